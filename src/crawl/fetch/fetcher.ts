@@ -1,0 +1,62 @@
+export interface FetchRequest {
+  readonly url: string;
+  /** `page` may go through the browser. `file` is robots.txt or a sitemap, whose bytes are wanted as sent. */
+  readonly kind: 'page' | 'file';
+  /** Extra headers for this request alone, such as Referer or If-None-Match. */
+  readonly headers?: Readonly<Record<string, string>>;
+  /** Keep this many bytes and drop the rest, rather than fail at DOWNLOAD_MAXSIZE. */
+  readonly truncateAt?: number;
+  readonly signal: AbortSignal;
+}
+
+/** One exchange. Redirects are not followed, so the engine puts each hop through robots.txt, scope and rate. */
+export interface FetchResponse {
+  readonly ok: true;
+  /** Differs from the request's only when a browser ended up on another page. */
+  readonly url: string;
+  readonly status: number;
+  /** Names are in lower case. */
+  readonly headers: Readonly<Record<string, string | undefined>>;
+  /** Decompressed. A rendered page is UTF-8, and its content-type says so. */
+  readonly body: Buffer;
+  /** Bytes of the body on the wire. */
+  readonly transferred: number;
+  /** Until the headers came: how hard the host is working. */
+  readonly latencyMs: number;
+}
+
+export type FetchFault =
+  | 'dns'
+  | 'connection'
+  | 'tls'
+  | 'proxy'
+  | 'timeout'
+  | 'too-large'
+  | 'bad-response'
+  | 'private-address'
+  | 'challenged'
+  | 'aborted';
+
+export interface FetchFailure {
+  readonly ok: false;
+  readonly fault: FetchFault;
+  /** One line, without secrets. */
+  readonly detail: string;
+  readonly retryable: boolean;
+}
+
+export interface Fetcher {
+  /** Rejects only with a UserError that ends the whole crawl, such as a missing browser. */
+  fetch(request: FetchRequest): Promise<FetchResponse | FetchFailure>;
+  /** Requests that it can usefully have in flight now; a browser takes few. */
+  readonly capacity: number;
+  close(): Promise<void>;
+}
+
+export interface FetcherHooks {
+  /** Resolves when a request that the browser makes by itself, such as a reload, fits its host's rate. */
+  waitForTurn(url: string, signal: AbortSignal): Promise<void>;
+  /** Whether a browser may navigate there by itself, by the crawl's scope and robots.txt. */
+  mayVisit(url: string): Promise<boolean>;
+  log(line: string): void;
+}

@@ -1,0 +1,48 @@
+// What the supervisor and the built-in crawler say to each other, one JSON value a line.
+// Standard input carries a CrawlOrder, then CrawlControls. Descriptor 3 carries CrawlReports.
+// Standard output and standard error are for people.
+import type { CrawlCounts, CrawlFault } from './crawl-counts.js';
+import type { Definition } from './definition.js';
+import type { Workspace } from './workspace.js';
+
+export const REPORT_DESCRIPTOR = 3;
+
+/** Node flags that keep a crawler small. */
+export const CRAWLER_NODE_FLAGS: readonly string[] = ['--max-semi-space-size=4'];
+
+export interface CrawlOrder {
+  readonly workspace: Workspace;
+  readonly project: string;
+  /** A crawl that this run has already published is reported again, not repeated. */
+  readonly run: string;
+  /** Validated, with the project's defaults merged in. */
+  readonly definition: Definition;
+  /** Discard the page checkpoint first. */
+  readonly fresh: boolean;
+  /** A trial stops at this many items, in scratch state, and is never published. */
+  readonly limit: number | null;
+}
+
+export type CrawlControl =
+  /** Null returns to the definition's own rate. */
+  | { readonly type: 'speed'; readonly pagesPerSecond: number | null }
+  | { readonly type: 'pause' }
+  | { readonly type: 'unpause' };
+
+export interface CrawlFailure {
+  readonly reason: CrawlFault['reason'] | 'invalid' | 'held' | 'exit';
+  /** One line with the cause and, where there is one, the remedy. */
+  readonly detail: string;
+}
+
+export type CrawlReport =
+  /** About once a second, and last thing before a stopped crawl exits. */
+  | { readonly type: 'progress'; readonly counts: CrawlCounts; readonly queued: number }
+  /** Once, when the crawl ends by itself. The process then exits 0, or 1 after a failure. */
+  | {
+      readonly type: 'result';
+      readonly counts: CrawlCounts;
+      /** The absolute path of the file that holds the items. */
+      readonly output: string | null;
+      readonly failure: CrawlFailure | null;
+    };

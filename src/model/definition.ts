@@ -1,0 +1,132 @@
+// A spider definition once it is validated: ScrapAI's format and a few keys of ours, with nulls left out.
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+export type Processor =
+  | { type: 'strip' }
+  | { type: 'lowercase' }
+  | { type: 'replace'; old: string; new: string }
+  | { type: 'regex'; pattern: string; group?: number | string }
+  | { type: 'cast'; to: 'int' | 'float' | 'str' | 'bool' }
+  | { type: 'join'; separator?: string }
+  | { type: 'default'; default: Json }
+  | { type: 'parse_datetime'; format?: string };
+
+export interface Directive {
+  css?: string;
+  xpath?: string;
+  /** A computed value of the article, such as `markdown` or `top_image`. */
+  from?: string;
+  get_all?: boolean;
+  to_text?: boolean;
+  to_markdown?: boolean;
+  type?: 'nested_list' | 'ajax_nested_list';
+  selector?: string;
+  extract?: Record<string, Directive>;
+  processors?: Processor[];
+}
+
+export interface Iterate {
+  selector: string;
+  follow: { url: Directive; callback: string };
+  url_context?: Record<string, { regex: string }>;
+}
+
+export interface Callback {
+  extract?: Record<string, Directive>;
+  iterate?: Iterate;
+}
+
+interface LinkScope {
+  deny?: string[];
+  restrict_css?: string[];
+  restrict_xpaths?: string[];
+  tags?: string[];
+  follow?: boolean;
+  priority?: number;
+}
+
+export interface Rule extends LinkScope {
+  allow?: string[];
+  callback?: string;
+}
+
+export interface Section extends LinkScope {
+  match?: string[];
+  extract?: 'auto' | Record<string, Directive | 'auto'>;
+}
+
+export type TemplateVariable =
+  | { type: 'list'; values: (string | number)[] }
+  | { type: 'range'; from: number; to: number; step?: number }
+  | { type: 'date'; from: string; to: string; format?: string; step_days?: number };
+
+export interface UrlTemplate {
+  template: string;
+  vars?: Record<string, TemplateVariable>;
+  callback?: string;
+  follow?: boolean;
+  method?: string;
+}
+
+/** Known settings hold their own type, however they were spelled. Unknown ones are kept as they came. */
+export interface Settings {
+  MAX_PAGES_PER_SECOND?: number;
+  DOWNLOAD_DELAY?: number;
+  CONCURRENT_REQUESTS?: number;
+  CONCURRENT_REQUESTS_PER_DOMAIN?: number;
+  AUTOTHROTTLE_ENABLED?: boolean;
+  ROBOTSTXT_OBEY?: boolean;
+  MAX_CRAWL_DELAY?: number;
+  DEPTH_LIMIT?: number;
+  CLOSESPIDER_PAGECOUNT?: number;
+  CLOSESPIDER_ITEMCOUNT?: number;
+  DOWNLOAD_TIMEOUT?: number;
+  DOWNLOAD_MAXSIZE?: number;
+  RETRY_TIMES?: number;
+  USER_AGENT?: string;
+  DEFAULT_REQUEST_HEADERS?: Record<string, string>;
+  COOKIES_ENABLED?: boolean;
+  DELTAFETCH_ENABLED?: boolean;
+  USE_SITEMAP?: boolean;
+  SITEMAP_SINCE?: string;
+  GENERATED_URLS?: UrlTemplate[];
+  CLOUDFLARE_ENABLED?: boolean;
+  BROWSER_ENABLED?: boolean;
+  CLOUDFLARE_STRATEGY?: 'hybrid' | 'browser_only';
+  PLAYWRIGHT_WAIT_SELECTOR?: string;
+  INFINITE_SCROLL?: boolean;
+  MAX_SCROLLS?: number;
+  SCROLL_DELAY?: number;
+  CHROMIUM_PATH?: string;
+  PROXY_TYPE?: string;
+  ALLOW_PRIVATE_ADDRESSES?: boolean;
+  FIELDS?: Record<string, Directive>;
+  FIELD_EXTRACT?: Record<string, Directive>;
+  CUSTOM_SELECTORS?: Record<string, string>;
+  EXTRACTOR_ORDER?: string[];
+  [unknownSetting: string]: unknown;
+}
+
+export interface SafetyChecks {
+  maxLostRecordsPercentage?: number;
+  maxFailedUrls?: number;
+}
+
+export interface Definition {
+  name: string;
+  source_url?: string;
+  allowed_domains?: string[];
+  start_urls?: string[];
+  rules?: Rule[];
+  sections?: Section[];
+  callbacks?: Record<string, Callback>;
+  settings?: Settings;
+  active?: boolean;
+  priority?: number;
+  tags?: string[];
+  command?: string;
+  timeout?: string | number;
+  schedule?: string | { cron: string; timezone?: string };
+  safetyChecks?: SafetyChecks;
+}

@@ -1,0 +1,64 @@
+import type { Definition, SafetyChecks, Settings } from './definition.js';
+
+export interface Budget {
+  readonly regularMb: number;
+  readonly cloudflareMb: number;
+  readonly reserveMb: number;
+  readonly cpuPercent: number;
+  readonly minJobs: number;
+  readonly maxJobs: number;
+}
+
+/** Run options as they are typed: the keys of `run` in project.json, and the flags of the same names. */
+export interface RunSettings {
+  jobs?: string | number;
+  cores?: string | number;
+  memory?: string | number;
+  timeout?: string | number;
+  grace?: string | number;
+  termseq?: string;
+  keepDescendants?: boolean;
+  halt?: string | number;
+  retries?: string | number;
+  retryDelay?: string | number;
+  delay?: string | number;
+  stallTimeout?: string | number;
+  maxMemory?: string | number;
+  perHost?: string | number;
+}
+
+export interface Notify {
+  webhook?: string;
+  command?: string;
+  on?: 'change' | 'failure' | 'always';
+}
+
+/** A validated project.json. */
+export interface ProjectConfig {
+  command?: string;
+  settings?: Settings;
+  schedule?: Definition['schedule'];
+  safetyChecks?: SafetyChecks;
+  run?: RunSettings;
+  notify?: Notify;
+  budget?: Partial<Budget>;
+}
+
+/** What the supervisor needs of a spider, with the project's defaults merged in. Thousands fit in memory. */
+export interface SpiderSummary {
+  readonly name: string;
+  readonly active: boolean;
+  readonly cloudflare: boolean;
+  readonly incremental: boolean;
+  readonly priority: number;
+  readonly tags: readonly string[];
+  /** Name and port of each host that it starts from. */
+  readonly hosts: readonly string[];
+  readonly command: string | null;
+  readonly timeoutSeconds: number | null;
+  readonly schedule: Definition['schedule'] | null;
+  /** Why it cannot run at all: the file, the field and the remedy. */
+  readonly invalid: string | null;
+  /** Why our own crawler cannot run it. An external command still can. */
+  readonly unsupported: string | null;
+}

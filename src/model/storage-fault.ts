@@ -1,0 +1,37 @@
+import { errorCode, UserError } from './user-error.js';
+
+type Wording = (path: string) => string;
+
+const diskFull: Wording = (path) =>
+  `the disk is full while writing ${path}; free some space, for example with crawlctl prune`;
+const noAccess: Wording = (path) => `no permission to use ${path}; change its owner or mode, or choose another folder`;
+const notFolder: Wording = (path) =>
+  `a file stands where ${path} needs a folder; move it away, or choose another folder`;
+
+const wordings: Record<string, Wording> = {
+  ENOSPC: diskFull,
+  EDQUOT: diskFull,
+  SQLITE_FULL: diskFull,
+  SQLITE_IOERR: (path) => `the disk failed or is full while using ${path}; check its free space and health`,
+  EFBIG: (path) => `${path} has reached the file size limit; raise ulimit -f`,
+  EACCES: noAccess,
+  EPERM: noAccess,
+  SQLITE_READONLY: noAccess,
+  SQLITE_CANTOPEN: (path) => `cannot open ${path}; check that it is a file, in a folder that you may write to`,
+  EROFS: (path) => `${path} is on a read-only file system; choose a writable folder`,
+  ENOTDIR: notFolder,
+  EEXIST: notFolder,
+  EISDIR: (path) => `${path} is a folder, not a file; name a file`,
+  ENOENT: (path) => `${path} does not exist; check the path`,
+  SQLITE_BUSY: (path) => `${path} is locked by another program; close that program and try again`,
+  SQLITE_NOTADB: (path) => `${path} is not a SQLite database; check the path, or move the file away`,
+  SQLITE_CORRUPT: (path) => `${path} is damaged; restore it from a backup, or move it away to start afresh`,
+};
+
+/** Words a file system or SQLite error for the operator. Any other error comes back as it is. */
+export function explainStorageFault(error: unknown, fallbackPath: string): unknown {
+  const family = errorCode(error)?.split('_', 2).join('_');
+  const wording = family === undefined ? undefined : wordings[family];
+  if (!wording) return error;
+  return new UserError(wording((error as { path?: string }).path ?? fallbackPath), { cause: error });
+}

@@ -1,0 +1,45 @@
+import { join, resolve } from 'node:path';
+
+/** Where a workspace keeps things. Every path is absolute. */
+export interface Workspace {
+  readonly home: string;
+  readonly dataDir: string;
+  readonly logDir: string;
+}
+
+export function workspaceAt(home: string, env: NodeJS.ProcessEnv = {}): Workspace {
+  return {
+    home: resolve(home),
+    dataDir: resolve(home, env.DATA_DIR || 'data'),
+    logDir: resolve(home, env.LOG_DIR || 'logs'),
+  };
+}
+
+export function databaseFile(workspace: Workspace): string {
+  return join(workspace.dataDir, 'parallel-crawl.db');
+}
+
+/** Locks and other state that only live processes need. No project name starts with a dot. */
+export function runtimeDir(workspace: Workspace): string {
+  return join(workspace.dataDir, '.runtime');
+}
+
+export function projectsDir(workspace: Workspace): string {
+  return join(workspace.home, 'projects');
+}
+
+export function projectFile(workspace: Workspace, project: string): string {
+  return join(projectsDir(workspace), project, 'project.json');
+}
+
+export function definitionsDir(workspace: Workspace, project: string): string {
+  return join(projectsDir(workspace), project, 'spiders');
+}
+
+export function spiderDataDir(workspace: Workspace, project: string, spider: string): string {
+  return join(workspace.dataDir, project, spider);
+}
+
+export function runLogDir(workspace: Workspace, project: string, run: string): string {
+  return join(workspace.logDir, project, run);
+}
