@@ -1,0 +1,107 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Definition } from '../../model/definition.js';
+import { UserError } from '../../model/user-error.js';
+import { CookieStore } from './cookie-store.js';
+import { ACCEPT_ENCODING, decompress, decompressStart } from './decompress.js';
+import { exchange } from './exchange.js';
+import { failure, failureFrom } from './failure.js';
+import type { FetchFailure, FetchRequest, FetchResponse } from './fetcher.js';
+import { type Limits, limitsOf } from './limits.js';
+import type { Network } from './network.js';
+import { definitionHeaders, type HeaderMap, headerValue } from './request-headers.js';
+import { userAgentOf } from './user-agent.js';
+
+const ACCEPT = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8';
+
+/** A page's address may hold a password, which a Referer must not pass on. Nor does https refer to http. */
+function safeReferer(referer: string, target: URL): string | undefined {
+  if (!URL.canParse(referer)) return undefined;
+  const { protocol, origin, pathname, search } = new URL(referer);
+  if (protocol === 'https:' && target.protocol !== 'https:') return undefined;
+  return origin === target.origin ? origin + pathname + search : `${origin}/`;
+}
+
+function responseHeaders({ 'set-cookie': _cookies, ...rest }: IncomingHttpHeaders): FetchResponse['headers'] {
+  const headers = rest as Record<string, string | undefined>;
+  // Node reads headers as Latin-1. Escaping the bytes keeps an address right, whatever charset it was in.
+  headers.location &&= headers.location.replace(
+    /[\x80-\xff]/g,
+    (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
+  return headers;
+}
+
+/** Plain HTTP with a spider's headers, cookies and limits. */
+export class HttpClient {
+  readonly cookies: CookieStore = new CookieStore();
+  userAgent: string;
+  readonly #network: Network;
+  readonly #limits: Limits;
+  readonly #keepsCookies: boolean;
+  readonly #headersFor: (url: URL) => Readonly<HeaderMap>;
+
+  constructor(definition: Definition, network: Network) {
+    this.userAgent = headerValue('User-Agent', userAgentOf(definition));
+    this.#network = network;
+    this.#limits = limitsOf(definition.settings);
+    this.#keepsCookies = definition.settings?.COOKIES_ENABLED !== false;
+    this.#headersFor = definitionHeaders(definition);
+  }
+
+  async fetch(request: FetchRequest): Promise<FetchResponse | FetchFailure> {
+    if (!/^https?:/i.test(request.url) || !URL.canParse(request.url)) {
+      return failure('bad-response', 'the address is not an http or https URL', false);
+    }
+    try {
+      return await this.#get(new URL(request.url), request);
+    } catch (error) {
+      if (error instanceof UserError) throw error;
+      return failureFrom(error);
+    }
+  }
+
+  async #get(url: URL, request: FetchRequest): Promise<FetchResponse> {
+    const prepared = this.#network.prepare(url, 'GET', this.#requestHeaders(url, request));
+    const { response, wire, latencyMs } = await exchange(prepared, request, this.#limits);
+    const { 'set-cookie': setCookies, 'content-encoding': encoding = '' } = response.headers;
+    if (setCookies !== undefined && this.#keepsCookies) await this.cookies.remember(setCookies, url.href);
+    return {
+      ok: true,
+      url: request.url,
+      status: response.statusCode ?? 0,
+      headers: responseHeaders(response.headers),
+      body:
+        request.truncateAt === undefined
+          ? decompress(wire, encoding, this.#limits)
+          : await decompressStart(wire, encoding, request.truncateAt),
+      transferred: wire.length,
+      latencyMs,
+    };
+  }
+
+  #requestHeaders(url: URL, request: FetchRequest): HeaderMap {
+    const headers: HeaderMap = {
+      'user-agent': this.userAgent,
+      accept: ACCEPT,
+      'accept-language': 'en',
+      'accept-encoding': ACCEPT_ENCODING,
+    };
+    for (const [name, given] of Object.entries(request.headers ?? {})) {
+      const value = name.toLowerCase() === 'referer' ? safeReferer(given, url) : given;
+      if (value !== undefined) headers[name.toLowerCase()] = value;
+    }
+    Object.assign(headers, this.#headersFor(url));
+    const cookie = joinCookies(headers.cookie, this.cookies.headerFor(url));
+    if (cookie !== '') headers.cookie = cookie;
+    return headers;
+  }
+}
+
+/** A cookie that the site has set since replaces the definition's cookie of that name. */
+function joinCookies(given: string | undefined, stored: string): string {
+  if (given === undefined) return stored;
+  const nameOf = (pair: string): string | undefined => pair.split('=', 1)[0];
+  const newer = stored === '' ? [] : stored.split('; ');
+  const replaced = new Set(newer.map(nameOf));
+  return [...given.split(/;\s*/).filter((pair) => pair !== '' && !replaced.has(nameOf(pair))), ...newer].join('; ');
+}
