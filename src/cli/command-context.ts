@@ -1,0 +1,38 @@
+import type { Command } from 'commander';
+import { openWorkspace } from '../app/open-workspace.js';
+import type { Workspace } from '../model/workspace.js';
+import { openStore, openStoreIfPresent } from '../store/open-store.js';
+import type { Store } from '../store/store.js';
+import { printJson, printLines } from './print/lines.js';
+
+export interface CommandContext {
+  readonly workspace: Workspace;
+  readonly store: Store;
+  /** Prints `document` under --json, and otherwise the lines, made safe for a terminal. */
+  print(document: unknown, lines: () => readonly string[]): void;
+}
+
+/** Opens the workspace for one command. With `look`, a folder that has no database is not given one. */
+export async function inWorkspace(
+  command: Command,
+  access: 'look' | 'change',
+  work: (context: CommandContext) => void | Promise<void>,
+): Promise<void> {
+  const { home, json } = command.optsWithGlobals<{ home?: string; json?: boolean }>();
+  const workspace = await openWorkspace(home);
+  const store = access === 'look' ? openStoreIfPresent(workspace) : openStore(workspace);
+  try {
+    await work({ workspace, store, print: (document, lines) => (json ? printJson(document) : printLines(lines())) });
+  } finally {
+    store.close();
+  }
+}
+
+/** Adds a subcommand with what they all have: --json, and an example in its help. */
+export function subcommand(program: Command, usage: string, description: string, examples: string[]): Command {
+  return program
+    .command(usage)
+    .description(description)
+    .option('--json', 'print one JSON document')
+    .addHelpText('after', `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`);
+}

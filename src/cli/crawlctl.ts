@@ -1,0 +1,19 @@
+import { Command } from 'commander';
+import { errorCode } from '../model/user-error.js';
+import { configureProgram, runProgram } from './run-program.js';
+
+// Every command is loaded at each start, so a command imports its heavy parts inside its action.
+const commands: ((program: Command) => void)[] = [];
+
+const program = configureProgram(new Command('crawlctl'))
+  .description('Manage spiders, watch and steer runs, and look into what was crawled.')
+  .addHelpText('after', '\nExamples:\n  crawlctl demo\n  crawlctl add news https://news.example\n  crawlctl report');
+for (const register of commands) register(program);
+
+// `crawlctl list | head` is no error.
+process.stdout.on('error', (error) => {
+  if (errorCode(error) !== 'EPIPE') throw error;
+  process.exit();
+});
+
+await runProgram(program, 1);

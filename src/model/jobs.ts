@@ -1,0 +1,67 @@
+export type FailureReason =
+  'exit' | 'signal' | 'timeout' | 'stalled' | 'memory' | 'invalid' | 'unreachable' | 'blocked' | 'empty' | 'held';
+
+export type Verdict =
+  | { readonly outcome: 'ok'; readonly reason: null }
+  | { readonly outcome: 'failed'; readonly reason: FailureReason }
+  | { readonly outcome: 'skipped'; readonly reason: 'already-running' | 'already-done' | 'not-due' }
+  | { readonly outcome: 'interrupted'; readonly reason: 'signal' | 'halted' | 'cancelled' | 'crashed' }
+  | { readonly outcome: 'not-started'; readonly reason: 'signal' | 'halted' | 'crashed' };
+
+export type Outcome = Verdict['outcome'];
+export type Reason = Verdict['reason'];
+
+/** A verdict, with one line for people on why. */
+export type Ruling = Verdict & { readonly detail: string | null };
+
+/** What one attempt did. Null stands for what is not known, such as the pages of a command that reports none. */
+export interface Measurements {
+  readonly exitCode: number | null;
+  readonly signal: string | null;
+  readonly seconds: number;
+  readonly pages: number | null;
+  readonly items: number | null;
+  readonly peakMemoryMb: number | null;
+  /** Relative to the workspace, where it lies inside. */
+  readonly output: string | null;
+  readonly log: string | null;
+}
+
+export const NOTHING_MEASURED: Measurements = {
+  exitCode: null,
+  signal: null,
+  seconds: 0,
+  pages: null,
+  items: null,
+  peakMemoryMb: null,
+  output: null,
+  log: null,
+};
+
+/** How a spider's part in a run ended. The measurements are those of its last attempt. */
+export type JobResult = { readonly spider: string; readonly attempts: number } & Ruling & Measurements;
+
+export function resultWithoutAttempt(spider: string, ruling: Ruling): JobResult {
+  return { spider, ...ruling, attempts: 0, ...NOTHING_MEASURED };
+}
+
+/** `waiting` is between two attempts, and `paused` is running but held by the operator. */
+export type JobState = 'queued' | 'running' | 'paused' | 'waiting' | 'done';
+
+export interface JobProgress {
+  readonly spider: string;
+  readonly state: 'running' | 'paused' | 'stopping';
+  readonly attempt: number;
+  readonly seconds: number;
+  readonly pages: number | null;
+  readonly items: number | null;
+  readonly memoryMb: number | null;
+}
+
+export type Tally = Record<Outcome, number>;
+
+export function tallyOf(results: Iterable<{ readonly outcome: Outcome | null }>): Tally {
+  const tally: Tally = { ok: 0, failed: 0, skipped: 0, interrupted: 0, 'not-started': 0 };
+  for (const { outcome } of results) if (outcome) tally[outcome] += 1;
+  return tally;
+}

@@ -1,0 +1,68 @@
+import type { JobResult } from './jobs.js';
+import type { RunSettings } from './project.js';
+
+export type RunStatus = 'running' | 'finished' | 'halted' | 'interrupted';
+
+/** The options that a run was given, as typed. A resumed run keeps them unless it is given others. */
+export interface RunOptions extends RunSettings {
+  exec?: string;
+  builtin?: boolean;
+  from?: string;
+  only?: 'cloudflare' | 'regular';
+  exclude?: string[];
+  tag?: string[];
+  /** An absolute path. */
+  joblog?: string;
+  tagstring?: string;
+}
+
+export type SizeLimit = 'cpu' | 'memory' | 'minimum' | 'maximum' | 'option';
+
+/** The document of `--dry-run --json`. */
+export interface RunPlanReport {
+  readonly project: string;
+  readonly spiders: { readonly total: number; readonly cloudflare: number; readonly regular: number };
+  readonly cores: number;
+  readonly availableMb: number;
+  readonly memoryPerSpiderMb: number;
+  /** Under `-j auto`, the most that it would admit. */
+  readonly jobs: number;
+  readonly auto: boolean;
+  readonly limitedBy: SizeLimit;
+  readonly timeoutSeconds: number;
+  readonly order: readonly string[];
+  /** Spiders that will not start, and why. */
+  readonly settled: readonly Pick<JobResult, 'spider' | 'outcome' | 'reason' | 'detail'>[];
+  /** The run that this one continues. */
+  readonly resumes: string | null;
+}
+
+/** The document of `--json`. */
+export interface RunReport {
+  readonly run: string;
+  readonly project: string;
+  readonly status: Exclude<RunStatus, 'running'>;
+  readonly exitStatus: number;
+  readonly seconds: number;
+  /** Faults of the run itself, such as a full disk. */
+  readonly errors: readonly string[];
+  readonly jobs: readonly JobResult[];
+}
+
+/** A request to a live run, for one spider or for all of them. */
+export type Steering = { readonly spider: string | null } & (
+  | { readonly action: 'cancel' | 'pause' | 'drain' | 'unpause' }
+  | { readonly action: 'speed'; readonly pagesPerSecond: number | null }
+);
+
+const RUN_ID = /^\d{8}-\d{6}-[0-9a-f]{4}$/;
+
+/** Local time first, so that the folders under logs/ sort and read well. */
+export function runIdAt(time: Date, randomHex: string): string {
+  const local = new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString();
+  return `${local.slice(0, 19).replace(/[-:]/g, '').replace('T', '-')}-${randomHex.slice(0, 4)}`;
+}
+
+export function isRunId(text: string): boolean {
+  return RUN_ID.test(text);
+}

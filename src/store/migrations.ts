@@ -1,0 +1,98 @@
+import type { ColumnDefinitionBuilder, Compilable, CreateTableBuilder, SchemaModule } from 'kysely';
+
+type Migration = (schema: SchemaModule) => Compilable[];
+
+const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
+const runReference = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder =>
+  column.notNull().references('runs.id').onDelete('cascade');
+
+function withAttemptColumns(table: CreateTableBuilder<string, never>): CreateTableBuilder<string, string> {
+  return table
+    .addColumn('run', 'text', runReference)
+    .addColumn('spider', 'text', required)
+    .addColumn('outcome', 'text')
+    .addColumn('reason', 'text')
+    .addColumn('detail', 'text')
+    .addColumn('exitCode', 'integer')
+    .addColumn('signal', 'text')
+    .addColumn('startedAt', 'integer')
+    .addColumn('seconds', 'real')
+    .addColumn('pages', 'integer')
+    .addColumn('items', 'integer')
+    .addColumn('peakMemoryMb', 'integer');
+}
+
+const createTables: Migration = (schema) => [
+  schema
+    .createTable('spiders')
+    .addColumn('project', 'text', required)
+    .addColumn('name', 'text', required)
+    .addColumn('file', 'text')
+    .addColumn('fileStamp', 'text')
+    .addColumn('definition', 'text')
+    .addColumn('summary', 'text', required)
+    .addColumn('createdAt', 'integer', required)
+    .addColumn('updatedAt', 'integer', required)
+    .addPrimaryKeyConstraint('spidersKey', ['project', 'name']),
+  schema
+    .createTable('runs')
+    .addColumn('id', 'text', (column) => column.notNull().primaryKey())
+    .addColumn('project', 'text', required)
+    .addColumn('selection', 'text')
+    .addColumn('options', 'text', required)
+    .addColumn('trial', 'integer', required)
+    .addColumn('status', 'text', required)
+    .addColumn('supervisor', 'text', required)
+    .addColumn('pid', 'integer', required)
+    .addColumn('slots', 'integer', required)
+    .addColumn('paused', 'integer', required)
+    .addColumn('startedAt', 'integer', required)
+    .addColumn('seenAt', 'integer', required)
+    .addColumn('endedAt', 'integer')
+    .addColumn('exitStatus', 'integer')
+    .addColumn('tally', 'text')
+    .addColumn('unfinished', 'integer', required),
+  schema.createIndex('runsByProject').on('runs').columns(['project', 'startedAt']),
+  schema.createIndex('runsByStatus').on('runs').column('status'),
+  withAttemptColumns(schema.createTable('jobs'))
+    .addColumn('project', 'text', required)
+    .addColumn('seq', 'integer', required)
+    .addColumn('state', 'text', required)
+    .addColumn('attempts', 'integer', (column) => column.notNull().defaultTo(0))
+    .addColumn('memoryMb', 'integer')
+    .addColumn('output', 'text')
+    .addColumn('log', 'text')
+    .addPrimaryKeyConstraint('jobsKey', ['run', 'spider']),
+  schema.createIndex('jobsBySpider').on('jobs').columns(['project', 'spider', 'run']),
+  withAttemptColumns(schema.createTable('attempts')),
+  schema.createIndex('attemptsByJob').on('attempts').columns(['run', 'spider']),
+  schema
+    .createTable('claims')
+    .addColumn('project', 'text', required)
+    .addColumn('spider', 'text', required)
+    .addColumn('run', 'text', required)
+    .addColumn('supervisor', 'text', required)
+    .addColumn('holdsSlot', 'integer', required)
+    .addPrimaryKeyConstraint('claimsKey', ['project', 'spider']),
+  schema
+    .createTable('standings')
+    .addColumn('project', 'text', required)
+    .addColumn('spider', 'text', required)
+    .addColumn('recent', 'text', required)
+    .addColumn('lastEndedAt', 'integer')
+    .addColumn('lastOkAt', 'integer')
+    .addColumn('lastSeconds', 'real')
+    .addColumn('peakMemoryMb', 'integer')
+    .addColumn('failuresInRow', 'integer', required)
+    .addColumn('brokenSince', 'integer')
+    .addColumn('leftByRun', 'text')
+    .addPrimaryKeyConstraint('standingsKey', ['project', 'spider']),
+  schema
+    .createTable('steering')
+    .addColumn('id', 'integer', (column) => column.primaryKey().autoIncrement())
+    .addColumn('run', 'text', runReference)
+    .addColumn('request', 'text', required),
+];
+
+/** Entry N takes a database from version N to N + 1. A released entry never changes. */
+export const MIGRATIONS: readonly Migration[] = [createTables];

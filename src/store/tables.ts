@@ -1,0 +1,118 @@
+// The rows of data/parallel-crawl.db. Times are milliseconds since 1970, and SQLite's booleans are 0 and 1.
+import type { Generated } from 'kysely';
+import type { JobState, Outcome, Reason } from '../model/jobs.js';
+import type { RunStatus } from '../model/runs.js';
+
+export interface SpiderRow {
+  project: string;
+  name: string;
+  /** The name of its file in the project's spiders folder, or null when it was imported. */
+  file: string | null;
+  /** Changes whenever the file does. */
+  fileStamp: string | null;
+  /** JSON. Null while its file has never been valid. */
+  definition: string | null;
+  /** JSON: what the supervisor needs, so that a run starts without reading definitions. */
+  summary: string;
+  createdAt: number;
+  updatedAt: number;
+}
+
+export interface RunRow {
+  id: string;
+  project: string;
+  /** A digest of the names that it was given, or null for a whole project. */
+  selection: string | null;
+  /** JSON of RunOptions. */
+  options: string;
+  trial: 0 | 1;
+  status: RunStatus;
+  /** Names the supervisor process that last ran it; a resumed run has had several. */
+  supervisor: string;
+  pid: number;
+  slots: number;
+  paused: 0 | 1;
+  startedAt: number;
+  /** The last sign of life, which stands in for the end of a run that crashed. */
+  seenAt: number;
+  endedAt: number | null;
+  exitStatus: number | null;
+  /** JSON of Tally, once it has ended. */
+  tally: string | null;
+  /** Jobs that a resume would run. */
+  unfinished: number;
+}
+
+interface AttemptColumns {
+  outcome: Outcome | null;
+  reason: Reason;
+  detail: string | null;
+  exitCode: number | null;
+  signal: string | null;
+  startedAt: number | null;
+  seconds: number | null;
+  pages: number | null;
+  items: number | null;
+  peakMemoryMb: number | null;
+}
+
+/** A spider's part in a run, with the figures of its latest attempt. */
+export interface JobRow extends AttemptColumns {
+  run: string;
+  spider: string;
+  project: string;
+  seq: number;
+  state: JobState;
+  attempts: Generated<number>;
+  memoryMb: number | null;
+  output: string | null;
+  log: string | null;
+}
+
+export interface AttemptRow extends AttemptColumns {
+  run: string;
+  spider: string;
+}
+
+/** The right to run a spider. It outlives a dead supervisor until that one's processes are known to be gone. */
+export interface ClaimRow {
+  project: string;
+  spider: string;
+  run: string;
+  supervisor: string;
+  /** 0 while it waits for a retry, which holds no slot. */
+  holdsSlot: 0 | 1;
+}
+
+/** How a spider has been doing, kept up as jobs end so that nothing has to search the history. */
+export interface StandingRow {
+  project: string;
+  spider: string;
+  /** JSON of the latest PastResults, newest first. */
+  recent: string;
+  lastEndedAt: number | null;
+  lastOkAt: number | null;
+  lastSeconds: number | null;
+  peakMemoryMb: number | null;
+  failuresInRow: number;
+  brokenSince: number | null;
+  /** The run that left it unfinished, until it next gets a verdict. */
+  leftByRun: string | null;
+}
+
+export interface SteeringRow {
+  id: Generated<number>;
+  run: string;
+  /** JSON of Steering. */
+  request: string;
+}
+
+export interface Tables {
+  spiders: SpiderRow;
+  runs: RunRow;
+  jobs: JobRow;
+  attempts: AttemptRow;
+  claims: ClaimRow;
+  standings: StandingRow;
+  steering: SteeringRow;
+}
