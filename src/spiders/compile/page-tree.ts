@@ -1,0 +1,69 @@
+// The tree that selectors run on. Its nodes lie in one array in document order, so a subtree is a range of that
+// array and no walk needs recursion.
+
+export type NodeKind = 'document' | 'element' | 'text' | 'comment' | 'attribute';
+
+export interface Attribute {
+  readonly name: string;
+  /** Null where the page gives the name alone. */
+  readonly value: string | null;
+}
+
+export interface PageTree {
+  readonly nodes: PageNode[];
+  readonly isXml: boolean;
+}
+
+const NO_ATTRIBUTES: readonly Attribute[] = [];
+
+export class PageNode {
+  attributes: readonly Attribute[] = NO_ATTRIBUTES;
+  previous: PageNode | null = null;
+  lastChild: PageNode | null = null;
+  /** The index after the last descendant. */
+  end: number;
+  /** An attribute shares its element's index, and is told apart by this. */
+  slot = 0;
+
+  constructor(
+    readonly tree: PageTree,
+    readonly parent: PageNode | null,
+    readonly index: number,
+    readonly kind: NodeKind,
+    readonly name: string,
+    public value: string,
+  ) {
+    this.end = index + 1;
+  }
+
+  get firstChild(): PageNode | null {
+    return this.lastChild && (this.tree.nodes[this.index + 1] ?? null);
+  }
+
+  get next(): PageNode | null {
+    if (this.kind === 'attribute' || !this.parent || this.end >= this.parent.end) return null;
+    return this.tree.nodes[this.end] ?? null;
+  }
+
+  attribute(name: string): string | undefined {
+    for (const attribute of this.attributes) if (attribute.name === name) return attribute.value ?? '';
+    return undefined;
+  }
+
+  /** XPath's string value: for an element, all the text inside it. */
+  text(): string {
+    if (this.kind !== 'element' && this.kind !== 'document') return this.value;
+    let text = '';
+    for (let index = this.index + 1; index < this.end; index++) {
+      const node = this.tree.nodes[index];
+      if (node?.kind === 'text') text += node.value;
+    }
+    return text;
+  }
+}
+
+/** A match is a node or, from an XPath such as `count(//a)`, a string. */
+export type Match = PageNode | string;
+
+/** A compiled selector. It gives its matches in document order. */
+export type Query = (context: PageNode) => readonly Match[];
