@@ -1,4 +1,4 @@
-import { percentDecoded, percentEncoded } from './percent-encoding.js';
+import { percentDecoded, percentEncoded } from './links/percent-encoding.js';
 
 // Most links are already canonical, or are once their query is sorted, and are spared the URL parser.
 const PLAIN = /^https?:\/\/[a-z\d.-]+(?::(?!80\/|443\/)[1-9]\d*)?(?:\/(?!\.)[\w.~!$&'()*+,;=:@-]*)+(?:\?|$)/;

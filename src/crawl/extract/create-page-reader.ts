@@ -1,0 +1,62 @@
+import type { Definition } from '../../model/definition.js';
+import { type CompiledCallback, compileCallback, type Yield } from './callbacks.js';
+import { ARTICLE_CALLBACK, type CrawlPlan, crawlPlan } from './crawl-plan.js';
+import { detached } from './detached.js';
+import { type ParsedPage, parsePage } from './html/parse-page.js';
+import { createLinkResolver } from './links/link-resolver.js';
+import { compileRules, type LinkRule, takeLinks } from './links/link-rules.js';
+import type { Link, PageReader, PageReading, Visit } from './page-reader.js';
+
+const NOTHING: PageReading = { links: [], items: [], errors: [] };
+
+/** Only those that a visit can name, since the article reader is slow to load. */
+async function compileCallbacks(definition: Definition, plan: CrawlPlan): Promise<Map<string, CompiledCallback>> {
+  const { GENERATED_URLS = [] } = definition.settings ?? {};
+  const named = new Set([
+    ...(plan.rules.length === 0 ? [ARTICLE_CALLBACK] : plan.rules.map((rule) => rule.callback)),
+    ...GENERATED_URLS.map((template) => template.callback ?? ARTICLE_CALLBACK),
+    ...[...plan.callbacks.values()].map((callback) => callback.iterate?.follow.callback),
+  ]);
+  const used = [...plan.callbacks].filter(([name]) => name !== ARTICLE_CALLBACK || named.has(name));
+  return new Map(await Promise.all(used.map(async ([name, one]) => [name, await compileCallback(one)] as const)));
+}
+
+function attempt(callback: CompiledCallback | undefined, page: ParsedPage, visit: Visit): Yield {
+  if (!callback) return visit.callback === null ? {} : { errors: [`there is no callback named ${visit.callback}`] };
+  try {
+    return callback(page, visit.carried);
+  } catch (error) {
+    // The page's links are still good.
+    return { errors: [detached(`not extracted: ${(error as Error).message}`)] };
+  }
+}
+
+function readParsed(page: ParsedPage, visit: Visit, rules: LinkRule[], callback?: CompiledCallback): PageReading {
+  const { items = [], links: rowLinks = [], errors = [] } = attempt(callback, page, visit);
+  const links = new Map<string, Link>();
+  for (const link of rowLinks) if (!links.has(link.url)) links.set(link.url, link);
+  if (visit.follow && !page.root.tree.isXml) takeLinks(rules, page.root, createLinkResolver(page), links);
+  return { links: [...links.values()], items, errors: [...page.errors, ...errors] };
+}
+
+/** Loads the article, Markdown and date libraries only for a definition that uses them. */
+export async function createPageReader(definition: Definition): Promise<PageReader> {
+  const plan = crawlPlan(definition);
+  const rules = compileRules(plan.rules);
+  const callbacks = await compileCallbacks(definition, plan);
+  const callbackFor = (url: string): string | null =>
+    rules.length === 0
+      ? ARTICLE_CALLBACK
+      : (rules.find((rule) => rule.visit.callback !== null && rule.matches(url))?.visit.callback ?? null);
+  return {
+    visitForStartUrl: (url) => ({ callback: callbackFor(url), follow: true }),
+    visitForSitemapEntry(url) {
+      const callback = callbackFor(url);
+      return callback === null ? null : { callback, follow: false };
+    },
+    read(fetched, visit) {
+      const page = parsePage(fetched);
+      return page ? readParsed(page, visit, rules, callbacks.get(visit.callback ?? '')) : NOTHING;
+    },
+  };
+}

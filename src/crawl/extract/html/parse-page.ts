@@ -1,0 +1,47 @@
+import { MIMEType } from 'node:util';
+import { TextDecoder } from '@exodus/bytes/encoding.js';
+import { getEncoding } from 'encoding-sniffer/sniffer';
+import type { FetchedPage } from '../page-reader.js';
+import { type Markup, parseMarkup } from './parse-markup.js';
+
+export interface ParsedPage extends Markup {
+  readonly url: string;
+  readonly encoding: string;
+}
+
+// As far as Scrapy looks for a <meta charset>.
+const SNIFFED_BYTES = 4096;
+const UNINFORMATIVE_TYPE = /^(?:application\/octet-stream|\*\/\*|unknown\/unknown)$/;
+
+function mediaType(contentType: string | undefined): MIMEType | null {
+  try {
+    // A repeated header arrives joined by commas.
+    return new MIMEType(contentType?.split(',')[0] ?? '');
+  } catch {
+    return null;
+  }
+}
+
+function syntaxOf(type: MIMEType | null, body: Buffer): 'html' | 'xml' | null {
+  if (type && !UNINFORMATIVE_TYPE.test(type.essence)) {
+    if (/^(?:text\/html|application\/(?:vnd\.wap\.)?xhtml\+xml)$/.test(type.essence)) return 'html';
+    return /[/+]xml$/.test(type.essence) ? 'xml' : null;
+  }
+  const start = body.toString('utf8', 0, SNIFFED_BYTES).trimStart();
+  if (!start.startsWith('<')) return null;
+  return start.startsWith('<?xml') && !/<html/i.test(start) ? 'xml' : 'html';
+}
+
+/** Null for a page that is neither HTML nor XML. */
+export function parsePage({ url, contentType, body }: FetchedPage): ParsedPage | null {
+  const type = mediaType(contentType);
+  const syntax = syntaxOf(type, body);
+  if (!syntax) return null;
+  const encoding = getEncoding(body, {
+    transportLayerEncodingLabel: type?.params.get('charset') ?? undefined,
+    defaultEncoding: 'utf-8',
+    maxBytes: SNIFFED_BYTES,
+  });
+  const source = new TextDecoder(encoding).decode(body).replaceAll('\0', '');
+  return { ...parseMarkup(source, syntax === 'xml'), url, encoding };
+}

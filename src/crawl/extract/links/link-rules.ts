@@ -1,0 +1,79 @@
+import type { Rule } from '../../../model/definition.js';
+import { outermost } from '../../../spiders/compile/axes.js';
+import { compileCss } from '../../../spiders/compile/css.js';
+import type { PageNode, Query } from '../../../spiders/compile/page-tree.js';
+import { compilePattern } from '../../../spiders/compile/pattern.js';
+import { compileXpath } from '../../../spiders/compile/xpath.js';
+import type { Link, Visit } from '../page-reader.js';
+import { type LinkResolver, withoutFragment } from './link-resolver.js';
+
+export interface LinkRule {
+  readonly visit: Visit;
+  readonly tags: readonly string[];
+  /** Where on a page to look. None means everywhere. */
+  readonly regions: readonly Query[];
+  matches(url: string): boolean;
+}
+
+// Scrapy's list: archives, images, audio, video, office files and programs.
+const IGNORED_EXTENSIONS = new Set(
+  `7z 7zip bz2 rar tar tar.gz xz zip mng pct bmp gif jpg jpeg png pst psp tif tiff ai drw dxf eps ps svg cdr ico webp
+  mp3 wma ogg wav ra aac mid au aiff 3gp asf asx avi mov mp4 mpg qt rm swf wmv m4a m4v flv webm xls xlsm xlsx xltm
+  xltx potm potx ppt pptm pptx pps doc docb docm docx dotm dotx odt ods odg odp css pdf exe bin rss dmg iso apk jar
+  hta cpl msi msp`.split(/\s+/),
+);
+
+function leadsToFile(url: string): boolean {
+  const end = url.search(/[?#]/);
+  const path = end < 0 ? url : url.slice(0, end);
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  return name.includes('.') && IGNORED_EXTENSIONS.has(/\.(tar\.gz|\w+)(?:;|$)/.exec(name.toLowerCase())?.[1] ?? '');
+}
+
+function compileRule(rule: Rule): LinkRule {
+  const allow = (rule.allow ?? []).map(compilePattern);
+  const deny = (rule.deny ?? []).map(compilePattern);
+  return {
+    visit: { callback: rule.callback ?? null, follow: rule.follow ?? true },
+    tags: rule.tags?.length ? rule.tags.map((tag) => tag.toLowerCase()) : ['a', 'area'],
+    regions: [...(rule.restrict_xpaths ?? []).map(compileXpath), ...(rule.restrict_css ?? []).map(compileCss)],
+    matches: (url) =>
+      (allow.length === 0 || allow.some((pattern) => pattern.test(url))) && !deny.some((pattern) => pattern.test(url)),
+  };
+}
+
+/** In the order in which they apply. */
+export function compileRules(rules: readonly Rule[]): LinkRule[] {
+  return rules.toSorted((left, right) => (right.priority ?? 0) - (left.priority ?? 0)).map(compileRule);
+}
+
+function regionsOf(rule: LinkRule, root: PageNode): PageNode[] {
+  if (rule.regions.length === 0) return [root];
+  return rule.regions.flatMap((query) => outermost(query(root).filter((match) => typeof match !== 'string')));
+}
+
+/** Adds to `links`, which is keyed by URL, what the rules take. The first rule to take a link owns it. */
+export function takeLinks(
+  rules: readonly LinkRule[],
+  root: PageNode,
+  resolve: LinkResolver,
+  links: Map<string, Link>,
+): void {
+  const anchors = root.tree.nodes.filter((node) => node.attribute('href') !== undefined);
+  // Each link is resolved once, however many rules look at it. Null is a link that no later rule can take.
+  const resolved = new Map<PageNode, string | null>();
+  for (const rule of rules) {
+    for (const region of regionsOf(rule, root)) {
+      for (const anchor of region === root ? anchors : root.tree.nodes.slice(region.index, region.end)) {
+        const href = rule.tags.includes(anchor.name) ? anchor.attribute('href') : undefined;
+        if (href === undefined) continue;
+        const url = resolved.has(anchor) ? resolved.get(anchor) : resolve(href);
+        const taken = url && rule.matches(url);
+        resolved.set(anchor, taken ? null : (url ?? null));
+        if (!taken || leadsToFile(url)) continue;
+        const address = withoutFragment(url);
+        if (!links.has(address)) links.set(address, { url: address, visit: rule.visit });
+      }
+    }
+  }
+}
