@@ -115,6 +115,7 @@ export interface SafetyChecks {
 
 export interface Definition {
   name: string;
+  description?: string;
   source_url?: string;
   allowed_domains?: string[];
   start_urls?: string[];

@@ -1,0 +1,76 @@
+import type { Definition } from '../../model/definition.js';
+import { nearestName } from '../../model/names.js';
+import { UserError } from '../../model/user-error.js';
+import type { Workspace } from '../../model/workspace.js';
+import type { SpiderFacts } from '../../spiders/spider-facts.js';
+import { findSpider } from '../../store/spider-records.js';
+import type { Store } from '../../store/store.js';
+import { syncFiles } from './sync-files.js';
+
+export interface CatalogueEntry {
+  readonly name: string;
+  /** Its name in the project's spiders folder. */
+  readonly file: string | null;
+  readonly facts: SpiderFacts;
+}
+
+/** A project's spiders as they define themselves, before the project's defaults. */
+export interface Catalogue {
+  /** By name. */
+  readonly entries: readonly CatalogueEntry[];
+  readonly warnings: readonly string[];
+  /** Throws a UserError for a spider that is unknown or invalid. */
+  ownDefinition(name: string): Definition;
+}
+
+export function unknownSpider(project: string, name: string, known: readonly { name: string }[]): UserError {
+  const nearest = nearestName(
+    name,
+    known.map((spider) => spider.name),
+  );
+  const remedy = nearest === undefined ? `see crawlctl list ${project}` : `did you mean ${nearest}?`;
+  return new UserError(`project ${project} has no spider ${JSON.stringify(name)}; ${remedy}`);
+}
+
+async function storedCatalogue(workspace: Workspace, store: Store, project: string): Promise<Catalogue> {
+  const { heads, warnings } = await syncFiles(workspace, store, project);
+  const entries = heads.map(({ name, file, summary }): CatalogueEntry => ({ name, file, facts: JSON.parse(summary) }));
+  return {
+    entries,
+    warnings,
+    ownDefinition(name) {
+      const row = findSpider(store, project, name);
+      if (!row)
+        throw unknownSpider(
+          project,
+          name,
+          entries.filter((entry) => entry.name !== name),
+        );
+      const { invalid }: SpiderFacts = JSON.parse(row.summary);
+      if (invalid !== undefined || row.definition === null) throw new UserError(invalid);
+      return JSON.parse(row.definition);
+    },
+  };
+}
+
+/** The workspace's spiders once their files are synced, or with `from`, those of a ScrapAI database. */
+export async function openCatalogue(
+  workspace: Workspace,
+  store: Store,
+  project: string,
+  from?: string,
+): Promise<Catalogue> {
+  if (from === undefined) return storedCatalogue(workspace, store, project);
+  const { readScrapaiCatalogue } = await import('./scrapai-catalogue.js');
+  const { entries, definitions, warnings } = await readScrapaiCatalogue(workspace, project, from);
+  return {
+    entries,
+    warnings,
+    ownDefinition(name) {
+      const definition = definitions.get(name);
+      if (definition !== undefined) return JSON.parse(definition);
+      const entry = entries.find((spider) => spider.name === name);
+      throw entry ? new UserError(entry.facts.unsupported) : unknownSpider(project, name, entries);
+    },
+  };
+}

@@ -1,0 +1,35 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { isValidName, nearestName } from '../../model/names.js';
+import { UserError } from '../../model/user-error.js';
+import { projectsDir, type Workspace } from '../../model/workspace.js';
+import { visibleEntries } from '../../spiders/definition-folder.js';
+import { scrapaiSource } from '../../spiders/scrapai/source.js';
+import { projectsWithSpiders } from '../../store/spider-records.js';
+import type { Store } from '../../store/store.js';
+
+/** The projects that have a folder or stored spiders, or with `from`, those of that ScrapAI database. Sorted. */
+export async function knownProjects(
+  workspace: Workspace,
+  store: Store,
+  { from }: { from?: string },
+): Promise<string[]> {
+  if (from !== undefined) {
+    const { readScrapaiProjects } = await import('../../spiders/scrapai/read-database.js');
+    return (await readScrapaiProjects(scrapaiSource(from, workspace.home))).filter(isValidName);
+  }
+  const root = projectsDir(workspace);
+  const folders = visibleEntries(root).filter(
+    (name) => isValidName(name) && statSync(join(root, name), { throwIfNoEntry: false })?.isDirectory(),
+  );
+  return [...new Set([...folders, ...projectsWithSpiders(store)])].sort();
+}
+
+export function unknownProject(project: string, known: readonly string[]): UserError {
+  const nearest = nearestName(project, known);
+  const otherwise =
+    known.length > 0 ? `the projects are ${known.join(', ')}` : `start it with crawlctl add ${project} URL`;
+  return new UserError(
+    `there is no project ${project}; ${nearest === undefined ? otherwise : `did you mean ${nearest}?`}`,
+  );
+}

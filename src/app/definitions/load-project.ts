@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Definition } from '../../model/definition.js';
+import { checkedName } from '../../model/names.js';
+import type { ProjectConfig, SpiderSummary } from '../../model/project.js';
+import { projectsDir, type Workspace } from '../../model/workspace.js';
+import { groupWarnings } from '../../spiders/group-warnings.js';
+import { withProjectDefaults } from '../../spiders/project-defaults.js';
+import { summaryOf } from '../../spiders/spider-facts.js';
+import type { Store } from '../../store/store.js';
+import { type Catalogue, openCatalogue } from './catalogue.js';
+import { readProjectConfig } from './project-config.js';
+
+export interface LoadedProject {
+  /** Empty without a project.json. */
+  readonly config: ProjectConfig;
+  /** It has a folder, stored spiders, or spiders in the `from` source. */
+  readonly exists: boolean;
+  /** By name, inactive and invalid ones too, with the project's defaults merged in. */
+  readonly spiders: SpiderSummary[];
+  readonly warnings: string[];
+  /** Read when it is asked for, with the project's settings and safety checks. Rejects with a UserError if faulty. */
+  definitionOf(name: string): Promise<Definition>;
+}
+
+/** ScrapAI crawls incrementally unless it is told not to. */
+function withScrapaiDefaults(config: ProjectConfig): ProjectConfig {
+  return { ...config, settings: { DELTAFETCH_ENABLED: true, ...config.settings } };
+}
+
+/** `loadProject`, for callers that also need to know where each spider came from. */
+export async function loadWithCatalogue(
+  workspace: Workspace,
+  store: Store,
+  project: string,
+  { from }: { from?: string },
+): Promise<{ loaded: LoadedProject; catalogue: Catalogue }> {
+  const { config, warnings } = await readProjectConfig(workspace, checkedName('project', project));
+  const catalogue = await openCatalogue(workspace, store, project, from);
+  const { entries, ownDefinition } = catalogue;
+  const defaults = from === undefined ? config : withScrapaiDefaults(config);
+  const warned = entries
+    .filter(({ facts }) => facts.warnings && facts.active !== false)
+    .map(({ name, facts }) => ({ name, warnings: facts.warnings }));
+  const loaded: LoadedProject = {
+    config,
+    exists: entries.length > 0 || existsSync(join(projectsDir(workspace), project)),
+    spiders: entries.map(({ name, facts }) => summaryOf(name, facts, defaults)),
+    warnings: [...warnings, ...catalogue.warnings, ...groupWarnings(warned)],
+    definitionOf: async (name) => withProjectDefaults(ownDefinition(name), defaults),
+  };
+  return { loaded, catalogue };
+}
+
+/** Syncs the project's files into the database, or with `from` reads that ScrapAI database and uses only its spiders. */
+export async function loadProject(
+  workspace: Workspace,
+  store: Store,
+  project: string,
+  options: { from?: string },
+): Promise<LoadedProject> {
+  return (await loadWithCatalogue(workspace, store, project, options)).loaded;
+}

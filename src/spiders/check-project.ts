@@ -1,0 +1,25 @@
+import type { ProjectConfig } from '../model/project.js';
+import { UserError } from '../model/user-error.js';
+import { crossCheck } from './cross-checks.js';
+import { wordProblems } from './problem.js';
+import { parseWith } from './schema/issues.js';
+import { projectSchema } from './schema/project.js';
+import { unknownSettingWarnings } from './unknown-settings.js';
+import { unsupportedFeatures } from './unsupported.js';
+
+export interface CheckedProject {
+  readonly config: ProjectConfig;
+  readonly warnings: readonly string[];
+}
+
+/** Validates a project.json. It concerns every spider, so a fault is thrown. */
+export function checkProject(input: unknown, source: string): CheckedProject {
+  const parsed = parseWith(projectSchema, input);
+  if (parsed.problems) throw new UserError(wordProblems(source, parsed.problems));
+  const { $schema: _editorHint, description: _note, ...config } = parsed.value;
+  const problems = config.settings?.GENERATED_URLS
+    ? [{ path: ['settings', 'GENERATED_URLS'], message: "belongs to one spider; move it to that spider's settings" }]
+    : [...crossCheck(config), ...unsupportedFeatures(config)];
+  if (problems.length > 0) throw new UserError(wordProblems(source, problems));
+  return { config, warnings: unknownSettingWarnings(config.settings).map((warning) => `${source}: ${warning}`) };
+}

@@ -1,0 +1,75 @@
+import { isUtf8 } from 'node:buffer';
+import { readFileSync, statSync } from 'node:fs';
+import { decodeBuffer } from 'encoding-sniffer';
+// The package's main entry is UMD, which cannot be bundled.
+import { printParseErrorCode, visit } from 'jsonc-parser/lib/esm/main.js';
+import { explainStorageFault } from '../model/storage-fault.js';
+import { UserError } from '../model/user-error.js';
+import { MAX_DEFINITION_MB, MAX_NESTING, TOO_DEEP } from './json-limits.js';
+import { quoted } from './problem.js';
+import { isNoteKey } from './spellings.js';
+
+const BOM_BYTES = 3;
+
+const SYNTAX_REMEDIES: Record<string, string> = {
+  InvalidSymbol: 'put text in straight double quotes, and write true, false and null in lower case',
+  PropertyNameExpected: 'a key in double quotes must come here; remove the comma before it if nothing follows',
+  ValueExpected: 'a value must come here; remove the comma before it if nothing follows',
+  ColonExpected: 'add the missing colon',
+  CommaExpected: 'add the missing comma before this',
+  CloseBraceExpected: 'add the missing }',
+  CloseBracketExpected: 'add the missing ]',
+  EndOfFileExpected: 'remove what follows the end, or put several definitions in a list',
+  InvalidCommentToken: 'JSON has no comments; remove this one, or make it a "_comment" key',
+  UnexpectedEndOfString: 'add the missing double quote',
+  InvalidEscapeCharacter: 'write each backslash twice, as in "\\\\d+"',
+  InvalidUnicode: 'write each backslash twice, or four hex digits after \\u',
+  InvalidCharacter: 'write a tab or line break inside quotes as \\t or \\n',
+};
+
+/** A file's text, however an editor encoded it. `label` names the file in errors. */
+export function readJsonText(path: string, label: string, maxMb: number = MAX_DEFINITION_MB): string {
+  const tooLarge = `${label}: larger than the limit of ${maxMb} MB; split it up`;
+  try {
+    if (statSync(path).size > maxMb * 2 ** 20) throw new UserError(tooLarge);
+    const bytes = readFileSync(path);
+    const text = decodeBuffer(bytes, { defaultEncoding: 'utf-8', maxBytes: BOM_BYTES });
+    if (text.includes('\0') || (text.includes('\ufffd') && !isUtf8(bytes))) {
+      throw new UserError(`${label}: not UTF-8 text; save it as UTF-8`);
+    }
+    return text;
+  } catch (error) {
+    throw explainStorageFault(error, label);
+  }
+}
+
+/** JSON.parse, but a fault has a line, a column and a remedy, and a repeated key is not silently lost. */
+export function parseJson(text: string, label: string): unknown {
+  if (text.trim() === '') throw new UserError(`${label}: is empty; write a JSON object in it, or remove it`);
+  const open: Set<string>[] = [];
+  const fail = (line: number, column: number, message: string): never => {
+    throw new UserError(`${label}: line ${line + 1}, column ${column + 1}: ${message}`);
+  };
+  const enter = (_offset: number, _length: number, line: number, column: number): void => {
+    if (open.push(new Set()) > MAX_NESTING) fail(line, column, TOO_DEEP);
+  };
+  const leave = (): void => void open.pop();
+  visit(
+    text,
+    {
+      onObjectBegin: enter,
+      onArrayBegin: enter,
+      onObjectEnd: leave,
+      onArrayEnd: leave,
+      onObjectProperty(key, _offset, _length, line, column) {
+        if (open.at(-1)?.has(key) && !isNoteKey(key)) fail(line, column, `${quoted(key)} is given twice; keep one`);
+        open.at(-1)?.add(key);
+      },
+      onError(code, _offset, _length, line, column) {
+        fail(line, column, `not valid JSON; ${SYNTAX_REMEDIES[printParseErrorCode(code)] ?? 'correct this value'}`);
+      },
+    },
+    { disallowComments: true },
+  );
+  return JSON.parse(text);
+}

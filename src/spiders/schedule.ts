@@ -1,0 +1,57 @@
+import { Cron } from 'croner';
+import type { Definition } from '../model/definition.js';
+import { parseDuration } from '../model/duration.js';
+import { errorMessage, UserError } from '../model/user-error.js';
+import { quoted } from './problem.js';
+
+export type Schedule = { readonly everySeconds: number } | { readonly cron: string; readonly timezone?: string };
+
+const FORMS = 'write it like "every 1 day", "every 6h" or the cron expression "0 2 * * *"';
+
+/** Throws a UserError that says what is wrong, without naming the field. */
+export function parseSchedule(typed: NonNullable<Definition['schedule']>): Schedule {
+  if (typeof typed !== 'string') return checkedCron(typed.cron.trim(), typed.timezone);
+  const interval = /^every\s+(.+)$/i.exec(typed.trim())?.[1];
+  return interval === undefined ? checkedCron(typed.trim()) : { everySeconds: secondsIn(interval, typed) };
+}
+
+function secondsIn(interval: string, typed: string): number {
+  let seconds: number;
+  try {
+    seconds = parseDuration(/^[a-z]/i.test(interval) ? `1 ${interval}` : interval, 'schedule');
+  } catch {
+    throw new UserError(`${quoted(typed)} is not a schedule; ${FORMS}`);
+  }
+  if (seconds === 0 || !/[a-z]/i.test(interval)) {
+    throw new UserError(`${quoted(typed)} needs a unit and a length above 0; ${FORMS}`);
+  }
+  return seconds;
+}
+
+function checkedCron(cron: string, timezone?: string): Schedule {
+  // Croner would take a text with a colon for a single date.
+  if (cron.includes(':') || !/^@|\s/.test(cron)) throw new UserError(`${quoted(cron)} is not a schedule; ${FORMS}`);
+  if (timezone !== undefined) checkTimezone(timezone);
+  let next: Date | null;
+  try {
+    next = new Cron(cron).nextRun();
+  } catch (error) {
+    const cause = errorMessage(error).replace(/^CronPattern: |\.$/g, '');
+    throw new UserError(`${quoted(cron)} is not a schedule (${cause.slice(0, 200)}); ${FORMS}`);
+  }
+  if (next === null) throw new UserError(`${quoted(cron)} never comes; correct its day or month`);
+  return timezone === undefined ? { cron } : { cron, timezone };
+}
+
+const knownTimezones = new Set<string>();
+
+/** Remembered, because a formatter costs far more memory and time than a definition does. */
+function checkTimezone(timeZone: string): void {
+  if (knownTimezones.has(timeZone)) return;
+  try {
+    new Intl.DateTimeFormat('en', { timeZone });
+    knownTimezones.add(timeZone);
+  } catch {
+    throw new UserError(`${quoted(timeZone)} is not a time zone; write it like "Europe/Paris" or "UTC"`);
+  }
+}

@@ -1,0 +1,27 @@
+// The keys that a project gives as defaults and a spider may override.
+import * as z from 'zod';
+import type { Definition } from '../../model/definition.js';
+import { quoted } from '../problem.js';
+import { parseSchedule } from '../schedule.js';
+import { settings } from './settings.js';
+import { count, keys, numeric, passes, shellCommand, text } from './values.js';
+
+type Defaults = Pick<Definition, 'command' | 'settings' | 'schedule' | 'safetyChecks'>;
+
+const schedule = z
+  .union([z.string(), keys({ cron: text, timezone: text.optional() })], {
+    error: ({ input }) => `is ${quoted(input)}; write "every 1 day", a cron expression, or { "cron", "timezone" }`,
+  })
+  .superRefine(passes(parseSchedule));
+
+const safetyChecks = keys({
+  maxLostRecordsPercentage: numeric(z.number().min(0).max(100)).optional(),
+  maxFailedUrls: count.optional(),
+});
+
+export const defaultsShape: { [Key in keyof Defaults]-?: z.ZodOptional<z.ZodType<NonNullable<Defaults[Key]>>> } = {
+  command: shellCommand.optional().describe("Run this in place of the built-in crawler; {} is the spider's name"),
+  schedule: schedule.optional().describe('"every 1 day", a cron expression, or { cron, timezone }'),
+  safetyChecks: safetyChecks.optional().describe('When to hold a crawl instead of publishing it'),
+  settings: settings.optional(),
+};

@@ -1,0 +1,76 @@
+import { isIPv6 } from 'node:net';
+import * as z from 'zod';
+import type { Definition } from '../../model/definition.js';
+import { parseDuration } from '../../model/duration.js';
+import { isValidName, NAME_RULE } from '../../model/names.js';
+import { UserError } from '../../model/user-error.js';
+import { quoted } from '../problem.js';
+import { defaultsShape } from './defaults.js';
+import { callback, sectionExtract } from './extraction.js';
+import { anyText, css, flag, integer, keys, listOf, named, passes, pattern, text, webUrl, xpath } from './values.js';
+
+/** People paste a URL, a port or a wildcard where a domain is meant. Gives '' for what holds no domain. */
+function domainIn(typed: string): string {
+  const bare = typed.trim().replace(/^(?:https?:\/\/)?(?:\*?\.)?/i, '');
+  const url = `http://${isIPv6(bare) ? `[${bare}]` : bare}`;
+  const host = URL.canParse(url) ? new URL(url).hostname : '';
+  return /[*,;]/.test(host) ? '' : host;
+}
+
+const domain = z
+  .string()
+  .refine((typed) => domainIn(typed) !== '', {
+    error: ({ input }) => `${quoted(input)} is not a domain; write one to an entry, like "news.example"`,
+  })
+  .overwrite(domainIn);
+
+const name = z
+  .string()
+  .trim()
+  .refine(isValidName, { error: ({ input }) => `${quoted(input)} is not a spider name; ${NAME_RULE}` });
+
+function checkDuration(typed: string | number): void {
+  try {
+    parseDuration(typed, 'timeout');
+  } catch {
+    throw new UserError(`${quoted(typed)} is not a duration; write it like 90, 30s, 1h30m or 2d`);
+  }
+}
+
+const linkScope = {
+  deny: listOf(pattern).optional().describe('Regular expressions for URLs to leave alone'),
+  restrict_css: listOf(css).optional().describe('Take links only from these parts of a page'),
+  restrict_xpaths: listOf(xpath).optional(),
+  tags: listOf(text).optional().describe('The elements that hold links; a and area by default'),
+  follow: flag.optional().describe('Follow the links on these pages; true by default'),
+  priority: integer.optional().describe('Higher rules are tried first'),
+};
+
+const urlPatterns = listOf(pattern).optional().describe('Regular expressions, searched anywhere in the URL');
+const rule = keys({ allow: urlPatterns, callback: text.optional(), ...linkScope });
+const section = keys({ match: urlPatterns, extract: sectionExtract.optional(), ...linkScope });
+
+const shape = {
+  $schema: z.string().optional(),
+  name: name.optional().describe("The file's name by default"),
+  description: anyText.optional().describe('A note'),
+  source_url: anyText.optional().describe('A note'),
+  active: flag.optional().describe('false leaves it out of whole-project runs'),
+  priority: integer.optional().describe('Higher starts first'),
+  tags: listOf(text).optional().describe('For --tag'),
+  timeout: z
+    .union([z.string(), z.number()])
+    .superRefine(passes(checkDuration))
+    .optional()
+    .describe('For one attempt, like 2h'),
+  allowed_domains: listOf(domain).optional().describe("With their subdomains; the start URLs' hosts by default"),
+  start_urls: listOf(webUrl).optional(),
+  rules: listOf(rule).optional().describe('Which links to follow, and which pages to extract'),
+  sections: listOf(section).optional().describe('Shorthand for rules and their callbacks'),
+  callbacks: named(callback).optional(),
+  ...defaultsShape,
+};
+
+export const DEFINITION_KEYS: readonly string[] = Object.keys(shape);
+
+export const definitionSchema: z.ZodType<Partial<Definition> & { $schema?: string }> = keys(shape);

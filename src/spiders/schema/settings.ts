@@ -1,0 +1,82 @@
+import * as z from 'zod';
+import type { Settings } from '../../model/definition.js';
+import { quoted } from '../problem.js';
+import { fields } from './extraction.js';
+import { urlTemplate } from './url-templates.js';
+import {
+  amount,
+  anyText,
+  count,
+  css,
+  flag,
+  isCalendarDate,
+  listOf,
+  named,
+  oneOf,
+  positiveCount,
+  text,
+  withoutAbsent,
+} from './values.js';
+
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+
+// The message leaves the value out, since it may be a credential.
+const headerValue = anyText.refine(
+  (value) => !/[^\P{Cc}\t]/u.test(value),
+  'holds a line break or another control character; remove it',
+);
+
+const headers = named(headerValue).superRefine((given, context) => {
+  for (const name of Object.keys(given).filter((key) => !HEADER_NAME.test(key))) {
+    context.addIssue({ code: 'custom', path: [name], message: 'is not a header name; remove spaces and colons' });
+  }
+});
+
+const since = text.refine(
+  (typed) => /^\d+[ymd]$/.test(typed) || (isCalendarDate(typed.slice(0, 10)) && !Number.isNaN(Date.parse(typed))),
+  { error: ({ input }) => `${quoted(input)} is no age or date; write it like 2y, 6m, 30d or 2025-01-31` },
+);
+
+const known = {
+  MAX_PAGES_PER_SECOND: amount.describe('Per host; 0 is no limit'),
+  DOWNLOAD_DELAY: amount.describe('Seconds between requests to a host; 0 is no limit'),
+  CONCURRENT_REQUESTS: positiveCount.describe('Requests in flight'),
+  CONCURRENT_REQUESTS_PER_DOMAIN: positiveCount.describe('Requests in flight to one host'),
+  AUTOTHROTTLE_ENABLED: flag.describe('Slow down when a host slows or errs'),
+  ROBOTSTXT_OBEY: flag.describe('Obey robots.txt'),
+  MAX_CRAWL_DELAY: amount.describe('Cap on Crawl-delay, in seconds'),
+  DEPTH_LIMIT: count.describe('Links to follow from a start URL; 0 is no limit'),
+  CLOSESPIDER_PAGECOUNT: count.describe('Stop after this many pages'),
+  CLOSESPIDER_ITEMCOUNT: count.describe('Stop after this many items'),
+  DOWNLOAD_TIMEOUT: amount.describe('Seconds for one response'),
+  DOWNLOAD_MAXSIZE: count.describe('Bytes in one response'),
+  RETRY_TIMES: count.describe('Further tries for a page'),
+  USER_AGENT: headerValue,
+  DEFAULT_REQUEST_HEADERS: headers,
+  COOKIES_ENABLED: flag,
+  DELTAFETCH_ENABLED: flag.describe('Skip pages that already gave an item'),
+  USE_SITEMAP: flag.describe('The start URLs are sitemaps'),
+  SITEMAP_SINCE: since.describe('Skip older sitemap entries: 2y, 6m, 30d or a date'),
+  GENERATED_URLS: listOf(urlTemplate).describe('Start URLs made from templates'),
+  CLOUDFLARE_ENABLED: flag.describe('Load a page in Chromium first, then go on with its cookies'),
+  BROWSER_ENABLED: flag.describe('Render every page in Chromium'),
+  CLOUDFLARE_STRATEGY: oneOf('hybrid', 'browser_only'),
+  PLAYWRIGHT_WAIT_SELECTOR: text.describe('In the browser, wait for this element'),
+  INFINITE_SCROLL: flag,
+  MAX_SCROLLS: count,
+  SCROLL_DELAY: amount.describe('Seconds between scrolls'),
+  CHROMIUM_PATH: text,
+  PROXY_TYPE: text.describe('none, or a NAME whose address is in NAME_PROXY_URL'),
+  ALLOW_PRIVATE_ADDRESSES: flag.describe('Let links lead to loopback and private addresses'),
+  FIELDS: fields.describe("Fields that add to or override an article's"),
+  FIELD_EXTRACT: fields.describe('The older name of FIELDS'),
+  CUSTOM_SELECTORS: named(css).describe('A CSS selector for the text of each field'),
+  EXTRACTOR_ORDER: listOf(oneOf('custom', 'trafilatura', 'newspaper', 'playwright')),
+};
+
+export const SETTING_NAMES: readonly string[] = Object.keys(known);
+
+export const settings: z.ZodType<Settings> = z.preprocess(
+  (value) => withoutAbsent(value, known),
+  z.looseObject(known).partial(),
+);

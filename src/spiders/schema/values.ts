@@ -1,0 +1,132 @@
+// The building blocks of the schemas. Each takes the spellings that people use and gives one.
+import * as z from 'zod';
+import { errorMessage } from '../../model/user-error.js';
+import { compileCss } from '../compile/css.js';
+import { compilePattern } from '../compile/pattern.js';
+import { compileXpath } from '../compile/xpath.js';
+import { isObject, quoted, suggestion } from '../problem.js';
+import { asBoolean, asList, asNumber, asText, isNoteKey } from '../spellings.js';
+
+/** ScrapAI writes false for "not given", but for these it would read as "off" and silently mean "the default". */
+const FALSE_IS_A_MISTAKE = new Set([
+  'timeout',
+  'schedule',
+  'safetyChecks',
+  'maxLostRecordsPercentage',
+  'maxFailedUrls',
+  'halt',
+  'stallTimeout',
+  'MAX_PAGES_PER_SECOND',
+  'DOWNLOAD_DELAY',
+  'RETRY_TIMES',
+  'PROXY_TYPE',
+]);
+const OFF_BY_DEFAULT = new Set(['get_all', 'to_text', 'to_markdown']);
+
+function isAbsent(key: string, value: unknown, schema: z.core.$ZodType | undefined): boolean {
+  if (value === null) return key !== 'default';
+  if (value !== false || schema === undefined || FALSE_IS_A_MISTAKE.has(key)) return false;
+  return OFF_BY_DEFAULT.has(key) || !z.safeParse(schema, false).success;
+}
+
+/** An object without its notes and the keys that only say "not given". */
+export function withoutAbsent(value: unknown, shape: z.ZodRawShape = {}): unknown {
+  if (!isObject(value)) return value;
+  const given = Object.entries(value)
+    .filter(
+      ([key, item]) => !isNoteKey(key) && !isAbsent(key, item, Object.hasOwn(shape, key) ? shape[key] : undefined),
+    )
+    .map(([key, item]) => [key === 'from_' ? 'from' : key, item]);
+  return Object.fromEntries(given);
+}
+
+export function exactly<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  const remedy = (key: string): string =>
+    'settings' in shape && /^[A-Z]+_[A-Z_]+$/.test(key) && !(key.toLowerCase() in shape)
+      ? 'move it into "settings"'
+      : suggestion(key, Object.keys(shape));
+  return z.strictObject(shape, {
+    error: (issue) => (issue.code === 'unrecognized_keys' ? `unknown key; ${remedy(issue.keys[0] ?? '')}` : undefined),
+  });
+}
+
+/** An object with these keys and no others. */
+export function keys<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): z.ZodType<z.output<z.ZodObject<Shape, z.core.$strict>>> {
+  return z.preprocess((value) => withoutAbsent(value, shape), exactly(shape));
+}
+
+/** An object whose keys the user chooses. */
+export function named<Item>(item: z.ZodType<Item>): z.ZodType<Record<string, Item>> {
+  return z.preprocess(
+    (value) => (isObject(value) ? Object.fromEntries(Object.entries(value).filter(([, one]) => one !== null)) : value),
+    z.record(z.string(), item),
+  );
+}
+
+export function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
+  return z.preprocess(asList, z.array(item));
+}
+
+export function oneOf<const Word extends string>(...words: Word[]): z.ZodType<Word> {
+  return z.preprocess((value) => (typeof value === 'string' ? value.trim().toLowerCase() : value), z.enum(words));
+}
+
+export function numeric(range: z.ZodNumber): z.ZodType<number> {
+  return z.preprocess(asNumber, range);
+}
+
+/** A check for `superRefine` from a function that throws its complaint. */
+export function passes<Value>(
+  check: (value: Value) => unknown,
+  lead: (value: Value) => string = () => '',
+): (value: Value, context: z.RefinementCtx) => void {
+  return (value, context) => {
+    try {
+      check(value);
+    } catch (error) {
+      context.addIssue({ code: 'custom', message: `${lead(value)}${errorMessage(error)}` });
+    }
+  };
+}
+
+export const flag: z.ZodType<boolean> = z.preprocess(asBoolean, z.boolean());
+export const anyText: z.ZodType<string> = z.preprocess(asText, z.string());
+export const text: z.ZodType<string> = z.preprocess(
+  asText,
+  z.string().regex(/\S/, { error: 'is empty; fill it in, or remove it', abort: true }),
+);
+export const integer: z.ZodType<number> = numeric(z.int());
+export const count: z.ZodType<number> = numeric(z.int().min(0));
+export const positiveCount: z.ZodType<number> = numeric(z.int().min(1));
+export const amount: z.ZodType<number> = numeric(z.number().min(0));
+
+function sourceOf(kind: string, compile: (source: string) => unknown, schema: z.ZodType<string>): z.ZodType<string> {
+  return schema.superRefine(passes(compile, (source) => `correct the ${kind} ${quoted(source)}: `));
+}
+
+export const pattern: z.ZodType<string> = sourceOf('regular expression', compilePattern, anyText);
+export const css: z.ZodType<string> = sourceOf('CSS selector', compileCss, text);
+export const xpath: z.ZodType<string> = sourceOf('XPath', compileXpath, text);
+
+export const shellCommand: z.ZodType<string> = text.refine(
+  (command) => !command.includes('\0'),
+  'holds a NUL character; remove it',
+);
+
+export function isWebUrl(url: string): boolean {
+  return /^https?:\/\//i.test(url) && URL.canParse(url);
+}
+
+export const webUrl: z.ZodType<string> = z
+  .string()
+  .trim()
+  .refine(isWebUrl, {
+    error: ({ input }) => `${quoted(input)} is not a web address; write it like https://news.example/`,
+  });
+
+export function isCalendarDate(date: string): boolean {
+  const time = /^\d{4}-\d\d-\d\d$/.test(date) ? Date.parse(date) : Number.NaN;
+  return !Number.isNaN(time) && new Date(time).toISOString().startsWith(date);
+}

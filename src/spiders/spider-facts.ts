@@ -1,0 +1,89 @@
+import type { Definition } from '../model/definition.js';
+import { parseDuration } from '../model/duration.js';
+import type { ProjectConfig, SpiderSummary } from '../model/project.js';
+import { isObject, wordProblems } from './problem.js';
+import { asBoolean, asList } from './spellings.js';
+import { hasStart, NO_START, unsupportedFeatures } from './unsupported.js';
+
+/**
+ * What is stored beside a definition, so that a run starts without reading it. It holds only what the spider itself
+ * says, because project.json may change while the spider's file does not.
+ */
+export interface SpiderFacts {
+  readonly active?: boolean;
+  readonly cloudflareEnabled?: boolean;
+  readonly browserEnabled?: boolean;
+  readonly incremental?: boolean;
+  readonly priority?: number;
+  readonly tags?: readonly string[];
+  readonly hosts?: readonly string[];
+  readonly command?: string;
+  readonly timeoutSeconds?: number;
+  readonly schedule?: Definition['schedule'];
+  readonly invalid?: string;
+  readonly unsupported?: string;
+  readonly warnings?: readonly string[];
+}
+
+const NONE: readonly string[] = [];
+
+function hostsOf({ start_urls = [], settings }: Definition): string[] {
+  const templates = (settings?.GENERATED_URLS ?? []).map(({ template }) => template);
+  const hosts = [...start_urls, ...templates]
+    .filter((url) => URL.canParse(url))
+    .map((url) => new URL(url))
+    .filter(({ hostname }) => !hostname.includes('{'))
+    .map(({ hostname, port, protocol }) => `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`);
+  return [...new Set(hosts)];
+}
+
+/** `source` says in messages where the definition is. */
+export function factsOf(definition: Definition, source: string): SpiderFacts {
+  const lacks = hasStart(definition) ? unsupportedFeatures(definition) : [NO_START];
+  return {
+    ...salvagedFacts(definition),
+    priority: definition.priority,
+    hosts: hostsOf(definition),
+    command: definition.command,
+    timeoutSeconds: definition.timeout === undefined ? undefined : parseDuration(definition.timeout, 'timeout'),
+    schedule: definition.schedule,
+    unsupported: lacks.length > 0 ? wordProblems(source, lacks) : undefined,
+  };
+}
+
+function flagIn(value: unknown): boolean | undefined {
+  const flag = asBoolean(value);
+  return typeof flag === 'boolean' ? flag : undefined;
+}
+
+/** What can be read even from a faulty definition, so that it is still disabled, filtered and counted as it asks. */
+export function salvagedFacts(input: unknown): SpiderFacts {
+  const { active, tags, settings } = isObject(input) ? input : {};
+  const { CLOUDFLARE_ENABLED, BROWSER_ENABLED, DELTAFETCH_ENABLED } = isObject(settings) ? settings : {};
+  const tagList = asList(tags);
+  return {
+    active: flagIn(active),
+    cloudflareEnabled: flagIn(CLOUDFLARE_ENABLED),
+    browserEnabled: flagIn(BROWSER_ENABLED),
+    incremental: flagIn(DELTAFETCH_ENABLED),
+    tags: Array.isArray(tagList) ? tagList.filter((tag) => typeof tag === 'string') : undefined,
+  };
+}
+
+export function summaryOf(name: string, facts: SpiderFacts, project: ProjectConfig): SpiderSummary {
+  const { CLOUDFLARE_ENABLED = false, BROWSER_ENABLED = false, DELTAFETCH_ENABLED = false } = project.settings ?? {};
+  return {
+    name,
+    active: facts.active ?? true,
+    cloudflare: (facts.cloudflareEnabled ?? CLOUDFLARE_ENABLED) || (facts.browserEnabled ?? BROWSER_ENABLED),
+    incremental: facts.incremental ?? DELTAFETCH_ENABLED,
+    priority: facts.priority ?? 0,
+    tags: facts.tags ?? NONE,
+    hosts: facts.hosts ?? NONE,
+    command: facts.command ?? project.command ?? null,
+    timeoutSeconds: facts.timeoutSeconds ?? null,
+    schedule: facts.schedule ?? project.schedule ?? null,
+    invalid: facts.invalid ?? null,
+    unsupported: facts.unsupported ?? null,
+  };
+}
