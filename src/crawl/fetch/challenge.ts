@@ -27,6 +27,8 @@ export function isChallenge({ status, headers, body }: Answer): boolean {
 }
 
 /** A refusal that carries a script: an interstitial of an unknown make, or just an error page. A browser can tell. */
-export function mayBeInterstitial({ status, body }: Answer): boolean {
+export function mayBeInterstitial({ status, headers, body }: Answer): boolean {
+  // A site that asks for a pause must get one, and not a visit from the browser.
+  if (status === 429 || headers['retry-after'] !== undefined) return false;
   return isRefusal(status) && body.length <= LARGEST_INTERSTITIAL && /<script/i.test(body.toString('latin1'));
 }

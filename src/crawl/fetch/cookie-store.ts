@@ -16,6 +16,11 @@ export interface StoredCookie {
   readonly httpOnly: boolean;
 }
 
+function without(cookies: readonly StoredCookie[], others: readonly StoredCookie[]): StoredCookie[] {
+  const known = new Set(others.map((cookie) => JSON.stringify(cookie)));
+  return cookies.filter((cookie) => !known.has(JSON.stringify(cookie)));
+}
+
 /** One crawl's cookies. The library loads with the first of them, since many sites set none. */
 export class CookieStore {
   #jar: CookieJar | undefined;
@@ -55,9 +60,10 @@ export class CookieStore {
       }));
   }
 
-  /** Takes over a browser's cookies. */
-  async adopt(cookies: readonly StoredCookie[]): Promise<void> {
-    for (const { name, value, domain, path, expires, secure, httpOnly } of cookies) {
+  /** Takes over what a browser changed: cookies that it holds now and did not before, and the reverse. */
+  async adopt(before: readonly StoredCookie[], now: readonly StoredCookie[]): Promise<void> {
+    const dropped = without(before, now).map((cookie) => ({ ...cookie, expires: 1 }));
+    for (const { name, value, domain, path, expires, secure, httpOnly } of [...dropped, ...without(now, before)]) {
       const attributes = [
         `Path=${path}`,
         domain.startsWith('.') && `Domain=${domain}`,

@@ -1,4 +1,4 @@
-import type { Definition } from '../../model/definition.js';
+import type { Definition, Settings } from '../../model/definition.js';
 import { AddressGuard } from './address-guard.js';
 import { isChallenge } from './challenge.js';
 import { failure } from './failure.js';
@@ -9,9 +9,12 @@ import { chooseProxies } from './proxy-choice.js';
 
 const NEEDS_BROWSER = 'the site answered with a browser challenge; set CLOUDFLARE_ENABLED to load it in Chromium';
 
-export function createFetcher(definition: Definition, _hooks: FetcherHooks): Fetcher {
-  const network = new Network(new AddressGuard(definition), chooseProxies(definition.settings, process.env));
-  const http = new HttpClient(definition, network);
+function strategyOf(settings: Settings = {}): 'http' | 'hybrid' | 'browser_only' {
+  if (!settings.CLOUDFLARE_ENABLED && !settings.BROWSER_ENABLED) return 'http';
+  return settings.CLOUDFLARE_STRATEGY ?? (settings.CLOUDFLARE_ENABLED ? 'hybrid' : 'browser_only');
+}
+
+function plainFetcher(http: HttpClient, network: Network): Fetcher {
   return {
     capacity: Number.POSITIVE_INFINITY,
     async fetch(request) {
@@ -19,5 +22,30 @@ export function createFetcher(definition: Definition, _hooks: FetcherHooks): Fet
       return result.ok && isChallenge(result) ? failure('challenged', NEEDS_BROWSER) : result;
     },
     close: async () => network.close(),
+  };
+}
+
+/** Throws a UserError for a header or a proxy that no request could use. */
+export function createFetcher(definition: Definition, hooks: FetcherHooks): Fetcher {
+  const network = new Network(new AddressGuard(definition), chooseProxies(definition.settings, process.env));
+  const http = new HttpClient(definition, network);
+  const strategy = strategyOf(definition.settings);
+  if (strategy === 'http') return plainFetcher(http, network);
+
+  // The browser's code loads only for the spiders that use it.
+  let loaded: Fetcher | undefined;
+  const loading = import('./browser/browser-fetcher.js').then(({ BrowserFetcher }) => {
+    loaded = new BrowserFetcher({ definition, hooks, network, http }, strategy);
+    return loaded;
+  });
+  return {
+    get capacity() {
+      return loaded?.capacity ?? 1;
+    },
+    fetch: async (request) => (await loading).fetch(request),
+    async close() {
+      await (await loading).close();
+      network.close();
+    },
   };
 }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import { errorCode } from '../../model/user-error.js';
 import { ABORTED, FetchError, failure } from './failure.js';
@@ -27,6 +28,8 @@ export function exchange(
     let isOver = false;
     const timer = setTimeout(() => giveUp(timedOut(limits)), limits.timeoutMs);
     const onAbort = (): void => giveUp(ABORTED);
+    // Every request in flight may share this signal.
+    setMaxListeners(0, signal);
     signal.addEventListener('abort', onAbort);
 
     function finish(): void {

@@ -8,18 +8,10 @@ import { failure, failureFrom } from './failure.js';
 import type { FetchFailure, FetchRequest, FetchResponse } from './fetcher.js';
 import { type Limits, limitsOf } from './limits.js';
 import type { Network } from './network.js';
-import { definitionHeaders, type HeaderMap, headerValue } from './request-headers.js';
+import { definitionHeaders, type HeaderMap, headerValue, joinCookies, safeReferer } from './request-headers.js';
 import { userAgentOf } from './user-agent.js';
 
 const ACCEPT = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8';
-
-/** A page's address may hold a password, which a Referer must not pass on. Nor does https refer to http. */
-function safeReferer(referer: string, target: URL): string | undefined {
-  if (!URL.canParse(referer)) return undefined;
-  const { protocol, origin, pathname, search } = new URL(referer);
-  if (protocol === 'https:' && target.protocol !== 'https:') return undefined;
-  return origin === target.origin ? origin + pathname + search : `${origin}/`;
-}
 
 function responseHeaders({ 'set-cookie': _cookies, ...rest }: IncomingHttpHeaders): FetchResponse['headers'] {
   const headers = rest as Record<string, string | undefined>;
@@ -95,13 +87,4 @@ export class HttpClient {
     if (cookie !== '') headers.cookie = cookie;
     return headers;
   }
-}
-
-/** A cookie that the site has set since replaces the definition's cookie of that name. */
-function joinCookies(given: string | undefined, stored: string): string {
-  if (given === undefined) return stored;
-  const nameOf = (pair: string): string | undefined => pair.split('=', 1)[0];
-  const newer = stored === '' ? [] : stored.split('; ');
-  const replaced = new Set(newer.map(nameOf));
-  return [...given.split(/;\s*/).filter((pair) => pair !== '' && !replaced.has(nameOf(pair))), ...newer].join('; ');
 }
