@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import { errorCode } from '../../model/user-error.js';
 import { ABORTED, FetchError, failure } from './failure.js';
@@ -9,6 +8,20 @@ export interface Exchange {
   readonly response: IncomingMessage;
   readonly wire: Buffer;
   readonly latencyMs: number;
+}
+
+const abortWatchers = new WeakMap<AbortSignal, Set<() => void>>();
+
+/** Node chains a signal's listeners, removed ones too. With one for each request, dead bodies outlive their turn. */
+function watchersOf(signal: AbortSignal): Set<() => void> {
+  const known = abortWatchers.get(signal);
+  if (known !== undefined) return known;
+  const watchers = new Set<() => void>();
+  abortWatchers.set(signal, watchers);
+  signal.addEventListener('abort', () => {
+    for (const watcher of watchers) watcher();
+  });
+  return watchers;
 }
 
 /** A server may close an idle connection just as it is reused. That says nothing of the page. */
@@ -28,14 +41,12 @@ export function exchange(
     let isOver = false;
     const timer = setTimeout(() => giveUp(timedOut(limits)), limits.timeoutMs);
     const onAbort = (): void => giveUp(ABORTED);
-    // Every request in flight may share this signal.
-    setMaxListeners(0, signal);
-    signal.addEventListener('abort', onAbort);
+    const watchers = watchersOf(signal).add(onAbort);
 
     function finish(): void {
       isOver = true;
       clearTimeout(timer);
-      signal.removeEventListener('abort', onAbort);
+      watchers.delete(onAbort);
     }
 
     function fail(error: unknown): void {

@@ -1,7 +1,8 @@
-import manifest from '../../../package.json' with { type: 'json' };
 import type { Definition } from '../../model/definition.js';
+import { VERSION } from '../../model/version.js';
 
-export const OWN_USER_AGENT: string = `${manifest.name}/${manifest.version}`;
+const OWN_TOKEN = 'parallel-crawl';
+export const OWN_USER_AGENT: string = `${OWN_TOKEN}/${VERSION}`;
 
 /** The user agent that the definition asks for, if it asks for one. */
 export function chosenUserAgent({ settings = {} }: Definition): string | undefined {
@@ -17,5 +18,5 @@ export function userAgentOf(definition: Definition): string {
 export function robotsTokenOf(definition: Definition): string {
   const agent = userAgentOf(definition);
   const token = /compatible;\s*(?!MSIE)([\w.-]+)/i.exec(agent)?.[1] ?? /^\s*([\w.-]+)/.exec(agent)?.[1];
-  return token === undefined || token.toLowerCase() === 'mozilla' ? manifest.name : token;
+  return token === undefined || token.toLowerCase() === 'mozilla' ? OWN_TOKEN : token;
 }
