@@ -11,9 +11,10 @@ const NOTHING: PageReading = { links: [], items: [], errors: [] };
 
 /** Only those that a visit can name, since the article reader is slow to load. */
 async function compileCallbacks(definition: Definition, plan: CrawlPlan): Promise<Map<string, CompiledCallback>> {
-  const { GENERATED_URLS = [] } = definition.settings ?? {};
+  const { GENERATED_URLS = [], USE_SITEMAP } = definition.settings ?? {};
   const named = new Set([
-    ...(plan.rules.length === 0 ? [ARTICLE_CALLBACK] : plan.rules.map((rule) => rule.callback)),
+    ...(plan.rules.length === 0 ? [ARTICLE_CALLBACK] : []),
+    ...plan.rules.map((rule) => rule.callback ?? (USE_SITEMAP && ARTICLE_CALLBACK)),
     ...GENERATED_URLS.map((template) => template.callback ?? ARTICLE_CALLBACK),
     ...[...plan.callbacks.values()].map((callback) => callback.iterate?.follow.callback),
   ]);
@@ -39,21 +40,27 @@ function readParsed(page: ParsedPage, visit: Visit, rules: LinkRule[], callback?
   return { links: [...links.values()], items, errors: [...page.errors, ...errors] };
 }
 
+function startCallback(rules: readonly LinkRule[], url: string): string | null {
+  if (rules.length === 0) return ARTICLE_CALLBACK;
+  return rules.find((rule) => rule.visit.callback !== null && rule.matches(url))?.visit.callback ?? null;
+}
+
+/** As in ScrapAI: any rule's `deny` bars an entry, and a rule without a callback reads an article. */
+function sitemapVisit(rules: readonly LinkRule[], url: string): Visit | null {
+  if (rules.some((rule) => rule.denies(url))) return null;
+  const choosing = rules.filter((rule) => !rule.onlyDenies);
+  const owner = (choosing.length > 0 ? choosing : rules).find((rule) => rule.matches(url));
+  return owner || rules.length === 0 ? { callback: owner?.visit.callback ?? ARTICLE_CALLBACK, follow: false } : null;
+}
+
 /** Loads the article, Markdown and date libraries only for a definition that uses them. */
 export async function createPageReader(definition: Definition): Promise<PageReader> {
   const plan = crawlPlan(definition);
   const rules = compileRules(plan.rules);
   const callbacks = await compileCallbacks(definition, plan);
-  const callbackFor = (url: string): string | null =>
-    rules.length === 0
-      ? ARTICLE_CALLBACK
-      : (rules.find((rule) => rule.visit.callback !== null && rule.matches(url))?.visit.callback ?? null);
   return {
-    visitForStartUrl: (url) => ({ callback: callbackFor(url), follow: true }),
-    visitForSitemapEntry(url) {
-      const callback = callbackFor(url);
-      return callback === null ? null : { callback, follow: false };
-    },
+    visitForStartUrl: (url) => ({ callback: startCallback(rules, url), follow: true }),
+    visitForSitemapEntry: (url) => sitemapVisit(rules, url),
     read(fetched, visit) {
       const page = parsePage(fetched);
       return page ? readParsed(page, visit, rules, callbacks.get(visit.callback ?? '')) : NOTHING;

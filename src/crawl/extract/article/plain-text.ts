@@ -11,9 +11,10 @@ const KEPT_SPACE = '\0s';
 const KEPT_LINE = '\0n';
 
 /** Paragraphs with a blank line between them. */
-export function plainText(root: PageNode): string {
+export function plainText(root: PageNode, dropped: ReadonlySet<PageNode>): string {
   const text = serialize(root, (node) => {
     if (node.kind === 'text') return node.value.replace(/\s+/g, ' ');
+    if (dropped.has(node)) return '\n\n';
     if (node.name === 'br') return '\n';
     if (node.name === 'pre') {
       return `\n\n${node.text().trim().replace(/\r?\n/g, KEPT_LINE).replaceAll(' ', KEPT_SPACE)}\n\n`;

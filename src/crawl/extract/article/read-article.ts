@@ -1,26 +1,66 @@
 import { Readability } from '@mozilla/readability';
 import { parseHTML } from 'linkedom';
+import { alongAxis } from '../../../spiders/compile/axes.js';
+import { isElement } from '../../../spiders/compile/css-positions.js';
+import type { PageNode } from '../../../spiders/compile/page-tree.js';
 import { detached } from '../detached.js';
-import { outerHtml } from '../html/outer-html.js';
 import { parseMarkup } from '../html/parse-markup.js';
 import type { ParsedPage } from '../html/parse-page.js';
-import { authorsOf, type Metadata, readMetadata } from './metadata.js';
+import { createLinkResolver } from '../links/link-resolver.js';
+import { furnitureTest, isQuotedPost, isTextless } from './furniture.js';
+import { leftovers } from './leftovers.js';
+import { type Metadata, readMetadata } from './metadata.js';
 import { plainText } from './plain-text.js';
+import { type AttributePicker, simplifiedHtml } from './simplified-html.js';
 
 export interface Article extends Metadata {
-  /** Empty where the page has none. */
+  /** Paragraphs with a blank line between them. Empty where the page has none. */
   readonly text: string;
+  /** The same as markup, with absolute links and images, for `toMarkdown`. It is not sanitised for display. */
   readonly html: string;
 }
 
+// Past this, Readability's DOM would not fit a spider's memory, and the page less its furniture stands as the article.
+const MAX_RANKED_TAGS = 20_000;
+
+const RANKING_ATTRIBUTES = new Set(['class', 'id', 'role', 'href', 'alt', 'colspan', 'rowspan']);
+
+const forRanking: AttributePicker = (element) => {
+  // Readability would take a quoted post's wrapper, by its name, for a row of sharing buttons.
+  if (alongAxis(element, 'child', isQuotedPost, 1).length > 0 && alongAxis(element, 'child', isElement, 4).length < 4)
+    return [];
+  const kept = element.attributes.filter(({ name }) => RANKING_ATTRIBUTES.has(name));
+  const source = element.name === 'img' && (element.attribute('data-src') ?? element.attribute('src'));
+  const image = source && !source.startsWith('data:') ? [{ name: 'src', value: source }] : [];
+  return [...kept, ...image].map(({ name, value }) => [name, value ?? '']);
+};
+
+function forReading(page: ParsedPage): AttributePicker {
+  const resolve = createLinkResolver(page);
+  return (element) =>
+    ['href', 'src', 'alt'].flatMap((name): [string, string][] => {
+      const written = element.attribute(name);
+      const value = written && name !== 'alt' ? resolve(written) : written;
+      return value ? [[name, value]] : [];
+    });
+}
+
+function mainPart(html: string): PageNode {
+  if (html.split('<', MAX_RANKED_TAGS + 1).length > MAX_RANKED_TAGS) return parseMarkup(html).root;
+  const { document } = parseHTML(`<html><head></head><body>${html}</body></html>`);
+  const found = new Readability(document, { disableJSONLD: true }).parse();
+  return parseMarkup(found?.content ?? '').root;
+}
+
+/** Drops what the markup calls furniture, lets Readability choose among the rest, then drops stray lines. */
 export function readArticle(page: ParsedPage): Article {
   const metadata = readMetadata(page);
-  const found = new Readability(parseHTML(outerHtml(page.root)).document).parse();
-  const { root } = parseMarkup(found?.content ?? '');
+  let main = mainPart(simplifiedHtml(page.root, furnitureTest(page.root), forRanking));
+  if (!main.text().trim()) main = mainPart(simplifiedHtml(page.root, isTextless, forRanking));
+  const dropped = leftovers(main, metadata.title ?? '');
   return {
     ...metadata,
-    author: metadata.author ?? authorsOf([found?.byline]),
-    text: detached(plainText(root)),
-    html: outerHtml(root),
+    text: detached(plainText(main, dropped)),
+    html: detached(simplifiedHtml(main, (node) => dropped.has(node), forReading(page))),
   };
 }

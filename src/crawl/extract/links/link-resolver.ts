@@ -8,7 +8,7 @@ export type LinkResolver = (href: string) => string | null;
 
 // Most links need no escaping and have no dot segments, so joining strings gives what the URL parser would.
 const SEGMENT = String.raw`(?![.]|%2[eE])[\w.~!$&'()*+,;=@%-]*`;
-const PATH = String.raw`(?:/${SEGMENT})+`;
+const PATH = `(?:/${SEGMENT})+`;
 const TAIL = String.raw`(?:\?[\w.~!$&()*+,;=:@/?%-]+)?(?:#[\w.~/-]+)?$`;
 const PLAIN_FROM_ROOT = new RegExp(`^(?!//)${PATH}${TAIL}`);
 const PLAIN_FROM_FOLDER = new RegExp(String.raw`^(?=\w)${SEGMENT}(?:${PATH})?${TAIL}`);

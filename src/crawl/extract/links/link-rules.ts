@@ -13,6 +13,8 @@ export interface LinkRule {
   /** Where on a page to look. None means everywhere. */
   readonly regions: readonly Query[];
   matches(url: string): boolean;
+  denies(url: string): boolean;
+  readonly onlyDenies: boolean;
 }
 
 // Scrapy's list: archives, images, audio, video, office files and programs.
@@ -33,12 +35,14 @@ function leadsToFile(url: string): boolean {
 function compileRule(rule: Rule): LinkRule {
   const allow = (rule.allow ?? []).map(compilePattern);
   const deny = (rule.deny ?? []).map(compilePattern);
+  const denies = (url: string): boolean => deny.some((pattern) => pattern.test(url));
   return {
+    denies,
+    onlyDenies: allow.length === 0 && deny.length > 0,
     visit: { callback: rule.callback ?? null, follow: rule.follow ?? true },
     tags: rule.tags?.length ? rule.tags.map((tag) => tag.toLowerCase()) : ['a', 'area'],
     regions: [...(rule.restrict_xpaths ?? []).map(compileXpath), ...(rule.restrict_css ?? []).map(compileCss)],
-    matches: (url) =>
-      (allow.length === 0 || allow.some((pattern) => pattern.test(url))) && !deny.some((pattern) => pattern.test(url)),
+    matches: (url) => (allow.length === 0 || allow.some((pattern) => pattern.test(url))) && !denies(url),
   };
 }
 
