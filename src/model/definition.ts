@@ -10,7 +10,7 @@ export type Processor =
   | { type: 'cast'; to: 'int' | 'float' | 'str' | 'bool' }
   | { type: 'join'; separator?: string }
   | { type: 'default'; default: Json }
-  | { type: 'parse_datetime'; format?: string };
+  | { type: 'parse_datetime'; format?: string; languages?: string[] };
 
 export interface Directive {
   css?: string;

@@ -1,6 +1,9 @@
 import type { Definition, Settings } from '../model/definition.js';
 import type { ProjectConfig } from '../model/project.js';
 
+/** ScrapAI crawls incrementally unless it is told not to. */
+export const SCRAPAI_DEFAULTS: Settings = { DELTAFETCH_ENABLED: true };
+
 /** Settings that say one thing in two ways: a spider that gives either overrides the project's both. */
 const RIVAL_SETTINGS = [
   ['DOWNLOAD_DELAY', 'MAX_PAGES_PER_SECOND'],

@@ -1,4 +1,5 @@
 import type { Definition } from '../model/definition.js';
+import type { ProjectConfig } from '../model/project.js';
 import type { FieldPath, Problem } from './problem.js';
 import { walkFields } from './walk-fields.js';
 
@@ -9,6 +10,10 @@ export const NO_START: Problem = {
 
 export function hasStart({ start_urls = [], settings }: Partial<Definition>): boolean {
   return start_urls.length > 0 || (settings?.GENERATED_URLS ?? []).length > 0;
+}
+
+export function canStart(definition: Definition, project: ProjectConfig): boolean {
+  return hasStart(definition) || (definition.command ?? project.command) !== undefined;
 }
 
 function lacking(path: FieldPath, feature: string): Problem {

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Definition } from '../../model/definition.js';
-import { checkedName } from '../../model/names.js';
 import type { ProjectConfig, SpiderSummary } from '../../model/project.js';
 import { projectsDir, type Workspace } from '../../model/workspace.js';
 import { groupWarnings } from '../../spiders/group-warnings.js';
-import { withProjectDefaults } from '../../spiders/project-defaults.js';
+import { SCRAPAI_DEFAULTS, withProjectDefaults } from '../../spiders/project-defaults.js';
 import { summaryOf } from '../../spiders/spider-facts.js';
 import type { Store } from '../../store/store.js';
 import { type Catalogue, openCatalogue } from './catalogue.js';
@@ -23,9 +22,8 @@ export interface LoadedProject {
   definitionOf(name: string): Promise<Definition>;
 }
 
-/** ScrapAI crawls incrementally unless it is told not to. */
 function withScrapaiDefaults(config: ProjectConfig): ProjectConfig {
-  return { ...config, settings: { DELTAFETCH_ENABLED: true, ...config.settings } };
+  return { ...config, settings: { ...SCRAPAI_DEFAULTS, ...config.settings } };
 }
 
 /** `loadProject`, for callers that also need to know where each spider came from. */
@@ -35,7 +33,7 @@ export async function loadWithCatalogue(
   project: string,
   { from }: { from?: string },
 ): Promise<{ loaded: LoadedProject; catalogue: Catalogue }> {
-  const { config, warnings } = await readProjectConfig(workspace, checkedName('project', project));
+  const { config, warnings } = await readProjectConfig(workspace, project);
   const catalogue = await openCatalogue(workspace, store, project, from);
   const { entries, ownDefinition } = catalogue;
   const defaults = from === undefined ? config : withScrapaiDefaults(config);

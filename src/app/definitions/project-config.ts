@@ -1,4 +1,5 @@
 import { lstatSync } from 'node:fs';
+import { checkedName } from '../../model/names.js';
 import { explainStorageFault } from '../../model/storage-fault.js';
 import { projectFile, type Workspace } from '../../model/workspace.js';
 import type { CheckedProject } from '../../spiders/check-project.js';
@@ -13,7 +14,7 @@ function isPresent(path: string): boolean {
 }
 
 export async function readProjectConfig(workspace: Workspace, project: string): Promise<CheckedProject> {
-  const { path, label } = locate(workspace, projectFile(workspace, project));
+  const { path, label } = locate(workspace, projectFile(workspace, checkedName('project', project)));
   if (!isPresent(path)) return { config: {}, warnings: [] };
   const { parseJson, readJsonText } = await import('../../spiders/json-file.js');
   const { checkProject } = await import('../../spiders/check-project.js');

@@ -1,4 +1,5 @@
 import type { Definition } from '../../model/definition.js';
+import { checkedName } from '../../model/names.js';
 import { definitionsDir, type Workspace } from '../../model/workspace.js';
 import { assignNames, type NameClaim } from '../../spiders/assign-names.js';
 import { type DefinitionFile, scanDefinitionFolder } from '../../spiders/definition-folder.js';
@@ -97,7 +98,7 @@ function storeReadings(workspace: Workspace, store: Store, project: string, read
 
 /** Brings the database in line with the project's files. When none has changed, it reads none and writes nothing. */
 export async function syncFiles(workspace: Workspace, store: Store, project: string): Promise<SyncedFiles> {
-  const { files, strays } = scanDefinitionFolder(definitionsDir(workspace, project));
+  const { files, strays } = scanDefinitionFolder(definitionsDir(workspace, checkedName('project', project)));
   const warnings = strays.map(
     (file) =>
       `${definitionFile(workspace, project, file).label} is not read; a definition is JSON, in a file named NAME.json`,

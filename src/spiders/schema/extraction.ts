@@ -38,7 +38,7 @@ const processor: z.ZodType<Processor> = z.preprocess(
     exactly({ type: z.literal('cast'), to: oneOf('int', 'float', 'str', 'bool') }),
     exactly({ type: z.literal('join'), separator: anyText.optional() }),
     exactly({ type: z.literal('default'), default: anyJson }),
-    exactly({ type: z.literal('parse_datetime'), format: text.optional() }),
+    exactly({ type: z.literal('parse_datetime'), format: text.optional(), languages: listOf(text).optional() }),
   ]),
 );
 

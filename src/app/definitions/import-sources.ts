@@ -1,0 +1,49 @@
+import { basename, resolve } from 'node:path';
+import { explainStorageFault } from '../../model/storage-fault.js';
+import { UserError } from '../../model/user-error.js';
+import { listed } from '../../model/wording.js';
+import { stemOf } from '../../spiders/definition-folder.js';
+import { parseJson, readJsonText } from '../../spiders/json-file.js';
+import { MAX_IMPORT_MB } from '../../spiders/json-limits.js';
+import { isObject } from '../../spiders/problem.js';
+import { SCRAPAI_DEFAULTS } from '../../spiders/project-defaults.js';
+import { readScrapaiProjects, readScrapaiSpiders } from '../../spiders/scrapai/read-database.js';
+import { isDatabaseUrl, type ScrapaiSource, scrapaiSource } from '../../spiders/scrapai/source.js';
+import { isSqliteFile } from '../../spiders/scrapai/sqlite.js';
+
+/** A definition to import, not yet validated. */
+export interface Candidate {
+  readonly input: unknown;
+  /** Where it is, for messages. */
+  readonly source: string;
+  readonly defaultName?: string;
+}
+
+async function fromScrapai(source: ScrapaiSource, project: string): Promise<Candidate[]> {
+  const candidates = Array.from(await readScrapaiSpiders(source, project), (row) => ({
+    input: { ...row, settings: { ...SCRAPAI_DEFAULTS, ...(isObject(row.settings) && row.settings) } },
+    source: `${source.label}, spider ${row.name}`,
+  }));
+  if (candidates.length > 0) return candidates;
+  const projects = await readScrapaiProjects(source);
+  const remedy = projects.length > 0 ? `choose among ${listed(projects)} with --from-project` : 'it has none at all';
+  throw new UserError(`${source.label} has no spiders in project ${project}; ${remedy}`);
+}
+
+function fromJson(path: string, label: string): Candidate[] {
+  const input = parseJson(readJsonText(path, label, MAX_IMPORT_MB), label);
+  if (!Array.isArray(input)) return [{ input, source: label, defaultName: stemOf(basename(path)) }];
+  if (input.length === 0) throw new UserError(`${label}: the list is empty; put definitions in it`);
+  return input.map((entry, index) => ({ input: entry, source: `${label}, entry ${index + 1}` }));
+}
+
+/** The definitions in a JSON file, or those of `project` in a ScrapAI database. A relative path starts at `base`. */
+export async function readCandidates(typed: string, base: string, project: string): Promise<Candidate[]> {
+  const source = scrapaiSource(typed, base);
+  const path = resolve(base, typed);
+  try {
+    return isDatabaseUrl(typed) || isSqliteFile(path) ? await fromScrapai(source, project) : fromJson(path, typed);
+  } catch (error) {
+    throw explainStorageFault(error, source.label);
+  }
+}

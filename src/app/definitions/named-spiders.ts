@@ -1,0 +1,26 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { projectsDir, type Workspace } from '../../model/workspace.js';
+import type { Store } from '../../store/store.js';
+import { type Catalogue, type CatalogueEntry, unknownSpider } from './catalogue.js';
+import { knownProjects, unknownProject } from './known-projects.js';
+
+/** The entries of these names, each once. An unknown name is an error, so that a command does all or nothing. */
+export async function namedSpiders(
+  workspace: Workspace,
+  store: Store,
+  project: string,
+  { entries }: Catalogue,
+  names: readonly string[],
+  options: { from?: string } = {},
+): Promise<CatalogueEntry[]> {
+  if (entries.length === 0 && !existsSync(join(projectsDir(workspace), project))) {
+    throw unknownProject(project, await knownProjects(workspace, store, options));
+  }
+  const byName = new Map(entries.map((entry) => [entry.name, entry]));
+  return [...new Set(names.map((name) => name.trim()))].map((name) => {
+    const entry = byName.get(name);
+    if (!entry) throw unknownSpider(project, name, entries);
+    return entry;
+  });
+}

@@ -1,0 +1,41 @@
+import type { Definition } from '../../model/definition.js';
+import type { Workspace } from '../../model/workspace.js';
+import { SCRAPAI_DEFAULTS, withProjectDefaults } from '../../spiders/project-defaults.js';
+import type { Store } from '../../store/store.js';
+import { loadWithCatalogue } from './load-project.js';
+import { definitionFile } from './locations.js';
+import { namedSpiders } from './named-spiders.js';
+
+export interface ShownSpider {
+  /** The spider's own, which imports again to the same spider. */
+  readonly definition: Definition;
+  /** With the project's defaults: what a run uses. */
+  readonly effective: Definition;
+  readonly file: string | null;
+  readonly warnings: readonly string[];
+}
+
+export async function showSpider(
+  workspace: Workspace,
+  store: Store,
+  project: string,
+  typedName: string,
+  options: { from?: string },
+): Promise<ShownSpider> {
+  const { loaded, catalogue } = await loadWithCatalogue(workspace, store, project, options);
+  const [entry] = await namedSpiders(workspace, store, project, catalogue, [typedName], options);
+  const name = typedName.trim();
+  const own = catalogue.ownDefinition(name);
+  const { command, schedule } = loaded.config;
+  const lack = (own.command ?? command) ? undefined : entry?.facts.unsupported;
+  return {
+    definition: options.from === undefined ? own : withProjectDefaults(own, { settings: SCRAPAI_DEFAULTS }),
+    effective: {
+      ...(await loaded.definitionOf(name)),
+      command: own.command ?? command,
+      schedule: own.schedule ?? schedule,
+    },
+    file: entry?.file ? definitionFile(workspace, project, entry.file).label : null,
+    warnings: [...(entry?.facts.warnings ?? []), ...(lack === undefined ? [] : [lack])],
+  };
+}

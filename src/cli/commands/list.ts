@@ -1,0 +1,72 @@
+import type { Command } from 'commander';
+import type { ListedSpider } from '../../app/definitions/list-spiders.js';
+import { checkedName } from '../../model/names.js';
+import { counted, listed } from '../../model/wording.js';
+import { inWorkspace, subcommand } from '../command-context.js';
+import { printWarnings } from '../print/lines.js';
+import { table } from '../print/table.js';
+
+interface ListOptions {
+  names?: boolean;
+  all?: boolean;
+  from?: string;
+}
+
+function faultOf({ invalid, unsupported, command }: ListedSpider): string | null {
+  return invalid ?? (command === null ? unsupported : null);
+}
+
+function rowOf(spider: ListedSpider): (string | null)[] {
+  const { project, name, active, command, cloudflare, hosts, schedule, tags } = spider;
+  const status = active ? (faultOf(spider) === null ? 'active' : 'invalid') : 'inactive';
+  const kind = `${cloudflare ? 'cloudflare' : 'regular'}${command === null ? '' : ', command'}`;
+  const sites = listed(
+    hosts.map((host) => host.replace(/:(?:80|443)$/, '')),
+    1,
+  );
+  const when =
+    typeof schedule === 'object' && schedule ? `${schedule.cron} ${schedule.timezone ?? ''}`.trim() : schedule;
+  return [project, name, status, kind, sites || null, when ?? null, tags.join(',') || null];
+}
+
+function listLines(spiders: readonly ListedSpider[], project: string | undefined): string[] {
+  if (spiders.length === 0) return [`No spiders yet. Add one with: crawlctl add ${project ?? 'PROJECT'} URL`];
+  const header = ['PROJECT', 'SPIDER', 'STATUS', 'KIND', 'SITE', 'SCHEDULE', 'TAGS'];
+  const first = project === undefined ? 0 : 1;
+  const active = spiders.filter((spider) => spider.active);
+  return [
+    ...table(
+      header.slice(first),
+      spiders.map((spider) => rowOf(spider).slice(first)),
+    ),
+    '',
+    `${counted(spiders.length, 'spider')}, ${active.length} active`,
+    ...active.flatMap((spider) => faultOf(spider) ?? []),
+  ];
+}
+
+export function register(program: Command): void {
+  subcommand(program, 'list [project]', "list a project's spiders, or those of every project", [
+    'crawlctl list news',
+    'crawlctl list news --names | grep paper | parallel-crawl news -a -',
+  ])
+    .option('--names', 'print only the names of the active spiders, one a line')
+    .option('--all', 'with --names, the inactive ones too')
+    .option('--from <url-or-file>', 'list the spiders of a ScrapAI database')
+    .action((typed: string | undefined, options: ListOptions, command: Command) =>
+      inWorkspace(command, 'look', async ({ workspace, store, print }) => {
+        const { listAllSpiders, listSpiders } = await import('../../app/definitions/list-spiders.js');
+        const project = typed === undefined ? undefined : checkedName('project', typed);
+        const { spiders, warnings } = await (project === undefined
+          ? listAllSpiders(workspace, store, options)
+          : listSpiders(workspace, store, project, options));
+        printWarnings(warnings);
+        if (options.names) {
+          const names = spiders.filter(({ active }) => active || options.all).map(({ name }) => name);
+          print({ names }, () => names);
+        } else {
+          print({ spiders, warnings }, () => listLines(spiders, project));
+        }
+      }),
+    );
+}

@@ -1,0 +1,36 @@
+import { withoutPasswords } from '../model/printable.js';
+import { isObject } from './problem.js';
+
+const MASK = '***';
+const SECRET_NAME =
+  /authorization|cookie|credential|passw|secret|session|signature|token|(?:^|[_-]|api)(?:auth|key|pass)(?:$|[_-])/i;
+/** `name=value` in a query or a command, and `--name value`. */
+const NAMED_VALUE = /((?<![\w-])[\w-]{1,64}=|--[\w-]{1,64} +(?!-))("[^"]*"|'[^']*'|[^\s&#"']+)/g;
+
+function maskText(text: string): string {
+  return withoutPasswords(text)
+    .replace(/\b(Bearer|Basic) [\w+/=.~-]{8,}/g, `$1 ${MASK}`)
+    .replace(NAMED_VALUE, (whole, name: string) =>
+      SECRET_NAME.test(name.replace(/[= ]+$/, '')) ? `${name}${MASK}` : whole,
+    );
+}
+
+function masked(value: unknown, secret: boolean): unknown {
+  if (typeof value === 'string') return secret ? MASK : maskText(value);
+  if (Array.isArray(value)) return value.map((item) => masked(item, secret));
+  if (!isObject(value)) return value;
+  // A field named `session` or `key` holds selectors, not credentials.
+  const isField = (item: unknown): boolean =>
+    isObject(item) && ('css' in item || 'xpath' in item || 'selector' in item);
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [
+      key,
+      masked(item, secret || (SECRET_NAME.test(key) && !isField(item))),
+    ]),
+  );
+}
+
+/** For people's eyes and screenshots: credentials in headers, settings, URLs and commands become ***. */
+export function maskSecrets(value: unknown): unknown {
+  return masked(value, false);
+}
