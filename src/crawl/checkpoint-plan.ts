@@ -1,0 +1,37 @@
+import { createHash } from 'node:crypto';
+import type { Crawl } from '../dataset/crawls.js';
+import type { Definition } from '../model/definition.js';
+
+const HOUR_MS = 3_600_000;
+export const CHECKPOINT_LIFE_MS: number = 7 * 24 * HOUR_MS;
+
+/** Settings that say how fast to crawl, not what. */
+const PACE_SETTING =
+  /^(MAX_PAGES_PER_SECOND|(RANDOMIZE_)?DOWNLOAD_DELAY|CONCURRENT_REQUESTS\w*|AUTOTHROTTLE_\w+|MAX_CRAWL_DELAY|DOWNLOAD_TIMEOUT|RETRY_TIMES)$/;
+
+export type CheckpointPlan =
+  | { readonly action: 'begin'; readonly discarded: string | null }
+  | { readonly action: 'resume'; readonly crawl: Crawl; readonly rereadStartUrls: boolean };
+
+/** Changes when the pages or items of a crawl might. */
+export function definitionHash(definition: Definition): string {
+  const { name, allowed_domains, start_urls, rules, sections, callbacks } = definition;
+  const settings = Object.entries(definition.settings ?? {})
+    .filter(([key]) => !PACE_SETTING.test(key))
+    .sort(([left], [right]) => (left < right ? -1 : 1));
+  const essence = [name, allowed_domains, start_urls, rules, sections, callbacks, settings];
+  return createHash('sha256').update(JSON.stringify(essence)).digest('hex');
+}
+
+export function planStart(latest: Crawl | null, hash: string, fresh: boolean, now: number): CheckpointPlan {
+  if (latest?.state !== 'crawling') return { action: 'begin', discarded: null };
+  if (fresh) return { action: 'begin', discarded: 'a fresh start was asked for' };
+  if (latest.definitionHash !== hash) return { action: 'begin', discarded: 'the definition changed' };
+  if (now - latest.savedAt > CHECKPOINT_LIFE_MS) return { action: 'begin', discarded: 'it is over seven days old' };
+  return { action: 'resume', crawl: latest, rereadStartUrls: !isRecent(latest, now) };
+}
+
+/** Whether the site can be taken to be as it was when the crawl was last saved. */
+export function isRecent(crawl: Crawl, now: number): boolean {
+  return now - crawl.savedAt <= HOUR_MS;
+}

@@ -1,0 +1,210 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Checkpoint } from '../dataset/checkpoint.js';
+import type { Crawl } from '../dataset/crawls.js';
+import type { Dataset } from '../dataset/open-dataset.js';
+import type { PageOutcome, QueuedPage } from '../dataset/page.js';
+import { hasHarvested, pageTotals } from '../dataset/page-totals.js';
+import type { CrawlCounts } from '../model/crawl-counts.js';
+import type { CrawlControl, CrawlOrder } from '../model/crawl-messages.js';
+import { runtimeDir } from '../model/workspace.js';
+import { CHECKPOINT_LIFE_MS } from './checkpoint-plan.js';
+import { Engine } from './engine.js';
+import type { PageReader } from './extract/page-reader.js';
+import { createFetcher } from './fetch/create-fetcher.js';
+import type { Fetcher } from './fetch/fetcher.js';
+import { Frontier } from './frontier.js';
+import { Intake } from './intake.js';
+import { Ledger } from './ledger.js';
+import { Narrator } from './narrator.js';
+import { Outages } from './outages.js';
+import { PageHandler } from './page-handler.js';
+import { monotonicNow } from './politeness/rate.js';
+import { type Outage, RobotsGate } from './politeness/robots-gate.js';
+import { Scheduler } from './politeness/scheduler.js';
+import { SharedLimits } from './politeness/shared-limits.js';
+import { Seeds } from './sources/seeds.js';
+import { sitemapSince } from './sources/sitemap-settings.js';
+import type { SupervisorLink } from './supervisor-link.js';
+
+const SAVE_EVERY_MS = 250;
+const REPORT_EVERY_MS = 1000;
+const CLOSE_WAIT_MS = 3000;
+
+export interface SessionInput {
+  readonly order: CrawlOrder;
+  readonly link: SupervisorLink;
+  readonly dataset: Dataset;
+  readonly crawl: Crawl;
+  readonly reader: PageReader;
+  readonly rereadStartUrls: boolean;
+}
+
+export type Ending =
+  | { readonly type: 'finished' | 'stopped' }
+  | { readonly type: 'postponed'; readonly host: string; readonly outage: Outage }
+  | { readonly type: 'broken'; readonly error: unknown };
+
+/** Wires the crawler's parts together, and runs them from a checkpoint until the crawl ends or is stopped. */
+export class CrawlSession {
+  readonly #input: SessionInput;
+  /** Its reason is the Ending. The first one stands. */
+  readonly #over = new AbortController();
+  readonly #checkpoint: Checkpoint;
+  readonly #ledger: Ledger;
+  readonly #narrator: Narrator;
+  readonly #frontier: Frontier;
+  readonly #intake: Intake;
+  readonly #seeds: Seeds;
+  readonly #shared: SharedLimits;
+  readonly #scheduler: Scheduler;
+  readonly #fetcher: Fetcher;
+  readonly #outages: Outages;
+  readonly #engine: Engine;
+
+  constructor(input: SessionInput) {
+    const { order, link, dataset, crawl, reader } = input;
+    const { definition } = order;
+    const { settings = {} } = definition;
+    const { signal } = this.#over;
+    setMaxListeners(0, signal);
+    const fail = (error: unknown): void => this.#end({ type: 'broken', error });
+    const say = (line: string): void => this.#narrator.notice(line);
+    const settle = this.#settle.bind(this);
+
+    this.#input = input;
+    const checkpoint = new Checkpoint(dataset, crawl.id);
+    this.#checkpoint = checkpoint;
+    if (input.rereadStartUrls) checkpoint.requeueStartPages();
+    // Until something is published there is nothing to skip, and finding no item is a fault.
+    const incremental = settings.DELTAFETCH_ENABLED === true && hasHarvested(dataset);
+    this.#ledger = new Ledger(checkpoint, order, pageTotals(dataset, crawl.id), incremental);
+    this.#narrator = new Narrator(link, this.counts.pages, monotonicNow());
+    this.#frontier = new Frontier(checkpoint, (host) => this.#engine.wake(host));
+    this.#intake = new Intake(definition, checkpoint, this.#frontier, this.#ledger);
+    this.#seeds = new Seeds(definition, reader, this.#intake, this.#frontier, crawl.templateCursors);
+
+    this.#fetcher = createFetcher(definition, {
+      waitForTurn: async (url) => (await this.#scheduler.turn(new URL(url).host, 'aside')).end(),
+      mayVisit: (url) => this.#mayVisit(new URL(url)),
+      log: say,
+    });
+    this.#shared = new SharedLimits(runtimeDir(order.workspace), `${order.project}/${definition.name}`);
+    const capacity = (): number => Math.min(this.#fetcher.capacity, this.#ledger.pagesLeft);
+    this.#scheduler = new Scheduler({ settings, shared: this.#shared, now: monotonicNow, capacity, say, fail });
+    const robots = new RobotsGate(definition, this.#fetcher, this.#scheduler, signal);
+    const mayPostpone = order.limit === null && Date.now() - crawl.startedAt < CHECKPOINT_LIFE_MS;
+    this.#outages = new Outages(robots, checkpoint, mayPostpone);
+
+    const since = sitemapSince(settings.SITEMAP_SINCE, crawl.startedAt);
+    this.#engine = new Engine({
+      ...{ settings, checkpoint, signal, settle, fail },
+      frontier: this.#frontier,
+      ledger: this.#ledger,
+      scheduler: this.#scheduler,
+      outages: this.#outages,
+      fetcher: this.#fetcher,
+      handler: new PageHandler({ definition, reader, intake: this.#intake, sitemapSince: since, signal, settle }),
+      feed: () => this.#seeds.feed(),
+      finish: () => this.#end(this.#naturalEnding()),
+    });
+  }
+
+  get counts(): CrawlCounts {
+    return this.#ledger.counts;
+  }
+
+  /** After any ending but `broken`, the checkpoint holds all that was done. */
+  async run(): Promise<Ending> {
+    const { link } = this.#input;
+    const { signal } = this.#over;
+    const ended = new Promise<Ending>((resolve) => signal.addEventListener('abort', () => resolve(signal.reason)));
+    const timers = [
+      setInterval(() => this.#guarded(() => this.#save()), SAVE_EVERY_MS),
+      setInterval(() => this.#guarded(() => this.#tick()), REPORT_EVERY_MS),
+    ];
+    link.onControl((control) => this.#guarded(() => this.#steer(control)));
+    link.stop.addEventListener('abort', () => this.#end({ type: 'stopped' }));
+    if (link.stop.aborted) this.#end({ type: 'stopped' });
+    else if (this.#ledger.limitReached) this.#end({ type: 'finished' });
+    else this.#engine.start(() => this.#seeds.addStartUrls());
+
+    try {
+      const ending = await ended;
+      for (const timer of timers) clearInterval(timer);
+      if (ending.type === 'postponed') this.#requeueOutages();
+      // A fault may have struck in the middle of a page, so what came after the last save is dropped.
+      if (ending.type !== 'broken') this.#save();
+      if (ending.type === 'stopped') this.#report();
+      this.#shared.close();
+      return ending;
+    } finally {
+      await Promise.race([this.#fetcher.close(), sleep(CLOSE_WAIT_MS)]);
+    }
+  }
+
+  #settle(page: QueuedPage, outcome: PageOutcome, items: readonly string[] = []): void {
+    if (this.#over.signal.aborted) return;
+    this.#ledger.record(page, outcome, items);
+    this.#frontier.finish(page);
+    this.#narrator.page(page.url, outcome);
+    const limit = this.#ledger.limitReached;
+    if (limit === null) return;
+    this.#input.link.say(`reached ${limit}`);
+    this.#end({ type: 'finished' });
+  }
+
+  async #mayVisit(url: URL): Promise<boolean> {
+    if (this.#intake.objectionTo(url) !== null) return false;
+    const access = await this.#outages.accessTo(url);
+    return 'allows' in access && access.allows(url.href);
+  }
+
+  #steer(control: CrawlControl): void {
+    const { say } = this.#input.link;
+    if (control.type === 'speed') {
+      this.#scheduler.setSpeed(control.pagesPerSecond);
+      say(`speed set to ${control.pagesPerSecond === null ? "the definition's" : `${control.pagesPerSecond} pages/s`}`);
+    } else {
+      this.#scheduler.setPaused(control.type === 'pause');
+      say(`${control.type}d`);
+    }
+  }
+
+  #naturalEnding(): Ending {
+    const [first] = this.#outages.postponed;
+    return first ? { type: 'postponed', host: first[0], outage: first[1] } : { type: 'finished' };
+  }
+
+  #requeueOutages(): void {
+    for (const host of this.#outages.postponed.keys()) this.#checkpoint.requeueOutage(host);
+  }
+
+  #end(ending: Ending): void {
+    this.#scheduler.stop();
+    this.#over.abort(ending);
+  }
+
+  #guarded(work: () => void): void {
+    try {
+      if (!this.#over.signal.aborted) work();
+    } catch (error) {
+      this.#end({ type: 'broken', error });
+    }
+  }
+
+  #save(): void {
+    this.#checkpoint.save(this.#seeds.cursors);
+  }
+
+  #tick(): void {
+    this.#save();
+    this.#report();
+    this.#shared.heartbeat(monotonicNow());
+    this.#narrator.progress(this.counts, this.#frontier.size, monotonicNow());
+  }
+
+  #report(): void {
+    this.#input.link.report({ type: 'progress', counts: this.counts, queued: this.#frontier.size });
+  }
+}

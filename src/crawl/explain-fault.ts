@@ -1,0 +1,19 @@
+import type { Dataset } from '../dataset/open-dataset.js';
+import { commonestIgnoredLink, commonestReason, type Reason } from '../dataset/page-totals.js';
+import type { CrawlFault } from '../model/crawl-counts.js';
+
+/** Adds the likeliest cause to a diagnosis that was made from counts alone. */
+export function explainFault(dataset: Dataset, crawl: number, { reason, detail }: CrawlFault): CrawlFault {
+  if (reason !== 'empty') {
+    const cause = commonestReason(dataset, crawl, [reason === 'blocked' ? 'refused' : 'failed']);
+    return { reason, detail: cause ? `${detail}: ${cause.reason}` : detail };
+  }
+  const hint =
+    commonestReason(dataset, crawl, ['done', 'skipped', 'refused', 'failed']) ?? commonestIgnoredLink(dataset, crawl);
+  return { reason, detail: `${detail}; check that a rule with a callback matches the site's links${aside(hint)}` };
+}
+
+function aside(hint: Reason | undefined): string {
+  if (!hint) return '';
+  return ` (${hint.url}${hint.count > 1 ? ` and ${hint.count - 1} more` : ''}: ${hint.reason})`;
+}

@@ -1,0 +1,99 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Definition } from '../../model/definition.js';
+import { describeStatus } from '../describe-status.js';
+import type { Fetcher, FetchFailure, FetchResponse } from '../fetch/fetcher.js';
+import { robotsTokenOf } from '../fetch/user-agent.js';
+import { locationOf } from '../redirects.js';
+import { backOffMs, isPassingFault } from './retry.js';
+import { NO_RULES, parseRobots, type RobotsRules } from './robots-rules.js';
+import type { Scheduler } from './scheduler.js';
+
+// The figures of RFC 9309.
+const MAX_BYTES = 512 * 1024;
+const MAX_REDIRECTS = 5;
+const RULES_LIFE_MS = 86_400_000;
+
+const OUTAGE_LIFE_MS = 60_000;
+const REMEMBERED_ORIGINS = 500;
+
+/** Why nothing may be fetched from an origin for now. */
+export interface Outage {
+  readonly result: 'failed' | 'refused';
+  readonly reason: string;
+}
+
+interface Entry {
+  readonly verdict: Promise<RobotsRules | Outage>;
+  expiresAt: number;
+}
+
+/** Fetches and remembers each origin's robots.txt. */
+export class RobotsGate {
+  readonly #definition: Definition;
+  readonly #fetcher: Fetcher;
+  readonly #scheduler: Scheduler;
+  readonly #signal: AbortSignal;
+  readonly #entries = new Map<string, Entry>();
+
+  constructor(definition: Definition, fetcher: Fetcher, scheduler: Scheduler, signal: AbortSignal) {
+    this.#definition = definition;
+    this.#fetcher = fetcher;
+    this.#scheduler = scheduler;
+    this.#signal = signal;
+  }
+
+  async rulesFor(origin: string): Promise<RobotsRules | Outage> {
+    if (this.#definition.settings?.ROBOTSTXT_OBEY === false) return NO_RULES;
+    const known = this.#entries.get(origin);
+    if (known && known.expiresAt > Date.now()) return known.verdict;
+
+    const entry = { verdict: this.#load(origin), expiresAt: Date.now() + RULES_LIFE_MS };
+    const [oldest = origin] = this.#entries.keys();
+    if (this.#entries.size >= REMEMBERED_ORIGINS) this.#entries.delete(oldest);
+    this.#entries.set(origin, entry);
+    const verdict = await entry.verdict;
+    if ('reason' in verdict) entry.expiresAt = Date.now() + OUTAGE_LIFE_MS;
+    return verdict;
+  }
+
+  forget(origin: string): void {
+    this.#entries.delete(origin);
+  }
+
+  async #load(origin: string): Promise<RobotsRules | Outage> {
+    let url: string | null = `${origin}/robots.txt`;
+    for (let redirects = 0; url !== null && redirects <= MAX_REDIRECTS; redirects += 1) {
+      const answer: FetchResponse | FetchFailure = await this.#fetch(url);
+      if (!answer.ok) return answer.fault === 'challenged' ? NO_RULES : { result: 'failed', reason: answer.detail };
+      if (answer.status >= 500) {
+        return {
+          result: 'failed',
+          reason: `robots.txt answered ${describeStatus(answer.status)}, which forbids crawling`,
+        };
+      }
+      if (answer.status < 300) {
+        const rules = parseRobots(origin, wholeLines(answer.body), robotsTokenOf(this.#definition));
+        this.#scheduler.setCrawlDelay(new URL(origin).host, rules.crawlDelaySeconds);
+        return rules;
+      }
+      url = locationOf(answer);
+    }
+    return NO_RULES;
+  }
+
+  async #fetch(url: string): Promise<FetchResponse | FetchFailure> {
+    for (let attempts = 1; ; attempts += 1) {
+      const turn = await this.#scheduler.turn(new URL(url).host, 'aside');
+      const answer = await this.#fetcher.fetch({ url, kind: 'file', truncateAt: MAX_BYTES, signal: this.#signal });
+      turn.end(answer);
+      const wait = isPassingFault(answer) ? backOffMs(attempts, this.#definition.settings ?? {}) : null;
+      if (wait === null) return answer;
+      await sleep(wait);
+    }
+  }
+}
+
+/** Half a rule would forbid or allow more than the whole one. */
+function wholeLines(body: Buffer): Buffer {
+  return body.length < MAX_BYTES ? body : body.subarray(0, Math.max(body.lastIndexOf('\n'), body.lastIndexOf('\r'), 0));
+}

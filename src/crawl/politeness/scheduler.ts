@@ -1,0 +1,204 @@
+import type { Settings } from '../../model/definition.js';
+import { formatDuration } from '../../model/duration.js';
+import type { FetchFailure, FetchResponse } from '../fetch/fetcher.js';
+import { HostPace } from './host-pace.js';
+import { configuredInterval, intervalOf } from './rate.js';
+import { MAX_RETRY_AFTER_MS, retryAfterMs } from './retry.js';
+import type { HostUse, SharedLimits } from './shared-limits.js';
+
+const DEFAULT_CONCURRENCY = 16;
+const DEFAULT_HOST_CONCURRENCY = 8;
+const DEFAULT_MAX_CRAWL_DELAY = 10;
+const REMEMBERED_HOSTS = 1000;
+const MAX_SLEEP_MS = 1000;
+
+/** A request for robots.txt, or by a browser, keeps the rate but needs no slot: a page that holds one may wait on it. */
+export type TurnKind = 'page' | 'aside';
+
+export interface Turn {
+  /** Frees the slot, and learns from the answer how the host is doing. */
+  end(answer?: FetchResponse | FetchFailure, isRetry?: boolean): void;
+}
+
+export interface SchedulerParts {
+  readonly settings: Settings;
+  readonly shared: Pick<SharedLimits, 'claim' | 'update' | 'closeHost' | 'forget'>;
+  now(): number;
+  /** A limit on pages in flight, beside CONCURRENT_REQUESTS. */
+  capacity(): number;
+  say(line: string): void;
+  fail(error: unknown): void;
+}
+
+interface Host {
+  readonly name: string;
+  readonly pace: HostPace;
+  readonly waiters: { readonly kind: TurnKind; readonly grant: (turn: Turn) => void }[];
+  /** Set while other spiders keep this one waiting. */
+  waitingSince: number | null;
+  askAgainAt: number;
+}
+
+/** Hands out turns to make a request, serving hosts in rotation and each at its own pace. */
+export class Scheduler {
+  readonly #parts: SchedulerParts;
+  readonly #hosts = new Map<string, Host>();
+  /** Hosts with a waiter or a request in flight, the least recently served first. */
+  readonly #busy = new Set<Host>();
+  #intervalMs: number;
+  #pagesInFlight = 0;
+  #paused = false;
+  #stopped = false;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(parts: SchedulerParts) {
+    this.#parts = parts;
+    this.#intervalMs = configuredInterval(parts.settings);
+  }
+
+  turn(name: string, kind: TurnKind): Promise<Turn> {
+    return new Promise((grant) => {
+      const host = this.#host(name);
+      if (kind === 'aside') host.waiters.unshift({ kind, grant });
+      else host.waiters.push({ kind, grant });
+      this.#busy.add(host);
+      this.#serve();
+    });
+  }
+
+  setCrawlDelay(name: string, seconds: number): void {
+    const obeyed = Math.min(seconds, this.#parts.settings.MAX_CRAWL_DELAY ?? DEFAULT_MAX_CRAWL_DELAY);
+    const { pace } = this.#host(name);
+    if (obeyed * 1000 <= pace.crawlDelayMs) return;
+    pace.crawlDelayMs = obeyed * 1000;
+    const capped = obeyed < seconds ? `; MAX_CRAWL_DELAY cuts that to ${formatDuration(obeyed)}` : '';
+    this.#parts.say(`${name} asks for ${formatDuration(seconds)} between requests${capped}`);
+  }
+
+  setSpeed(pagesPerSecond: number | null): void {
+    this.#intervalMs = pagesPerSecond === null ? configuredInterval(this.#parts.settings) : intervalOf(pagesPerSecond);
+    for (const host of this.#hosts.values()) this.#parts.shared.update(this.#use(host), this.#parts.now());
+    this.#serve();
+  }
+
+  setPaused(paused: boolean): void {
+    this.#paused = paused;
+    this.#serve();
+  }
+
+  /** No further turn is granted. */
+  stop(): void {
+    this.#stopped = true;
+    clearTimeout(this.#timer);
+  }
+
+  #serve(): void {
+    clearTimeout(this.#timer);
+    if (this.#stopped) return;
+    try {
+      const now = this.#parts.now();
+      let wakeAt = Number.POSITIVE_INFINITY;
+      // A host that is served moves to the end of the set, where this loop meets it again.
+      for (const host of this.#busy) wakeAt = Math.min(wakeAt, this.#offerTurn(host, now));
+      if (wakeAt === Number.POSITIVE_INFINITY) return;
+      this.#timer = setTimeout(() => this.#serve(), Math.min(Math.ceil(wakeAt - now), MAX_SLEEP_MS));
+    } catch (error) {
+      this.#parts.fail(error);
+    }
+  }
+
+  /** Returns when to offer again, or infinity if that depends on another event. */
+  #offerTurn(host: Host, now: number): number {
+    const [waiter] = host.waiters;
+    if (!waiter || (waiter.kind === 'page' && !this.#hasSlot(host))) return Number.POSITIVE_INFINITY;
+    const dueAt = Math.max(host.pace.dueAt(this.#intervalMs), host.askAgainAt);
+    if (dueAt > now) return dueAt;
+
+    host.waitingSince ??= now;
+    const wait = this.#parts.shared.claim(this.#use(host), waiter.kind === 'page' ? host.pace.inFlight : 0, now);
+    host.askAgainAt = now + wait;
+    if (wait > 0) return host.askAgainAt;
+
+    host.waitingSince = null;
+    host.pace.take(this.#intervalMs, now);
+    host.waiters.shift();
+    if (waiter.kind === 'page') this.#pagesInFlight += 1;
+    this.#busy.delete(host);
+    this.#busy.add(host);
+    waiter.grant({ end: (answer, isRetry = false) => this.#endTurn(host, waiter.kind, now, answer, isRetry) });
+    return Number.POSITIVE_INFINITY;
+  }
+
+  #hasSlot({ pace }: Host): boolean {
+    const { settings, capacity } = this.#parts;
+    const slots = Math.min(settings.CONCURRENT_REQUESTS || DEFAULT_CONCURRENCY, capacity());
+    // Equal shares keep slow hosts from filling every slot.
+    const share = Math.max(1, Math.floor(slots / this.#busy.size));
+    return (
+      !this.#paused &&
+      this.#pagesInFlight < slots &&
+      pace.inFlight < Math.min(share, settings.CONCURRENT_REQUESTS_PER_DOMAIN || DEFAULT_HOST_CONCURRENCY) &&
+      pace.hasRoom(this.#intervalMs)
+    );
+  }
+
+  #endTurn(
+    host: Host,
+    kind: TurnKind,
+    startedAt: number,
+    answer: FetchResponse | FetchFailure | undefined,
+    isRetry: boolean,
+  ): void {
+    if (this.#stopped) return;
+    host.pace.inFlight -= 1;
+    if (kind === 'page') this.#pagesInFlight -= 1;
+    if (host.pace.inFlight === 0 && host.waiters.length === 0) this.#busy.delete(host);
+    if (answer) this.#honourRetryAfter(host, answer);
+    if (answer && kind === 'page') this.#throttle(host, startedAt, answer, isRetry);
+    this.#parts.shared.update(this.#use(host), this.#parts.now());
+    this.#serve();
+  }
+
+  #honourRetryAfter({ name, pace }: Host, answer: FetchResponse | FetchFailure): void {
+    const wait = retryAfterMs(answer);
+    if (wait === 0 || wait > MAX_RETRY_AFTER_MS) return;
+    const now = this.#parts.now();
+    if (pace.dueAt(0) < now + wait / 2) this.#parts.say(`${name} asks us to wait ${formatDuration(wait / 1000)}`);
+    pace.closeUntil(now + wait);
+    this.#parts.shared.closeHost(name, now + wait);
+  }
+
+  #throttle({ name, pace }: Host, startedAt: number, answer: FetchResponse | FetchFailure, isRetry: boolean): void {
+    if (this.#parts.settings.AUTOTHROTTLE_ENABLED === false || !(answer.ok || answer.fault === 'timeout')) return;
+    const now = this.#parts.now();
+    const seen = answer.ok
+      ? { startedAt, isRetry, latencyMs: answer.latencyMs, status: answer.status }
+      : { startedAt, isRetry, latencyMs: now - startedAt, status: null };
+    const before = pace.throttle.cause;
+    pace.throttle.observe(seen, pace.usualInterval(this.#intervalMs), now);
+    const { cause } = pace.throttle;
+    if (cause !== before) this.#parts.say(cause ? `slowing down for ${name}: ${cause}` : `${name} has recovered`);
+  }
+
+  #use({ name, pace, waitingSince }: Host): HostUse {
+    return { host: name, intervalMs: pace.usualInterval(this.#intervalMs), inFlight: pace.inFlight, waitingSince };
+  }
+
+  #host(name: string): Host {
+    const known = this.#hosts.get(name);
+    if (known) return known;
+    if (this.#hosts.size >= REMEMBERED_HOSTS) this.#forgetIdleHosts();
+    const host = { name, pace: new HostPace(), waiters: [], waitingSince: null, askAgainAt: 0 };
+    this.#hosts.set(name, host);
+    return host;
+  }
+
+  #forgetIdleHosts(): void {
+    const now = this.#parts.now();
+    for (const host of this.#hosts.values()) {
+      if (this.#busy.has(host) || host.pace.crawlDelayMs > 0 || host.pace.dueAt(this.#intervalMs) > now) continue;
+      this.#hosts.delete(host.name);
+      this.#parts.shared.forget(host.name);
+    }
+  }
+}

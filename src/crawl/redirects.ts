@@ -1,0 +1,52 @@
+import { Parser } from 'htmlparser2';
+import type { FetchResponse } from './fetch/fetcher.js';
+
+// Scrapy's figures.
+export const MAX_REDIRECTS = 20;
+const REFRESH_WINDOW_BYTES = 4096;
+const MAX_REFRESH_SECONDS = 100;
+
+const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
+const REFRESH = /^\s*(\d*\.?\d+)\s*[;,]\s*url\s*=\s*["']?([^"']+)/i;
+
+/** Absolute, http or https, and without a fragment; otherwise null. */
+export function webUrl(text: string, base?: string): string | null {
+  const url = URL.parse(text, base);
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return null;
+  url.hash = '';
+  return url.href;
+}
+
+export function locationOf({ status, headers, url }: FetchResponse): string | null {
+  if (!REDIRECT_STATUSES.has(status) || !headers.location) return null;
+  // Node reads a header as Latin-1. Escaping those bytes sends the server's own spelling back to it.
+  const escaped = headers.location.replace(
+    /[\x80-\xff]/g,
+    (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
+  return webUrl(escaped, url);
+}
+
+/** Where a page's `<meta http-equiv="refresh">` leads. A page that only reloads itself is no redirect. */
+export function metaRefreshOf({ headers, body, url }: FetchResponse): string | null {
+  if (!/html/i.test(headers['content-type'] ?? 'html')) return null;
+  const head = body.toString('utf8', 0, REFRESH_WINDOW_BYTES);
+  if (!/http-equiv\s*=\s*["']?refresh/i.test(head)) return null;
+
+  let base = url;
+  let target: string | null = null;
+  let inNoscript = false;
+  new Parser({
+    onopentag(name: string, attributes: Record<string, string>): void {
+      if (name === 'noscript') inNoscript = true;
+      if (name === 'base' && attributes.href) base = webUrl(attributes.href, url) ?? url;
+      if (name !== 'meta' || inNoscript || attributes['http-equiv']?.toLowerCase() !== 'refresh') return;
+      const [, seconds, address] = REFRESH.exec(attributes.content ?? '') ?? [];
+      if (address && Number(seconds) < MAX_REFRESH_SECONDS) target ??= webUrl(address, base);
+    },
+    onclosetag(name: string): void {
+      if (name === 'noscript') inNoscript = false;
+    },
+  }).end(head);
+  return target === url ? null : target;
+}

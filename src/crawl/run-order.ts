@@ -1,0 +1,138 @@
+import { rmSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import {
+  adoptCrawl,
+  beginCrawl,
+  type Crawl,
+  closeCrawl,
+  crawlPublishedBy,
+  dropOldPages,
+  latestCrawl,
+} from '../dataset/crawls.js';
+import { type Dataset, datasetFile, openDataset } from '../dataset/open-dataset.js';
+import { completePublishing, draftFile, publish } from '../dataset/publish.js';
+import { writeItems } from '../dataset/write-items.js';
+import { type CrawlCounts, diagnoseCounts } from '../model/crawl-counts.js';
+import type { CrawlFailure, CrawlOrder } from '../model/crawl-messages.js';
+import { explainStorageFault } from '../model/storage-fault.js';
+import { errorMessage, UserError } from '../model/user-error.js';
+import { spiderDataDir } from '../model/workspace.js';
+import { definitionHash, isRecent, planStart } from './checkpoint-plan.js';
+import { CrawlSession, type Ending } from './crawl-session.js';
+import { explainFault } from './explain-fault.js';
+import { createPageReader } from './extract/create-page-reader.js';
+import { describeCounts } from './narrator.js';
+import type { SupervisorLink } from './supervisor-link.js';
+
+const NO_COUNTS: CrawlCounts = { pages: 0, items: 0, succeeded: 0, refused: 0, failed: 0, incremental: false };
+
+export interface CrawlResult {
+  readonly counts: CrawlCounts;
+  readonly output: string | null;
+  readonly failure: CrawlFailure | null;
+}
+
+interface Job {
+  readonly order: CrawlOrder;
+  readonly link: SupervisorLink;
+  readonly folder: string;
+  readonly dataset: Dataset;
+}
+
+/** Takes a spider from wherever its last start left it to a result, or to null if it is stopped first. */
+export async function runOrder(order: CrawlOrder, link: SupervisorLink): Promise<CrawlResult | null> {
+  const spiderFolder = spiderDataDir(order.workspace, order.project, order.definition.name);
+  const folder = order.limit === null ? spiderFolder : join(spiderFolder, 'trial');
+  let dataset: Dataset | undefined;
+  let session: CrawlSession | undefined;
+  try {
+    if (order.limit !== null) rmSync(folder, { recursive: true, force: true });
+    dataset = openDataset(folder);
+    const job = { order, link, folder, dataset };
+    const earlier = earlierResult(job);
+    if (earlier) return earlier;
+
+    const reader = await createPageReader(order.definition);
+    const { crawl, resumed, rereadStartUrls } = chooseCrawl(job);
+    session = new CrawlSession({ order, link, dataset, crawl, reader, rereadStartUrls });
+    if (resumed) link.say(`resuming after ${describeCounts(session.counts)}`);
+    return conclude(job, crawl, await session.run(), session.counts);
+  } catch (error) {
+    const fault = explainStorageFault(error, datasetFile(folder));
+    if (!(fault instanceof UserError)) console.error(fault);
+    return {
+      counts: session?.counts ?? NO_COUNTS,
+      output: null,
+      failure: { reason: 'exit', detail: errorMessage(fault) },
+    };
+  } finally {
+    dataset?.close();
+  }
+}
+
+/** The result of a start that got as far as publishing, but may not have lived to report it. */
+function earlierResult({ order, link, folder, dataset }: Job): CrawlResult | null {
+  const latest = latestCrawl(dataset);
+  if (latest?.state === 'publishing') {
+    const isWanted = !order.fresh && latest.definitionHash === definitionHash(order.definition);
+    if (isWanted && isRecent(latest, Date.now())) adoptCrawl(dataset, latest.id, order.run);
+    link.say('publishing the crawl that was interrupted at its end');
+    completePublishing(folder);
+  }
+  const published = crawlPublishedBy(dataset, order.run);
+  if (!published?.counts || published.output === null) return null;
+  const output = join(folder, published.output);
+  link.say(`already published: ${describeCounts(published.counts)} in ${relative(order.workspace.home, output)}`);
+  return { counts: published.counts, output, failure: null };
+}
+
+function chooseCrawl({ order, link, dataset }: Job): { crawl: Crawl; resumed: boolean; rereadStartUrls: boolean } {
+  const hash = definitionHash(order.definition);
+  const plan = planStart(latestCrawl(dataset), hash, order.fresh, Date.now());
+  if (plan.action === 'resume') {
+    adoptCrawl(dataset, plan.crawl.id, order.run);
+    return { crawl: plan.crawl, resumed: true, rereadStartUrls: plan.rereadStartUrls };
+  }
+  const crawl = beginCrawl(dataset, order.run, hash, Date.now());
+  // A spider that never finishes must not pile up checkpoints.
+  if (plan.discarded !== null) dropOldPages(dataset);
+  const { start_urls = [], settings } = order.definition;
+  const first = start_urls[0] ?? settings?.GENERATED_URLS?.[0]?.template;
+  link.say(`starting at ${first}${plan.discarded === null ? '' : `, without the checkpoint: ${plan.discarded}`}`);
+  return { crawl, resumed: false, rereadStartUrls: false };
+}
+
+function conclude(job: Job, crawl: Crawl, ending: Ending, counts: CrawlCounts): CrawlResult | null {
+  switch (ending.type) {
+    case 'broken':
+      throw ending.error;
+    case 'stopped':
+      job.link.say(
+        `stopped after ${describeCounts(counts)}${job.order.limit === null ? '; the next start continues' : ''}`,
+      );
+      return null;
+    case 'postponed': {
+      const { result, reason } = ending.outage;
+      const detail = `${ending.host} stopped serving pages: ${reason}; the next start continues from here, unless it is --fresh`;
+      return { counts, output: null, failure: { reason: result === 'refused' ? 'blocked' : 'unreachable', detail } };
+    }
+    case 'finished':
+      return deliver(job, crawl, counts);
+  }
+}
+
+function deliver({ order, link, folder, dataset }: Job, crawl: Crawl, counts: CrawlCounts): CrawlResult {
+  const fault = diagnoseCounts(counts);
+  dropOldPages(dataset);
+  if (fault) {
+    const failure = explainFault(dataset, crawl.id, fault);
+    closeCrawl(dataset, crawl.id, { state: 'failed', counts, failure: failure.detail });
+    return { counts, output: null, failure };
+  }
+  const draft = order.limit === null ? draftFile(folder) : join(folder, 'items.jsonl');
+  writeItems(dataset, crawl.id, draft);
+  if (order.limit !== null) closeCrawl(dataset, crawl.id, { state: 'trial', counts, failure: null });
+  const output = order.limit === null ? publish(folder, { crawl: crawl.id, draft, counts }) : draft;
+  link.say(`finished: ${describeCounts(counts)} in ${relative(order.workspace.home, output)}`);
+  return { counts, output, failure: null };
+}

@@ -1,0 +1,77 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { createGunzip } from 'node:zlib';
+import { errorMessage } from '../../model/user-error.js';
+import type { Link, PageReader } from '../extract/page-reader.js';
+import { webUrl } from '../redirects.js';
+import { withinTimeLimit } from '../time-limit.js';
+import { type EntryParser, type SitemapEntry, textEntries, xmlEntries } from './sitemap-entries.js';
+import { MAX_SITEMAP_BYTES } from './sitemap-settings.js';
+
+const CHUNK_BYTES = 65_536;
+
+export type SitemapFinding = { readonly sitemaps: string[]; readonly links: Link[] } | { readonly fault: string };
+
+/** What a sitemap lists, a piece at a time. A fault comes last, and what was found before it stands. */
+export async function* sitemapLinks(
+  { url, body }: { readonly url: string; readonly body: Buffer },
+  reader: Pick<PageReader, 'visitForSitemapEntry'>,
+  since: number | null,
+): AsyncGenerator<SitemapFinding> {
+  try {
+    for await (const entries of entriesOf(body)) {
+      const sitemaps: string[] = [];
+      const links: Link[] = [];
+      withinTimeLimit(() => {
+        for (const { address, isSitemap, lastModified } of entries) {
+          const target = webUrl(address, url);
+          if (target === null || (since !== null && isBefore(lastModified, since))) continue;
+          const visit = isSitemap ? null : reader.visitForSitemapEntry(target);
+          if (isSitemap) sitemaps.push(target);
+          else if (visit) links.push({ url: target, visit });
+        }
+      });
+      yield { sitemaps, links };
+    }
+  } catch (error) {
+    yield { fault: errorMessage(error) };
+  }
+}
+
+/** An entry without a date that can be read stays. */
+function isBefore(lastModified: string, since: number): boolean {
+  return /\d{4}/.test(lastModified) && Date.parse(lastModified) < since;
+}
+
+async function* entriesOf(body: Buffer): AsyncGenerator<SitemapEntry[]> {
+  const entries: SitemapEntry[] = [];
+  const decoder = new TextDecoder();
+  let parser: EntryParser | undefined;
+  let bytes = 0;
+  for await (const chunk of chunksOf(body)) {
+    bytes += chunk.length;
+    if (bytes > MAX_SITEMAP_BYTES) throw new Error(`the sitemap is over ${MAX_SITEMAP_BYTES / 2 ** 20} MB`);
+    const text = decoder.decode(chunk, { stream: true });
+    const first = text.trimStart()[0];
+    if (first) parser ??= (first === '<' ? xmlEntries : textEntries)((entry) => entries.push(entry));
+    parser?.write(text);
+    if (entries.length > 0) yield entries.splice(0);
+  }
+  if (!parser) throw new Error('not a sitemap: it is empty');
+  parser.end();
+  yield entries;
+}
+
+async function* chunksOf(body: Buffer): AsyncGenerator<Buffer> {
+  if (body[0] === 0x1f && body[1] === 0x8b) {
+    try {
+      yield* createGunzip({ chunkSize: CHUNK_BYTES }).end(body);
+    } catch (error) {
+      throw new Error(`the sitemap's gzip data is damaged: ${errorMessage(error)}`);
+    }
+    return;
+  }
+  for (let start = 0; start < body.length; start += CHUNK_BYTES) {
+    yield body.subarray(start, start + CHUNK_BYTES);
+    await breathe();
+  }
+}

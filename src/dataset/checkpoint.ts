@@ -1,0 +1,121 @@
+import type { Statement } from 'better-sqlite3';
+import type { Dataset } from './open-dataset.js';
+import { HARVESTED_REASON, type NewPage, type PageOutcome, type QueuedPage, TRAP_REASON } from './page.js';
+
+const QUEUED_PAGE = `SELECT id, identity, url, host, kind, source, visit, depth, referrer, status, items, redirects,
+  redirected_from AS redirectedFrom, (SELECT url FROM pages AS r WHERE r.id = p.referrer) AS referrerUrl FROM pages AS p`;
+
+const STATEMENTS = {
+  add: `INSERT OR IGNORE INTO pages
+    (crawl, identity, url, host, kind, source, visit, depth, referrer, redirected_from, redirects, result, reason)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+  reopen: `UPDATE pages SET result = 'queued', url = ?, kind = ?, source = ?, visit = ?, depth = ?, redirected_from = ?,
+    redirects = ? WHERE crawl = ? AND identity = ? AND result = 'redirected'`,
+  ignore: 'INSERT OR IGNORE INTO ignored_links (crawl, identity, referrer, reason) VALUES (?, ?, ?, ?)',
+  queued: `${QUEUED_PAGE} WHERE crawl = ? AND host = ? AND result = 'queued' AND id > ? ORDER BY id LIMIT ?`,
+  find: `${QUEUED_PAGE} WHERE crawl = ? AND identity = ?`,
+  record: `UPDATE pages SET result = ?, reason = ?, status = coalesce(?, status), attempts = attempts + ?,
+    fetched_at = ?, milliseconds = ?, bytes = ?, items = items + ? WHERE id = ?`,
+  addItem: 'INSERT INTO items (crawl, page, json) VALUES (?, ?, ?)',
+  harvested: 'SELECT 1 FROM harvested WHERE identity = ?',
+  save: 'UPDATE crawls SET saved_at = ?, template_cursors = ? WHERE id = ?',
+};
+
+/**
+ * The frontier, seen set and items of one unfinished crawl. Writes gather in one transaction until `save`,
+ * so whatever ends the process, the file holds a state that the crawl really was in.
+ */
+export class Checkpoint {
+  readonly #dataset: Dataset;
+  readonly #crawl: number;
+  readonly #sql: Record<keyof typeof STATEMENTS, Statement>;
+
+  constructor(dataset: Dataset, crawl: number) {
+    this.#dataset = dataset;
+    this.#crawl = crawl;
+    const prepared = Object.entries(STATEMENTS).map(([name, text]) => [name, dataset.prepare(text)]);
+    this.#sql = Object.fromEntries(prepared);
+  }
+
+  /** False when the crawl has seen the page before. */
+  add(page: NewPage, result: 'queued' | 'harvested'): boolean {
+    const { identity, url, host, kind, source, visit, depth, referrer, redirectedFrom, redirects } = page;
+    const state = result === 'queued' ? ['queued', null] : ['skipped', HARVESTED_REASON];
+    const values = [identity, url, host, kind, source, visit, depth, referrer, redirectedFrom, redirects];
+    return this.#write(this.#sql.add, this.#crawl, ...values, ...state) > 0;
+  }
+
+  /** Queues a page again if it answered with a redirect, as one that sets a cookie does only the first time. */
+  reopenRedirect(page: NewPage): boolean {
+    const { identity, url, kind, source, visit, depth, redirectedFrom, redirects } = page;
+    const values = [url, kind, source, visit, depth, redirectedFrom, redirects];
+    return this.#write(this.#sql.reopen, ...values, this.#crawl, identity) > 0;
+  }
+
+  ignore(identity: string, referrer: number | null, reason: string): void {
+    this.#write(this.#sql.ignore, this.#crawl, identity, referrer, reason);
+  }
+
+  /** `items` are lines of JSON. */
+  record(page: number, outcome: PageOutcome, items: readonly string[]): void {
+    const { result, reason = null, status = null, attempts = 0, milliseconds = null, bytes = null } = outcome;
+    const fetchedAt = attempts > 0 ? Date.now() : null;
+    this.#write(this.#sql.record, result, reason, status, attempts, fetchedAt, milliseconds, bytes, items.length, page);
+    for (const item of items) this.#write(this.#sql.addItem, this.#crawl, page, item);
+  }
+
+  queued(host: string, afterId: number, limit: number): QueuedPage[] {
+    return this.#sql.queued.all(this.#crawl, host, afterId, limit) as QueuedPage[];
+  }
+
+  find(identity: string): QueuedPage | undefined {
+    return this.#sql.find.get(this.#crawl, identity) as QueuedPage | undefined;
+  }
+
+  isHarvested(identity: string): boolean {
+    return this.#sql.harvested.get(identity) !== undefined;
+  }
+
+  queuedByHost(): Map<string, number> {
+    const sql = `SELECT host, count(*) FROM pages WHERE crawl = ? AND result = 'queued' GROUP BY host`;
+    return new Map(this.#dataset.prepare<[number], [string, number]>(sql).raw().all(this.#crawl));
+  }
+
+  hasReadFrom(origin: string): boolean {
+    const sql = `SELECT 1 FROM pages WHERE crawl = ? AND identity >= ? AND identity < ? AND result = 'done'`;
+    // The character after a slash is a zero.
+    return this.#dataset.prepare(sql).get(this.#crawl, `${origin}/`, `${origin}0`) !== undefined;
+  }
+
+  requeueStartPages(): void {
+    this.#requeue(`(source = 'start' OR kind = 'sitemap') AND result != 'redirected'`);
+  }
+
+  /** Pages that failed in a way that an outage explains. */
+  requeueOutage(host: string): void {
+    this.#requeue(
+      `host = ? AND result IN ('failed', 'refused') AND (status IS NULL OR status = 429 OR status >= 500)`,
+      host,
+    );
+  }
+
+  requeueSuspectedTraps(maxDepth: number): number {
+    return this.#requeue(`result = 'skipped' AND reason = ? AND depth <= ?`, TRAP_REASON, maxDepth);
+  }
+
+  save(templateCursors: readonly number[]): void {
+    if (!this.#dataset.inTransaction) return;
+    this.#sql.save.run(Date.now(), JSON.stringify(templateCursors), this.#crawl);
+    this.#dataset.exec('COMMIT');
+  }
+
+  #requeue(condition: string, ...values: unknown[]): number {
+    const sql = `UPDATE pages SET result = 'queued', reason = NULL WHERE crawl = ? AND ${condition}`;
+    return this.#write(this.#dataset.prepare(sql), this.#crawl, ...values);
+  }
+
+  #write(statement: Statement, ...values: unknown[]): number {
+    if (!this.#dataset.inTransaction) this.#dataset.exec('BEGIN IMMEDIATE');
+    return statement.run(...values).changes;
+  }
+}

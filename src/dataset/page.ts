@@ -1,0 +1,41 @@
+/** `redirected` led to another row. `skipped` was left alone on purpose. `refused` and `failed` are as in CrawlCounts. */
+export type PageResult = 'queued' | 'done' | 'redirected' | 'skipped' | 'refused' | 'failed';
+
+export interface NewPage {
+  /** The canonical URL. */
+  readonly identity: string;
+  readonly url: string;
+  /** Name and port. */
+  readonly host: string;
+  readonly kind: 'page' | 'sitemap';
+  /** The target of a redirect inherits this, with the kind, visit, depth and referrer. */
+  readonly source: 'start' | 'template' | 'sitemap' | 'link';
+  /** JSON that says what to do with the page. */
+  readonly visit: string;
+  readonly depth: number;
+  readonly referrer: number | null;
+  /** The first page of the chain of redirects that led here, and that chain's length. */
+  readonly redirectedFrom: number | null;
+  readonly redirects: number;
+}
+
+export interface QueuedPage extends NewPage {
+  readonly id: number;
+  readonly referrerUrl: string | null;
+  /** What an earlier fetch in this crawl gave, as when a start URL is read again. */
+  readonly status: number | null;
+  readonly items: number;
+}
+
+export interface PageOutcome {
+  readonly result: Exclude<PageResult, 'queued'>;
+  readonly reason?: string;
+  readonly status?: number;
+  readonly attempts?: number;
+  readonly milliseconds?: number;
+  readonly bytes?: number;
+}
+
+/** Reasons for skipping that a later start looks for, so their words are part of the stored format. */
+export const HARVESTED_REASON = 'gave an item in an earlier crawl';
+export const TRAP_REASON = 'too many links past the last item, as in an endless calendar; set DEPTH_LIMIT to go deeper';

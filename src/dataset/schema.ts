@@ -1,0 +1,64 @@
+/** Each entry takes a spider's file one version further. Released entries never change. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE crawls (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    run TEXT NOT NULL,
+    definition_hash TEXT NOT NULL,
+    state TEXT NOT NULL,
+    started_at INTEGER NOT NULL,
+    saved_at INTEGER NOT NULL,
+    template_cursors TEXT NOT NULL DEFAULT '[]',
+    counts TEXT,
+    draft TEXT,
+    output TEXT,
+    failure TEXT
+  );
+
+  -- The frontier, the seen set and the record of each URL. The identity is the canonical URL.
+  CREATE TABLE pages (
+    id INTEGER PRIMARY KEY,
+    crawl INTEGER NOT NULL,
+    identity TEXT NOT NULL,
+    url TEXT NOT NULL,
+    host TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    source TEXT NOT NULL,
+    visit TEXT NOT NULL,
+    depth INTEGER NOT NULL,
+    referrer INTEGER,
+    redirected_from INTEGER,
+    redirects INTEGER NOT NULL DEFAULT 0,
+    result TEXT NOT NULL,
+    reason TEXT,
+    status INTEGER,
+    attempts INTEGER NOT NULL DEFAULT 0,
+    fetched_at INTEGER,
+    milliseconds INTEGER,
+    bytes INTEGER,
+    items INTEGER NOT NULL DEFAULT 0
+  );
+  CREATE UNIQUE INDEX pages_by_identity ON pages (crawl, identity);
+  CREATE INDEX pages_queued ON pages (crawl, host) WHERE result = 'queued';
+
+  -- Links that were not followed. They are no part of the seen set: a shorter path may yet lead to one.
+  CREATE TABLE ignored_links (
+    crawl INTEGER NOT NULL,
+    identity TEXT NOT NULL,
+    referrer INTEGER,
+    reason TEXT NOT NULL,
+    PRIMARY KEY (crawl, identity)
+  ) WITHOUT ROWID;
+
+  CREATE TABLE items (
+    id INTEGER PRIMARY KEY,
+    crawl INTEGER NOT NULL,
+    page INTEGER NOT NULL,
+    json TEXT NOT NULL
+  );
+  CREATE INDEX items_by_page ON items (crawl, page);
+
+  -- Pages whose item has been published, which an incremental crawl skips.
+  CREATE TABLE harvested (identity TEXT PRIMARY KEY) WITHOUT ROWID;
+  `,
+];
