@@ -8,7 +8,7 @@ import { failure, failureFrom } from './failure.js';
 import type { FetchFailure, FetchRequest, FetchResponse } from './fetcher.js';
 import { type Limits, limitsOf } from './limits.js';
 import type { Network } from './network.js';
-import { definitionHeaders, type HeaderMap, headerValue, joinCookies, safeReferer } from './request-headers.js';
+import { definitionHeaders, type HeaderMap, headerValue, joinCookies } from './request-headers.js';
 import { userAgentOf } from './user-agent.js';
 
 const ACCEPT = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8';
@@ -78,10 +78,7 @@ export class HttpClient {
       'accept-language': 'en',
       'accept-encoding': ACCEPT_ENCODING,
     };
-    for (const [name, given] of Object.entries(request.headers ?? {})) {
-      const value = name.toLowerCase() === 'referer' ? safeReferer(given, url) : given;
-      if (value !== undefined) headers[name.toLowerCase()] = value;
-    }
+    for (const [name, value] of Object.entries(request.headers ?? {})) headers[name.toLowerCase()] = value;
     Object.assign(headers, this.#headersFor(url));
     const cookie = joinCookies(headers.cookie, this.cookies.headerFor(url));
     if (cookie !== '') headers.cookie = cookie;

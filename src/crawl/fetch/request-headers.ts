@@ -59,14 +59,6 @@ export function definitionHeaders(definition: Definition): (url: URL) => Readonl
   };
 }
 
-/** A page's address may hold a password, which a Referer must not pass on. Nor does https refer to http. */
-export function safeReferer(referer: string, target: URL): string | undefined {
-  if (!URL.canParse(referer)) return undefined;
-  const { protocol, origin, pathname, search } = new URL(referer);
-  if (protocol === 'https:' && target.protocol !== 'https:') return undefined;
-  return origin === target.origin ? origin + pathname + search : `${origin}/`;
-}
-
 /** A cookie that the site has set since replaces the definition's cookie of that name. */
 export function joinCookies(given: string | undefined, stored: string): string {
   if (given === undefined) return stored;

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { execa } from 'execa';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { findChromium } from '../../../src/machine/chromium.js';
 import { serve } from '../../support/http-server.js';
 import { testWith } from '../../support/programs.js';
@@ -220,4 +220,14 @@ browserTest('a hanging page or a dead browser costs one page, and stopping leave
   expect(await get(`${origin}/stop`, { signal: stop.signal })).toMatchObject({ fault: 'aborted' });
   await fetcher.close();
   expect(await browserPids()).toEqual([]);
+});
+
+browserTest('closes even while a page waits for a turn that never comes', async () => {
+  const { origin } = await pages({});
+  const waitForTurn = vi.fn(() => new Promise(() => {}));
+  const { fetcher, get } = fetcherFor(origin, HYBRID, { hooks: { waitForTurn } });
+  const result = get(origin);
+  await expect.poll(() => waitForTurn).toHaveBeenCalled();
+  await fetcher.close();
+  expect([(await result).fault, await browserPids()]).toEqual(['aborted', []]);
 });

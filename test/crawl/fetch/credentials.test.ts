@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { definitionHeaders, safeReferer } from '../../../src/crawl/fetch/request-headers.js';
+import { definitionHeaders } from '../../../src/crawl/fetch/request-headers.js';
 import { serve } from '../../support/http-server.js';
 import { fetcherFor } from './harness.js';
 
@@ -9,17 +9,16 @@ test("sends a start URL's login and the definition's headers to its own site alo
   const [own, other] = [await serve((_, response) => response.end()), await serve((_, response) => response.end())];
   const start = `${own.origin.replace('//', '//me:p%40ss@')}/secret`;
   const { get } = fetcherFor(start, { DEFAULT_REQUEST_HEADERS });
-  await get(`${own.origin}/next`, { headers: { Referer: start } });
-  await get(other.origin, { headers: { Referer: start } });
+  await get(`${own.origin}/next`);
+  await get(other.origin);
   expect(own.requests[0].headers).toMatchObject({
     authorization: `Basic ${btoa('me:p@ss')}`,
     'x-api-key': 'key',
     cookie: 'id=1',
-    referer: `${own.origin}/secret`,
   });
   const { authorization, cookie, 'x-api-key': key, ...rest } = other.requests[0].headers;
   expect([authorization, cookie, key]).toEqual([undefined, undefined, undefined]);
-  expect(rest).toMatchObject({ 'accept-language': 'de', referer: `${own.origin}/` });
+  expect(rest).toMatchObject({ 'accept-language': 'de' });
 });
 
 test.each([
@@ -41,10 +40,6 @@ test.each([
     settings: { DEFAULT_REQUEST_HEADERS, GENERATED_URLS: [{ template: 'https://{city}.city.example/{n}', vars }] },
   });
   expect('x-api-key' in headersFor(new URL(url))).toBe(expected);
-});
-
-test('an https page is no referer for an http one', () => {
-  expect(safeReferer('https://shop.example/cart', new URL('http://shop.example/'))).toBeUndefined();
 });
 
 test('a header that cannot be sent is named, and its value is not', () => {

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { requireChromium } from '../../../machine/chromium.js';
 import { isChallenge } from '../challenge.js';
 import { ABORTED, failure } from '../failure.js';
@@ -21,6 +22,7 @@ export class BrowserFetcher implements Fetcher {
   readonly #parts: BrowserParts;
   readonly #rendersAll: boolean;
   readonly #memory = new ChallengeMemory();
+  readonly #closed = new AbortController();
   #path: string | undefined;
   #browser: RunningBrowser | undefined;
   #queue: Promise<unknown> = Promise.resolve();
@@ -28,7 +30,6 @@ export class BrowserFetcher implements Fetcher {
   #visitsMade = 0;
   #lastVisitAt = -Infinity;
   #idleTimer: NodeJS.Timeout | undefined;
-  #isClosed = false;
 
   constructor(parts: BrowserParts, strategy: 'hybrid' | 'browser_only') {
     this.#parts = parts;
@@ -40,6 +41,7 @@ export class BrowserFetcher implements Fetcher {
   }
 
   async fetch(request: FetchRequest): Promise<Result> {
+    setMaxListeners(0, request.signal, this.#closed.signal);
     this.#path ??= requireChromium(this.#parts.definition.settings?.CHROMIUM_PATH);
     const path = this.#path;
     const isPage = request.kind === 'page' && /^https?:/i.test(request.url) && URL.canParse(request.url);
@@ -65,7 +67,7 @@ export class BrowserFetcher implements Fetcher {
   }
 
   async close(): Promise<void> {
-    this.#isClosed = true;
+    this.#closed.abort();
     await this.#browser?.close();
     await this.#inTurn(() => this.#closeBrowser());
   }
@@ -75,13 +77,16 @@ export class BrowserFetcher implements Fetcher {
     return result.ok && isChallenge(result) ? stayedChallenged() : result;
   }
 
+  /** False if the crawl stops first. A stopped crawl grants no more turns, so the wait must not outlast it. */
   async #takeTurn({ url, signal }: FetchRequest): Promise<boolean> {
-    try {
-      await this.#parts.hooks.waitForTurn(url, signal);
-    } catch (error) {
-      if (!signal.aborted) throw error;
-    }
-    return !signal.aborted && !this.#isClosed;
+    const signals = [signal, this.#closed.signal];
+    if (signals.some(({ aborted }) => aborted)) return false;
+    const waited = new AbortController();
+    const stopped = new Promise<boolean>((resolve) => {
+      for (const each of signals) each.addEventListener('abort', () => resolve(false), { signal: waited.signal });
+    });
+    const granted = this.#parts.hooks.waitForTurn(url, signal).then(() => true);
+    return Promise.race([stopped, granted]).finally(() => waited.abort());
   }
 
   /** Whatever uses the browser waits for whatever used it before. */
@@ -95,7 +100,7 @@ export class BrowserFetcher implements Fetcher {
   }
 
   async #visit(path: string, request: FetchRequest, turnAt: number): Promise<VisitResult> {
-    if (this.#isClosed || request.signal.aborted) return ABORTED;
+    if (this.#closed.signal.aborted || request.signal.aborted) return ABORTED;
     if (this.#memory.isHopeless(request.url, performance.now())) return stayedChallenged();
     clearTimeout(this.#idleTimer);
     const isSoonAfterLast = performance.now() - this.#lastVisitAt < LINGER_MS;
@@ -118,7 +123,7 @@ export class BrowserFetcher implements Fetcher {
   /** A browser that has crashed or hangs is replaced. */
   async #readyBrowser(path: string): Promise<RunningBrowser | null> {
     if (await this.#browser?.prepare(!this.#rendersAll)) return this.#browser ?? null;
-    if (this.#isClosed) return null;
+    if (this.#closed.signal.aborted) return null;
     if (this.#browser !== undefined) this.#parts.hooks.log('Chromium stopped working, so it is started again');
     await this.#closeBrowser();
     this.#browser = await RunningBrowser.start(path, this.#parts);

@@ -4,7 +4,6 @@ import { errorMessage, UserError } from '../../../model/user-error.js';
 import { ABORTED, failure } from '../failure.js';
 import type { FetchFailure, FetchRequest, FetchResponse } from '../fetcher.js';
 import { limitsOf, timedOut } from '../limits.js';
-import { safeReferer } from '../request-headers.js';
 import { chosenUserAgent, OWN_USER_AGENT } from '../user-agent.js';
 import type { BrowserParts } from './browser-parts.js';
 import { GuardProxy } from './guard-proxy.js';
@@ -90,11 +89,7 @@ export class RunningBrowser {
 
     const referer = Object.entries(request.headers ?? {}).find(([name]) => name.toLowerCase() === 'referer')?.[1];
     tab.page
-      .goto(withoutLogin(request.url), {
-        waitUntil: 'commit',
-        timeout: 0,
-        referer: referer && safeReferer(referer, new URL(request.url)),
-      })
+      .goto(withoutLogin(request.url), { waitUntil: 'commit', timeout: 0, referer })
       // Once a request is out, the traffic knows better than this error what became of it.
       .catch((error) => traffic.document === undefined && fail(error));
     reading.read().then((result) => traffic.end(result), fail);
