@@ -113,6 +113,7 @@ browserTest('browser_only renders scripts, follows moves, and keeps cookies acro
   const { origin, requests } = await pages({
     '/app': `<img src="/photo.png"><script>document.cookie = 'seen=1'; alert('hello');
       fetch('/data').then((answer) => answer.text()).then((text) => document.body.append(text))</script>`,
+    '/halted': '<p>kept<script>open("/popup"); stop()</script>',
     '/data': 'Grüße',
     '/moved': redirect('/scripted'),
     '/scripted': '<script>location = "/end"</script>',
@@ -130,6 +131,7 @@ browserTest('browser_only renders scripts, follows moves, and keeps cookies acro
   expect(await text(`${origin}/app`)).toContain('Grüße</body>');
   expect(await get(`${origin}/moved`)).toMatchObject({ status: 200, url: `${origin}/end` });
   expect(await get(`${origin}/out`)).toMatchObject({ status: 302, headers: { location: `${origin}/forbidden` } });
+  expect(await text(`${origin}/halted`)).toContain('kept');
   expect(await text(`${origin}/json`)).toBe('{"a":1}');
   expect(await get(`${origin}/gone`)).toMatchObject({ status: 404 });
   expect(await get(`${origin}/login`)).toMatchObject({ status: 401 });
@@ -137,7 +139,7 @@ browserTest('browser_only renders scripts, follows moves, and keeps cookies acro
   expect(await get(`${origin}/cut`)).toMatchObject({ fault: 'connection' });
   expect(await get(`${origin}/bomb`)).toMatchObject({ fault: 'too-large' });
   expect(requests.at(-1).headers.cookie).toBe('seen=1');
-  expect(requests.filter(({ path }) => /forbidden|photo|favicon/.test(path))).toEqual([]);
+  expect(requests.filter(({ path }) => /forbidden|photo|favicon|popup/.test(path))).toEqual([]);
 });
 
 browserTest('waits for the selector, then scrolls as often as it may', async () => {

@@ -43,6 +43,19 @@ const FLAGS = [
 const DEAD_END = 'http://nowhere.invalid';
 const LAUNCH_TIMEOUT_MS = 90_000;
 
+// Chromium puts a socket 45 characters below TMPDIR, and a socket's path holds about 100.
+const LONGEST_TMPDIR = 55;
+
+/** Keeps what Chromium writes beside its profile in the same folder, so that it all goes together. */
+function environmentIn(folder: string): NodeJS.ProcessEnv {
+  return {
+    HOME: folder,
+    ...process.env,
+    XDG_CONFIG_HOME: folder,
+    ...(folder.length <= LONGEST_TMPDIR && { TMPDIR: folder }),
+  };
+}
+
 /** Playwright takes no path for a throwaway profile, but makes it in TMPDIR. */
 async function withTempFolder<T>(folder: string, action: () => Promise<T>): Promise<T> {
   const usual = process.env.TMPDIR;
@@ -72,7 +85,8 @@ export async function launchChromium(path: string, folder: string, log: (line: s
     executablePath: path,
     args: FLAGS,
     proxy: { server: DEAD_END },
-    env: { ...process.env, XDG_CONFIG_HOME: folder },
+    ignoreDefaultArgs: ['--disable-popup-blocking'],
+    env: environmentIn(folder),
     timeout: LAUNCH_TIMEOUT_MS,
     // The engine saves its work on a signal, and only then closes the browser.
     handleSIGINT: false,

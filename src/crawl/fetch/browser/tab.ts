@@ -47,6 +47,12 @@ export class Tab {
     this.#cookies = now;
   }
 
+  #noteParsed(): void {
+    const document = this.traffic?.document;
+    if (document?.isShown) document.isParsed = true;
+    this.#busyAt = performance.now();
+  }
+
   async #watch(): Promise<void> {
     const done = (request: Request): void => {
       if (this.#inFlight.delete(request)) this.#busyAt = performance.now();
@@ -68,11 +74,9 @@ export class Tab {
         if (document?.answer === undefined || frame.loaderId !== document.networkId) return;
         document.isShown = frame.unreachableUrl === undefined;
       })
-      .on('Page.domContentEventFired', () => {
-        const document = this.traffic?.document;
-        if (document?.isShown) document.isParsed = true;
-        this.#busyAt = performance.now();
-      })
+      .on('Page.domContentEventFired', () => this.#noteParsed())
+      // A script can stop the parser, and then the event above never comes.
+      .on('Page.frameStoppedLoading', ({ frameId }) => frameId === this.frameId && this.#noteParsed())
       .on('Network.dataReceived', ({ requestId, dataLength }) => this.traffic?.noteData(requestId, dataLength))
       .on('Network.loadingFailed', ({ requestId, errorText }) => this.traffic?.noteLoadFailure(requestId, errorText))
       .on('Network.loadingFinished', ({ encodedDataLength }) => {
