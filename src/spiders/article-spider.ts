@@ -65,18 +65,14 @@ export function siteName(url: URL): string {
 function sectionsFor(url: URL): Section[] {
   const start = `${url.pathname.replace(/\/$/, '')}${url.search && url.pathname.endsWith('/') ? '/' : ''}${url.search}`;
   const listings = start === '' ? LISTINGS : [`${SITE}${escaped(start)}/?$`, ...LISTINGS];
-  if (partOf(url) === '') {
-    return [
-      { match: listings, deny: SKIPPED },
-      { deny: SKIPPED, extract: 'auto' },
-    ];
-  }
-  const inPart = `${SITE}${escaped(partOf(url))}([/?]|$)`;
+  const articles: Section = { deny: [...listings, ...SKIPPED], extract: 'auto' };
+  if (partOf(url) === '') return [articles, { deny: SKIPPED }];
+  const match = [`${SITE}${escaped(partOf(url))}([/?]|$)`];
+  // A part of a site often lists articles that live outside it.
   return [
-    { match: listings, deny: [`^(?!${inPart.slice(1)})`, ...SKIPPED] },
-    { match: [inPart], deny: SKIPPED, extract: 'auto' },
-    // A part of a site often lists articles that live outside it.
-    { deny: [...LISTINGS, ...SKIPPED], extract: 'auto', follow: false },
+    { match, ...articles },
+    { match, deny: SKIPPED },
+    { ...articles, follow: false },
   ];
 }
 

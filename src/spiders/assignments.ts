@@ -2,7 +2,7 @@
 import { nearestName } from '../model/names.js';
 import { UserError } from '../model/user-error.js';
 import { parseJson } from './json-file.js';
-import { type FieldPath, quoted, suggestion } from './problem.js';
+import { type FieldPath, quoted } from './problem.js';
 import { DEFINITION_KEYS } from './schema/definition.js';
 import { SETTING_NAMES } from './schema/settings.js';
 
@@ -16,8 +16,8 @@ const WORD_LISTS = ['tags', 'allowed_domains', 'EXTRACTOR_ORDER'];
 /** Their text may start with a bracket without being JSON. */
 const FREE_TEXTS = ['command', 'description', 'css', 'selector', 'pattern', 'PLAYWRIGHT_WAIT_SELECTOR'];
 
-/** `timeout`, `rules[0].follow`, `settings.DOWNLOAD_DELAY`, or a setting's name alone. */
-function keyPath(key: string): FieldPath {
+/** `timeout`, `rules[0].follow`, `settings.DOWNLOAD_DELAY`, or a setting's name alone. An unknown key can be unset. */
+function keyPath(key: string, purpose: 'set' | 'unset'): FieldPath {
   const steps = key
     .trim()
     .replace(/\[(\d+)\]/g, '.$1')
@@ -31,12 +31,12 @@ function keyPath(key: string): FieldPath {
   if (SETTING_NAMES.includes(first.toUpperCase()) || /^[A-Z][A-Z\d_]*$/.test(first)) {
     return ['settings', first.toUpperCase(), ...tail];
   }
-  throw new UserError(`unknown key ${quoted(first)}; ${remedyFor(first)}`);
-}
-
-function remedyFor(key: string): string {
-  const nearest = nearestName(key, [...DEFINITION_KEYS, ...SETTING_NAMES]);
-  return nearest ? `did you mean ${nearest}?` : `${suggestion(key, DEFINITION_KEYS)}, or a setting in capitals`;
+  if (purpose === 'unset') return [first, ...tail];
+  const nearest = nearestName(first, [...DEFINITION_KEYS, ...SETTING_NAMES]);
+  const remedy = nearest
+    ? `did you mean ${nearest}?`
+    : `use a setting in capitals, or one of ${DEFINITION_KEYS.join(', ')}`;
+  throw new UserError(`unknown key ${quoted(first)}; ${remedy}`);
 }
 
 function typedValue(path: FieldPath, text: string): unknown {
@@ -59,7 +59,7 @@ function parseAssignments(words: readonly string[]): Change[] {
   for (let index = 0; index < words.length; index++) {
     const word = words[index] ?? '';
     const equals = word.indexOf('=');
-    const path = keyPath(equals < 0 ? word : word.slice(0, equals));
+    const path = keyPath(equals < 0 ? word : word.slice(0, equals), 'set');
     const text = equals < 0 ? words[++index] : word.slice(equals + 1);
     if (text === undefined) throw new UserError(`${word} has no value; write ${word}=VALUE, or --unset ${word}`);
     changes.push({ path, value: typedValue(path, text) });
@@ -69,6 +69,8 @@ function parseAssignments(words: readonly string[]): Change[] {
 
 /** Removals go first. `--unset` takes every word after it, so one with an = in it is still an assignment. */
 export function parseChanges(words: readonly string[], unset: readonly string[]): Change[] {
-  const removals = unset.filter((key) => !key.includes('=')).map((key) => ({ path: keyPath(key), value: undefined }));
+  const removals = unset
+    .filter((key) => !key.includes('='))
+    .map((key) => ({ path: keyPath(key, 'unset'), value: undefined }));
   return [...removals, ...parseAssignments([...words, ...unset.filter((key) => key.includes('='))])];
 }

@@ -19,14 +19,11 @@ function masked(value: unknown, secret: boolean): unknown {
   if (typeof value === 'string') return secret ? MASK : maskText(value);
   if (Array.isArray(value)) return value.map((item) => masked(item, secret));
   if (!isObject(value)) return value;
-  // A field named `session` or `key` holds selectors, not credentials.
-  const isField = (item: unknown): boolean =>
-    isObject(item) && ('css' in item || 'xpath' in item || 'selector' in item);
+  // A callback or field named `session` holds selectors; only a setting is secret all the way down.
+  const hides = (key: string, item: unknown): boolean =>
+    SECRET_NAME.test(key) && (typeof item === 'string' || key === key.toUpperCase());
   return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [
-      key,
-      masked(item, secret || (SECRET_NAME.test(key) && !isField(item))),
-    ]),
+    Object.entries(value).map(([key, item]) => [key, masked(item, secret || hides(key, item))]),
   );
 }
 

@@ -64,7 +64,7 @@ export async function importDefinitions(
   store.writeTransaction(() => {
     for (const { name, source, definition, summary } of accepted.values()) {
       const existing = findSpider(store, project, name);
-      const isSame = existing?.definition === definition;
+      const isSame = existing?.definition === definition && !JSON.parse(existing.summary).invalid;
       if (existing?.file && !isSame) {
         const { label } = definitionFile(workspace, project, existing.file);
         errors.push(

@@ -24,7 +24,7 @@ export function register(program: Command): void {
         const changes = parseChanges(words, unset);
         if (changes.length === 0) throw new UserError('nothing to set; add KEY=VALUE, or --unset KEY');
         const spiders = await editSpiders(context.workspace, context.store, project, [name], changes);
-        printEdits(context, project, spiders, { done: 'Changed', already: 'is so already' });
+        printEdits(context, project, spiders, { done: 'Changed', already: 'is unchanged: there was nothing to do' });
       }),
     );
 }
