@@ -6,7 +6,7 @@ import type { CrawlFault } from '../model/crawl-counts.js';
 export function explainFault(dataset: Dataset, crawl: number, { reason, detail }: CrawlFault): CrawlFault {
   if (reason !== 'empty') {
     const cause = commonestReason(dataset, crawl, [reason === 'blocked' ? 'refused' : 'failed']);
-    return { reason, detail: cause ? `${detail}: ${cause.reason}` : detail };
+    return { reason, detail: cause ? `${detail}: ${cause.reason} at ${new URL(cause.url).host}` : detail };
   }
   const hint =
     commonestReason(dataset, crawl, ['done', 'skipped', 'refused', 'failed']) ?? commonestIgnoredLink(dataset, crawl);

@@ -1,6 +1,8 @@
 const SLOW_LATENCY_MS = 1500;
 const MIN_BRAKE_MS = 200;
 const MAX_BRAKE_MS = 10_000;
+/** A run of broken pages looks like a struggling host, and must not bring the crawl to a standstill. */
+const MAX_ERROR_BRAKE_MS = 1000;
 const RELEASE_BELOW_MS = 20;
 const RECOVERY = 0.7;
 const LATENCY_WEIGHT = 0.3;
@@ -32,7 +34,8 @@ export class Throttle {
       if (!isRetry) this.#errorsInRow += 1;
       if (!isNews || !(status === 429 || (!isRetry && this.#errorsInRow > 1))) return;
       const doubled = 2 * Math.max(this.intervalMs, usualIntervalMs);
-      this.intervalMs = Math.min(Math.max(doubled, MIN_BRAKE_MS), MAX_BRAKE_MS);
+      const cap = status === 429 ? MAX_BRAKE_MS : Math.max(MAX_ERROR_BRAKE_MS, 2 * usualIntervalMs, this.intervalMs);
+      this.intervalMs = Math.min(Math.max(doubled, MIN_BRAKE_MS), cap);
       this.cause = 'errors';
       this.#brakedAt = now;
       return;

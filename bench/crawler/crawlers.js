@@ -1,0 +1,57 @@
+// Each crawler takes a start URL, and gives its cost and its items.
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { importSource, root } from './import-source.js';
+import { measure } from './measure.js';
+
+const { CRAWLER_NODE_FLAGS } = await importSource('src/model/crawl-messages.ts');
+const peers = join(root, 'bench/peers');
+
+const EXTRACT = {
+  title: { css: 'h1.title::text' },
+  price: { css: 'span.price::text', processors: [{ type: 'cast', to: 'float' }] },
+  tags: { css: 'li.tag::text', get_all: true },
+};
+
+async function inScratchFolder(output, work) {
+  const folder = mkdtempSync(join(tmpdir(), 'parallel-crawl-bench-'));
+  try {
+    const cost = await work(folder);
+    const lines = readFileSync(join(folder, output), 'utf8').trimEnd().split('\n');
+    return { ...cost, items: lines.map((line) => JSON.parse(line)) };
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+export function ours(startUrl, { callback = 'story', settings = {}, tree = false } = {}) {
+  const definition = {
+    name: 'bench',
+    start_urls: [startUrl],
+    rules: [{ allow: ['/page/'], callback }],
+    callbacks: { story: { extract: EXTRACT } },
+    settings: { DOWNLOAD_DELAY: 0, ...settings },
+  };
+  return inScratchFolder('bench/bench/latest.jsonl', (cwd) => {
+    const workspace = { home: cwd, dataDir: cwd, logDir: cwd };
+    const order = { workspace, project: 'bench', run: 'bench', definition, fresh: false, limit: null };
+    const command = [process.execPath, ...CRAWLER_NODE_FLAGS, join(root, 'dist/crawler/main.js')];
+    return measure(command, { cwd, input: `${JSON.stringify(order)}\n`, tree });
+  });
+}
+
+export function scrapy(startUrl) {
+  const command = ['scrapy', 'runspider', join(peers, 'scrapy_spider.py'), '-a', `url=${startUrl}`, '-o', 'items.jl'];
+  return inScratchFolder('items.jl', (cwd) => measure(['env', 'PYTHONDONTWRITEBYTECODE=1', ...command], { cwd }));
+}
+
+export function crawlee(startUrl) {
+  if (!existsSync(join(peers, 'node_modules'))) {
+    const install = ['install', '--ignore-scripts', '--no-package-lock', '--no-audit', '--no-fund'];
+    execFileSync('npm', install, { cwd: peers, stdio: ['ignore', 'ignore', 'inherit'] });
+  }
+  const command = [process.execPath, join(peers, 'crawlee-spider.js'), startUrl, 'items.jsonl'];
+  return inScratchFolder('items.jsonl', (cwd) => measure(command, { cwd }));
+}

@@ -1,0 +1,149 @@
+import fc from 'fast-check';
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { Scheduler } from '../../src/crawl/politeness/scheduler.js';
+import { SharedLimits } from '../../src/crawl/politeness/shared-limits.js';
+import { scratch } from '../support/scratch.js';
+
+beforeEach(() => void vi.useFakeTimers({ now: 0 }));
+afterEach(() => void vi.useRealTimers());
+
+const alone = { claim: () => 0, update() {}, closeHost() {}, forget() {} };
+const pass = (ms) => vi.advanceTimersByTimeAsync(ms);
+
+/** A spider that always has another page for one host, which answers as `host` says at that moment. */
+function eagerSpider(settings, host = { latencyMs: 10, status: 200 }, shared = alone) {
+  const fail = (error) => expect.unreachable(error);
+  const scheduler = new Scheduler({ settings, shared, now: Date.now, capacity: () => 1000, say() {}, fail });
+  const starts = [];
+  const load = { now: 0, peak: 0 };
+  (async () => {
+    for (;;) {
+      const turn = await scheduler.turn('host', 'page');
+      starts.push(Date.now());
+      load.peak = Math.max(load.peak, ++load.now);
+      const answer = { ok: true, headers: {}, ...host };
+      setTimeout(() => {
+        load.now -= 1;
+        turn.end(answer);
+      }, host.latencyMs);
+    }
+  })();
+  const inLast = (ms) => starts.filter((at) => at > Date.now() - ms).length;
+  return { scheduler, starts, load, inLast };
+}
+
+function sharing(folder, name) {
+  const shared = new SharedLimits(folder, name);
+  const beat = setInterval(() => shared.heartbeat(Date.now()), 1000);
+  onTestFinished(() => shared.close());
+  return { shared, die: () => clearInterval(beat) };
+}
+
+test.each([
+  [{}, 30],
+  [{ DOWNLOAD_DELAY: 2 }, 5],
+  [{ MAX_PAGES_PER_SECOND: 70 }, 700],
+  [{ MAX_PAGES_PER_SECOND: 10, DOWNLOAD_DELAY: 0.5 }, 20],
+  [{ MAX_PAGES_PER_SECOND: 10, DOWNLOAD_DELAY: 0 }, 100],
+])('with %j it makes %i requests in ten seconds', async (settings, requests) => {
+  const { starts } = eagerSpider(settings);
+  await pass(9999);
+  expect(starts).toHaveLength(requests);
+});
+
+test('never passes its rate or that many requests in flight, whatever the latency', async () => {
+  const property = fc.asyncProperty(
+    fc.integer({ min: 1, max: 40 }),
+    fc.integer({ min: 1, max: 4000 }),
+    async (halves, latencyMs) => {
+      const rate = halves / 2;
+      const settings = { MAX_PAGES_PER_SECOND: rate, AUTOTHROTTLE_ENABLED: false };
+      const { scheduler, starts, load } = eagerSpider(settings, { latencyMs, status: 200 });
+      await pass(5000);
+      scheduler.stop();
+      expect(starts.length).toBeLessThanOrEqual(5 * rate + 1);
+      expect(load.peak).toBeLessThanOrEqual(Math.min(Math.ceil(rate), 8));
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 25 });
+});
+
+test('waits ten seconds for a Crawl-delay of an hour, even at a higher speed', async () => {
+  const { scheduler, starts } = eagerSpider({});
+  scheduler.setCrawlDelay('host', 3600);
+  scheduler.setSpeed(50);
+  await pass(25_000);
+  expect(starts).toEqual([0, 10_000, 20_000]);
+});
+
+test.each([{ latencyMs: 2000 }, { status: 503 }, { status: 429 }])('slows for %j, and recovers', async (trouble) => {
+  const host = { latencyMs: 10, status: 200 };
+  const { inLast } = eagerSpider({ MAX_PAGES_PER_SECOND: 10 }, host);
+  Object.assign(host, trouble);
+  await pass(30_000);
+  expect(inLast(10_000)).toBeLessThanOrEqual(10);
+  Object.assign(host, { latencyMs: 10, status: 200 });
+  await pass(60_000);
+  expect(inLast(10_000)).toBe(100);
+});
+
+test('an error now and then does not slow it', async () => {
+  let answers = 0;
+  const host = {
+    latencyMs: 10,
+    get status() {
+      return ++answers % 5 === 0 ? 500 : 200;
+    },
+  };
+  const { starts } = eagerSpider({ MAX_PAGES_PER_SECOND: 10 }, host);
+  await pass(9999);
+  expect(starts).toHaveLength(100);
+});
+
+test('speed changes the rate at once, and null restores it', async () => {
+  const { scheduler, inLast } = eagerSpider({ DOWNLOAD_DELAY: 60 });
+  await pass(100);
+  scheduler.setSpeed(20);
+  await pass(2000);
+  expect(inLast(1000)).toBe(20);
+  scheduler.setSpeed(null);
+  await pass(5000);
+  expect(inLast(5000)).toBe(0);
+});
+
+test('spiders share the strictest rate evenly, until the strict one dies', async () => {
+  const folder = scratch();
+  const spiders = [4, 20, 0].map((rate) => {
+    const { shared, die } = sharing(folder, `at ${rate}`);
+    return { die, ...eagerSpider({ MAX_PAGES_PER_SECOND: rate }, undefined, shared) };
+  });
+  await pass(10_000);
+  expect(spiders.map(({ inLast }) => inLast(9000))).toEqual([12, 12, 12]);
+
+  spiders[0].die();
+  spiders[0].scheduler.stop();
+  await pass(6000);
+  expect(spiders.map(({ inLast }) => inLast(2000))).toEqual([0, 20, 20]);
+});
+
+test('spiders share the limit on requests in flight', async () => {
+  const folder = scratch();
+  const settings = { MAX_PAGES_PER_SECOND: 3, AUTOTHROTTLE_ENABLED: false };
+  const spiders = ['a', 'b'].map((name) =>
+    eagerSpider(settings, { latencyMs: 9000, status: 200 }, sharing(folder, name).shared),
+  );
+  await pass(8000);
+  expect(spiders[0].load.now + spiders[1].load.now).toBe(3);
+});
+
+test('a Retry-After that one spider is given holds for the others', async () => {
+  const folder = scratch();
+  const told = { latencyMs: 10, status: 503, headers: { 'retry-after': '30' } };
+  eagerSpider({ DOWNLOAD_DELAY: 0 }, told, sharing(folder, 'told').shared);
+  await pass(100);
+  const { starts } = eagerSpider({ DOWNLOAD_DELAY: 0 }, undefined, sharing(folder, 'other').shared);
+  await pass(29_000);
+  expect(starts).toEqual([]);
+  await pass(1000);
+  expect(starts.length).toBeGreaterThan(0);
+});

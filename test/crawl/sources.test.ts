@@ -1,0 +1,74 @@
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { sitemapLinks } from '../../src/crawl/sources/sitemap-links.js';
+import { sitemapSince } from '../../src/crawl/sources/sitemap-settings.js';
+import { templateUrls } from '../../src/crawl/sources/template-urls.js';
+
+const A = 'https://a.example/a?x=1&y=2';
+const escaped = A.replace('&', '&amp;');
+
+async function read(body, since = null) {
+  const reader = { visitForSitemapEntry: () => ({ callback: 'item', follow: false }) };
+  const lines = [];
+  for await (const found of sitemapLinks({ url: 'https://a.example/map', body: Buffer.from(body) }, reader, since)) {
+    if (found.fault) lines.push(`fault: ${found.fault}`);
+    else lines.push(...found.sitemaps.map((url) => `sitemap: ${url}`), ...found.links.map(({ url }) => url));
+  }
+  return lines;
+}
+
+test.each(
+  Object.entries({
+    'a BOM and blank lines first': `\ufeff\r\n<?xml version="1.0"?>\r\n<urlset><url><loc>\r\n ${escaped}\r\n</loc></url></urlset>`,
+    'a bare ampersand': `<urlset><url><loc>${A}</loc></url></urlset>`,
+    CDATA: `<urlset><url><loc><![CDATA[${A}]]></loc></url></urlset>`,
+    'a prefix': `<s:urlset xmlns:s="x"><s:url><s:loc>${escaped}</s:loc></s:url></s:urlset>`,
+    'images and alternates': `<urlset><url><image:image><image:loc>/i.png</image:loc></image:image><xhtml:link href="/de"/><loc>${escaped}</loc></url></urlset>`,
+    'a cut end': `<urlset><url><loc>${escaped}</loc></url><url><loc>https://a.example/ha`,
+    'plain text': `${A}\r\n\r\n`,
+    gzip: gzipSync(`<urlset><url><loc>${escaped}</loc></url></urlset>`),
+    RSS: `<rss><channel><link>/home</link><image><url>/logo</url></image><item><link>${escaped}</link></item></channel></rss>`,
+    Atom: `<feed><link href="/home"/><entry><link rel="edit" href="/edit"/><link href="${escaped}"/></entry></feed>`,
+  }),
+)('reads a sitemap with %s', async (_name, body) => {
+  expect(await read(body)).toEqual([A]);
+});
+
+test('takes the sitemaps that a robots.txt names', async () => {
+  expect(await read('User-agent: *\nSITEMAP: https://a.example/s.xml')).toEqual(['sitemap: https://a.example/s.xml']);
+});
+
+test.each([
+  ['', /it is empty/],
+  ['Not found', /lists no URL/],
+  [`<urlset>${'<a>'.repeat(100_000)}`, /nests over/],
+  [gzipSync('<urlset></urlset>').subarray(0, 20), /damaged/],
+])('says why a body is no sitemap (%#)', async (body, fault) => {
+  expect(await read(body)).toEqual([expect.stringMatching(fault)]);
+});
+
+test('SITEMAP_SINCE drops old entries, and keeps those without a readable date', async () => {
+  const dates = ['2025-05-01', '2025-05-02', '2025-05-01T23:00:00-05:00', '', 'recently', '0'];
+  const body = `<urlset>${dates.map((date, n) => `<url><loc>/${n}</loc><lastmod>${date}</lastmod></url>`).join('')}</urlset>`;
+  const since = sitemapSince('30d', Date.parse('2025-06-01T15:00:00Z'));
+  expect(since).toBe(sitemapSince('2025-05-02', 0));
+  expect(await read(body, since)).toEqual([1, 2, 3, 4, 5].map((n) => `https://a.example/${n}`));
+});
+
+test.each([
+  ['{a}{b}', { a: { type: 'list', values: ['x', 7] }, b: { type: 'range', from: 1, to: 6, step: 4 } }, 'x1 x5 71 75'],
+  [
+    '{n:03d}{{n}}',
+    { n: { type: 'range', from: 10, to: 9, step: -1 }, unused: { type: 'range', from: 1, to: 5 } },
+    '010{n} 009{n}',
+  ],
+  ['{d}', { d: { type: 'date', from: '2024-02-28', to: '2024-03-01' } }, '2024-02-28 2024-02-29 2024-03-01'],
+  [
+    '{d}',
+    { d: { type: 'date', from: '2025-01-05', to: '2025-02-09', step_days: 30, format: '%y/%b/%-d/%j' } },
+    '25/Jan/5/005 25/Feb/4/035',
+  ],
+])('expands the template %s', (template, vars, expected) => {
+  const urls = templateUrls({ template, vars });
+  expect(Array.from({ length: urls.length }, (_, index) => urls.at(index)).join(' ')).toBe(expected);
+});
