@@ -16,6 +16,10 @@ export function asText(value: unknown): unknown {
   return typeof value === 'number' ? String(value) : value;
 }
 
+export function asWord(value: unknown): unknown {
+  return typeof value === 'string' ? value.trim().toLowerCase() : value;
+}
+
 export function asList(value: unknown): unknown {
   return value === undefined || Array.isArray(value) ? value : [value];
 }

@@ -39,7 +39,7 @@ test('other spellings give the plain definition, which passes again as it is', (
       get_all: false,
       type: false,
       ajax_url: null,
-      processors: ['strip', { type: 'default', default: null }],
+      processors: ['Strip', { type: 'default', default: null }],
     }),
     settings: {
       CLOUDFLARE_ENABLED: 'TRUE',

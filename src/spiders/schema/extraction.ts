@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Callback, Directive, Json, Processor } from '../../model/definition.js';
 import { isObject, quoted } from '../problem.js';
-import { asNumber } from '../spellings.js';
+import { asNumber, asWord } from '../spellings.js';
 import {
   anyText,
   css,
@@ -20,8 +20,10 @@ import {
 const anyJson = z.unknown() as z.ZodType<Json>;
 
 function asProcessor(value: unknown): unknown {
-  if (typeof value === 'string') return { type: value };
-  return isObject(value) && value.type === 'default' ? { default: null, ...value } : withoutAbsent(value);
+  const given = typeof value === 'string' ? { type: value } : value;
+  if (!isObject(given)) return given;
+  const type = asWord(given.type);
+  return withoutAbsent({ ...(type === 'default' && { default: null }), ...given, type });
 }
 
 const processor: z.ZodType<Processor> = z.preprocess(

@@ -5,7 +5,7 @@ import { compileCss } from '../compile/css.js';
 import { compilePattern } from '../compile/pattern.js';
 import { compileXpath } from '../compile/xpath.js';
 import { isObject, quoted, suggestion } from '../problem.js';
-import { asBoolean, asList, asNumber, asText, isNoteKey } from '../spellings.js';
+import { asBoolean, asList, asNumber, asText, asWord, isNoteKey } from '../spellings.js';
 
 /** ScrapAI writes false for "not given", but for these it would read as "off" and silently mean "the default". */
 const FALSE_IS_A_MISTAKE = new Set([
@@ -70,21 +70,31 @@ export function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
 }
 
 export function oneOf<const Word extends string>(...words: Word[]): z.ZodType<Word> {
-  return z.preprocess((value) => (typeof value === 'string' ? value.trim().toLowerCase() : value), z.enum(words));
+  return z.preprocess(asWord, z.enum(words));
 }
 
 export function numeric(range: z.ZodNumber): z.ZodType<number> {
   return z.preprocess(asNumber, range);
 }
 
-/** A check for `superRefine` from a function that throws its complaint. */
+const MAX_REMEMBERED = 1000;
+
+/**
+ * A check for `superRefine` from a function that throws its complaint. It remembers what passed, because a fleet's
+ * spiders share most of their patterns and schedules, and compiling those is most of the cost of validation.
+ */
 export function passes<Value>(
   check: (value: Value) => unknown,
   lead: (value: Value) => string = () => '',
 ): (value: Value, context: z.RefinementCtx) => void {
+  const passed = new Set<string>();
   return (value, context) => {
+    const key = JSON.stringify(value);
+    if (passed.has(key)) return;
     try {
       check(value);
+      if (passed.size >= MAX_REMEMBERED) passed.clear();
+      passed.add(key);
     } catch (error) {
       context.addIssue({ code: 'custom', message: `${lead(value)}${errorMessage(error)}` });
     }
