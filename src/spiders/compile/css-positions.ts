@@ -10,12 +10,12 @@ interface Place {
   'last-of-type': number;
 }
 
-const places = new WeakMap<PageNode, Place>();
+const noPlaces = (): Map<PageNode, Place> => new Map();
 
 export const isElement: NodeTest = (node) => node.kind === 'element';
 
 // All the siblings are counted at once, or a long list would cost its length squared.
-function placeSiblings(element: PageNode): void {
+function placeSiblings(element: PageNode, places: Map<PageNode, Place>): void {
   const siblings = element.parent ? alongAxis(element.parent, 'child', isElement) : [element];
   const totals = new Map<string, number>();
   const ofType = siblings.map(({ name }) => {
@@ -37,7 +37,8 @@ function placeSiblings(element: PageNode): void {
 export function nthTest(counted: keyof Place, formula: string): NodeTest {
   const fits = nthCheck(formula);
   return (element) => {
-    if (!places.has(element)) placeSiblings(element);
+    const places = element.tree.once(noPlaces);
+    if (!places.has(element)) placeSiblings(element, places);
     return fits((places.get(element) as Place)[counted]);
   };
 }

@@ -39,12 +39,8 @@ function subjectTest(selector: readonly Selector[]): NodeTest {
   const [only, ...others] = compounds(selector);
   if (only && others.length === 0) return compoundTest(only.parts);
   const find = chain(compounds(selector), 'descendant-or-self');
-  const subjects = new WeakMap<object, Set<PageNode>>();
-  return (node) => {
-    const found = subjects.get(node.tree) ?? new Set(find(node.tree.nodes.slice(0, 1)));
-    subjects.set(node.tree, found);
-    return found.has(node);
-  };
+  const subjects = (document: PageNode): Set<PageNode> => new Set(find([document]));
+  return (node) => node.tree.once(subjects).has(node);
 }
 
 function selectorListTest(name: string, selectors: readonly Selector[][]): NodeTest {

@@ -9,9 +9,18 @@ export interface Attribute {
   readonly value: string | null;
 }
 
-export interface PageTree {
-  readonly nodes: PageNode[];
-  readonly isXml: boolean;
+export class PageTree {
+  readonly nodes: PageNode[] = [];
+  // Kept here because a WeakMap keyed by trees would carry every page into the old generation.
+  private readonly results = new Map<unknown, unknown>();
+
+  constructor(readonly isXml: boolean) {}
+
+  /** The result of `compute`, which runs once for this page. */
+  once<Result>(compute: (document: PageNode) => Result): Result {
+    if (!this.results.has(compute)) this.results.set(compute, compute(this.nodes[0] as PageNode));
+    return this.results.get(compute) as Result;
+  }
 }
 
 const NO_ATTRIBUTES: readonly Attribute[] = [];

@@ -1,6 +1,6 @@
 import { type Axis, alongAxis, inDocumentOrder, type NodeTest, stepFrom } from './axes.js';
-import type { PageNode, PageTree } from './page-tree.js';
-import { asBoolean, type Expression, nodesOf } from './xpath-values.js';
+import type { PageNode } from './page-tree.js';
+import { asBoolean, type Expression, nodesOf, type Value } from './xpath-values.js';
 
 export interface Step {
   readonly axis: Axis;
@@ -64,16 +64,9 @@ export function path(start: Expression, steps: readonly Step[]): Expression {
 
 /** Evaluated once a page, however many rows or predicates ask for it. */
 export function absolutePath(steps: readonly Step[]): Expression {
-  const fromDocument = nodesOf(path(CONTEXT_NODE, steps), '"/"');
-  const results = new WeakMap<PageTree, PageNode[]>();
-  return {
-    type: 'nodes',
-    evaluate: ({ tree }) => {
-      const nodes = results.get(tree) ?? fromDocument(tree.nodes[0] as PageNode, 1, 1);
-      results.set(tree, nodes);
-      return nodes;
-    },
-  };
+  const relative = path(CONTEXT_NODE, steps);
+  const fromDocument = (document: PageNode): Value => relative.evaluate(document, 1, 1);
+  return { type: 'nodes', evaluate: ({ tree }) => tree.once(fromDocument) };
 }
 
 export function filtered(source: Expression, predicates: readonly Expression[]): Expression {

@@ -8,6 +8,7 @@ const TEXTLESS_TAGS = tagSet(
   'script style noscript template title meta link base svg canvas iframe object video audio button input select textarea',
 );
 const FURNITURE_TAGS = tagSet('nav aside footer header dialog menu form label');
+const NEVER_A_WRAPPER = tagSet('nav aside footer');
 const FURNITURE_ROLES = tagSet(
   'navigation complementary contentinfo banner search dialog alertdialog menu toolbar tooltip',
 );
@@ -103,6 +104,7 @@ export function furnitureTest(root: PageNode): NodeTest {
     if (isHidden(node)) return share(node) <= LARGEST_HIDDEN_SHARE;
     if (isCaption(node) || isHoverCard(node)) return share(node) <= LARGEST_HIDDEN_SHARE;
     if (!isDeclaredFurniture(node)) return false;
+    if (NEVER_A_WRAPPER.has(node.name) && text.prose(node) <= LONGEST_CAPTION) return quotedPosts(node) === 0;
     const holdsArticle = share(node) > LARGEST_SHARE || (articleMarks(node) > 0 && text.prose(node) > LONGEST_CAPTION);
     return !holdsArticle && !isInSentence(node) && quotedPosts(node) === 0;
   };

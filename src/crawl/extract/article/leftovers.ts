@@ -54,9 +54,11 @@ function isNotice({ text }: Block): boolean {
   return text.length <= LONGEST_NOTICE && (LABEL.test(text) || CREDIT.test(text) || INVITATION.test(text));
 }
 
-/** A headline, byline or date above the first paragraph. */
-function isHeadMatter({ node, text }: Block, title: string): boolean {
-  if (node.name === 'h1' || letters(text) === letters(title)) return true;
+function isHeadline({ node, text }: Block, title: string): boolean {
+  return node.name === 'h1' || letters(text) === letters(title);
+}
+
+function isBylineOrDate({ text }: Block): boolean {
   return text.length < SHORT_LINE && !SENTENCE_END.test(text) && /^by\b|\b(?:19|20)\d\d\b|\d:\d\d/i.test(text);
 }
 
@@ -73,7 +75,7 @@ export function leftovers(root: PageNode, title: string): Set<PageNode> {
     blocks.filter((block) => isNotice(block) || isTeaser(block, measure)).map(({ node }) => node),
   );
   for (const block of blocks) {
-    if (isHeadMatter(block, title)) dropped.add(block.node);
+    if (isHeadline(block, title) || isBylineOrDate(block)) dropped.add(block.node);
     else if (!dropped.has(block.node) && block.text.length >= SHORT_LINE) break;
     else if (block.node.name === 'li' || block.node.name === 'tr') break;
   }
@@ -82,6 +84,11 @@ export function leftovers(root: PageNode, title: string): Set<PageNode> {
     dropped.add(block.node);
   }
   // An article that is mostly such lines is a list of links, or very short, and they are its content.
-  const droppedLength = [...dropped].reduce((sum, node) => sum + (node.name === 'h1' ? 0 : measure.all(node)), 0);
-  return droppedLength > LARGEST_SHARE * measure.all(root) ? new Set() : dropped;
+  const headlines = blocks.filter(
+    (block) => dropped.has(block.node) && isHeadline(block, title) && measure.all(block.node) < measure.all(root),
+  );
+  const lengthOf = (nodes: Iterable<PageNode>): number => [...nodes].reduce((sum, node) => sum + measure.all(node), 0);
+  const certain = new Set(headlines.map(({ node }) => node));
+  const doubtfulShare = (lengthOf(dropped) - lengthOf(certain)) / (measure.all(root) - lengthOf(certain));
+  return doubtfulShare > LARGEST_SHARE ? certain : dropped;
 }

@@ -27,9 +27,10 @@ const AUTHOR_METAS =
 const DATE_METAS = `article:published_time og:article:published_time og:published_time article:published parsely-pub-date
   sailthru.date citation_publication_date citation_date dc.date.issued dcterms.issued dc.date dcterms.date
   dcterms.created pubdate publishdate publish-date publish_date published_time date`;
+const BYLINE_CLASS = /(?:^|\s)(?:(?:article|post|entry)[-_]+)?(?:byline|author)(?:[-_]+name)?(?:\s|$)/;
 const TITLE_SEPARATOR = / (?:[|\-–—·•»/]|::) /g;
 
-export function tidy(text: string | null | undefined): string | null {
+function tidy(text: string | null | undefined): string | null {
   const tidied = text?.replace(/\s+/g, ' ').trim();
   return tidied ? detached(tidied) : null;
 }
@@ -69,7 +70,10 @@ function microdata(elements: readonly PageNode[], property: string): string[] {
   return [node.attribute('content') ?? node.attribute('datetime') ?? node.text()];
 }
 
-export function authorsOf(names: readonly (string | null | undefined)[]): string | null {
+const isByline = (node: PageNode): boolean =>
+  (node.name === 'a' && node.attribute('rel') === 'author') || BYLINE_CLASS.test(node.attribute('class') ?? '');
+
+function authorsOf(names: readonly (string | null | undefined)[]): string | null {
   const people = names
     .map((name) => tidy(name)?.replace(/^by:? /i, ''))
     .filter((name) => name && name.length <= MAX_NAME_LENGTH && !/^(?:https?:)?\/\/|^\d+$/.test(name));
@@ -135,8 +139,7 @@ export function readMetadata(page: ParsedPage): Metadata {
     author:
       [linked.texts('author'), ...AUTHOR_METAS.split(' ').map(meta), microdata(elements, 'author')]
         .map(authorsOf)
-        .find(Boolean) ??
-      authorsOf(textsOf((node) => node.name === 'a' && node.attribute('rel') === 'author').slice(0, 1)),
+        .find(Boolean) ?? authorsOf(textsOf(isByline).slice(0, 1)),
     publishedDate: firstDate([
       ...linked.texts('datePublished'),
       ...DATE_METAS.split(/\s+/).flatMap(meta),

@@ -1,6 +1,7 @@
 import { Readability } from '@mozilla/readability';
 import { parseHTML } from 'linkedom';
 import { alongAxis } from '../../../spiders/compile/axes.js';
+import { compileCss } from '../../../spiders/compile/css.js';
 import { isElement } from '../../../spiders/compile/css-positions.js';
 import type { PageNode } from '../../../spiders/compile/page-tree.js';
 import { detached } from '../detached.js';
@@ -21,7 +22,12 @@ export interface Article extends Metadata {
 }
 
 // Past this, Readability's DOM would not fit a spider's memory, and the page less its furniture stands as the article.
-const MAX_RANKED_TAGS = 20_000;
+const MAX_RANKED_NODES = 15_000;
+const SHORT_PAGE = 1000;
+
+const findArticles = compileCss('article');
+const findMains = compileCss('main, [role=main]');
+const findHeadlines = compileCss('h1');
 
 const RANKING_ATTRIBUTES = new Set(['class', 'id', 'role', 'href', 'alt', 'colspan', 'rowspan']);
 
@@ -45,11 +51,21 @@ function forReading(page: ParsedPage): AttributePicker {
     });
 }
 
+/** The only <article>, or else the only <main>, if the headline is in it. */
+function declaredPart(root: PageNode): PageNode | undefined {
+  const [only] = [findArticles(root), findMains(root)].find((found) => found.length === 1) ?? [];
+  const [headline] = only ? findHeadlines(only) : [];
+  return only && headline && only.text().trim() !== headline.text().trim() ? only : undefined;
+}
+
 function mainPart(html: string): PageNode {
-  if (html.split('<', MAX_RANKED_TAGS + 1).length > MAX_RANKED_TAGS) return parseMarkup(html).root;
+  const { root } = parseMarkup(`<body>${html}`);
+  if (root.end > MAX_RANKED_NODES) return declaredPart(root) ?? root;
+  // Readability weighs text, so on a page with little of it any sidebar can win.
+  const declared = root.text().replace(/\s+/g, ' ').length < SHORT_PAGE ? declaredPart(root) : undefined;
+  if (declared) return declared;
   const { document } = parseHTML(`<html><head></head><body>${html}</body></html>`);
-  const found = new Readability(document, { disableJSONLD: true }).parse();
-  return parseMarkup(found?.content ?? '').root;
+  return parseMarkup(new Readability(document, { disableJSONLD: true }).parse()?.content ?? '').root;
 }
 
 /** Drops what the markup calls furniture, lets Readability choose among the rest, then drops stray lines. */

@@ -32,6 +32,12 @@ function syntaxOf(type: MIMEType | null, body: Buffer): 'html' | 'xml' | null {
   return start.startsWith('<?xml') && !/<html/i.test(start) ? 'xml' : 'html';
 }
 
+/** The sniffer is slow, and reads on after a <meta> has answered it. */
+function bytesToSniff(body: Buffer): number {
+  const start = body.toString('latin1', 0, SNIFFED_BYTES).toLowerCase();
+  return start.indexOf('>', start.lastIndexOf('charset')) + 1 || SNIFFED_BYTES;
+}
+
 /** Null for a page that is neither HTML nor XML. */
 export function parsePage({ url, contentType, body }: FetchedPage): ParsedPage | null {
   const type = mediaType(contentType);
@@ -40,7 +46,7 @@ export function parsePage({ url, contentType, body }: FetchedPage): ParsedPage |
   const encoding = getEncoding(body, {
     transportLayerEncodingLabel: type?.params.get('charset') ?? undefined,
     defaultEncoding: 'utf-8',
-    maxBytes: SNIFFED_BYTES,
+    maxBytes: bytesToSniff(body),
   });
   const source = new TextDecoder(encoding).decode(body).replaceAll('\0', '');
   return { ...parseMarkup(source, syntax === 'xml'), url, encoding };

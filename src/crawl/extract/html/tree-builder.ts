@@ -1,4 +1,4 @@
-import { type Attribute, type NodeKind, PageNode, type PageTree } from '../../../spiders/compile/page-tree.js';
+import { type Attribute, type NodeKind, PageNode, PageTree } from '../../../spiders/compile/page-tree.js';
 import { closingRank, ENDED_BY, FRAME_TAGS, HEAD_TAGS, VOID_TAGS } from './tag-rules.js';
 
 export const MAX_DEPTH = 512;
@@ -18,7 +18,7 @@ export class TreeBuilder {
   private ignoredTags = 0;
 
   constructor(private readonly isXml: boolean) {
-    this.tree = { nodes: [], isXml };
+    this.tree = new PageTree(isXml);
     this.current = new PageNode(this.tree, null, 0, 'document', '', '');
     this.tree.nodes.push(this.current);
   }

@@ -15,10 +15,17 @@ const PLAIN_FROM_FOLDER = new RegExp(String.raw`^(?=\w)${SEGMENT}(?:${PATH})?${T
 const PLAIN_ABSOLUTE = new RegExp(String.raw`^https?://(?:[a-z\d-]+\.)+[a-z]+${PATH}${TAIL}`);
 const ESCAPED_BY_SCRAPY_ALONE = /[[\\\]^`{|}]/g;
 
+const isWeb = (url: URL | null | undefined): url is URL => url?.protocol === 'http:' || url?.protocol === 'https:';
+
+function escaped({ href, protocol, pathname, search, hash }: URL): string {
+  const authority = href.slice(0, href.indexOf('/', protocol.length + 2));
+  return authority + percentEncoded(pathname + search + hash, ESCAPED_BY_SCRAPY_ALONE);
+}
+
 function baseUrl({ root, url }: ParsedPage): URL | null {
   const base = root.tree.nodes.find((node) => node.name === 'base' && node.attribute('href')?.trim());
   const declared = base && URL.parse(base.attribute('href') ?? '', url);
-  return declared?.protocol.startsWith('http') ? declared : URL.parse(url);
+  return isWeb(declared) ? declared : URL.parse(url);
 }
 
 /** A query is sent in the page's own encoding, and a path in UTF-8. */
@@ -32,15 +39,14 @@ function withEncodedQuery(href: string, encoding: string): string {
 
 function parsed(href: string, base: URL | null, encoding: string): string | null {
   const url = URL.parse(withEncodedQuery(href, encoding), base?.href);
-  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return null;
-  const authority = url.href.slice(0, url.href.indexOf('/', url.protocol.length + 2));
-  return authority + percentEncoded(url.pathname + url.search + url.hash, ESCAPED_BY_SCRAPY_ALONE);
+  return isWeb(url) ? escaped(url) : null;
 }
 
 export function createLinkResolver(page: ParsedPage): LinkResolver {
   const base = baseUrl(page);
-  const root = parsed('/', base, page.encoding);
-  const folder = parsed('./', base, page.encoding);
+  const plainBase = base && escaped(base).replace(/[?#].*/, '');
+  const root = plainBase?.slice(0, plainBase.indexOf('/', 'https://'.length) + 1);
+  const folder = plainBase?.slice(0, plainBase.lastIndexOf('/') + 1);
   const origin = root?.slice(0, -1);
   return (href) => {
     if (origin && PLAIN_FROM_ROOT.test(href)) return detached(origin + href);

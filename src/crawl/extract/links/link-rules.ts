@@ -18,19 +18,15 @@ export interface LinkRule {
 }
 
 // Scrapy's list: archives, images, audio, video, office files and programs.
-const IGNORED_EXTENSIONS = new Set(
+const IGNORED_EXTENSIONS =
   `7z 7zip bz2 rar tar tar.gz xz zip mng pct bmp gif jpg jpeg png pst psp tif tiff ai drw dxf eps ps svg cdr ico webp
   mp3 wma ogg wav ra aac mid au aiff 3gp asf asx avi mov mp4 mpg qt rm swf wmv m4a m4v flv webm xls xlsm xlsx xltm
   xltx potm potx ppt pptm pptx pps doc docb docm docx dotm dotx odt ods odg odp css pdf exe bin rss dmg iso apk jar
-  hta cpl msi msp`.split(/\s+/),
+  hta cpl msi msp`.split(/\s+/);
+const FILE_URL = new RegExp(
+  `^[^?#]*\\.(?:${IGNORED_EXTENSIONS.join('|').replace('.', '\\.')})(?:;[^/?#]{0,200})?(?:[?#]|$)`,
+  'i',
 );
-
-function leadsToFile(url: string): boolean {
-  const end = url.search(/[?#]/);
-  const path = end < 0 ? url : url.slice(0, end);
-  const name = path.slice(path.lastIndexOf('/') + 1);
-  return name.includes('.') && IGNORED_EXTENSIONS.has(/\.(tar\.gz|\w+)(?:;|$)/.exec(name.toLowerCase())?.[1] ?? '');
-}
 
 function compileRule(rule: Rule): LinkRule {
   const allow = (rule.allow ?? []).map(compilePattern);
@@ -63,18 +59,19 @@ export function takeLinks(
   resolve: LinkResolver,
   links: Map<string, Link>,
 ): void {
-  const anchors = root.tree.nodes.filter((node) => node.attribute('href') !== undefined);
+  const { nodes } = root.tree;
   // Each link is resolved once, however many rules look at it. Null is a link that no later rule can take.
-  const resolved = new Map<PageNode, string | null>();
+  const urls = new Array<string | null | undefined>(nodes.length);
   for (const rule of rules) {
     for (const region of regionsOf(rule, root)) {
-      for (const anchor of region === root ? anchors : root.tree.nodes.slice(region.index, region.end)) {
-        const href = rule.tags.includes(anchor.name) ? anchor.attribute('href') : undefined;
-        if (href === undefined) continue;
-        const url = resolved.has(anchor) ? resolved.get(anchor) : resolve(href);
-        const taken = url && rule.matches(url);
-        resolved.set(anchor, taken ? null : (url ?? null));
-        if (!taken || leadsToFile(url)) continue;
+      for (let index = region.index; index < region.end; index++) {
+        const node = nodes[index] as PageNode;
+        if (node.attributes.length === 0 || urls[index] === null || !rule.tags.includes(node.name)) continue;
+        const href = node.attribute('href');
+        const url = urls[index] ?? (href === undefined ? null : resolve(href));
+        const isTaken = url !== null && rule.matches(url);
+        urls[index] = isTaken ? null : url;
+        if (!isTaken || FILE_URL.test(url)) continue;
         const address = withoutFragment(url);
         if (!links.has(address)) links.set(address, { url: address, visit: rule.visit });
       }
