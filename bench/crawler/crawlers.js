@@ -43,7 +43,17 @@ export function ours(startUrl, { callback = 'story', settings = {}, tree = false
 }
 
 export function scrapy(startUrl) {
-  const command = ['scrapy', 'runspider', join(peers, 'scrapy_spider.py'), '-a', `url=${startUrl}`, '-o', 'items.jl'];
+  const command = [
+    'scrapy',
+    'runspider',
+    join(peers, 'scrapy_spider.py'),
+    '-a',
+    `url=${startUrl}`,
+    '-o',
+    'items.jl',
+    '-L',
+    'ERROR',
+  ];
   return inScratchFolder('items.jl', (cwd) => measure(['env', 'PYTHONDONTWRITEBYTECODE=1', ...command], { cwd }));
 }
 

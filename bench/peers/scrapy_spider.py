@@ -7,7 +7,6 @@ class Stories(CrawlSpider):
     name = "stories"
     rules = [Rule(LinkExtractor(allow="/page/"), callback="story", follow=True)]
     custom_settings = {
-        "LOG_LEVEL": "ERROR",
         "ROBOTSTXT_OBEY": True,
         "TELNETCONSOLE_ENABLED": False,
         "DOWNLOAD_DELAY": 0,

@@ -10,7 +10,6 @@ import type { CrawlControl, CrawlOrder } from '../model/crawl-messages.js';
 import { runtimeDir } from '../model/workspace.js';
 import { CHECKPOINT_LIFE_MS } from './checkpoint-plan.js';
 import { Engine } from './engine.js';
-import type { PageReader } from './extract/page-reader.js';
 import { createFetcher } from './fetch/create-fetcher.js';
 import type { Fetcher } from './fetch/fetcher.js';
 import { Frontier } from './frontier.js';
@@ -36,7 +35,6 @@ export interface SessionInput {
   readonly link: SupervisorLink;
   readonly dataset: Dataset;
   readonly crawl: Crawl;
-  readonly reader: PageReader;
   readonly rereadStartUrls: boolean;
 }
 
@@ -55,22 +53,22 @@ export class CrawlSession {
   readonly #narrator: Narrator;
   readonly #frontier: Frontier;
   readonly #intake: Intake;
-  readonly #seeds: Seeds;
   readonly #shared: SharedLimits;
   readonly #scheduler: Scheduler;
   readonly #fetcher: Fetcher;
   readonly #outages: Outages;
-  readonly #engine: Engine;
+  readonly #robots: RobotsGate;
+  #seeds: Seeds | undefined;
+  #engine: Engine | undefined;
 
   constructor(input: SessionInput) {
-    const { order, link, dataset, crawl, reader } = input;
+    const { order, link, dataset, crawl } = input;
     const { definition } = order;
     const { settings = {} } = definition;
     const { signal } = this.#over;
     setMaxListeners(0, signal);
-    const fail = (error: unknown): void => this.#end({ type: 'broken', error });
+    const fail = this.#fail.bind(this);
     const say = (line: string): void => this.#narrator.notice(line);
-    const settle = this.#settle.bind(this);
 
     this.#input = input;
     const checkpoint = new Checkpoint(dataset, crawl.id);
@@ -80,9 +78,8 @@ export class CrawlSession {
     const incremental = settings.DELTAFETCH_ENABLED === true && hasHarvested(dataset);
     this.#ledger = new Ledger(checkpoint, order, pageTotals(dataset, crawl.id), incremental);
     this.#narrator = new Narrator(link, this.counts.pages, monotonicNow());
-    this.#frontier = new Frontier(checkpoint, (host) => this.#engine.wake(host));
+    this.#frontier = new Frontier(checkpoint, (host) => this.#engine?.wake(host));
     this.#intake = new Intake(definition, checkpoint, this.#frontier, this.#ledger);
-    this.#seeds = new Seeds(definition, reader, this.#intake, this.#frontier, crawl.templateCursors);
 
     this.#fetcher = createFetcher(definition, {
       waitForTurn: async (url) => (await this.#scheduler.turn(new URL(url).host, 'aside')).end(),
@@ -92,22 +89,9 @@ export class CrawlSession {
     this.#shared = new SharedLimits(runtimeDir(order.workspace), `${order.project}/${definition.name}`);
     const capacity = (): number => Math.min(this.#fetcher.capacity, this.#ledger.pagesLeft);
     this.#scheduler = new Scheduler({ settings, shared: this.#shared, now: monotonicNow, capacity, say, fail });
-    const robots = new RobotsGate(definition, this.#fetcher, this.#scheduler, signal);
+    this.#robots = new RobotsGate(definition, this.#fetcher, this.#scheduler, signal);
     const mayPostpone = order.limit === null && Date.now() - crawl.startedAt < CHECKPOINT_LIFE_MS;
-    this.#outages = new Outages(robots, checkpoint, mayPostpone);
-
-    const since = sitemapSince(settings.SITEMAP_SINCE, crawl.startedAt);
-    this.#engine = new Engine({
-      ...{ settings, checkpoint, signal, settle, fail },
-      frontier: this.#frontier,
-      ledger: this.#ledger,
-      scheduler: this.#scheduler,
-      outages: this.#outages,
-      fetcher: this.#fetcher,
-      handler: new PageHandler({ definition, reader, intake: this.#intake, sitemapSince: since, signal, settle }),
-      feed: () => this.#seeds.feed(),
-      finish: () => this.#end(this.#naturalEnding()),
-    });
+    this.#outages = new Outages(this.#robots, checkpoint, mayPostpone);
   }
 
   get counts(): CrawlCounts {
@@ -127,7 +111,7 @@ export class CrawlSession {
     link.stop.addEventListener('abort', () => this.#end({ type: 'stopped' }));
     if (link.stop.aborted) this.#end({ type: 'stopped' });
     else if (this.#ledger.limitReached) this.#end({ type: 'finished' });
-    else this.#engine.start(() => this.#seeds.addStartUrls());
+    else this.#start().catch(this.#fail.bind(this));
 
     try {
       const ending = await ended;
@@ -141,6 +125,41 @@ export class CrawlSession {
     } finally {
       await Promise.race([this.#fetcher.close(), sleep(CLOSE_WAIT_MS)]);
     }
+  }
+
+  async #start(): Promise<void> {
+    const { order, crawl } = this.#input;
+    const { definition } = order;
+    const { start_urls: [firstUrl] = [], settings = {} } = definition;
+    const { signal } = this.#over;
+    const [frontier, intake] = [this.#frontier, this.#intake];
+    const [settle, fail] = [this.#settle.bind(this), this.#fail.bind(this)];
+
+    // The first robots.txt travels while the page reader, which is most of the code, loads.
+    if (firstUrl) this.#robots.rulesFor(new URL(firstUrl).origin).catch(fail);
+    const { createPageReader } = await import('./extract/create-page-reader.js');
+    const reader = await createPageReader(definition);
+    if (signal.aborted) return;
+
+    const since = sitemapSince(settings.SITEMAP_SINCE, crawl.startedAt);
+    const seeds = new Seeds(definition, reader, intake, frontier, crawl.templateCursors);
+    this.#seeds = seeds;
+    this.#engine = new Engine({
+      settings,
+      frontier,
+      signal,
+      settle,
+      fail,
+      checkpoint: this.#checkpoint,
+      ledger: this.#ledger,
+      scheduler: this.#scheduler,
+      outages: this.#outages,
+      fetcher: this.#fetcher,
+      handler: new PageHandler({ definition, reader, intake, sitemapSince: since, signal, settle }),
+      feed: () => seeds.feed(),
+      finish: () => this.#end(this.#naturalEnding()),
+    });
+    this.#engine.start(() => seeds.addStartUrls());
   }
 
   #settle(page: QueuedPage, outcome: PageOutcome, items: readonly string[] = []): void {
@@ -185,16 +204,20 @@ export class CrawlSession {
     this.#over.abort(ending);
   }
 
+  #fail(error: unknown): void {
+    this.#end({ type: 'broken', error });
+  }
+
   #guarded(work: () => void): void {
     try {
       if (!this.#over.signal.aborted) work();
     } catch (error) {
-      this.#end({ type: 'broken', error });
+      this.#fail(error);
     }
   }
 
   #save(): void {
-    this.#checkpoint.save(this.#seeds.cursors);
+    this.#checkpoint.save(this.#seeds?.cursors ?? this.#input.crawl.templateCursors);
   }
 
   #tick(): void {

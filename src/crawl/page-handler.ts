@@ -7,7 +7,7 @@ import type { Fields, PageReader, PageReading } from './extract/page-reader.js';
 import type { FetchFailure, FetchResponse } from './fetch/fetcher.js';
 import type { Intake } from './intake.js';
 import { locationOf, MAX_REDIRECTS, metaRefreshOf, webUrl } from './redirects.js';
-import { withinTimeLimit } from './time-limit.js';
+import { soonWithinTimeLimit } from './time-limit.js';
 
 const REFUSALS = new Set([401, 403, 429]);
 
@@ -31,7 +31,6 @@ export class PageHandler {
     this.#parts = parts;
   }
 
-  /** All but a sitemap is stored without a pause, so no checkpoint holds half a page. */
   async handle(page: QueuedPage, answer: FetchResponse | FetchFailure, effort: Measures): Promise<void> {
     const { settle } = this.#parts;
     if (!answer.ok) {
@@ -44,7 +43,7 @@ export class PageHandler {
     const { status } = answer;
     const measures = { ...effort, status, bytes: answer.transferred };
     const isRead = status >= 200 && status < 300;
-    const target = locationOf(answer) ?? (isRead ? metaRefreshOf(answer) : null);
+    const target = locationOf(answer) ?? (isRead ? await metaRefreshOf(answer) : null);
     if (target !== null) {
       const url = new URL(target);
       if (this.#recordRedirect(page, url, measures)) this.#parts.intake.addRedirect(url, page);
@@ -60,7 +59,7 @@ export class PageHandler {
       await this.#readSitemap(page, answer, measures);
     } else {
       const landing = this.#landing(page, answer, measures);
-      if (landing) this.#readPage(landing, answer, measures);
+      if (landing) await this.#readPage(landing, answer, measures);
     }
   }
 
@@ -90,16 +89,20 @@ export class PageHandler {
       : null;
   }
 
-  #readPage(page: QueuedPage, { url, headers, body }: FetchResponse, measures: Measures): void {
-    const { reader, intake, settle } = this.#parts;
+  async #readPage(page: QueuedPage, { url, headers, body }: FetchResponse, measures: Measures): Promise<void> {
+    const { reader, intake, settle, signal } = this.#parts;
     let reading: PageReading;
     try {
       const visit = JSON.parse(page.visit);
-      reading = withinTimeLimit(() => reader.read({ url, contentType: headers['content-type'], body }, visit));
+      reading = await soonWithinTimeLimit(() =>
+        reader.read({ url, contentType: headers['content-type'], body }, visit),
+      );
     } catch (error) {
       settle(page, { ...measures, result: 'failed', reason: errorMessage(error) });
       return;
     }
+    if (signal.aborted) return;
+    // Links, items and result are stored without a pause, so no checkpoint holds half a page.
     intake.addLinks(reading.links, page);
     const items = reading.items.map((fields) => this.#itemLine(url, fields));
     settle(page, { ...measures, result: 'done', reason: reading.errors.join('; ') || undefined }, items);

@@ -1,4 +1,3 @@
-import { Parser } from 'htmlparser2';
 import type { FetchResponse } from './fetch/fetcher.js';
 
 // Scrapy's figures.
@@ -28,11 +27,12 @@ export function locationOf({ status, headers, url }: FetchResponse): string | nu
 }
 
 /** Where a page's `<meta http-equiv="refresh">` leads. A page that only reloads itself is no redirect. */
-export function metaRefreshOf({ headers, body, url }: FetchResponse): string | null {
+export async function metaRefreshOf({ headers, body, url }: FetchResponse): Promise<string | null> {
   if (!/html/i.test(headers['content-type'] ?? 'html')) return null;
   const head = body.toString('utf8', 0, REFRESH_WINDOW_BYTES);
   if (!/http-equiv\s*=\s*["']?refresh/i.test(head)) return null;
 
+  const { Parser } = await import('htmlparser2');
   let base = url;
   let target: string | null = null;
   let inNoscript = false;

@@ -20,7 +20,6 @@ import { spiderDataDir } from '../model/workspace.js';
 import { definitionHash, isRecent, planStart } from './checkpoint-plan.js';
 import { CrawlSession, type Ending } from './crawl-session.js';
 import { explainFault } from './explain-fault.js';
-import { createPageReader } from './extract/create-page-reader.js';
 import { describeCounts } from './narrator.js';
 import type { SupervisorLink } from './supervisor-link.js';
 
@@ -52,9 +51,8 @@ export async function runOrder(order: CrawlOrder, link: SupervisorLink): Promise
     const earlier = earlierResult(job);
     if (earlier) return earlier;
 
-    const reader = await createPageReader(order.definition);
     const { crawl, resumed, rereadStartUrls } = chooseCrawl(job);
-    session = new CrawlSession({ order, link, dataset, crawl, reader, rereadStartUrls });
+    session = new CrawlSession({ order, link, dataset, crawl, rereadStartUrls });
     if (resumed) link.say(`resuming after ${describeCounts(session.counts)}`);
     return conclude(job, crawl, await session.run(), session.counts);
   } catch (error) {

@@ -70,8 +70,8 @@ test.each([
   ['<noscript><meta http-equiv="refresh" content="0; url=/a"></noscript>', null],
   ['<!-- <meta http-equiv="refresh" content="0; url=/a"> -->', null],
   ['<meta http-equiv="refresh" content="0; url=file:///a">', null],
-])('%s leads to %s', (html, target) => {
-  expect(metaRefreshOf({ url, headers: {}, body: Buffer.from(html) })).toBe(target);
+])('%s leads to %s', async (html, target) => {
+  expect(await metaRefreshOf({ url, headers: {}, body: Buffer.from(html) })).toBe(target);
 });
 
 test('a Location in raw UTF-8 keeps its bytes', () => {
