@@ -15,7 +15,7 @@ async function compileCallbacks(definition: Definition, plan: CrawlPlan): Promis
   const named = new Set([
     ...(plan.rules.length === 0 ? [ARTICLE_CALLBACK] : []),
     ...plan.rules.map((rule) => rule.callback ?? (USE_SITEMAP && ARTICLE_CALLBACK)),
-    ...GENERATED_URLS.map((template) => template.callback ?? ARTICLE_CALLBACK),
+    ...GENERATED_URLS.map((template) => template.callback),
     ...[...plan.callbacks.values()].map((callback) => callback.iterate?.follow.callback),
   ]);
   const used = [...plan.callbacks].filter(([name]) => name !== ARTICLE_CALLBACK || named.has(name));

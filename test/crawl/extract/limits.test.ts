@@ -71,3 +71,8 @@ test('links and items do not keep their pages in memory', async () => {
   await expect.poll(() => heapUsed() - before).toBeLessThan(20e6);
   expect(readings.flatMap(({ links }) => links).length).toBe(120);
 });
+
+test('a page with too much text is no article, with a reason', async () => {
+  const { items, errors } = await read({}, `<p>${'word '.repeat(500_000)}`);
+  expect([items, errors]).toEqual([[], [expect.stringContaining('more than 2000000 characters')]]);
+});

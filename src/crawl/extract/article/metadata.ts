@@ -21,6 +21,7 @@ export interface Metadata {
 }
 
 const MAX_CANDIDATES = 20;
+const MAX_LENGTH = 2000;
 const MAX_NAME_LENGTH = 150;
 const AUTHOR_METAS =
   'author article:author og:article:author parsely-author sailthru.author dc.creator dcterms.creator citation_author byl';
@@ -31,7 +32,7 @@ const BYLINE_CLASS = /(?:^|\s)(?:(?:article|post|entry)[-_]+)?(?:byline|author)(
 const TITLE_SEPARATOR = / (?:[|\-–—·•»/]|::) /g;
 
 function tidy(text: string | null | undefined): string | null {
-  const tidied = text?.replace(/\s+/g, ' ').trim();
+  const tidied = text?.trim().slice(0, MAX_LENGTH).replace(/\s+/g, ' ');
   return tidied ? detached(tidied) : null;
 }
 

@@ -13,6 +13,7 @@ import { leftovers } from './leftovers.js';
 import { type Metadata, readMetadata } from './metadata.js';
 import { plainText } from './plain-text.js';
 import { type AttributePicker, simplifiedHtml } from './simplified-html.js';
+import { measureText } from './text-measure.js';
 
 export interface Article extends Metadata {
   /** Paragraphs with a blank line between them. Empty where the page has none. */
@@ -23,6 +24,7 @@ export interface Article extends Metadata {
 
 // Past this, Readability's DOM would not fit a spider's memory, and the page less its furniture stands as the article.
 const MAX_RANKED_NODES = 15_000;
+const MAX_TEXT = 2_000_000;
 const SHORT_PAGE = 1000;
 
 const findArticles = compileCss('article');
@@ -68,8 +70,14 @@ function mainPart(html: string): PageNode {
   return parseMarkup(new Readability(document, { disableJSONLD: true }).parse()?.content ?? '').root;
 }
 
-/** Drops what the markup calls furniture, lets Readability choose among the rest, then drops stray lines. */
+/**
+ * Drops what the markup calls furniture, lets Readability choose among the rest, then drops stray lines.
+ * Throws for a page with too much text.
+ */
 export function readArticle(page: ParsedPage): Article {
+  if (measureText(page.root, isTextless).all(page.root) > MAX_TEXT) {
+    throw new Error(`more than ${MAX_TEXT} characters of text is too much for an article`);
+  }
   const metadata = readMetadata(page);
   let main = mainPart(simplifiedHtml(page.root, furnitureTest(page.root), forRanking));
   if (!main.text().trim()) main = mainPart(simplifiedHtml(page.root, isTextless, forRanking));

@@ -4,10 +4,8 @@ import { VOID_TAGS } from './tag-rules.js';
 /** What to write for a node: text before and after its children, or one string in place of all of it. */
 export type Spelling = (node: PageNode) => string | readonly [before: string, after: string];
 
-const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
-
 export function escapeText(text: string): string {
-  return text.replace(/[&<>]/g, (character) => ESCAPES[character] as string);
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
 export function serialize(root: PageNode, spell: Spelling): string {

@@ -38,10 +38,11 @@ export class TreeBuilder {
       this.ignoredTags--;
       return;
     }
-    let target = this.current;
-    while (target.name !== name) {
-      if (!target.parent || (!this.isXml && closingRank(target.name) > closingRank(name))) return;
-      target = target.parent;
+    let target: PageNode | null = this.current;
+    while (target && target.name !== name) target = target.parent;
+    if (!target) return;
+    for (let inner = this.current; !this.isXml && inner !== target; inner = inner.parent as PageNode) {
+      if (closingRank(inner.name) > closingRank(name)) return;
     }
     // The root stays open, so that what follows </html> is kept.
     while (this.current !== target.parent && this.depth > 1) this.pop();
