@@ -1,0 +1,55 @@
+import { relative } from 'node:path';
+import { definitionsDir, spiderDataDir, type Workspace } from '../../model/workspace.js';
+import { DEMO_PROJECT } from './samples.js';
+import type { Demo } from './start-demo.js';
+
+function quoted(word: string): string {
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** How to name a command so that it can be pasted: a checkout's commands are not on PATH. */
+function commandLine(name: string, args: string, workspace: Workspace): string {
+  const startedAs = relative('.', process.argv[1] ?? '');
+  const home = relative('.', workspace.home) === '' ? '' : ` --home ${quoted(workspace.home)}`;
+  return `${startedAs === 'bin/crawlctl' ? 'bin/' : ''}${name} ${args}${home}`;
+}
+
+function shown(path: string): string {
+  const nearby = relative('.', path);
+  return nearby.startsWith('..') ? path : nearby;
+}
+
+export function siteLines({ sites, notices }: Demo): string[] {
+  const rows = sites.map(({ spider, origin, about }) => `  ${spider.padEnd(9)}${origin.padEnd(24)}${about}`);
+  return ['Sample sites, served on this machine:', ...rows, ...notices, ''];
+}
+
+/** A site that had to move is not where its definition says, so only `crawlctl demo` itself can crawl it. */
+export function servingLines(demo: Demo, workspace: Workspace): string[] {
+  const inPlace = demo.sites.filter(({ origin, usualOrigin }) => origin === usualOrigin).map(({ spider }) => spider);
+  const moved = demo.sites.filter(({ spider }) => !inPlace.includes(spider));
+  const names = moved.length + demo.notices.length === 0 ? [] : inPlace;
+  const crawl = commandLine('parallel-crawl', [DEMO_PROJECT, ...names].join(' '), workspace);
+  return [
+    ...moved.map(
+      ({ spider, usualOrigin }) => `${spider} has moved, since ${usualOrigin} is taken; its spider still looks there.`,
+    ),
+    ...(inPlace.length > 0 ? [`In another terminal: ${crawl}`] : []),
+    'Ctrl-C stops the sites.',
+  ];
+}
+
+export function nextStepLines(workspace: Workspace): string[] {
+  const crawlctl = (args: string): string => `  ${commandLine('crawlctl', args, workspace)}`;
+  return [
+    '',
+    `Items:    ${shown(spiderDataDir(workspace, DEMO_PROJECT, '*'))}/latest.jsonl`,
+    `Spiders:  ${shown(definitionsDir(workspace, DEMO_PROJECT))}/, to copy and edit`,
+    '',
+    'Keep the sites up, and run the fleet yourself from another terminal:',
+    crawlctl('demo --serve'),
+    'Crawl a site of your own:',
+    crawlctl('add news https://news.example'),
+    `  ${commandLine('parallel-crawl', 'news', workspace)}`,
+  ];
+}
