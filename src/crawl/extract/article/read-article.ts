@@ -1,5 +1,5 @@
 import { Readability } from '@mozilla/readability';
-import { parseHTML } from 'linkedom';
+import JSDOMParser from '@mozilla/readability/JSDOMParser.js';
 import { alongAxis } from '../../../spiders/compile/axes.js';
 import { compileCss } from '../../../spiders/compile/css.js';
 import { isElement } from '../../../spiders/compile/css-positions.js';
@@ -66,7 +66,7 @@ function mainPart(html: string): PageNode {
   // Readability weighs text, so on a page with little of it any sidebar can win.
   const declared = root.text().replace(/\s+/g, ' ').length < SHORT_PAGE ? declaredPart(root) : undefined;
   if (declared) return declared;
-  const { document } = parseHTML(`<html><head></head><body>${html}</body></html>`);
+  const document = new JSDOMParser().parse(`<html><head></head><body>${html}</body></html>`);
   return parseMarkup(new Readability(document, { disableJSONLD: true }).parse()?.content ?? '').root;
 }
 

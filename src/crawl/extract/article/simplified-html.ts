@@ -23,7 +23,7 @@ export function simplifiedHtml(root: PageNode, isDropped: NodeTest, pick: Attrib
     depths[node.index] = depth;
     if (UNWRAPPED_TAGS.has(node.name)) return ['', ''];
     if (depth > MAX_DEPTH && node.name !== 'p')
-      return ['', BLOCK_TAGS.has(node.name) || node.name === 'br' ? '<br>' : ''];
+      return ['', BLOCK_TAGS.has(node.name) || node.name === 'br' ? '<br/>' : ''];
     return plainTags(/^[a-z][a-z\d-]*$/.test(node.name) ? node.name : 'span', pick(node));
   });
 }

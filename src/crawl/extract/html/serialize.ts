@@ -27,9 +27,9 @@ export function serialize(root: PageNode, spell: Spelling): string {
   return written;
 }
 
-/** Tags that any HTML parser reads back alike. */
+/** Tags that any HTML or XML parser reads back alike. */
 export function plainTags(name: string, attributes: Iterable<readonly [string, string]>): readonly [string, string] {
   let start = `<${name}`;
   for (const [key, value] of attributes) start += ` ${key}="${escapeText(value).replaceAll('"', '&quot;')}"`;
-  return [`${start}>`, VOID_TAGS.has(name) ? '' : `</${name}>`];
+  return VOID_TAGS.has(name) ? [`${start}/>`, ''] : [`${start}>`, `</${name}>`];
 }
