@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../dataset/checkpoint.js';
 import type { NewPage, QueuedPage } from '../dataset/page.js';
 
-const BATCH = 32;
+const BATCH = { page: 32, sitemap: 1 };
 
 export interface Task {
   readonly page: QueuedPage;
@@ -13,7 +13,7 @@ interface HostQueue {
   /** Pages that the checkpoint has as queued, those in flight included. */
   size: number;
   readonly next: Task[];
-  lastId: number;
+  readonly lastId: Record<NewPage['kind'], number>;
 }
 
 /** A queue for each host. The pages are in the checkpoint, and only the head of a queue is in memory. */
@@ -65,18 +65,13 @@ export class Frontier {
     this.#grow(task.page.host, 0).next.unshift(task);
   }
 
+  /** A sitemap waits for the pages before it, so that an index of thousands gives items from the start. */
   take(host: string): Task | undefined {
     const queue = this.#queues.get(host);
-    while (queue?.next.length === 0) {
-      const pages = this.#checkpoint.queued(host, queue.lastId, BATCH);
-      if (pages.length === 0) return undefined;
-      for (const page of pages) {
-        queue.lastId = page.id;
-        if (!this.#loaded.has(page.id)) queue.next.push({ page, attempts: 0 });
-        this.#loaded.add(page.id);
-      }
-    }
-    return queue?.next.shift();
+    if (!queue) return undefined;
+    this.#refill(queue, host, 'page');
+    this.#refill(queue, host, 'sitemap');
+    return queue.next.shift();
   }
 
   /** Call once the page's result is in the checkpoint. */
@@ -88,8 +83,20 @@ export class Frontier {
     if (queue.size === 0) this.#queues.delete(host);
   }
 
+  #refill(queue: HostQueue, host: string, kind: NewPage['kind']): void {
+    while (queue.next.length === 0) {
+      const pages = this.#checkpoint.queued(host, kind, queue.lastId[kind], BATCH[kind]);
+      if (pages.length === 0) return;
+      for (const page of pages) {
+        queue.lastId[kind] = page.id;
+        if (!this.#loaded.has(page.id)) queue.next.push({ page, attempts: 0 });
+        this.#loaded.add(page.id);
+      }
+    }
+  }
+
   #grow(host: string, count: number): HostQueue {
-    const queue = this.#queues.get(host) ?? { size: 0, next: [], lastId: 0 };
+    const queue = this.#queues.get(host) ?? { size: 0, next: [], lastId: { page: 0, sitemap: 0 } };
     this.#queues.set(host, queue);
     queue.size += count;
     this.size += count;

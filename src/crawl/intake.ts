@@ -82,7 +82,8 @@ export class Intake {
   }
 
   #consider({ url, visit }: Link, place: Place, objection: string | null): void {
-    const parsed = new URL(url);
+    const parsed = URL.parse(url);
+    if (!parsed) return;
     const page = newPage(parsed, visit, place);
     const reason = this.objectionTo(parsed) ?? objection;
     if (reason === null) this.#admit(page, visit);

@@ -1,9 +1,8 @@
 import type { Checkpoint } from '../dataset/checkpoint.js';
-import { formatDuration } from '../model/duration.js';
-import { describeStatus } from './describe-status.js';
 import type { FetchFailure, FetchResponse } from './fetch/fetcher.js';
-import { isPassingFault, MAX_RETRY_AFTER_MS, retryAfterMs } from './politeness/retry.js';
-import type { Outage, RobotsGate } from './politeness/robots-gate.js';
+import { longClosure, type Outage } from './politeness/outage.js';
+import { isPassingFault } from './politeness/retry.js';
+import type { RobotsGate } from './politeness/robots-gate.js';
 import type { RobotsRules } from './politeness/robots-rules.js';
 
 /** After this many passing faults in a row, robots.txt is fetched again to learn whether the whole host is down. */
@@ -42,11 +41,8 @@ export class Outages {
   }
 
   observe({ host, origin }: URL, answer: FetchResponse | FetchFailure): void {
-    const wait = retryAfterMs(answer);
-    if (answer.ok && wait > MAX_RETRY_AFTER_MS) {
-      const reason = `${describeStatus(answer.status)}, with a Retry-After of ${formatDuration(wait / 1000)}`;
-      this.#closed.set(host, { result: answer.status === 429 ? 'refused' : 'failed', reason });
-    }
+    const closure = longClosure(answer);
+    if (closure) this.#closed.set(host, closure);
     const faults = isPassingFault(answer) ? (this.#faultsInRow.get(origin) ?? 0) + 1 : 0;
     if (faults === SUSPICIOUS_FAULTS) this.#robots.forget(origin);
     if (faults % SUSPICIOUS_FAULTS === 0) this.#faultsInRow.delete(origin);

@@ -17,13 +17,7 @@ export function webUrl(text: string, base?: string): string | null {
 }
 
 export function locationOf({ status, headers, url }: FetchResponse): string | null {
-  if (!REDIRECT_STATUSES.has(status) || !headers.location) return null;
-  // Node reads a header as Latin-1. Escaping those bytes sends the server's own spelling back to it.
-  const escaped = headers.location.replace(
-    /[\x80-\xff]/g,
-    (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`,
-  );
-  return webUrl(escaped, url);
+  return REDIRECT_STATUSES.has(status) && headers.location ? webUrl(headers.location, url) : null;
 }
 
 /** Where a page's `<meta http-equiv="refresh">` leads. A page that only reloads itself is no redirect. */

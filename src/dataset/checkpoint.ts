@@ -12,7 +12,8 @@ const STATEMENTS = {
   reopen: `UPDATE pages SET result = 'queued', url = ?, kind = ?, source = ?, visit = ?, depth = ?, redirected_from = ?,
     redirects = ? WHERE crawl = ? AND identity = ? AND result = 'redirected'`,
   ignore: 'INSERT OR IGNORE INTO ignored_links (crawl, identity, referrer, reason) VALUES (?, ?, ?, ?)',
-  queued: `${QUEUED_PAGE} WHERE crawl = ? AND host = ? AND result = 'queued' AND id > ? ORDER BY id LIMIT ?`,
+  queued: `${QUEUED_PAGE} WHERE crawl = ? AND host = ? AND kind = ? AND result = 'queued' AND id > ?
+    ORDER BY id LIMIT ?`,
   find: `${QUEUED_PAGE} WHERE crawl = ? AND identity = ?`,
   record: `UPDATE pages SET result = ?, reason = ?, status = coalesce(?, status), attempts = attempts + ?,
     fetched_at = ?, milliseconds = ?, bytes = ?, items = items + ? WHERE id = ?`,
@@ -64,8 +65,8 @@ export class Checkpoint {
     for (const item of items) this.#write(this.#sql.addItem, this.#crawl, page, item);
   }
 
-  queued(host: string, afterId: number, limit: number): QueuedPage[] {
-    return this.#sql.queued.all(this.#crawl, host, afterId, limit) as QueuedPage[];
+  queued(host: string, kind: NewPage['kind'], afterId: number, limit: number): QueuedPage[] {
+    return this.#sql.queued.all(this.#crawl, host, kind, afterId, limit) as QueuedPage[];
   }
 
   find(identity: string): QueuedPage | undefined {

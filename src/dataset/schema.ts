@@ -39,7 +39,7 @@ export const MIGRATIONS: readonly string[] = [
     items INTEGER NOT NULL DEFAULT 0
   );
   CREATE UNIQUE INDEX pages_by_identity ON pages (crawl, identity);
-  CREATE INDEX pages_queued ON pages (crawl, host) WHERE result = 'queued';
+  CREATE INDEX pages_queued ON pages (crawl, host, kind) WHERE result = 'queued';
 
   -- Links that were not followed. They are no part of the seen set: a shorter path may yet lead to one.
   CREATE TABLE ignored_links (

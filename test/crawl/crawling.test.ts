@@ -173,3 +173,16 @@ test('crawls more hosts than it serves at once', async () => {
   const urls = [shop, ...hosts].map(({ url }) => `${url}item/0`);
   expect((await crawl(scratch(), spider(urls))).items).toHaveLength(271);
 });
+
+test('a trial of a large sitemap index reads only the sitemaps that it needs', async () => {
+  const shop = await site(0, (path) => {
+    if (path === '/index')
+      return itemPaths(100)
+        .map((item) => `Sitemap: ${shop.url}map${item}`)
+        .join('\n');
+    return path.startsWith('/map') ? path.replace('/map', shop.origin) : undefined;
+  });
+  const definition = spider(`${shop.url}index`, { USE_SITEMAP: true, CONCURRENT_REQUESTS: 1 });
+  expect((await crawl(scratch(), definition, { limit: 2 })).items).toHaveLength(2);
+  expect(shop.paths()).toEqual(['/index', '/map/item/0', '/item/0', '/map/item/1', '/item/1']);
+});

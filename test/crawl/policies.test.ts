@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { definitionHash, planStart } from '../../src/crawl/checkpoint-plan.js';
 import { retryAfterMs } from '../../src/crawl/politeness/retry.js';
 import { parseRobots } from '../../src/crawl/politeness/robots-rules.js';
-import { locationOf, metaRefreshOf } from '../../src/crawl/redirects.js';
+import { metaRefreshOf } from '../../src/crawl/redirects.js';
 import { refererFor } from '../../src/crawl/referer.js';
 import { scopeOf } from '../../src/crawl/scope.js';
 
@@ -72,11 +72,6 @@ test.each([
   ['<meta http-equiv="refresh" content="0; url=file:///a">', null],
 ])('%s leads to %s', async (html, target) => {
   expect(await metaRefreshOf({ url, headers: {}, body: Buffer.from(html) })).toBe(target);
-});
-
-test('a Location in raw UTF-8 keeps its bytes', () => {
-  const location = Buffer.from('café').toString('latin1');
-  expect(locationOf({ url, status: 301, headers: { location } })).toBe(`${url}caf%C3%A9`);
 });
 
 test.each([

@@ -4,6 +4,7 @@ import { describeStatus } from '../describe-status.js';
 import type { Fetcher, FetchFailure, FetchResponse } from '../fetch/fetcher.js';
 import { robotsTokenOf } from '../fetch/user-agent.js';
 import { locationOf } from '../redirects.js';
+import { longClosure, type Outage } from './outage.js';
 import { backOffMs, isPassingFault } from './retry.js';
 import { NO_RULES, parseRobots, type RobotsRules } from './robots-rules.js';
 import type { Scheduler } from './scheduler.js';
@@ -15,12 +16,6 @@ const RULES_LIFE_MS = 86_400_000;
 
 const OUTAGE_LIFE_MS = 60_000;
 const REMEMBERED_ORIGINS = 500;
-
-/** Why nothing may be fetched from an origin for now. */
-export interface Outage {
-  readonly result: 'failed' | 'refused';
-  readonly reason: string;
-}
 
 interface Entry {
   readonly verdict: Promise<RobotsRules | Outage>;
@@ -65,6 +60,8 @@ export class RobotsGate {
     for (let redirects = 0; url !== null && redirects <= MAX_REDIRECTS; redirects += 1) {
       const answer: FetchResponse | FetchFailure = await this.#fetch(url);
       if (!answer.ok) return answer.fault === 'challenged' ? NO_RULES : { result: 'failed', reason: answer.detail };
+      const closure = longClosure(answer);
+      if (closure) return closure;
       if (answer.status >= 500) {
         return {
           result: 'failed',
@@ -87,7 +84,7 @@ export class RobotsGate {
       const answer = await this.#fetcher.fetch({ url, kind: 'file', truncateAt: MAX_BYTES, signal: this.#signal });
       turn.end(answer);
       const wait = isPassingFault(answer) ? backOffMs(attempts, this.#definition.settings ?? {}) : null;
-      if (wait === null) return answer;
+      if (wait === null || longClosure(answer)) return answer;
       await sleep(wait);
     }
   }

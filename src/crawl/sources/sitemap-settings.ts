@@ -2,12 +2,12 @@
 export const MAX_SITEMAP_BYTES: number = 64 * 2 ** 20;
 
 const DAY_MS = 86_400_000;
-const DAYS_IN: Record<string, number> = { y: 365, m: 30, w: 7, d: 1 };
+const DAYS_IN: Record<string, number> = { y: 365, m: 30, d: 1 };
 
 /** The time that SITEMAP_SINCE stands for: `2y`, `6m` or `30d` before `now`, or a date. */
 export function sitemapSince(setting: string | undefined, now: number): number | null {
   if (!setting) return null;
-  const [, count, unit = ''] = /^(\d+)\s*([ymwd])$/.exec(setting.trim().toLowerCase()) ?? [];
+  const [, count, unit = ''] = /^(\d+)([ymd])$/.exec(setting) ?? [];
   const days = DAYS_IN[unit];
   // Whole days, since most entries carry a date without a time.
   return days === undefined ? Date.parse(setting) : (Math.floor(now / DAY_MS) - Number(count) * days) * DAY_MS;
