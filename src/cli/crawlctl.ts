@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { errorCode } from '../model/user-error.js';
 import { register as add } from './commands/add.js';
+import { register as demo } from './commands/demo.js';
 import { register as disable } from './commands/disable.js';
 import { register as enable } from './commands/enable.js';
 import { register as importFiles } from './commands/import.js';
@@ -11,7 +12,7 @@ import { register as show } from './commands/show.js';
 import { configureProgram, runProgram } from './run-program.js';
 
 // Every command is loaded at each start, so a command imports its heavy parts inside its action.
-const commands: ((program: Command) => void)[] = [add, importFiles, list, show, set, enable, disable, remove];
+const commands: ((program: Command) => void)[] = [demo, add, importFiles, list, show, set, enable, disable, remove];
 
 const program = configureProgram(new Command('crawlctl'))
   .description('Manage spiders, watch and steer runs, and look into what was crawled.')
