@@ -64,6 +64,7 @@ export class Ledger {
     if (items.length > 0) this.noteFruit(page.url, page.depth);
     totals.items += kept.length;
     if (outcome.status !== undefined && page.status === null) totals.answered += 1;
+    // A page that a redirect led back to had been counted as a redirect itself.
     if (page.redirects > 0 && page.status !== null) totals.redirected -= 1;
     if (outcome.result !== 'skipped') totals[outcome.result] += 1;
   }

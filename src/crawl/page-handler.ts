@@ -3,7 +3,7 @@ import type { Definition } from '../model/definition.js';
 import { errorMessage } from '../model/user-error.js';
 import { describeStatus } from './describe-status.js';
 import { canonicalUrl } from './extract/canonical-url.js';
-import type { Fields, PageReader, PageReading } from './extract/page-reader.js';
+import type { Fields, PageReader, PageReading, Visit } from './extract/page-reader.js';
 import type { FetchFailure, FetchResponse } from './fetch/fetcher.js';
 import type { Intake } from './intake.js';
 import { locationOf, MAX_REDIRECTS, metaRefreshOf, webUrl } from './redirects.js';
@@ -93,9 +93,8 @@ export class PageHandler {
     const { reader, intake, settle, signal } = this.#parts;
     let reading: PageReading;
     try {
-      const visit = JSON.parse(page.visit);
       reading = await soonWithinTimeLimit(() =>
-        reader.read({ url, contentType: headers['content-type'], body }, visit),
+        reader.read({ url, contentType: headers['content-type'], body }, this.#visitOf(page)),
       );
     } catch (error) {
       settle(page, { ...measures, result: 'failed', reason: errorMessage(error) });
@@ -106,6 +105,12 @@ export class PageHandler {
     intake.addLinks(reading.links, page);
     const items = reading.items.map((fields) => this.#itemLine(url, fields));
     settle(page, { ...measures, result: 'done', reason: reading.errors.join('; ') || undefined }, items);
+  }
+
+  /** A start URL that no callback wants may have been redirected to a page that one does. */
+  #visitOf(page: QueuedPage): Visit {
+    const visit: Visit = JSON.parse(page.visit);
+    return page.source === 'start' && visit.callback === null ? this.#parts.reader.visitForStartUrl(page.url) : visit;
   }
 
   /** A field of the definition's may be called `url`, and then it wins. */

@@ -84,6 +84,11 @@ test('puts each redirect through the seen set, the scope and robots.txt', async 
   ]);
 });
 
+test('a start URL is extracted when a rule matches the page that it redirects to', async () => {
+  const shop = await site(0, (path) => (path === '/' ? redirect('/item/0') : undefined));
+  expect(titles((await crawl(scratch(), spider(shop.url))).items)).toEqual(['/item/0']);
+});
+
 test.each([
   ['unreachable', /1 of 1 requests failed: HTTP 404/, { '/': { status: 404 } }],
   ['unreachable', /other.invalid is not in allowed_domains/, { '/': redirect('http://other.invalid/') }],
