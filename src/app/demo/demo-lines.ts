@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { definitionsDir, spiderDataDir, type Workspace } from '../../model/workspace.js';
+import { definitionsDir, type Workspace } from '../../model/workspace.js';
 import { DEMO_PROJECT } from './samples.js';
 import type { Demo } from './start-demo.js';
 
@@ -42,8 +42,6 @@ export function servingLines(demo: Demo, workspace: Workspace): string[] {
 export function nextStepLines(workspace: Workspace): string[] {
   const crawlctl = (args: string): string => `  ${commandLine('crawlctl', args, workspace)}`;
   return [
-    '',
-    `Items:    ${shown(spiderDataDir(workspace, DEMO_PROJECT, '*'))}/latest.jsonl`,
     `Spiders:  ${shown(definitionsDir(workspace, DEMO_PROJECT))}/, to copy and edit`,
     '',
     'Keep the sites up, and run the fleet yourself from another terminal:',
