@@ -11,9 +11,14 @@ export interface RunOptions extends RunSettings {
   only?: 'cloudflare' | 'regular';
   exclude?: string[];
   tag?: string[];
-  /** An absolute path. */
+  /** An absolute path, with `+` in front to append. */
   joblog?: string;
   tagstring?: string;
+  fresh?: boolean;
+}
+
+export function jobLogPathOf(options: RunOptions): string | undefined {
+  return options.joblog?.replace(/^\+/, '');
 }
 
 export type SizeLimit = 'cpu' | 'memory' | 'minimum' | 'maximum' | 'option';

@@ -43,3 +43,13 @@ export function spiderDataDir(workspace: Workspace, project: string, spider: str
 export function runLogDir(workspace: Workspace, project: string, run: string): string {
   return join(workspace.logDir, project, run);
 }
+
+/** The supervisor's own log is run.log, so a spider called `run` gets a name that no other spider can have. */
+export function spiderLogFile(logDir: string, spider: string): string {
+  return join(logDir, spider.toLowerCase() === 'run' ? `${spider}+spider.log` : `${spider}.log`);
+}
+
+/** As it is shown and stored: relative where it lies inside the workspace, so that the workspace can move. */
+export function workspacePath(workspace: Workspace, path: string): string {
+  return path.startsWith(`${workspace.home}/`) ? path.slice(workspace.home.length + 1) : path;
+}

@@ -1,15 +1,12 @@
-import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
-import { decodeBuffer } from 'encoding-sniffer';
 // The package's main entry is UMD, which cannot be bundled.
 import { printParseErrorCode, visit } from 'jsonc-parser/lib/esm/main.js';
 import { explainStorageFault } from '../model/storage-fault.js';
 import { UserError } from '../model/user-error.js';
+import { decodeText } from './decode-text.js';
 import { MAX_DEFINITION_MB, MAX_NESTING, TOO_DEEP } from './json-limits.js';
 import { quoted } from './problem.js';
 import { isNoteKey } from './spellings.js';
-
-const BOM_BYTES = 3;
 
 const SYNTAX_REMEDIES: Record<string, string> = {
   InvalidSymbol: 'put text in straight double quotes, and write true, false and null in lower case',
@@ -32,12 +29,7 @@ export function readJsonText(path: string, label: string, maxMb: number = MAX_DE
   const tooLarge = `${label}: larger than the limit of ${maxMb} MB; split it up`;
   try {
     if (statSync(path).size > maxMb * 2 ** 20) throw new UserError(tooLarge);
-    const bytes = readFileSync(path);
-    const text = decodeBuffer(bytes, { defaultEncoding: 'utf-8', maxBytes: BOM_BYTES });
-    if (text.includes('\0') || (text.includes('\ufffd') && !isUtf8(bytes))) {
-      throw new UserError(`${label}: not UTF-8 text; save it as UTF-8`);
-    }
-    return text;
+    return decodeText(readFileSync(path), label);
   } catch (error) {
     throw explainStorageFault(error, label);
   }

@@ -85,6 +85,7 @@ const createTables: Migration = (schema) => [
     .addColumn('peakMemoryMb', 'integer')
     .addColumn('failuresInRow', 'integer', required)
     .addColumn('brokenSince', 'integer')
+    .addColumn('detail', 'text')
     .addColumn('leftByRun', 'text')
     .addPrimaryKeyConstraint('standingsKey', ['project', 'spider']),
   schema

@@ -96,6 +96,7 @@ export interface StandingRow {
   peakMemoryMb: number | null;
   failuresInRow: number;
   brokenSince: number | null;
+  detail: string | null;
   /** The run that left it unfinished, until it next gets a verdict. */
   leftByRun: string | null;
 }

@@ -1,0 +1,98 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runShortCommand } from '../../machine/short-command.js';
+import type { ProjectReport } from '../../model/fleet-report.js';
+import { printable } from '../../model/printable.js';
+import type { Notify, SpiderSummary } from '../../model/project.js';
+import type { RunReport } from '../../model/runs.js';
+import { errorCode, errorMessage } from '../../model/user-error.js';
+import { VERSION } from '../../model/version.js';
+import { runLogDir, type Workspace } from '../../model/workspace.js';
+import { standingsIn } from '../../store/standing-records.js';
+import type { Store } from '../../store/store.js';
+import { classifySpiders, DEFAULT_EXPECTED_WITHIN_MS } from './classify.js';
+import { headlineOf, reportLines } from './report-text.js';
+
+const WEBHOOK_TIMEOUT_MS = 10_000;
+const COMMAND_TIMEOUT_MS = 30_000;
+const MOST_LISTED = 25;
+
+type Notification = ProjectReport & Pick<RunReport, 'run' | 'status' | 'exitStatus' | 'errors'> & { text: string };
+
+export function isWorthSending(on: Notify['on'], report: ProjectReport, run: RunReport): boolean {
+  if (on === 'always' || run.status !== 'finished' || run.errors.length > 0) return true;
+  if (on === 'failure') return run.jobs.some(({ outcome }) => outcome === 'failed');
+  // Another batch's news has been sent by that batch.
+  const judged = new Set(run.jobs.filter(({ outcome }) => outcome !== 'skipped').map(({ spider }) => spider));
+  return [...report.newlyBroken, ...report.recovered].some(
+    (entry) => entry.run === run.run && judged.has(entry.spider),
+  );
+}
+
+/** Returns what went wrong, one line for each channel that failed. */
+export async function notifyOfRun(
+  workspace: Workspace,
+  store: Store,
+  notify: Notify,
+  spiders: readonly SpiderSummary[],
+  run: RunReport,
+): Promise<string[]> {
+  const clock = { now: Date.now(), expectedWithinMs: DEFAULT_EXPECTED_WITHIN_MS };
+  const report = classifySpiders(run.project, spiders, standingsIn(store, run.project), clock);
+  if (!isWorthSending(notify.on, report, run)) return [];
+  const { status, exitStatus, errors } = run;
+  const lines = [...reportLines(report, MOST_LISTED), '', `Run ${run.run} ${status}.`, ...errors];
+  const notification = { ...report, run: run.run, status, exitStatus, errors, text: lines.map(printable).join('\n') };
+  const faults = await Promise.all([
+    notify.webhook === undefined ? null : post(notify.webhook, notification),
+    notify.command === undefined ? null : pipe(notify.command, notification, workspace),
+  ]);
+  return faults.filter((fault) => fault !== null);
+}
+
+/** A webhook's address is its secret, so a fault names only the host. */
+async function post(address: string, notification: Notification): Promise<string | null> {
+  const url = new URL(address);
+  const headers: Record<string, string> = {
+    'content-type': 'application/json',
+    'user-agent': `parallel-crawl/${VERSION}`,
+  };
+  if (url.username || url.password) {
+    const credentials = decodeURIComponent(`${url.username}:${url.password}`);
+    headers.authorization = `Basic ${Buffer.from(credentials).toString('base64')}`;
+    url.username = '';
+    url.password = '';
+  }
+  // Chat services read <…> as a mention or a link, and part of this text comes from sites.
+  const body = JSON.stringify({ ...notification, text: notification.text.replaceAll('<', '‹').replaceAll('>', '›') });
+  try {
+    const signal = AbortSignal.timeout(WEBHOOK_TIMEOUT_MS);
+    const response = await fetch(url, { method: 'POST', headers, body, signal, redirect: 'manual' });
+    await response.body?.cancel();
+    return response.ok ? null : `the webhook at ${url.host} answered ${response.status}`;
+  } catch (error) {
+    return `the webhook at ${url.host} failed (${errorCode((error as Error).cause) ?? errorMessage(error)})`;
+  }
+}
+
+/** The text goes to standard input and the rest through the environment, so none of it meets the shell. */
+async function pipe(line: string, notification: Notification, workspace: Workspace): Promise<string | null> {
+  const file = join(runLogDir(workspace, notification.project, notification.run), 'report.json');
+  const env = { PARALLEL_CRAWL_SUBJECT: headlineOf(notification), PARALLEL_CRAWL_REPORT: file };
+  try {
+    writeFileSync(file, JSON.stringify(notification));
+  } catch {
+    // A full disk is just what the text must tell of.
+  }
+  const input = `${notification.text}\n`;
+  const { exitCode, lastErrorLine } = await runShortCommand({
+    line,
+    cwd: workspace.home,
+    env,
+    input,
+    timeoutMs: COMMAND_TIMEOUT_MS,
+  });
+  if (exitCode === 0) return null;
+  const how = exitCode === null ? 'was killed' : `exited ${exitCode}`;
+  return `the notify command ${how}${lastErrorLine ? ` (${lastErrorLine})` : ''}`;
+}

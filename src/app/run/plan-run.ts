@@ -1,0 +1,202 @@
+import type { FleetPlan, SettledJob } from '../../fleet/fleet-plan.js';
+import type { FleetJob } from '../../fleet/launcher.js';
+import type { Capacity } from '../../fleet/policy/admission.js';
+import { type Sizing, sizeFleet } from '../../fleet/policy/budget.js';
+import type { ParsedSettings } from '../../fleet/policy/run-settings.js';
+import { MachineGauge } from '../../machine/machine-gauge.js';
+import { resultWithoutAttempt } from '../../model/jobs.js';
+import { checkedName } from '../../model/names.js';
+import type { Budget } from '../../model/project.js';
+import { jobLogPathOf, type RunOptions, type RunPlanReport } from '../../model/runs.js';
+import { UserError } from '../../model/user-error.js';
+import type { Workspace } from '../../model/workspace.js';
+import { jobsOf } from '../../store/job-records.js';
+import { planningFactsIn } from '../../store/standing-records.js';
+import type { Store } from '../../store/store.js';
+import type { RunRow } from '../../store/tables.js';
+import { recordDeadRuns } from '../dead-runs.js';
+import { knownProjects, unknownProject } from '../definitions/known-projects.js';
+import { reasonToSkip, resultsInJobLog, resultsOnRecord } from './already-done.js';
+import { type EarlierRun, findEarlierRun, selectionOf } from './earlier-run.js';
+import { faultOf, type JobSources, makeJob } from './job-maker.js';
+import type { RunRequest } from './run-request.js';
+import {
+  activeNames,
+  checkFilters,
+  filterOf,
+  type Member,
+  newMembers,
+  orderedByHistory,
+  resumedMembers,
+  tidyNames,
+} from './selection.js';
+import { optionsOfResumedRun, settingsForRun } from './settings-for-run.js';
+import { openSpiderSource, type SpiderSource } from './spider-source.js';
+
+export interface RunPlan {
+  readonly request: RunRequest;
+  readonly project: string;
+  /** In force: the request's, over those of a resumed run. */
+  readonly options: RunOptions;
+  readonly selection: string | null;
+  readonly resumed: RunRow | null;
+  /** A spider that another run finishes after this moment is done. */
+  readonly doneSince: number;
+  readonly source: SpiderSource;
+  readonly fleet: FleetPlan;
+  /** What an earlier run, or a job log, has settled. They keep their record. */
+  readonly skipped: readonly SettledJob[];
+  /** Members of a resumed run that the project no longer has. */
+  readonly retired: readonly string[];
+  /** Whose checkpoints are to be discarded. */
+  readonly fresh: ReadonlySet<string>;
+  readonly sizing: Sizing;
+  readonly report: RunPlanReport;
+  readonly warnings: readonly string[];
+}
+
+/** Works out what a run would do, and starts nothing. `askedAt` is when the operator asked for it. */
+export async function planRun(
+  workspace: Workspace,
+  store: Store,
+  request: RunRequest,
+  askedAt: number = Date.now(),
+): Promise<RunPlan> {
+  const { resume, options: given = {} } = request;
+  const project = checkedName('project', request.project);
+  const names = request.names && tidyNames(request.names);
+  if (names?.length === 0) throw new UserError('no spider was named; give names, or none at all for the whole project');
+
+  recordDeadRuns(workspace, store);
+  const jobLog = resume && jobLogPathOf(given);
+  const earlier: EarlierRun =
+    resume && jobLog === undefined
+      ? findEarlierRun(store, project, selectionOf(names), resume)
+      : { run: null, liveSince: null };
+  const resumed = earlier.run;
+  const stored: RunOptions = JSON.parse(resumed?.options ?? '{}');
+  const options = optionsOfResumedRun(stored, given);
+  const selection = resumed ? resumed.selection : selectionOf(names);
+
+  const source = await openSpiderSource(workspace, store, project, options);
+  const { settings, budget } = settingsForRun(project, options, source);
+  if (!source.loaded.exists && (selection === null || options.exec === undefined)) {
+    throw await missingProject(workspace, store, project, options, source);
+  }
+  const summaries = new Map(source.loaded.spiders.map((spider) => [spider.name, spider]));
+  const history = planningFactsIn(store, project);
+  const timeoutSeconds = settings.timeout;
+  const sources: JobSources = { workspace, project, source, summaries, history, options, budget, timeoutSeconds };
+  const filterWarnings = checkFilters(given, summaries, names);
+
+  const earlierJobs = resumed ? jobsOf(store, resumed.id) : [];
+  const whole = selection === null ? { names: projectMembers(sources), admits: filterOf(stored, summaries) } : null;
+  const everyone = resumed ? resumedMembers(earlierJobs, whole) : newMembers(whole?.names ?? names ?? []);
+  const admits = filterOf(given, summaries);
+  const narrowed = everyone.filter(({ name }) => admits(name));
+  const members = whole ? orderedByHistory(narrowed, summaries, history) : narrowed;
+
+  const before = jobLog === undefined ? resultsOnRecord(members) : resultsInJobLog(jobLog, members, sources);
+  const { jobs, settled, skipped } = sortOut(members, sources, (name) =>
+    resume ? reasonToSkip(before.succeeded.get(name), resume) : null,
+  );
+  const { sizing, capacity, machine } = await sizeFor(jobs, settings, budget);
+  const cloudflare = jobs.filter((job) => job.cloudflare).length;
+  const kept = new Set(everyone.map(({ name }) => name));
+  const neverStarted = (member: Member): boolean => !member.earlier || member.earlier.outcome === 'not-started';
+  return {
+    request,
+    project,
+    options,
+    selection,
+    resumed,
+    doneSince: resumed?.startedAt ?? earlier.liveSince ?? askedAt,
+    source,
+    fleet: { jobs, settled, capacity, settings },
+    skipped,
+    retired: earlierJobs.map((job) => job.spider).filter((spider) => !kept.has(spider)),
+    fresh: new Set(members.filter((m) => given.fresh || (stored.fresh && neverStarted(m))).map(({ name }) => name)),
+    sizing,
+    warnings: [...source.loaded.warnings, ...filterWarnings, ...before.warnings],
+    report: {
+      project,
+      spiders: { total: jobs.length, cloudflare, regular: jobs.length - cloudflare },
+      ...machine,
+      memoryPerSpiderMb: sizing.memoryPerSpiderMb,
+      jobs: sizing.jobs,
+      auto: capacity.mode === 'auto',
+      limitedBy: sizing.limitedBy,
+      timeoutSeconds,
+      order: jobs.map((job) => job.spider),
+      settled: [...settled, ...skipped].map(({ result: { spider, outcome, reason, detail } }) => ({
+        spider,
+        outcome,
+        reason,
+        detail,
+      })),
+      resumes: resumed?.id ?? null,
+    },
+  };
+}
+
+async function missingProject(
+  workspace: Workspace,
+  store: Store,
+  project: string,
+  options: RunOptions,
+  source: SpiderSource,
+): Promise<UserError> {
+  if (options.exec !== undefined) {
+    return new UserError(`there is no project ${project}, so --exec needs names; list them, or use -a FILE`);
+  }
+  return unknownProject(project, await knownProjects(workspace, store, { from: source.from }));
+}
+
+function projectMembers({ project, summaries }: JobSources): string[] {
+  const names = activeNames(summaries);
+  if (names.length > 0) return names;
+  const remedy = summaries.size > 0 ? `crawlctl enable ${project} SPIDER` : `crawlctl add ${project} URL`;
+  throw new UserError(`project ${project} has no active spider; name some, or use ${remedy}`);
+}
+
+function sortOut(
+  members: readonly Member[],
+  sources: JobSources,
+  whySkipped: (name: string) => string | null,
+): Pick<FleetPlan, 'jobs' | 'settled'> & Pick<RunPlan, 'skipped'> {
+  const jobs: FleetJob[] = [];
+  const settled: SettledJob[] = [];
+  const skipped: SettledJob[] = [];
+  for (const member of members) {
+    const { name } = member;
+    const done = whySkipped(name);
+    const job = makeJob(member, sources);
+    if (done !== null) {
+      skipped.push({
+        job,
+        result: resultWithoutAttempt(name, { outcome: 'skipped', reason: 'already-done', detail: done }),
+      });
+      continue;
+    }
+    const detail = faultOf(name, sources);
+    if (detail === null) jobs.push(job);
+    else settled.push({ job, result: resultWithoutAttempt(name, { outcome: 'failed', reason: 'invalid', detail }) });
+  }
+  return { jobs, settled, skipped };
+}
+
+async function sizeFor(
+  jobs: readonly FleetJob[],
+  settings: ParsedSettings,
+  budget: Budget,
+): Promise<{ sizing: Sizing; capacity: Capacity; machine: { cores: number; availableMb: number } }> {
+  const gauge = new MachineGauge();
+  const availableMb = Math.floor(settings.memory ?? (await gauge.memory()).availableMb);
+  const machine = { cores: settings.cores ?? gauge.cores, availableMb };
+  const cloudflare = jobs.filter((job) => job.cloudflare).length;
+  const sizing = sizeFleet({ cloudflare, regular: jobs.length - cloudflare }, machine, budget, settings.jobs);
+  const { kind } = settings.jobs;
+  const mode = kind === 'formula' || kind === 'auto' ? kind : 'fixed';
+  const capacity = { mode, slots: sizing.jobs, formulaSlots: sizing.formulaJobs, cores: gauge.cores, budget } as const;
+  return { sizing, capacity, machine };
+}

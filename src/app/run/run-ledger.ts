@@ -1,0 +1,125 @@
+import type { AttemptEnd } from '../../fleet/attempt.js';
+import { formatRow } from '../../fleet/job-log.js';
+import type { FleetJob } from '../../fleet/launcher.js';
+import type { Claim, Heartbeat, Ledger } from '../../fleet/ledger.js';
+import type { JobResult } from '../../model/jobs.js';
+import type { Steering } from '../../model/runs.js';
+import { isJudged } from '../../model/standing.js';
+import { runtimeDir, spiderLogFile, type Workspace, workspacePath } from '../../model/workspace.js';
+import { claimsOfOthers, putClaim, releaseAllClaims, releaseClaim } from '../../store/claim-records.js';
+import { addAttempt, markHeldJobs, UNJUDGED, updateJob } from '../../store/job-records.js';
+import { closeRun, type RunClosure, updateRun } from '../../store/run-records.js';
+import { advanceStanding, standingOf } from '../../store/standing-records.js';
+import { hasSteering, takeSteering } from '../../store/steering-records.js';
+import type { Store } from '../../store/store.js';
+import type { OpenRun } from './open-run.js';
+import { SurvivorRecovery } from './survivor-recovery.js';
+import { type BacklogListener, WriteBacklog } from './write-backlog.js';
+
+/** A run's record in the workspace database and its job logs. */
+export class RunLedger implements Ledger {
+  readonly #workspace: Workspace;
+  readonly #store: Store;
+  readonly #run: OpenRun;
+  readonly #doneSince: number;
+  readonly #listener: BacklogListener;
+  readonly #backlog: WriteBacklog;
+  readonly #recovery: SurvivorRecovery;
+  #hadHeldJobs = false;
+
+  constructor(workspace: Workspace, store: Store, run: OpenRun, doneSince: number, listener: BacklogListener) {
+    this.#workspace = workspace;
+    this.#store = store;
+    this.#run = run;
+    this.#doneSince = doneSince;
+    this.#listener = listener;
+    this.#backlog = new WriteBacklog(store, listener);
+    const freeSpiders = (supervisor: string): void => this.#backlog.add(() => releaseAllClaims(store, supervisor));
+    this.#recovery = new SurvivorRecovery(runtimeDir(workspace), freeSpiders, listener.fault);
+    this.#recovery.checkAll();
+  }
+
+  claim(job: FleetJob, attempt: number, admits: (others: number) => boolean): Claim {
+    const store = this.#store;
+    const { id, project, supervisor, trial } = this.#run.row;
+    const { spider } = job;
+    const claim = this.#backlog.attempt((): Claim => {
+      const others = claimsOfOthers(store, supervisor);
+      for (const other of others) this.#recovery.checkNowAndThen(other.supervisor);
+      const holder = others.find((other) => other.project === project && other.spider === spider);
+      if (holder) return this.#recovery.isAlive(holder.supervisor) ? 'already-running' : 'later';
+      if (!trial && (standingOf(store, project, spider)?.lastOkAt ?? 0) > this.#doneSince) return 'already-done';
+      if (!admits(others.filter((other) => other.holdsSlot).length)) return 'not-admitted';
+
+      putClaim(store, { project, spider, run: id, supervisor, holdsSlot: 1 });
+      const log = workspacePath(this.#workspace, spiderLogFile(this.#run.logDir, spider));
+      updateJob(store, id, spider, { ...UNJUDGED, state: 'running', attempts: attempt, startedAt: Date.now(), log });
+      return 'granted';
+    });
+    return claim ?? 'busy';
+  }
+
+  recordSetback({ spider }: FleetJob, { result, startedAt }: AttemptEnd): void {
+    const { id, project, supervisor } = this.#run.row;
+    this.#backlog.add(() => {
+      addAttempt(this.#store, id, result, startedAt);
+      updateJob(this.#store, id, spider, { ...result, outcome: null, state: 'waiting', memoryMb: null });
+      putClaim(this.#store, { project, spider, run: id, supervisor, holdsSlot: 0 });
+    });
+  }
+
+  recordResult(job: FleetJob, result: JobResult, end: AttemptEnd | null): void {
+    const store = this.#store;
+    const { id, project, supervisor, trial } = this.#run.row;
+    const endedAt = Date.now();
+    if (isJudged(result)) {
+      this.#appendRow(formatRow(job, result, end ?? { startedAt: endedAt - result.seconds * 1000, stdoutBytes: 0 }));
+    }
+    this.#backlog.add(() => {
+      const { spider, ...columns } = result;
+      if (end) addAttempt(store, id, result, end.startedAt);
+      updateJob(store, id, spider, { ...columns, state: 'done', memoryMb: null });
+      if (isJudged(result) && !trial) advanceStanding(store, project, id, result, endedAt);
+      if (result.attempts > 0) releaseClaim(store, supervisor, project, spider);
+    });
+  }
+
+  heartbeat({ running, paused, held }: Heartbeat): void {
+    const { id } = this.#run.row;
+    this.#backlog.attempt(() => {
+      updateRun(this.#store, id, { seenAt: Date.now(), paused: paused ? 1 : 0 });
+      if (held.length > 0 || this.#hadHeldJobs) markHeldJobs(this.#store, id, held);
+      this.#hadHeldJobs = held.length > 0;
+      for (const { spider, state, seconds, pages, items, memoryMb } of running) {
+        const figures = { seconds: Math.round(seconds), pages, items, memoryMb };
+        updateJob(this.#store, id, spider, { ...figures, state: state === 'paused' ? 'paused' : 'running' });
+      }
+    });
+  }
+
+  takeSteering(): Steering[] {
+    const { id } = this.#run.row;
+    return (hasSteering(this.#store, id) && this.#backlog.attempt(() => takeSteering(this.#store, id))) || [];
+  }
+
+  async close(closure: RunClosure): Promise<void> {
+    await this.#recovery.settled();
+    this.#backlog.add(() => {
+      closeRun(this.#store, this.#run.row, closure);
+      releaseAllClaims(this.#store, this.#run.row.supervisor);
+    });
+    await this.#backlog.drain();
+    for (const jobLog of this.#run.jobLogs) jobLog.close();
+  }
+
+  #appendRow(row: string): void {
+    for (const jobLog of this.#run.jobLogs) {
+      try {
+        jobLog.append(row);
+      } catch (error) {
+        // Later, so that the run is not closed from within the settling of one of its jobs.
+        queueMicrotask(() => this.#listener.fault(error));
+      }
+    }
+  }
+}

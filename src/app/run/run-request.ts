@@ -1,0 +1,23 @@
+import type { Definition } from '../../model/definition.js';
+import type { RunOptions } from '../../model/runs.js';
+
+export interface ResumeRequest {
+  /** Also run what failed. */
+  readonly failed: boolean;
+  /** Start a new run if the earlier one began longer ago than this. */
+  readonly withinSeconds?: number | undefined;
+  /** This run, rather than the latest. */
+  readonly run?: string | undefined;
+}
+
+export interface RunRequest {
+  readonly project: string;
+  /** Absent for the project's active spiders. */
+  readonly names?: readonly string[] | undefined;
+  readonly options?: RunOptions;
+  readonly resume?: ResumeRequest | undefined;
+  /** Makes the run a trial, whose crawls stop at this many items and are not published. */
+  readonly limit?: number | undefined;
+  /** Changes each definition for this run alone. */
+  readonly adaptDefinition?: (definition: Definition) => Definition;
+}

@@ -1,0 +1,151 @@
+import type { FleetEvent, FleetProgress } from '../../fleet/fleet-events.js';
+import { JobOutput, type LineSink } from '../../fleet/job-output.js';
+import type { FleetJob } from '../../fleet/launcher.js';
+import { LocalLauncher } from '../../fleet/local-launcher.js';
+import { closingForFault, closingForSignal } from '../../fleet/policy/closing.js';
+import { SpiderLog } from '../../fleet/spider-log.js';
+import { Supervisor } from '../../fleet/supervisor.js';
+import { MachineGauge } from '../../machine/machine-gauge.js';
+import { ProcessKeeper } from '../../machine/process-keeper.js';
+import type { JobResult } from '../../model/jobs.js';
+import type { RunReport } from '../../model/runs.js';
+import { errorMessage } from '../../model/user-error.js';
+import { runtimeDir, spiderLogFile, type Workspace } from '../../model/workspace.js';
+import type { Store } from '../../store/store.js';
+import { afterRun } from './after-run.js';
+import { JobData } from './job-data.js';
+import { openRun } from './open-run.js';
+import type { RunPlan } from './plan-run.js';
+import { RunLedger } from './run-ledger.js';
+import { openRunLog } from './run-log.js';
+
+export interface RunListener {
+  event(event: FleetEvent): void;
+  /** Where one attempt's output is to be shown. */
+  linesOf(job: FleetJob): LineSink;
+}
+
+export interface LiveRun {
+  readonly id: string;
+  readonly logDir: string;
+  /** Resolves when no process of the run is left and its end is on record. */
+  readonly finished: Promise<RunReport>;
+  progress(): FleetProgress;
+  /** Starts nothing more, and gives each running job its grace period. */
+  interrupt(signal: NodeJS.Signals): void;
+  /** After `interrupt`: no more grace. */
+  kill(): void;
+}
+
+/** Carries out a plan in this process. It throws only if nothing has started. */
+export async function startRun(
+  workspace: Workspace,
+  store: Store,
+  plan: RunPlan,
+  listener: RunListener,
+): Promise<LiveRun> {
+  const { grace, termseq, keepDescendants } = plan.fleet.settings;
+  const steps = termseq ?? [{ signal: 'SIGTERM', waitMs: grace * 1000 }];
+  const keeper = new ProcessKeeper(runtimeDir(workspace), { steps, keepDescendants });
+  try {
+    return await supervise(workspace, store, plan, listener, keeper);
+  } catch (error) {
+    await keeper.close();
+    throw error;
+  }
+}
+
+async function supervise(
+  workspace: Workspace,
+  store: Store,
+  plan: RunPlan,
+  listener: RunListener,
+  keeper: ProcessKeeper,
+): Promise<LiveRun> {
+  const began = performance.now();
+  const run = openRun(workspace, store, plan, keeper.supervisor);
+  const errors = new Set<string>();
+  const runLog = openRunLog(run.logDir, (error) => logFault(errorMessage(error)));
+  const emit = (event: FleetEvent): void => {
+    runLog.record(event);
+    listener.event(event);
+  };
+  const notice = (message: string): void => emit({ type: 'notice', message });
+
+  let logsAreWhole = true;
+  function logFault(message: string): void {
+    if (!logsAreWhole) return;
+    logsAreWhole = false;
+    errors.add(`${message}. The crawls went on, but their logs have gaps`);
+    notice(`Logs are being lost: ${message}.`);
+  }
+  function recordFault(error: unknown): void {
+    const message = errorMessage(error);
+    if (errors.has(message)) return;
+    errors.add(message);
+    notice(`Stopping, because the run cannot be recorded: ${message}.`);
+    supervisor.close(closingForFault(message));
+  }
+
+  const data = new JobData(workspace, plan, run);
+  const launcher = new LocalLauncher({
+    keeper,
+    gauge: new MachineGauge(),
+    cwd: workspace.home,
+    env: { ...process.env, ...plan.source.env },
+    memoryCapMb: plan.fleet.settings.memory,
+    measuresCpu: plan.fleet.capacity.mode === 'auto',
+    orderFor: (job) => data.orderFor(job),
+  });
+  const load = await launcher.measure();
+  const ledger = new RunLedger(workspace, store, run, plan.doneSince, {
+    locked: (error) => notice(`No job starts while ${errorMessage(error)}.`),
+    fault: recordFault,
+  });
+  const outputFor = (job: FleetJob): JobOutput => {
+    const log = new SpiderLog(spiderLogFile(run.logDir, job.spider), logFault);
+    return new JobOutput(log, listener.linesOf(job), job.command === null ? 'builtin' : 'command');
+  };
+  const conclude = (job: FleetJob, result: JobResult): Promise<JobResult> => data.conclude(job, result);
+  const surroundings = { launcher: data.preparing(launcher), ledger, outputFor, conclude, emit };
+  const supervisor = new Supervisor(plan.fleet, surroundings, load);
+
+  async function finish(): Promise<RunReport> {
+    const { order: _order, settled: _settled, ...planned } = plan.report;
+    runLog.logger.info({ run: run.row.id, ...planned }, 'run-started');
+    const { status, exitStatus, results } = await supervisor.run();
+    await ledger.close({ status, exitStatus, endedAt: Date.now() });
+    await keeper.close();
+    const report: RunReport = {
+      run: run.row.id,
+      project: plan.project,
+      status,
+      exitStatus: errors.size > 0 ? exitStatus || 1 : exitStatus,
+      seconds: Math.round(performance.now() - began) / 1000,
+      errors: [...errors],
+      jobs: inPlannedOrder(plan, results),
+    };
+    runLog.logger.info({ status, exitStatus: report.exitStatus, seconds: report.seconds }, 'run-ended');
+    await afterRun(workspace, store, plan, report, notice);
+    runLog.close();
+    return report;
+  }
+
+  return {
+    id: run.row.id,
+    logDir: run.logDir,
+    // After the caller has had its turn to set up, so that it misses no event.
+    finished: new Promise(setImmediate).then(finish),
+    progress: () => supervisor.progress(),
+    interrupt: (signal) => supervisor.close(closingForSignal(signal)),
+    kill: () => supervisor.kill(),
+  };
+}
+
+/** By Seq, with what a resume skipped among the rest. */
+function inPlannedOrder(plan: RunPlan, results: readonly JobResult[]): JobResult[] {
+  const jobs = [...plan.fleet.jobs, ...[...plan.fleet.settled, ...plan.skipped].map(({ job }) => job)];
+  const seqs = new Map(jobs.map(({ spider, seq }) => [spider, seq]));
+  const all = [...results, ...plan.skipped.map(({ result }) => result)];
+  return all.sort((a, b) => (seqs.get(a.spider) ?? 0) - (seqs.get(b.spider) ?? 0));
+}

@@ -1,0 +1,54 @@
+import { lstatSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { Command } from 'commander';
+import { openWorkspace } from '../app/open-workspace.js';
+import { isScrapaiCheckout } from '../app/run/spider-source.js';
+import { openStore } from '../store/open-store.js';
+import { addRunFlags, interpretFlags, type RunFlags } from './run-flags.js';
+import { runFleet } from './run-fleet.js';
+import { configureProgram, runProgram, USAGE_STATUS } from './run-program.js';
+import { keepHeapSmall } from './small-heap.js';
+
+const EXAMPLES = `
+Examples:
+  parallel-crawl news                    every active spider of the project
+  parallel-crawl news bbc guardian       these two
+  parallel-crawl news -j auto            as many at once as the machine bears
+  parallel-crawl news --resume           what an interrupted run left
+  scrapy list | parallel-crawl shop -a - --exec 'scrapy crawl {}'
+
+Everything else is crawlctl: try crawlctl demo.`;
+
+/** ScrapAI's script changes into its own checkout, so a crontab line that calls it need not. */
+function defaultHome(): string {
+  const launcher = process.argv[1] ?? '';
+  const checkout = dirname(dirname(launcher));
+  const standsInForScript =
+    basename(dirname(launcher)) === 'bin' && lstatSync(launcher).isSymbolicLink() && isScrapaiCheckout(checkout);
+  return standsInForScript ? checkout : '.';
+}
+
+async function run(project: string, spiders: string[], flags: RunFlags): Promise<void> {
+  const { request, manner } = interpretFlags(flags);
+  const listed = await Promise.all(
+    (flags.argFile ?? []).map(async (file) => (await import('./name-list.js')).readNameList(file)),
+  );
+  const names = [...spiders, ...listed.flat()];
+  keepHeapSmall();
+  const workspace = await openWorkspace(flags.home, defaultHome());
+  const store = openStore(workspace);
+  try {
+    await runFleet(workspace, store, { ...request, project, names: names.length > 0 ? names : undefined }, manner);
+  } finally {
+    store.close();
+  }
+}
+
+const program = configureProgram(new Command('parallel-crawl'))
+  .description("Run a project's spiders, as many at once as the machine can bear.")
+  .argument('<project>', 'a folder under projects/, or any name with --exec')
+  .argument('[spiders...]', 'which to run (default: all that are active)')
+  .addHelpText('after', EXAMPLES)
+  .action(run);
+
+await runProgram(addRunFlags(program), USAGE_STATUS);

@@ -1,0 +1,82 @@
+import type { RunPlan } from '../../app/run/plan-run.js';
+import { autoWouldHelp } from '../../fleet/policy/budget.js';
+import { formatDuration } from '../../model/duration.js';
+import { withoutPasswords } from '../../model/printable.js';
+import { counted, grouped, listed, localTime } from '../../model/wording.js';
+import { causeOf } from './run-wording.js';
+
+export function labelled(label: string, text: string): string {
+  return `${`${label}:`.padEnd(10)}${text}`;
+}
+
+export function bannerLines(plan: RunPlan): string[] {
+  const { report, options, source, fleet, request, sizing } = plan;
+  const { total, cloudflare, regular } = report.spiders;
+  const command = options.exec ?? (options.builtin ? null : (source.loaded.config.command ?? source.scrapaiCommand));
+  const invalid = fleet.settled.filter(({ result }) => result.reason === 'invalid').map(({ job }) => job.spider);
+  const timeout = report.timeoutSeconds === 0 ? 'none' : `${formatDuration(report.timeoutSeconds)} per spider`;
+  const rows: [string, string | false | null][] = [
+    ['Project', report.project],
+    [
+      'Source',
+      source.from !== undefined &&
+        `the ScrapAI ${source.scrapaiCommand ? 'checkout here, ' : ''}database ${withoutSecrets(source.from)}`,
+    ],
+    ['Command', command && withoutPasswords(command)],
+    ['Resume', resumeNote(plan)],
+    ['Spiders', `${total} (${cloudflare} CF + ${regular} regular)`],
+    ['Invalid', invalid.length > 0 && listed(invalid)],
+    ['Parallel', parallelNote(plan)],
+    ['Timeout', timeout],
+    ['Trial', request.limit !== undefined && `at most ${counted(request.limit, 'item')} each; nothing is published`],
+    ['Tip', autoWouldHelp(sizing, total) && 'polite spiders mostly wait, so -j auto would run many more at once'],
+  ];
+  return rows.flatMap(([label, text]) => (text ? labelled(label, text) : []));
+}
+
+/** A PostgreSQL URL may carry its password anywhere, so only the server and the database are shown. */
+function withoutSecrets(from: string): string {
+  return from.replace(/:\/\/.*@/s, '://').replace(/\?.*/s, '');
+}
+
+function parallelNote({ report, fleet }: RunPlan): string {
+  const { budget } = fleet.capacity;
+  const memory = `${grouped(report.availableMb)} MB available`;
+  if (report.auto) return `auto: up to ${counted(report.jobs, 'job')}, as measured CPU and memory allow`;
+  const why = {
+    cpu: `limited by CPU (${budget.cpuPercent}% of ${counted(report.cores, 'core')})`,
+    memory: `limited by memory (${memory}, ${grouped(budget.reserveMb)} reserved, ${report.memoryPerSpiderMb} a spider)`,
+    minimum: `the minimum (${counted(report.cores, 'core')}, ${memory})`,
+    maximum: `the maximum (${counted(report.cores, 'core')}, ${memory})`,
+    option: 'set by the jobs option',
+  };
+  return `${counted(report.jobs, 'job')}, ${why[report.limitedBy]}`;
+}
+
+function resumeNote({ request, resumed, skipped, options }: RunPlan): string | null {
+  if (!request.resume) return null;
+  const names = skipped.map(({ job }) => job.spider);
+  const skipping =
+    names.length > 0 ? `skipping ${grouped(names.length)} already done: ${listed(names)}` : 'nothing to skip';
+  if (resumed) return `run ${resumed.id}, begun ${localTime(resumed.startedAt)}; ${skipping}`;
+  if (options.joblog !== undefined) return `from the job log; ${skipping}`;
+  return 'there is no earlier run to continue, so this is a new one';
+}
+
+export function dryRunLines({ report, fleet }: RunPlan): string[] {
+  const width = String(fleet.jobs.length).length;
+  const nameWidth = fleet.jobs.reduce((widest, job) => Math.max(widest, job.spider.length), 0);
+  const order = fleet.jobs.map((job, index) => {
+    const notes = [
+      job.cloudflare && 'CF',
+      job.lastSeconds !== null && `last took ${formatDuration(job.lastSeconds)}`,
+      job.command !== null && job.loggedCommand,
+    ];
+    return `  ${String(index + 1).padStart(width)}  ${job.spider.padEnd(nameWidth)}  ${notes.filter(Boolean).join(', ')}`.trimEnd();
+  });
+  const left = report.settled.map((result) => `  ${result.spider} (${causeOf(result)})`);
+  return [
+    ...(order.length > 0 ? ['', 'Would start, in this order:', ...order] : []),
+    ...(left.length > 0 ? ['', 'Would not start:', ...left] : []),
+  ];
+}

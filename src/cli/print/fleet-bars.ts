@@ -1,0 +1,78 @@
+import { MultiBar, type SingleBar } from 'cli-progress';
+import cliTruncate from 'cli-truncate';
+import type { FleetProgress } from '../../fleet/fleet-events.js';
+import { jobLine, progressLine } from './run-wording.js';
+
+const REFRESH_MS = 200;
+const BAR_CELLS = 24;
+const MOST_HELD_CHARACTERS = 65_536;
+const CLEAR_BELOW = '\x1b[J';
+
+/** The fleet's bar and a line for each running spider, kept below whatever else is printed. For a terminal only. */
+export class FleetBars {
+  readonly #terminal: NodeJS.WriteStream;
+  readonly #progress: () => FleetProgress;
+  readonly #bars: MultiBar;
+  readonly #rows: SingleBar[] = [];
+  readonly #timer: NodeJS.Timeout;
+  #texts: string[] = [];
+  #held = 0;
+
+  constructor(terminal: NodeJS.WriteStream, progress: () => FleetProgress) {
+    this.#terminal = terminal;
+    this.#progress = progress;
+    this.#bars = new MultiBar({
+      stream: terminal,
+      format: (_options, _parameters, { row }: { row: number }) => this.#texts[row] ?? '',
+      // The spiders' lines must wrap, and no terminal mode is changed that a SIGKILL would leave behind.
+      linewrap: true,
+      hideCursor: false,
+      gracefulExit: false,
+      forceRedraw: true,
+      clearOnComplete: true,
+      fps: 1,
+    });
+    this.#timer = setInterval(() => this.#refresh(), REFRESH_MS);
+    this.#refresh();
+  }
+
+  /** Prints whole lines above the bars. */
+  print(text: string): void {
+    this.#bars.log(this.#held === 0 ? CLEAR_BELOW + text : text);
+    this.#held += text.length;
+    if (this.#held > MOST_HELD_CHARACTERS) this.#draw();
+  }
+
+  stop(): void {
+    clearInterval(this.#timer);
+    this.#draw();
+    this.#bars.stop();
+  }
+
+  #refresh(): void {
+    const { columns, rows } = this.#terminal;
+    const lines = screenLines(this.#progress(), Math.max(2, Math.floor((rows || 24) / 2)));
+    // A row that wrapped would throw the cursor's count off.
+    this.#texts = lines.map((line) => cliTruncate(line, (columns || 80) - 1));
+    // Rows are blanked rather than removed, so that the display does not jump as jobs come and go.
+    while (this.#rows.length < lines.length) this.#rows.push(this.#bars.create(1, 0, { row: this.#rows.length }));
+    this.#draw();
+  }
+
+  #draw(): void {
+    this.#held = 0;
+    this.#bars.update();
+  }
+}
+
+function screenLines(progress: FleetProgress, most: number): string[] {
+  const filled = Math.floor((progress.done / Math.max(1, progress.total)) * BAR_CELLS);
+  const { running } = progress;
+  const shown = running.length < most ? running : running.slice(0, most - 2);
+  const nameWidth = Math.max(0, ...shown.map((job) => job.spider.length));
+  return [
+    `${'█'.repeat(filled)}${'░'.repeat(BAR_CELLS - filled)} ${progressLine(progress)}`,
+    ...shown.map((job) => jobLine(job, nameWidth)),
+    ...(shown.length < running.length ? [`  and ${running.length - shown.length} more`] : []),
+  ];
+}

@@ -1,0 +1,54 @@
+import type { Writable } from 'node:stream';
+
+const HIGH_WATER_BYTES = 2 ** 20;
+/** How long a reader that takes nothing may hold the spiders up. */
+const PATIENCE_MS = 5000;
+
+/** Standard output or error, for a run that must outlast it: it may close, hang up or stop being read. */
+export class Outlet {
+  readonly #stream: Writable;
+  #broken = false;
+  #stuck = false;
+  #drained: Promise<void> | undefined;
+
+  constructor(stream: Writable) {
+    this.#stream = stream;
+    stream.on('error', () => {
+      this.#broken = true;
+    });
+  }
+
+  /** For our own few lines, which are never dropped while there is a reader. */
+  write(text: string): void {
+    if (!this.#broken) this.#stream.write(text);
+  }
+
+  /** For the spiders' lines. A promise asks for a pause; once the reader is stuck, they go to the logs alone. */
+  offer(text: string): Promise<void> | undefined {
+    if (this.#stuck && this.#stream.writableLength === 0) {
+      this.#stuck = false;
+      this.write('Some output was not shown, because nothing was reading it. The logs have it all.\n');
+    }
+    if (this.#broken || this.#stuck) return undefined;
+    this.write(text);
+    if (this.#stream.writableLength < HIGH_WATER_BYTES) return undefined;
+    this.#drained ??= this.#waitForReader();
+    return this.#drained;
+  }
+
+  #waitForReader(): Promise<void> {
+    return new Promise((resolve) => {
+      const resume = (): void => {
+        clearTimeout(timer);
+        this.#stream.off('drain', resume).off('error', resume);
+        this.#drained = undefined;
+        resolve();
+      };
+      const timer = setTimeout(() => {
+        this.#stuck = true;
+        resume();
+      }, PATIENCE_MS);
+      this.#stream.on('drain', resume).on('error', resume);
+    });
+  }
+}

@@ -1,0 +1,60 @@
+import { resolve } from 'node:path';
+import { shellQuoted } from '../../fleet/command-template.js';
+import { formatDuration } from '../../model/duration.js';
+import { type JobResult, tallyOf } from '../../model/jobs.js';
+import type { RunReport } from '../../model/runs.js';
+import { counted, grouped, listed } from '../../model/wording.js';
+import { type Workspace, workspacePath } from '../../model/workspace.js';
+import { labelled } from './banner.js';
+import { causeOf } from './run-wording.js';
+
+const HEADINGS = { finished: 'Finished in', halted: 'Halted after', interrupted: 'Interrupted after' };
+const MOST_TRIAL_FILES = 20;
+
+export interface SummaryContext {
+  readonly workspace: Workspace;
+  readonly logDir: string;
+  readonly trial: boolean;
+}
+
+export function tallyWords(tally: Readonly<Record<string, number>>): string {
+  const present = Object.entries(tally).filter(([, count]) => count > 0);
+  return present.map(([outcome, count]) => `${grouped(count)} ${outcome.replace('-', ' ')}`).join(', ');
+}
+
+export function summaryLines(report: RunReport, { workspace, logDir, trial }: SummaryContext): string[] {
+  const { jobs, project } = report;
+  const isHere = workspace.home === process.cwd();
+  const shown = (path: string): string => (isHere ? workspacePath(workspace, path) : resolve(workspace.home, path));
+  const having = (...outcomes: JobResult['outcome'][]): JobResult[] =>
+    jobs.filter((job) => outcomes.includes(job.outcome));
+  const failed = having('failed');
+  const left = having('interrupted', 'not-started');
+  const delivered = having('ok').filter((job) => job.output !== null);
+  const items = having('ok').reduce<number | null>(
+    (sum, job) => (job.items === null ? sum : (sum ?? 0) + job.items),
+    null,
+  );
+  const home = isHere ? '' : ` --home ${shellQuoted(workspace.home)}`;
+  const again = (flag: string): string => `parallel-crawl ${project} ${flag} --run ${report.run}${home}`;
+
+  const lines = [
+    '',
+    `${HEADINGS[report.status]} ${formatDuration(report.seconds)}: ${tallyWords(tallyOf(jobs))}${items === null ? '' : `; ${counted(items, 'item')}`}.`,
+    ...report.errors.map((error) => labelled('Error', error)),
+  ];
+  if (failed.length > 0) lines.push('Failed:');
+  for (const job of failed) {
+    lines.push(`  ${job.spider}  ${causeOf(job)}${job.attempts > 1 ? ` (${counted(job.attempts, 'attempt')})` : ''}`);
+  }
+  if (left.length > 0) lines.push(labelled('Left', listed(left.map((job) => job.spider))));
+  if (trial || delivered.length === 1) {
+    for (const job of delivered.slice(0, MOST_TRIAL_FILES)) lines.push(labelled('Items', shown(job.output ?? '')));
+  } else if (delivered.length > 0) {
+    lines.push(labelled('Items', `${shown(resolve(workspace.dataDir, project))}/*/latest.jsonl`));
+  }
+  lines.push(labelled('Logs', shown(logDir)));
+  if (left.length > 0 && !trial) lines.push(labelled('Resume', again('--resume')));
+  if (failed.length > 0 && !trial) lines.push(labelled('Retry', again('--resume-failed')));
+  return lines;
+}

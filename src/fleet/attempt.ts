@@ -1,0 +1,151 @@
+import type { JobProgress, JobResult, Ruling } from '../model/jobs.js';
+import { errorMessage } from '../model/user-error.js';
+import type { RowFacts } from './job-log.js';
+import type { JobOutput } from './job-output.js';
+import type { FleetJob, JobExit, LaunchedJob, Launcher } from './launcher.js';
+import { breachOf, type JobLimits } from './policy/job-limits.js';
+import { judge } from './policy/verdict.js';
+
+/** A longer timer would fire at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export interface AttemptEnd extends RowFacts {
+  readonly result: JobResult;
+}
+
+/** One try at one spider, from its launch to its verdict. */
+export class Attempt {
+  readonly job: FleetJob;
+  readonly number: number;
+  memoryMb: number | null = null;
+  peakMemoryMb: number | null = null;
+  /** Set even when it was already being stopped for another reason, so that it is not tried again. */
+  cancelledFor: Ruling | null = null;
+  readonly #output: JobOutput;
+  readonly #limits: JobLimits;
+  readonly #began = performance.now();
+  #launched: LaunchedJob | undefined;
+  #stoppedFor: Ruling | null = null;
+  #killWithinMs = Number.POSITIVE_INFINITY;
+  #pagesPerSecond: number | null = null;
+  #pausedAt: number | null = null;
+  #pausedMs = 0;
+  #progress: { readonly count: number; readonly atSeconds: number } | null = null;
+
+  constructor(job: FleetJob, number: number, output: JobOutput, limits: Omit<JobLimits, 'timeoutSeconds'>) {
+    this.job = job;
+    this.number = number;
+    this.#output = output;
+    this.#limits = { ...limits, timeoutSeconds: job.timeoutSeconds };
+  }
+
+  get stoppedFor(): Ruling | null {
+    return this.#stoppedFor;
+  }
+
+  get activeSeconds(): number {
+    return ((this.#pausedAt ?? performance.now()) - this.#began - this.#pausedMs) / 1000;
+  }
+
+  /** Never rejects: a job that cannot be launched has failed like any other. */
+  async run(launcher: Launcher): Promise<AttemptEnd> {
+    const startedAt = Date.now();
+    // Limits are checked a few times a second anyway; this makes a short timeout exact.
+    const timeoutMs = Math.min(this.job.timeoutSeconds * 1000 + 2, LONGEST_TIMER_MS);
+    const timer = setTimeout(() => this.enforceLimits(), this.job.timeoutSeconds > 0 ? timeoutMs : LONGEST_TIMER_MS);
+    const exit = await this.#launchAndWait(launcher).catch(
+      (error): JobExit => ({ exitCode: null, signal: null, startError: errorMessage(error) }),
+    );
+    clearTimeout(timer);
+    this.#output.close();
+    return { result: this.#resultOf(exit), startedAt, stdoutBytes: this.#output.stdoutBytes, host: exit.host };
+  }
+
+  /** The first reason stands, whatever follows it. */
+  stop(reason: Ruling, killWithinMs: number = Number.POSITIVE_INFINITY): void {
+    if (!this.#launched?.exited) this.#stoppedFor ??= reason;
+    this.#killWithinMs = Math.min(this.#killWithinMs, killWithinMs);
+    this.#launched?.stop(this.#killWithinMs);
+  }
+
+  cancel(reason: Ruling): void {
+    this.cancelledFor = reason;
+    this.stop(reason);
+  }
+
+  setPaused(paused: boolean): void {
+    if (paused === (this.#pausedAt !== null)) return;
+    this.#pausedMs += this.#pausedAt === null ? 0 : performance.now() - this.#pausedAt;
+    this.#pausedAt = paused ? performance.now() : null;
+    this.#launched?.control({ type: paused ? 'pause' : 'unpause' });
+  }
+
+  setSpeed(pagesPerSecond: number | null): void {
+    if (pagesPerSecond === this.#pagesPerSecond) return;
+    this.#pagesPerSecond = pagesPerSecond;
+    this.#launched?.control({ type: 'speed', pagesPerSecond });
+  }
+
+  enforceLimits(): void {
+    const { pages, items } = this.#output;
+    const { activeSeconds, memoryMb } = this;
+    const count = (pages ?? 0) + (items ?? 0);
+    if (pages !== null && count !== this.#progress?.count) this.#progress = { count, atSeconds: activeSeconds };
+    const secondsWithoutProgress = this.#progress && activeSeconds - this.#progress.atSeconds;
+    const breach = breachOf({ activeSeconds, secondsWithoutProgress, pages, memoryMb }, this.#limits);
+    if (breach) this.stop(breach);
+  }
+
+  progress(): JobProgress {
+    return {
+      spider: this.job.spider,
+      state: this.#stoppedFor ? 'stopping' : this.#pausedAt === null ? 'running' : 'paused',
+      attempt: this.number,
+      seconds: this.activeSeconds,
+      pages: this.#output.pages,
+      items: this.#output.items,
+      memoryMb: this.memoryMb === null ? null : Math.ceil(this.memoryMb),
+    };
+  }
+
+  async #launchAndWait(launcher: Launcher): Promise<JobExit> {
+    const launched = await launcher.launch(this.job, {
+      output: (stream, chunk) => this.#output.take(stream, chunk),
+      report: (report) => this.#output.takeReport(report),
+      memory: (megabytes) => {
+        this.memoryMb = megabytes;
+        this.peakMemoryMb = Math.max(this.peakMemoryMb ?? 0, Math.ceil(megabytes));
+      },
+    });
+    this.#launched = launched;
+    // Whatever was asked while it was being launched.
+    if (this.#pagesPerSecond !== null) launched.control({ type: 'speed', pagesPerSecond: this.#pagesPerSecond });
+    if (this.#pausedAt !== null) launched.control({ type: 'pause' });
+    if (this.#stoppedFor) launched.stop(this.#killWithinMs);
+    return launched.ended;
+  }
+
+  #resultOf(exit: JobExit): JobResult {
+    const output = this.#output;
+    const ruling = judge({
+      exit,
+      stoppedFor: this.#stoppedFor,
+      ownEnding: output.result,
+      loggedEnding: output.scrapy?.ending(this.job.incremental) ?? null,
+      lastLine: output.lastLine,
+    });
+    return {
+      spider: this.job.spider,
+      ...ruling,
+      exitCode: exit.exitCode,
+      signal: exit.signal,
+      attempts: this.number,
+      seconds: Math.round(performance.now() - this.#began) / 1000,
+      pages: output.pages,
+      items: output.items,
+      peakMemoryMb: this.peakMemoryMb,
+      output: output.result?.output ?? null,
+      log: null,
+    };
+  }
+}

@@ -1,0 +1,53 @@
+import type { JobResult } from '../model/jobs.js';
+import type { Attempt } from './attempt.js';
+import type { FleetProgress } from './fleet-events.js';
+import type { FleetEnding } from './fleet-plan.js';
+import type { FleetJob } from './launcher.js';
+import type { Closing } from './policy/closing.js';
+import { estimateSecondsLeft } from './policy/eta.js';
+import type { HaltRule } from './policy/halt.js';
+import { Scoreboard } from './policy/scoreboard.js';
+
+/** The results so far, and what they add up to. */
+export class FleetResults {
+  readonly #total: number;
+  readonly #scoreboard: Scoreboard;
+  readonly #results: JobResult[] = [];
+
+  constructor(rule: HaltRule | null, total: number) {
+    this.#total = total;
+    this.#scoreboard = new Scoreboard(rule, total);
+  }
+
+  /** Returns the halt rule if this result triggers it. */
+  add(result: JobResult): HaltRule | null {
+    this.#results.push(result);
+    return this.#scoreboard.add(result);
+  }
+
+  progress(queued: readonly FleetJob[], running: readonly Attempt[]): Omit<FleetProgress, 'state'> {
+    const succeeded = this.#results.filter(({ outcome }) => outcome === 'ok');
+    const typicalSeconds = succeeded.reduce((sum, { seconds }) => sum + seconds, 0) / succeeded.length;
+    const work = [
+      ...queued.map(({ lastSeconds }) => ({ lastSeconds, elapsedSeconds: 0 })),
+      ...running.map(({ job, activeSeconds }) => ({ lastSeconds: job.lastSeconds, elapsedSeconds: activeSeconds })),
+    ];
+    return {
+      total: this.#total,
+      done: this.#results.length,
+      failed: this.#results.filter(({ outcome }) => outcome === 'failed').length,
+      running: running.map((attempt) => attempt.progress()),
+      etaSeconds: estimateSecondsLeft(work, succeeded.length > 0 ? typicalSeconds : null, running.length),
+    };
+  }
+
+  /** A halt that came too late to keep anything from running has halted nothing. */
+  ending(closing: Closing | null): FleetEnding {
+    const inEffect = closing?.status === 'interrupted' || this.#results.some(({ reason }) => reason === 'halted');
+    return {
+      status: closing && inEffect ? closing.status : 'finished',
+      exitStatus: closing?.exitStatus ?? this.#scoreboard.exitStatus,
+      results: this.#results,
+    };
+  }
+}

@@ -1,0 +1,71 @@
+import type { CrawlReport } from '../model/crawl-messages.js';
+import { printable, withoutPasswords } from '../model/printable.js';
+import { shortened } from '../model/wording.js';
+import type { OutputStream } from './launcher.js';
+import { LineSplitter } from './line-splitter.js';
+import { ScrapyLog } from './scrapy-log.js';
+import type { SpiderLog } from './spider-log.js';
+
+const LONGEST_QUOTE = 200;
+
+/** Takes whole lines. A promise asks for no more until it resolves. */
+export type LineSink = (stream: OutputStream, lines: string) => Promise<void> | undefined;
+
+/** Takes in all that one attempt says: logs it, shows it, and keeps what bears on the verdict. */
+export class JobOutput {
+  stdoutBytes = 0;
+  readonly scrapy: ScrapyLog | null;
+  readonly #log: SpiderLog;
+  readonly #show: LineSink;
+  readonly #splitters = { stdout: new LineSplitter(), stderr: new LineSplitter() };
+  readonly #latest = { stdout: '', stderr: '' };
+  #report: CrawlReport | null = null;
+
+  constructor(log: SpiderLog, show: LineSink, source: 'builtin' | 'command') {
+    this.#log = log;
+    this.#show = show;
+    this.scrapy = source === 'command' ? new ScrapyLog() : null;
+  }
+
+  get pages(): number | null {
+    return this.scrapy ? this.scrapy.pages : (this.#report?.counts.pages ?? 0);
+  }
+
+  get items(): number | null {
+    return this.scrapy ? this.scrapy.items : (this.#report?.counts.items ?? 0);
+  }
+
+  get result(): Extract<CrawlReport, { type: 'result' }> | null {
+    return this.#report?.type === 'result' ? this.#report : null;
+  }
+
+  /** A failing program's last words are usually its reason. */
+  get lastLine(): string | null {
+    const text = (this.#latest.stderr || this.#latest.stdout).trimEnd();
+    const line = text.slice(text.lastIndexOf('\n') + 1).trim();
+    return line ? shortened(printable(withoutPasswords(line.slice(0, LONGEST_QUOTE * 10))), LONGEST_QUOTE) : null;
+  }
+
+  take(stream: OutputStream, chunk: Buffer): Promise<void> | undefined {
+    if (stream === 'stdout') this.stdoutBytes += chunk.length;
+    return this.#pass(stream, this.#splitters[stream].take(chunk));
+  }
+
+  takeReport(report: CrawlReport): void {
+    if (!this.result) this.#report = report;
+  }
+
+  close(): void {
+    for (const stream of ['stdout', 'stderr'] as const) void this.#pass(stream, this.#splitters[stream].flush());
+    this.#log.close();
+  }
+
+  #pass(stream: OutputStream, lines: Buffer | null): Promise<void> | undefined {
+    if (!lines) return undefined;
+    this.#log.append(lines);
+    const text = lines.toString();
+    if (/\S/.test(text)) this.#latest[stream] = text;
+    this.scrapy?.read(text);
+    return this.#show(stream, text);
+  }
+}

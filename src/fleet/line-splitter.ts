@@ -1,0 +1,34 @@
+const NEWLINE = 0x0a;
+const LINE_END = Buffer.from('\n');
+
+/** A longer line is passed on in pieces, so that one endless line cannot fill our memory. */
+export const LONGEST_LINE_BYTES: number = 2 ** 20;
+
+/** Regroups a stream's chunks so that each ends with a line break. */
+export class LineSplitter {
+  #pieces: Buffer[] = [];
+  #held = 0;
+
+  /** The lines that this chunk completes, or null. */
+  take(chunk: Buffer): Buffer | null {
+    const end = chunk.lastIndexOf(NEWLINE) + 1;
+    const lines = end > 0 ? this.#release(chunk.subarray(0, end)) : null;
+    if (end < chunk.length) {
+      this.#pieces.push(chunk.subarray(end));
+      this.#held += chunk.length - end;
+    }
+    return lines ?? (this.#held > LONGEST_LINE_BYTES ? this.flush() : null);
+  }
+
+  /** The unfinished last line, finished. */
+  flush(): Buffer | null {
+    return this.#held > 0 ? this.#release(LINE_END) : null;
+  }
+
+  #release(ending: Buffer): Buffer {
+    const lines = this.#held === 0 ? ending : Buffer.concat([...this.#pieces, ending]);
+    this.#pieces = [];
+    this.#held = 0;
+    return lines;
+  }
+}

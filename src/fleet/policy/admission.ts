@@ -1,0 +1,69 @@
+import type { Budget } from '../../model/project.js';
+
+/** Under `-j auto`, a job that has not been measured yet is taken to need this much of a core. */
+const CORES_PER_NEW_JOB = 0.35;
+/** A job without a recorded peak has shown roughly its size by then. */
+const SETTLING_SECONDS = 60;
+const ROOM_TO_GROW = 1.5;
+
+export interface Capacity {
+  /** `fixed` is the operator's own number, which other runs do not count against. */
+  readonly mode: 'formula' | 'fixed' | 'auto';
+  readonly slots: number;
+  /** What `auto` runs whatever the CPU is doing, so that it is never slower than the default. */
+  readonly formulaSlots: number;
+  readonly cores: number;
+  readonly budget: Budget;
+}
+
+export interface MachineLoad {
+  readonly totalMb: number;
+  readonly availableMb: number;
+  readonly idleCores: number;
+}
+
+export interface MemoryNeed {
+  /** The spider's own recorded peak, or else the budget for its kind. */
+  readonly expectedMb: number;
+  readonly recorded: boolean;
+}
+
+export interface Occupancy {
+  readonly running: number;
+  /** Jobs of the workspace's other runs. */
+  readonly others: number;
+  /** Jobs that started after the load was measured. */
+  readonly unmeasured: number;
+  /** What the running jobs are still expected to grow by. */
+  readonly growthMb: number;
+}
+
+export type Admission = 'start' | 'no-slot' | 'no-memory' | 'no-cpu';
+
+export function admit(need: MemoryNeed, occupancy: Occupancy, capacity: Capacity, load: MachineLoad): Admission {
+  const { running, others, unmeasured, growthMb } = occupancy;
+  if (running === 0) return 'start';
+  const counted = capacity.mode === 'fixed' ? running : running + others;
+  if ((capacity.mode === 'auto' ? running : counted) >= capacity.slots) return 'no-slot';
+  if (load.availableMb - need.expectedMb < 2 * criticalMb(load)) return 'no-memory';
+  if (capacity.mode !== 'auto' || counted < capacity.formulaSlots) return 'start';
+
+  const reserveMb = Math.min(capacity.budget.reserveMb, load.totalMb / 4);
+  if (load.availableMb - growthMb - need.expectedMb < reserveMb) return 'no-memory';
+  const spareCores = load.idleCores - (capacity.cores * (100 - capacity.budget.cpuPercent)) / 100;
+  return spareCores > unmeasured * CORES_PER_NEW_JOB ? 'start' : 'no-cpu';
+}
+
+export function expectedGrowthMb(need: MemoryNeed, currentMb: number, ageSeconds: number): number {
+  const settled = !need.recorded && ageSeconds > SETTLING_SECONDS;
+  return Math.max(0, (settled ? currentMb * ROOM_TO_GROW : need.expectedMb) - currentMb);
+}
+
+/** So little memory is left that the kernel will soon kill a process of its own choosing. */
+export function isUnderPressure(load: MachineLoad): boolean {
+  return load.availableMb < criticalMb(load);
+}
+
+function criticalMb(load: MachineLoad): number {
+  return Math.min(Math.max(load.totalMb * 0.05, 48), 400);
+}

@@ -1,0 +1,64 @@
+import { constants } from 'node:os';
+import type { JobResult } from '../../model/jobs.js';
+import { exitStatusOf, type HaltRule, isTriggered } from './halt.js';
+
+/** The Exitval of the job log: -1 for a job that we stopped, and never 0 for a failure, whatever the child said. */
+export function exitValueOf(result: JobResult): number {
+  if (result.outcome === 'ok') return 0;
+  if (result.reason === 'timeout' || result.reason === 'stalled' || result.reason === 'memory') return -1;
+  return result.signal ? 128 + signalNumberOf(result.signal) : result.exitCode || 1;
+}
+
+export function signalNumberOf(signal: string | null): number {
+  return constants.signals[signal as NodeJS.Signals] ?? 0;
+}
+
+/** Counts results toward the halt rule and the exit status. */
+export class Scoreboard {
+  readonly #rule: HaltRule | null;
+  readonly #counts: { total: number; success: number; fail: number; done: number };
+  #invalid = 0;
+  #held = 0;
+  #lastCountedStatus = 0;
+  #triggerStatus: number | null = null;
+
+  constructor(rule: HaltRule | null, jobs: number) {
+    this.#rule = rule;
+    this.#counts = { total: jobs, success: 0, fail: 0, done: 0 };
+  }
+
+  /** Returns the rule if this result is the one that triggers it. */
+  add(result: JobResult): HaltRule | null {
+    this.#count(result);
+    if (!this.#rule || this.#triggerStatus !== null || !isTriggered(this.#rule, this.#counts)) return null;
+    this.#triggerStatus = this.#lastCountedStatus;
+    return this.#rule;
+  }
+
+  get exitStatus(): number {
+    return exitStatusOf({
+      rule: this.#rule,
+      counts: this.#counts,
+      triggerStatus: this.#triggerStatus,
+      invalid: this.#invalid,
+      held: this.#held,
+    });
+  }
+
+  #count(result: JobResult): void {
+    const { outcome, reason } = result;
+    if (reason === 'invalid') this.#invalid += 1;
+    if (reason === 'invalid' || reason === 'cancelled' || outcome === 'skipped') {
+      this.#counts.total -= 1;
+      return;
+    }
+    if (outcome !== 'ok' && outcome !== 'failed') return;
+    const kind = outcome === 'ok' ? 'success' : reason === 'held' ? null : 'fail';
+    this.#counts.done += 1;
+    if (kind) this.#counts[kind] += 1;
+    else this.#held += 1;
+    if (this.#rule?.counting === 'done' || this.#rule?.counting === kind) {
+      this.#lastCountedStatus = exitValueOf(result) & 255;
+    }
+  }
+}

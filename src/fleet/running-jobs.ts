@@ -1,0 +1,105 @@
+import type { Attempt } from './attempt.js';
+import type { FleetJob } from './launcher.js';
+import {
+  type Admission,
+  admit,
+  type Capacity,
+  expectedGrowthMb,
+  isUnderPressure,
+  type MachineLoad,
+  type MemoryNeed,
+} from './policy/admission.js';
+
+/** After a job had to make way, nothing starts until another one ends or this long has passed. */
+const CALM_AFTER_EVICTION_MS = 60_000;
+
+/** The attempts that hold a slot, and whether the machine has room for one more. */
+export class RunningJobs {
+  readonly #capacity: Capacity;
+  readonly #perHost: number;
+  /** Oldest first. */
+  readonly #attempts = new Map<FleetJob, Attempt>();
+  readonly #perHostCounts = new Map<string, number>();
+  readonly #peaksSeen = new Map<FleetJob, number>();
+  #load: MachineLoad;
+  #unmeasured = 0;
+  #evicted: Attempt | null = null;
+  #calmAt = 0;
+
+  constructor(capacity: Capacity, perHost: number, load: MachineLoad) {
+    this.#capacity = capacity;
+    this.#perHost = perHost;
+    this.#load = load;
+  }
+
+  get size(): number {
+    return this.#attempts.size;
+  }
+
+  get availableMb(): number {
+    return Math.max(0, Math.floor(this.#load.availableMb));
+  }
+
+  all(): Attempt[] {
+    return [...this.#attempts.values()];
+  }
+
+  add(attempt: Attempt): void {
+    this.#attempts.set(attempt.job, attempt);
+    this.#countHosts(attempt.job, 1);
+    this.#unmeasured += 1;
+  }
+
+  remove(attempt: Attempt): void {
+    this.#attempts.delete(attempt.job);
+    this.#countHosts(attempt.job, -1);
+    if (attempt !== this.#evicted) this.#calmAt = 0;
+    else this.#evicted = null;
+  }
+
+  measured(load: MachineLoad): void {
+    this.#load = load;
+    this.#unmeasured = 0;
+  }
+
+  hostsHaveRoom(job: FleetJob): boolean {
+    return this.#perHost === 0 || job.hosts.every((host) => (this.#perHostCounts.get(host) ?? 0) < this.#perHost);
+  }
+
+  admission(job: FleetJob, others: number): Admission {
+    const running = this.size;
+    if (running > 0 && performance.now() < this.#calmAt) return 'no-memory';
+    const growthMb = this.#capacity.mode === 'auto' ? this.#growthMb() : 0;
+    const occupancy = { running, others, unmeasured: this.#unmeasured, growthMb };
+    return admit(this.#needOf(job), occupancy, this.#capacity, this.#load);
+  }
+
+  /** Under real pressure, the youngest job, which has the least to lose. One at a time, and never the last. */
+  chooseEviction(): Attempt | null {
+    if (this.#evicted || !isUnderPressure(this.#load)) return null;
+    const attempts = this.all();
+    const youngest = attempts.at(-1);
+    if (!youngest || attempts.length < 2 || attempts.some((attempt) => attempt.stoppedFor)) return null;
+    this.#evicted = youngest;
+    this.#calmAt = performance.now() + CALM_AFTER_EVICTION_MS;
+    this.#peaksSeen.set(youngest.job, youngest.peakMemoryMb ?? 0);
+    return youngest;
+  }
+
+  #needOf(job: FleetJob): MemoryNeed {
+    const seenMb = this.#peaksSeen.get(job) ?? 0;
+    return seenMb > job.memory.expectedMb ? { expectedMb: seenMb, recorded: false } : job.memory;
+  }
+
+  #growthMb(): number {
+    return this.all().reduce(
+      (sum, { job, memoryMb, activeSeconds }) =>
+        sum + expectedGrowthMb(this.#needOf(job), memoryMb ?? 0, activeSeconds),
+      0,
+    );
+  }
+
+  #countHosts(job: FleetJob, change: number): void {
+    for (const host of job.hosts) this.#perHostCounts.set(host, (this.#perHostCounts.get(host) ?? 0) + change);
+  }
+}

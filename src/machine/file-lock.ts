@@ -1,0 +1,48 @@
+import { existsSync, rmSync } from 'node:fs';
+import Database from 'better-sqlite3';
+import { errorCode } from '../model/user-error.js';
+
+// A lock is lost silently if its handle is garbage-collected.
+const held = new Set<Database.Database>();
+
+export interface FileLock {
+  /** Deletes the file too, so a lock's name must not be used for anything new afterwards. */
+  release(): void;
+}
+
+/** A lock that the kernel frees the instant its holder dies. Null when another process has it. */
+export function tryLock(file: string): FileLock | null {
+  const database = new Database(file, { timeout: 0 });
+  try {
+    database.pragma('journal_mode = MEMORY');
+    database.exec('BEGIN EXCLUSIVE');
+  } catch (error) {
+    database.close();
+    if (errorCode(error) === 'SQLITE_BUSY') return null;
+    throw error;
+  }
+  held.add(database);
+  return {
+    release(): void {
+      rmSync(file, { force: true });
+      database.close();
+      held.delete(database);
+    },
+  };
+}
+
+/** Only reads, so that two processes that ask at once do not mistake each other for the holder. */
+export function isLocked(file: string): boolean {
+  let database: Database.Database | undefined;
+  try {
+    database = new Database(file, { timeout: 0, readonly: true, fileMustExist: true });
+    database.pragma('schema_version');
+    return false;
+  } catch (error) {
+    if (errorCode(error) === 'SQLITE_BUSY') return true;
+    if (existsSync(file)) throw error;
+    return false;
+  } finally {
+    database?.close();
+  }
+}

@@ -1,0 +1,84 @@
+import type { Selectable, Updateable } from 'kysely';
+import { type JobResult, NOTHING_MEASURED } from '../model/jobs.js';
+import type { Store } from './store.js';
+import type { AttemptRow, JobRow } from './tables.js';
+
+export type JobRecord = Selectable<JobRow>;
+
+/** Well under SQLite's limit on the values of one statement. */
+const ROWS_PER_INSERT = 250;
+
+export const UNJUDGED: Updateable<JobRow> = {
+  ...NOTHING_MEASURED,
+  outcome: null,
+  reason: null,
+  detail: null,
+  memoryMb: null,
+};
+
+/** A job that an earlier part of the same run left behind starts afresh. */
+export function queueJobs(
+  store: Store,
+  run: { readonly id: string; readonly project: string },
+  jobs: readonly { readonly spider: string; readonly seq: number }[],
+): void {
+  for (let start = 0; start < jobs.length; start += ROWS_PER_INSERT) {
+    const rows = jobs
+      .slice(start, start + ROWS_PER_INSERT)
+      .map(({ spider, seq }) => ({ run: run.id, project: run.project, spider, seq, state: 'queued' as const }));
+    store.run(store.query.replaceInto('jobs').values(rows));
+  }
+}
+
+export function updateJob(store: Store, run: string, spider: string, changes: Updateable<JobRow>): void {
+  store.run(store.query.updateTable('jobs').set(changes).where('run', '=', run).where('spider', '=', spider));
+}
+
+export function forgetUnfinishedJob(store: Store, run: string, spider: string): void {
+  const job = store.query.deleteFrom('jobs').where('run', '=', run).where('spider', '=', spider);
+  store.run(job.where('outcome', 'in', ['interrupted', 'not-started']));
+}
+
+export function addAttempt(store: Store, run: string, result: JobResult, startedAt: number): void {
+  const { attempts: _attempts, output: _output, log: _log, ...figures } = result;
+  store.run(store.query.insertInto('attempts').values({ run, startedAt, ...figures }));
+}
+
+export function jobsOf(store: Store, run: string): JobRecord[] {
+  return store.all(store.query.selectFrom('jobs').selectAll().where('run', '=', run).orderBy('seq'));
+}
+
+export function jobOf(store: Store, run: string, spider: string): JobRecord | undefined {
+  return store.get(store.query.selectFrom('jobs').selectAll().where('run', '=', run).where('spider', '=', spider));
+}
+
+/** The jobs that are under way, and no more than that of a run with thousands. */
+export function activeJobsOf(store: Store, run: string): JobRecord[] {
+  const query = store.query.selectFrom('jobs').selectAll().where('run', '=', run);
+  return store.all(query.where('state', 'in', ['running', 'paused', 'waiting']).orderBy('startedAt'));
+}
+
+/** The newest job of a spider that has a log, in one run or in any. */
+export function latestLoggedJob(store: Store, project: string, spider: string, run?: string): JobRecord | undefined {
+  const query = store.query
+    .selectFrom('jobs')
+    .selectAll()
+    .where('project', '=', project)
+    .where('spider', '=', spider)
+    .where('log', 'is not', null)
+    .$if(run !== undefined, (narrowed) => narrowed.where('run', '=', run ?? ''));
+  return store.get(query.orderBy('startedAt', 'desc').limit(1));
+}
+
+export function attemptsOf(store: Store, run: string): AttemptRow[] {
+  return store.all(store.query.selectFrom('attempts').selectAll().where('run', '=', run).orderBy('startedAt'));
+}
+
+/** Shows as paused exactly these of the jobs that have yet to start. */
+export function markHeldJobs(store: Store, run: string, spiders: readonly string[]): void {
+  const unstarted = store.query.updateTable('jobs').where('run', '=', run).where('startedAt', 'is', null);
+  store.run(unstarted.set({ state: 'queued' }).where('state', '=', 'paused'));
+  for (const spider of spiders) {
+    store.run(unstarted.set({ state: 'paused' }).where('state', '=', 'queued').where('spider', '=', spider));
+  }
+}

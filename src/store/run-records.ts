@@ -1,0 +1,84 @@
+import type { Updateable } from 'kysely';
+import { type Tally, tallyOf } from '../model/jobs.js';
+import type { RunStatus } from '../model/runs.js';
+import { noteLeftBehind } from './standing-records.js';
+import type { Store } from './store.js';
+import type { RunRow } from './tables.js';
+
+export interface RunFilter {
+  readonly project?: string | undefined;
+  readonly status?: RunStatus;
+  readonly limit?: number;
+}
+
+export function runById(store: Store, id: string): RunRow | undefined {
+  return store.get(store.query.selectFrom('runs').selectAll().where('id', '=', id));
+}
+
+/** Newest first. */
+export function findRuns(store: Store, { project, status, limit = -1 }: RunFilter): RunRow[] {
+  let query = store.query.selectFrom('runs').selectAll().orderBy('startedAt', 'desc').limit(limit);
+  if (project !== undefined) query = query.where('project', '=', project);
+  if (status !== undefined) query = query.where('status', '=', status);
+  return store.all(query);
+}
+
+export function projectsWithRuns(store: Store): string[] {
+  return store.all(store.query.selectFrom('runs').select('project').distinct()).map((row) => row.project);
+}
+
+export function addRun(store: Store, run: RunRow): void {
+  store.run(store.query.insertInto('runs').values(run));
+}
+
+export function updateRun(store: Store, id: string, changes: Updateable<RunRow>): void {
+  store.run(store.query.updateTable('runs').set(changes).where('id', '=', id));
+}
+
+/** `open` counts the jobs that have no outcome yet. */
+export function countJobs(store: Store, run: string): { tally: Tally; open: number } {
+  const groups = store.all(
+    store.query
+      .selectFrom('jobs')
+      .select((eb) => ['outcome', eb.fn.countAll<number>().as('count')])
+      .where('run', '=', run)
+      .groupBy('outcome'),
+  );
+  const counts = { tally: tallyOf([]), open: 0 };
+  for (const { outcome, count } of groups) {
+    if (outcome === null) counts.open += count;
+    else counts.tally[outcome] += count;
+  }
+  return counts;
+}
+
+export interface RunClosure {
+  readonly status: Exclude<RunStatus, 'running'>;
+  readonly exitStatus: number | null;
+  readonly endedAt: number;
+}
+
+/** Ends a run on the record. Jobs still open can only have been cut off by a crash. Call inside a transaction. */
+export function closeRun(store: Store, run: RunRow, closure: RunClosure): void {
+  const crashed = { state: 'done', reason: 'crashed', detail: 'its supervisor died', memoryMb: null } as const;
+  const open = store.query.updateTable('jobs').where('run', '=', run.id).where('state', '!=', 'done');
+  store.run(open.set({ ...crashed, outcome: 'not-started' }).where('startedAt', 'is', null));
+  store.run(open.set({ ...crashed, outcome: 'interrupted' }));
+  store.run(store.query.deleteFrom('steering').where('run', '=', run.id));
+  if (!run.trial) noteLeftBehind(store, run.id, run.startedAt);
+  const { tally } = countJobs(store, run.id);
+  const unfinished = tally.interrupted + tally['not-started'];
+  updateRun(store, run.id, { ...closure, paused: 0, tally: JSON.stringify(tally), unfinished });
+}
+
+/** Never the project's latest run. */
+export function runsEndedBefore(store: Store, project: string, time: number): Pick<RunRow, 'id' | 'endedAt'>[] {
+  const ofProject = store.query.selectFrom('runs').where('project', '=', project);
+  const latest = ofProject.select('id').orderBy('startedAt', 'desc').limit(1);
+  return store.all(ofProject.select(['id', 'endedAt']).where('endedAt', '<', time).where('id', '!=', latest));
+}
+
+/** With its jobs and their attempts. */
+export function deleteRun(store: Store, id: string): void {
+  store.run(store.query.deleteFrom('runs').where('id', '=', id).where('status', '!=', 'running'));
+}
