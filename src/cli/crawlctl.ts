@@ -1,18 +1,50 @@
 import { Command } from 'commander';
 import { errorCode } from '../model/user-error.js';
 import { register as add } from './commands/add.js';
+import { register as cancel } from './commands/cancel.js';
+import { register as crawl } from './commands/crawl.js';
 import { register as demo } from './commands/demo.js';
 import { register as disable } from './commands/disable.js';
+import { register as doctor } from './commands/doctor.js';
 import { register as enable } from './commands/enable.js';
 import { register as importFiles } from './commands/import.js';
 import { register as list } from './commands/list.js';
+import { register as logs } from './commands/logs.js';
+import { register as pause } from './commands/pause.js';
+import { register as prune } from './commands/prune.js';
 import { register as remove } from './commands/remove.js';
+import { register as report } from './commands/report.js';
+import { register as runs } from './commands/runs.js';
 import { register as set } from './commands/set.js';
 import { register as show } from './commands/show.js';
+import { register as speed } from './commands/speed.js';
+import { register as status } from './commands/status.js';
+import { register as unpause } from './commands/unpause.js';
 import { configureProgram, runProgram } from './run-program.js';
 
 // Every command is loaded at each start, so a command imports its heavy parts inside its action.
-const commands: ((program: Command) => void)[] = [demo, add, importFiles, list, show, set, enable, disable, remove];
+const commands: ((program: Command) => void)[] = [
+  demo,
+  add,
+  importFiles,
+  list,
+  show,
+  set,
+  enable,
+  disable,
+  remove,
+  crawl,
+  status,
+  runs,
+  logs,
+  report,
+  cancel,
+  pause,
+  unpause,
+  speed,
+  prune,
+  doctor,
+];
 
 const program = configureProgram(new Command('crawlctl'))
   .description('Manage spiders, watch and steer runs, and look into what was crawled.')

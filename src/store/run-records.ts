@@ -82,3 +82,12 @@ export function runsEndedBefore(store: Store, project: string, time: number): Pi
 export function deleteRun(store: Store, id: string): void {
   store.run(store.query.deleteFrom('runs').where('id', '=', id).where('status', '!=', 'running'));
 }
+
+export function latestEndedRun(store: Store, project: string): RunRow | undefined {
+  const ended = store.query
+    .selectFrom('runs')
+    .selectAll()
+    .where('project', '=', project)
+    .where('endedAt', 'is not', null);
+  return store.get(ended.orderBy('startedAt', 'desc').limit(1));
+}

@@ -1,0 +1,133 @@
+import { accessSync, constants, existsSync, statfsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import which from 'which';
+import { DEFAULT_BUDGET, sizeFleet } from '../../fleet/policy/budget.js';
+import { parseSettings } from '../../fleet/policy/run-settings.js';
+import { chromiumInstallCommand, findChromium } from '../../machine/chromium.js';
+import { MachineGauge } from '../../machine/machine-gauge.js';
+import { explainStorageFault } from '../../model/storage-fault.js';
+import { errorMessage } from '../../model/user-error.js';
+import { counted, grouped } from '../../model/wording.js';
+import { databaseFile, type Workspace } from '../../model/workspace.js';
+import { openStoreIfPresent } from '../../store/open-store.js';
+import type { Store } from '../../store/store.js';
+import { knownProjects } from '../definitions/known-projects.js';
+import { loadProject } from '../definitions/load-project.js';
+import { retentionFromEnvironment } from '../prune.js';
+
+const CRON_PATH = '/usr/bin:/bin';
+const LOW_DISK_MB = 1024;
+const FULL_DISK_MB = 50;
+
+export interface Finding {
+  readonly check: string;
+  readonly status: 'ok' | 'warning' | 'problem';
+  readonly detail: string;
+}
+
+type Result = Omit<Finding, 'check'>;
+
+const ok = (detail: string): Result => ({ status: 'ok', detail });
+const warning = (detail: string): Result => ({ status: 'warning', detail });
+const problem = (detail: string): Result => ({ status: 'problem', detail });
+
+/** Checks what a night's run depends on. A check that throws is a finding too, and stops no other. */
+export async function examine(workspace: Workspace): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  const check = async (name: string, look: () => Result | Promise<Result>): Promise<void> => {
+    try {
+      findings.push({ check: name, ...(await look()) });
+    } catch (error) {
+      findings.push({ check: name, ...problem(errorMessage(explainStorageFault(error, workspace.home))) });
+    }
+  };
+  await check('node', checkNode);
+  await check('machine', checkMachine);
+  await check('data folder', () => checkFolder(workspace.dataDir));
+  await check('log folder', () => checkFolder(workspace.logDir));
+  await check('retention', checkRetention);
+
+  let store = undefined as Store | undefined;
+  await check('database', () => {
+    store = openStoreIfPresent(workspace);
+    return checkDatabase(databaseFile(workspace), store);
+  });
+  const needs = { browser: 0 };
+  if (store) {
+    const opened = store;
+    for (const project of await knownProjects(workspace, opened, {})) {
+      await check(`project ${project}`, () => checkProject(workspace, opened, project, needs));
+    }
+    opened.close();
+  }
+  await check('chromium', () => checkChromium(needs.browser));
+  return findings;
+}
+
+function checkNode(): Result {
+  if (which.sync('node', { path: CRON_PATH, nothrow: true })) return ok(process.version);
+  return warning(
+    `cron will not find node; put PATH=${dirname(process.execPath)}:${CRON_PATH} at the top of the crontab`,
+  );
+}
+
+async function checkMachine(): Promise<Result> {
+  const gauge = new MachineGauge();
+  const machine = { cores: gauge.cores, availableMb: (await gauge.memory()).availableMb };
+  const { jobs, memoryJobs } = sizeFleet({ regular: 1, cloudflare: 0 }, machine, DEFAULT_BUDGET, { kind: 'formula' });
+  const size = `${counted(machine.cores, 'core')} and ${grouped(machine.availableMb)} MB available: ${jobs} regular spiders at once by default`;
+  return memoryJobs < jobs ? warning(`${size}, though memory is short for that; starts will wait`) : ok(size);
+}
+
+function checkFolder(folder: string): Result {
+  let existing = folder;
+  while (!existsSync(existing)) existing = dirname(existing);
+  accessSync(`${existing}/`, constants.W_OK);
+  const { bavail, bsize } = statfsSync(existing);
+  const freeMb = Math.floor((bavail * bsize) / 2 ** 20);
+  const detail = `${folder}, ${grouped(freeMb)} MB free`;
+  if (freeMb >= LOW_DISK_MB) return ok(detail);
+  return (freeMb < FULL_DISK_MB ? problem : warning)(`${detail}; free some space, for example with crawlctl prune`);
+}
+
+function checkRetention(): Result {
+  const { logSeconds, historySeconds } = retentionFromEnvironment();
+  const days = (seconds: number): string =>
+    Number.isFinite(seconds) ? `for ${counted(Math.ceil(seconds / 86_400), 'day')}` : 'forever';
+  return ok(`logs are kept ${days(logSeconds)}, and history ${days(historySeconds)}`);
+}
+
+function checkDatabase(file: string, store: Store): Result {
+  if (!existsSync(file)) return ok('none yet; the first run makes it');
+  const verdict = store.pragma('quick_check(1)');
+  return verdict === 'ok'
+    ? ok(`${file} is sound`)
+    : problem(`${file} is damaged (${verdict}); restore it from a backup`);
+}
+
+async function checkProject(
+  workspace: Workspace,
+  store: Store,
+  project: string,
+  needs: { browser: number },
+): Promise<Result> {
+  const { config, spiders, warnings } = await loadProject(workspace, store, project, {});
+  parseSettings(config.run ?? {}, (key) => `projects/${project}/project.json: run.${key}`);
+  const active = spiders.filter((spider) => spider.active);
+  needs.browser += active.filter((spider) => spider.cloudflare && spider.command === null).length;
+  const faults = active.flatMap(
+    (spider) => spider.invalid ?? (spider.command === null ? spider.unsupported : null) ?? [],
+  );
+  if (faults.length > 1) return problem(`${faults[0]}; crawlctl list ${project} shows ${faults.length - 1} more`);
+  if (faults[0]) return problem(faults[0]);
+  return warnings[0] ? warning(warnings[0]) : ok(counted(active.length, 'active spider'));
+}
+
+function checkChromium(browserSpiders: number): Result {
+  const path = findChromium();
+  if (path !== null) return ok(path);
+  if (browserSpiders === 0) return ok('not found, and no spider needs it');
+  return warning(
+    `not found, so ${counted(browserSpiders, 'spider')} will fail; install it with ${chromiumInstallCommand()}`,
+  );
+}

@@ -1,0 +1,91 @@
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { nearestName } from '../../model/names.js';
+import { isRunId } from '../../model/runs.js';
+import { UserError } from '../../model/user-error.js';
+import { runLogDir, spiderLogFile, type Workspace } from '../../model/workspace.js';
+import { type JobRecord, jobOf, jobsOf, latestLoggedJob } from '../../store/job-records.js';
+import { findRuns, runById } from '../../store/run-records.js';
+import type { Store } from '../../store/store.js';
+import type { RunRow } from '../../store/tables.js';
+import { recordDeadRuns } from '../dead-runs.js';
+import { offsetOfLastLines, readLogFrom } from './log-file.js';
+import { projectsToShow, requireRun } from './view-runs.js';
+
+const FOLLOW_POLL_MS = 200;
+
+export interface LogRequest {
+  /** A project, for its latest run, or a run's id. */
+  readonly target: string;
+  /** Absent for all the run's spiders. */
+  readonly spider?: string | undefined;
+  /** Only this many of each log's last lines. */
+  readonly lines?: number | undefined;
+  /** Go on until the job, or the run, has ended. */
+  readonly follow: boolean;
+}
+
+export interface LogLines {
+  readonly spider: string;
+  readonly lines: readonly string[];
+}
+
+export async function findLoggedRun(workspace: Workspace, store: Store, request: LogRequest): Promise<RunRow> {
+  const { target, spider, follow } = request;
+  recordDeadRuns(workspace, store);
+  if (!isRunId(target)) await projectsToShow(workspace, store, target);
+  const runs = isRunId(target) ? [requireRun(store, target)] : findRuns(store, { project: target });
+  const live = runs.filter((run) => run.status === 'running');
+  const [latest] = [...live, ...runs];
+  if (!latest) throw new UserError(`${target} has not run yet; start it with parallel-crawl ${target}`);
+  if (spider === undefined) return withLogs(workspace, latest);
+
+  const awaited = follow && live.find((run) => (jobOf(store, run.id, spider)?.state ?? 'done') !== 'done');
+  const logged = latestLoggedJob(store, latest.project, spider, isRunId(target) ? target : undefined);
+  const run = awaited || (logged && runById(store, logged.run));
+  if (run) return withLogs(workspace, run);
+  const job = jobOf(store, latest.id, spider);
+  if (job) throw new UserError(`${spider} has no log: ${job.detail ?? 'it has not started; add -f to wait for it'}`);
+  const nearest = nearestName(
+    spider,
+    jobsOf(store, latest.id).map((each) => each.spider),
+  );
+  throw new UserError(
+    `${target} has no log of ${spider}; ${nearest ? `did you mean ${nearest}?` : 'see crawlctl runs'}`,
+  );
+}
+
+function withLogs(workspace: Workspace, run: RunRow): RunRow {
+  if (existsSync(runLogDir(workspace, run.project, run.id))) return run;
+  throw new UserError(`the logs of run ${run.id} have been removed; crawlctl runs ${run.id} still shows its results`);
+}
+
+/** A bounded piece at a time, so that a log of any size can be read. */
+export async function* logLinesOf(
+  workspace: Workspace,
+  store: Store,
+  run: RunRow,
+  { spider, lines, follow }: LogRequest,
+): AsyncGenerator<LogLines> {
+  const logDir = runLogDir(workspace, run.project, run.id);
+  const offsets = new Map<string, number>();
+  const readToEnd = new Set<string>();
+  for (let round = 0; ; round += 1) {
+    // The state first: whatever a job wrote before it ended is then in the file.
+    const jobs: JobRecord[] =
+      spider === undefined ? jobsOf(store, run.id) : [jobOf(store, run.id, spider) ?? []].flat();
+    for (const job of jobs.filter((each) => each.log !== null && !readToEnd.has(each.spider))) {
+      const file = spiderLogFile(logDir, job.spider);
+      const start =
+        offsets.get(job.spider) ?? (round === 0 && lines !== undefined ? offsetOfLastLines(file, lines) : 0);
+      let piece = readLogFrom(file, start);
+      for (; piece.lines.length > 0; piece = readLogFrom(file, piece.offset))
+        yield { spider: job.spider, lines: piece.lines };
+      offsets.set(job.spider, piece.offset);
+      if (job.state === 'done') readToEnd.add(job.spider);
+    }
+    if (!follow || jobs.every((job) => job.state === 'done')) return;
+    await sleep(FOLLOW_POLL_MS);
+    recordDeadRuns(workspace, store);
+  }
+}

@@ -1,0 +1,93 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { nearestName } from '../../model/names.js';
+import { isRunId, type Steering } from '../../model/runs.js';
+import { UserError } from '../../model/user-error.js';
+import type { Workspace } from '../../model/workspace.js';
+import { jobOf, jobsOf } from '../../store/job-records.js';
+import { findRuns, runById } from '../../store/run-records.js';
+import { hasSteering, postSteering } from '../../store/steering-records.js';
+import type { Store } from '../../store/store.js';
+import type { RunRow } from '../../store/tables.js';
+import { recordDeadRuns } from '../dead-runs.js';
+import { projectsToShow, requireRun } from './view-runs.js';
+
+const POLL_MS = 50;
+const ANSWER_WITHIN_MS = 15_000;
+
+export type SteeringAction =
+  | { readonly action: 'cancel' | 'pause' | 'drain' | 'unpause' }
+  | { readonly action: 'speed'; readonly pagesPerSecond: number | null };
+
+export interface Steered {
+  readonly run: string;
+  readonly project: string;
+  /** Null for the whole run. */
+  readonly spider: string | null;
+}
+
+/**
+ * Leaves a request for each live run that it concerns, and returns at once. `target` is a project or a run's id.
+ * With any unknown spider among the names, nothing is asked.
+ */
+export async function requestSteering(
+  workspace: Workspace,
+  store: Store,
+  target: string,
+  spiders: readonly string[],
+  action: SteeringAction,
+): Promise<Steered[]> {
+  recordDeadRuns(workspace, store);
+  const byId = isRunId(target);
+  if (!byId) await projectsToShow(workspace, store, target);
+  return store.writeTransaction(() => {
+    const runs = byId ? [requireRun(store, target)] : findRuns(store, { project: target, status: 'running' });
+    const live = runs.filter((run) => run.status === 'running');
+    if (live.length === 0) throw new UserError(`${target} is not running; see crawlctl status`);
+    const steered = (spiders.length > 0 ? [...new Set(spiders)] : [null]).flatMap((spider) =>
+      runsHolding(store, live, spider).map(({ id, project }) => ({ run: id, project, spider })),
+    );
+    for (const { run, spider } of steered) postSteering(store, run, { ...action, spider } as Steering);
+    return steered;
+  });
+}
+
+function runsHolding(store: Store, runs: readonly RunRow[], spider: string | null): readonly RunRow[] {
+  if (spider === null) return runs;
+  const holding = runs.filter((run) => (jobOf(store, run.id, spider)?.state ?? 'done') !== 'done');
+  if (holding.length > 0) return holding;
+  const members = runs.flatMap((run) => jobsOf(store, run.id).map((job) => job.spider));
+  if (members.includes(spider)) throw new UserError(`${spider} has ended already; see crawlctl status`);
+  const nearest = nearestName(spider, members);
+  throw new UserError(
+    `no live run has a spider ${spider}; ${nearest ? `did you mean ${nearest}?` : 'see crawlctl status'}`,
+  );
+}
+
+/** Resolves once each supervisor has taken its requests. */
+export async function awaitAnswers(workspace: Workspace, store: Store, steered: readonly Steered[]): Promise<void> {
+  const deadline = performance.now() + ANSWER_WITHIN_MS;
+  for (const { run } of steered) {
+    while (hasSteering(store, run)) {
+      if (performance.now() > deadline) {
+        const pid = runById(store, run)?.pid;
+        throw new UserError(`run ${run} does not answer, though the request stands; is process ${pid} suspended?`);
+      }
+      await sleep(POLL_MS);
+      recordDeadRuns(workspace, store);
+    }
+  }
+}
+
+/** Resolves once each job or run has ended, which a supervisor records only when its processes are gone. */
+export async function awaitEnds(workspace: Workspace, store: Store, steered: readonly Steered[]): Promise<void> {
+  const isOver = ({ run, spider }: Steered): boolean =>
+    spider === null
+      ? runById(store, run)?.status !== 'running'
+      : (jobOf(store, run, spider)?.state ?? 'done') === 'done';
+  for (const each of steered) {
+    while (!isOver(each)) {
+      await sleep(POLL_MS);
+      recordDeadRuns(workspace, store);
+    }
+  }
+}

@@ -1,0 +1,95 @@
+import { checkedName } from '../../model/names.js';
+import {
+  type AttemptView,
+  isoTime,
+  type JobView,
+  type RunDetail,
+  type RunView,
+  type WorkspaceStatus,
+} from '../../model/run-views.js';
+import { UserError } from '../../model/user-error.js';
+import type { Workspace } from '../../model/workspace.js';
+import { activeJobsOf, attemptsOf, type JobRecord, jobsOf } from '../../store/job-records.js';
+import { countJobs, findRuns, latestEndedRun, projectsWithRuns, runById } from '../../store/run-records.js';
+import type { Store } from '../../store/store.js';
+import type { RunRow } from '../../store/tables.js';
+import { recordDeadRuns } from '../dead-runs.js';
+import { knownProjects, unknownProject } from '../definitions/known-projects.js';
+
+/** Projects that are defined, and those known only from their runs; or just the one, if it is among them. */
+export async function projectsToShow(workspace: Workspace, store: Store, typed?: string): Promise<string[]> {
+  const all = [...new Set([...(await knownProjects(workspace, store, {})), ...projectsWithRuns(store)])].sort();
+  if (typed === undefined) return all;
+  const project = checkedName('project', typed);
+  if (!all.includes(project)) throw unknownProject(project, all);
+  return [project];
+}
+
+export function runViewOf(store: Store, run: RunRow): RunView {
+  const { tally, open } = run.tally === null ? countJobs(store, run.id) : { tally: JSON.parse(run.tally), open: 0 };
+  const live = run.status === 'running';
+  return {
+    run: run.id,
+    project: run.project,
+    status: run.status,
+    paused: run.paused === 1,
+    trial: run.trial === 1,
+    crashed: !live && run.exitStatus === null,
+    pid: live ? run.pid : null,
+    slots: run.slots,
+    startedAt: new Date(run.startedAt).toISOString(),
+    endedAt: isoTime(run.endedAt),
+    seconds: ((run.endedAt ?? Date.now()) - run.startedAt) / 1000,
+    exitStatus: run.exitStatus,
+    total: Object.values<number>(tally).reduce((sum, count) => sum + count, open),
+    tally,
+  };
+}
+
+export function jobViewOf({ run: _run, project: _project, startedAt, ...job }: JobRecord): JobView {
+  return { ...job, startedAt: isoTime(startedAt) };
+}
+
+export async function workspaceStatus(workspace: Workspace, store: Store, project?: string): Promise<WorkspaceStatus> {
+  const projects = await projectsToShow(workspace, store, project);
+  recordDeadRuns(workspace, store);
+  const live = findRuns(store, { status: 'running' })
+    .filter((run) => projects.includes(run.project))
+    .map((run) => {
+      const view = runViewOf(store, run);
+      const jobs = activeJobsOf(store, run.id).map(jobViewOf);
+      const ended = Object.values(view.tally).reduce((sum, count) => sum + count, 0);
+      return { ...view, queued: Math.max(0, view.total - ended - jobs.length), jobs };
+    });
+  const latest = projects.flatMap((name) => latestEndedRun(store, name) ?? []).map((run) => runViewOf(store, run));
+  return { live, latest };
+}
+
+/** Newest first. */
+export async function listRuns(
+  workspace: Workspace,
+  store: Store,
+  filter: { readonly project?: string | undefined; readonly limit: number },
+): Promise<RunView[]> {
+  if (filter.project !== undefined) await projectsToShow(workspace, store, filter.project);
+  recordDeadRuns(workspace, store);
+  return findRuns(store, filter).map((run) => runViewOf(store, run));
+}
+
+export function requireRun(store: Store, id: string): RunRow {
+  const run = runById(store, id);
+  if (!run) throw new UserError(`there is no run ${id}; see crawlctl runs`);
+  return run;
+}
+
+export function runDetail(workspace: Workspace, store: Store, id: string): RunDetail {
+  recordDeadRuns(workspace, store);
+  const run = requireRun(store, id);
+  const jobs = new Map(
+    jobsOf(store, id).map((job) => [job.spider, { ...jobViewOf(job), history: [] as AttemptView[] }]),
+  );
+  for (const { run: _run, spider, startedAt, ...attempt } of attemptsOf(store, id)) {
+    jobs.get(spider)?.history.push({ ...attempt, startedAt: isoTime(startedAt) });
+  }
+  return { ...runViewOf(store, run), jobs: [...jobs.values()] };
+}

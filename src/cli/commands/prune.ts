@@ -1,0 +1,39 @@
+import type { Command } from 'commander';
+import { recordDeadRuns } from '../../app/dead-runs.js';
+import { projectsToShow } from '../../app/operate/view-runs.js';
+import { parseRetention, prune, retentionFromEnvironment } from '../../app/prune.js';
+import { counted } from '../../model/wording.js';
+import { inWorkspace, subcommand } from '../command-context.js';
+
+interface PruneOptions {
+  logs?: string;
+  history?: string;
+  dryRun?: boolean;
+}
+
+export function register(program: Command): void {
+  subcommand(program, 'prune [project]', 'remove old logs and run history; published data always stays', [
+    'crawlctl prune --dry-run',
+    'crawlctl prune news --logs 7d --history 90d',
+  ])
+    .option('--logs <duration>', 'keep logs this long, or forever (default: PARALLEL_CRAWL_KEEP_LOGS, or 30d)')
+    .option('--history <duration>', 'keep runs this long, or forever (default: PARALLEL_CRAWL_KEEP_HISTORY, or 180d)')
+    .option('--dry-run', 'say what would go')
+    .action((project: string | undefined, { logs, history, dryRun = false }: PruneOptions, command: Command) =>
+      inWorkspace(command, 'look', async ({ workspace, store, print }) => {
+        await projectsToShow(workspace, store, project);
+        recordDeadRuns(workspace, store);
+        const pruned = prune(workspace, store, {
+          ...retentionFromEnvironment(),
+          ...(logs !== undefined && { logSeconds: parseRetention(logs, '--logs') }),
+          ...(history !== undefined && { historySeconds: parseRetention(history, '--history') }),
+          project,
+          dryRun,
+        });
+        const verb = dryRun ? 'Would remove' : 'Removed';
+        print({ dryRun, ...pruned }, () => [
+          `${verb} the logs of ${counted(pruned.logFolders, 'run')} (${Math.ceil(pruned.logBytes / 2 ** 20)} MB) and the record of ${counted(pruned.runs, 'run')}.`,
+        ]);
+      }),
+    );
+}

@@ -1,0 +1,47 @@
+import { formatDuration } from '../../model/duration.js';
+import type { JobView, RunView } from '../../model/run-views.js';
+import { localTime } from '../../model/wording.js';
+import { causeOf } from './run-wording.js';
+import { tallyWords } from './summary.js';
+import { table } from './table.js';
+
+export function statusText(run: RunView): string {
+  return `${run.crashed ? 'crashed' : run.paused ? 'paused' : run.status}${run.trial ? ' (trial)' : ''}`;
+}
+
+export function runTable(runs: readonly RunView[]): string[] {
+  return table(
+    ['RUN', 'PROJECT', 'STARTED', 'TOOK', 'STATUS', 'SPIDERS'],
+    runs.map((run) => [
+      run.run,
+      run.project,
+      localTime(run.startedAt),
+      formatDuration(run.seconds),
+      statusText(run),
+      tallyWords(run.tally) || null,
+    ]),
+  );
+}
+
+export function jobTable(jobs: readonly JobView[]): string[] {
+  const rows = jobs.map((job) => [
+    job.spider,
+    job.outcome ?? job.state,
+    job.attempts,
+    job.seconds === null || job.attempts === 0 ? null : formatDuration(job.seconds),
+    job.pages,
+    job.items,
+    job.memoryMb ?? job.peakMemoryMb,
+    job.reason === null ? '' : causeOf(job),
+  ]);
+  return table(['SPIDER', 'STATE', 'TRIES', 'TIME', 'PAGES', 'ITEMS', 'MB', ''], rows);
+}
+
+/** What to type next, for runs that left something undone. */
+export function resumeHints(runs: readonly RunView[]): string[] {
+  return runs
+    .filter(
+      ({ tally, trial, status }) => !trial && status !== 'running' && tally.interrupted + tally['not-started'] > 0,
+    )
+    .map(({ project, run }) => `To continue: parallel-crawl ${project} --resume --run ${run}`);
+}

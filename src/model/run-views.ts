@@ -1,0 +1,61 @@
+// Runs and jobs as commands and routes show them. Times are ISO 8601.
+import type { JobState, Outcome, Reason, Tally } from './jobs.js';
+import type { RunStatus } from './runs.js';
+
+export interface RunView {
+  readonly run: string;
+  readonly project: string;
+  readonly status: RunStatus;
+  readonly paused: boolean;
+  readonly trial: boolean;
+  /** Whether its supervisor died without ending it. */
+  readonly crashed: boolean;
+  /** The supervisor's, while it runs. */
+  readonly pid: number | null;
+  readonly slots: number;
+  readonly startedAt: string;
+  readonly endedAt: string | null;
+  readonly seconds: number;
+  readonly exitStatus: number | null;
+  readonly total: number;
+  readonly tally: Tally;
+}
+
+export interface AttemptView {
+  readonly outcome: Outcome | null;
+  readonly reason: Reason;
+  readonly detail: string | null;
+  readonly exitCode: number | null;
+  readonly signal: string | null;
+  readonly startedAt: string | null;
+  readonly seconds: number | null;
+  readonly pages: number | null;
+  readonly items: number | null;
+  readonly peakMemoryMb: number | null;
+}
+
+export interface JobView extends AttemptView {
+  readonly spider: string;
+  readonly seq: number;
+  readonly state: JobState;
+  readonly attempts: number;
+  /** Now, while it runs. */
+  readonly memoryMb: number | null;
+  readonly output: string | null;
+  readonly log: string | null;
+}
+
+export interface RunDetail extends RunView {
+  readonly jobs: readonly (JobView & { readonly history: readonly AttemptView[] })[];
+}
+
+export interface WorkspaceStatus {
+  /** With the jobs that are running, paused or waiting for a retry. */
+  readonly live: readonly (RunView & { readonly queued: number; readonly jobs: readonly JobView[] })[];
+  /** Each project's latest run that has ended. */
+  readonly latest: readonly RunView[];
+}
+
+export function isoTime(time: number | null | undefined): string | null {
+  return time === null || time === undefined ? null : new Date(time).toISOString();
+}
