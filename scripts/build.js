@@ -1,7 +1,9 @@
 // Bundles each program into dist/NAME/, because a bundle starts several times faster than node_modules.
 // `node scripts/build.js crawler` builds only that one.
-import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 
 const programs = {
@@ -27,28 +29,59 @@ function install(folder, files) {
   }
 }
 
-async function bundle(name) {
+const common = {
+  bundle: true,
+  write: false,
+  platform: 'node',
+  target: 'node20.19',
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  external: ['better-sqlite3', 'playwright-core', 'pg'],
+  logLevel: 'warning',
+};
+
+/** Modules in chunks, so that what is imported on demand is also read on demand. */
+async function bundleInChunks(name) {
   const folder = join('dist', name);
   const { outputFiles } = await build({
+    ...common,
     entryPoints: programs[name],
     outdir: folder,
-    bundle: true,
     splitting: true,
-    write: false,
     format: 'esm',
-    platform: 'node',
-    target: 'node20.19',
-    minifyWhitespace: true,
-    minifySyntax: true,
-    lineLimit: 200,
-    external: ['better-sqlite3', 'playwright-core', 'pg', 'systeminformation'],
+    // Its own dynamic imports of CommonJS do not survive splitting.
+    external: [...common.external, 'systeminformation'],
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;",
     },
-    logLevel: 'warning',
   });
   install(folder, outputFiles);
 }
 
-const wanted = process.argv.slice(2);
-await Promise.all((wanted.length > 0 ? wanted : Object.keys(programs)).map(bundle));
+/** One script and its code cache: see cached-main.cjs. */
+async function bundleWithCache(name) {
+  const folder = resolve('dist', name);
+  const { outputFiles } = await build({
+    ...common,
+    entryPoints: [programs[name].main],
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.dirname': '__dirname' },
+  });
+  const [{ contents }] = outputFiles;
+  // V8 tells sources apart by length alone, so the name must tie a cache to its bundle.
+  const bundleName = `bundle-${createHash('sha256').update(contents).digest('hex').slice(0, 12)}.js`;
+  const main = readFileSync('scripts/cached-main.cjs', 'utf8').replace('BUNDLE_NAME', bundleName);
+  install(folder, [
+    { path: join(folder, 'package.json'), contents: '{ "type": "commonjs" }\n' },
+    { path: join(folder, bundleName), contents },
+    { path: join(folder, 'main.js'), contents: main },
+  ]);
+  // Without a cache the program only starts more slowly, so a failure here fails no build.
+  const warmUp = { env: { PATH: process.env.PATH }, stdio: 'ignore', timeout: 60_000 };
+  spawnSync(process.execPath, ['scripts/warm-cache.cjs', join(folder, 'main.js')], warmUp);
+}
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(programs);
+await Promise.all(wanted.map((name) => (name === 'parallel-crawl' ? bundleWithCache(name) : bundleInChunks(name))));

@@ -51,4 +51,4 @@ const program = configureProgram(new Command('parallel-crawl'))
   .addHelpText('after', EXAMPLES)
   .action(run);
 
-await runProgram(addRunFlags(program), USAGE_STATUS);
+void runProgram(addRunFlags(program), USAGE_STATUS);
