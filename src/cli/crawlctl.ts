@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { errorCode } from '../model/user-error.js';
+import { register as accept } from './commands/accept.js';
 import { register as add } from './commands/add.js';
 import { register as cancel } from './commands/cancel.js';
 import { register as crawl } from './commands/crawl.js';
@@ -42,6 +43,7 @@ const commands: ((program: Command) => void)[] = [
   pause,
   unpause,
   speed,
+  accept,
   prune,
   doctor,
 ];

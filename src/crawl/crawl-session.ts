@@ -18,6 +18,7 @@ import { Ledger } from './ledger.js';
 import { Narrator } from './narrator.js';
 import { Outages } from './outages.js';
 import { PageHandler } from './page-handler.js';
+import { PageMemory } from './page-memory.js';
 import type { Outage } from './politeness/outage.js';
 import { monotonicNow } from './politeness/rate.js';
 import { RobotsGate } from './politeness/robots-gate.js';
@@ -156,7 +157,16 @@ export class CrawlSession {
       scheduler: this.#scheduler,
       outages: this.#outages,
       fetcher: this.#fetcher,
-      handler: new PageHandler({ definition, reader, intake, sitemapSince: since, signal, settle }),
+      handler: new PageHandler({
+        definition,
+        reader,
+        intake,
+        memory: new PageMemory(this.#input.dataset, order, since),
+        hasReadAny: () => this.counts.succeeded > 0,
+        sitemapSince: since,
+        signal,
+        settle,
+      }),
       feed: () => seeds.feed(),
       finish: () => this.#end(this.#naturalEnding()),
     });

@@ -130,7 +130,7 @@ export class Engine {
     const { fetcher, handler, frontier, outages, settings, signal } = this.#parts;
     const { page } = task;
     const startedAt = performance.now();
-    const answer = await fetcher.fetch(requestFor(page, signal));
+    const answer = await fetcher.fetch(requestFor(page, handler.conditionsFor(page), signal));
     if (signal.aborted) return;
 
     outages.observe(url, answer);
@@ -145,8 +145,12 @@ export class Engine {
   }
 }
 
-function requestFor({ url, kind, referrerUrl }: QueuedPage, signal: AbortSignal): FetchRequest {
-  if (kind === 'sitemap') return { url, kind: 'file', truncateAt: MAX_SITEMAP_BYTES + 1, signal };
+function requestFor(
+  { url, kind, referrerUrl }: QueuedPage,
+  headers: Record<string, string>,
+  signal: AbortSignal,
+): FetchRequest {
+  if (kind === 'sitemap') return { url, kind: 'file', headers, truncateAt: MAX_SITEMAP_BYTES + 1, signal };
   const referer = referrerUrl === null ? null : refererFor(referrerUrl, url);
-  return { url, kind: 'page', headers: referer === null ? undefined : { referer }, signal };
+  return { url, kind: 'page', headers: referer === null ? headers : { ...headers, referer }, signal };
 }

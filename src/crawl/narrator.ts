@@ -1,5 +1,5 @@
 import type { PageOutcome } from '../dataset/page.js';
-import type { CrawlCounts } from '../model/crawl-counts.js';
+import type { CrawlChanges, CrawlCounts } from '../model/crawl-counts.js';
 import type { SupervisorLink } from './supervisor-link.js';
 
 const MAX_LINES = 50;
@@ -13,6 +13,10 @@ export function counted(count: number, noun: string): string {
 export function describeCounts({ pages, items, refused, failed }: CrawlCounts): string {
   const losses = [failed > 0 && `${failed} failed`, refused > 0 && `${refused} refused`].filter(Boolean);
   return [counted(pages, 'page'), counted(items, 'item'), ...losses].join(', ');
+}
+
+export function describeChanges(changes: CrawlChanges): string {
+  return `${changes.new} new, ${changes.changed} changed, ${changes.unchanged} unchanged, ${changes.gone} gone`;
 }
 
 /** Tells people how a crawl goes, in few enough lines for a fleet's log. */

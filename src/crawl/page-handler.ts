@@ -3,21 +3,27 @@ import type { Definition } from '../model/definition.js';
 import { errorMessage } from '../model/user-error.js';
 import { describeStatus } from './describe-status.js';
 import { canonicalUrl } from './extract/canonical-url.js';
-import type { Fields, PageReader, PageReading, Visit } from './extract/page-reader.js';
+import type { Fields, Link, PageReader, PageReading, Visit } from './extract/page-reader.js';
 import type { FetchFailure, FetchResponse } from './fetch/fetcher.js';
 import type { Intake } from './intake.js';
+import type { PageMemory, Reading } from './page-memory.js';
+import { isPassingFault } from './politeness/retry.js';
 import { locationOf, MAX_REDIRECTS, metaRefreshOf, webUrl } from './redirects.js';
 import { soonWithinTimeLimit } from './time-limit.js';
 
 const REFUSALS = new Set([401, 403, 429]);
+/** The most that the protocol allows. A longer sitemap is not held in memory to be stored. */
+const MAX_KEPT_ENTRIES = 50_000;
 
 export interface HandlerParts {
   readonly definition: Definition;
   readonly reader: PageReader;
   readonly intake: Intake;
+  readonly memory: PageMemory;
   /** Entries of a sitemap that changed before this time are left out. */
   readonly sitemapSince: number | null;
   readonly signal: AbortSignal;
+  hasReadAny(): boolean;
   settle(page: QueuedPage, outcome: PageOutcome, items?: readonly string[]): void;
 }
 
@@ -26,13 +32,20 @@ type Measures = Omit<PageOutcome, 'result' | 'reason'>;
 /** Turns the last answer for a page into its result, its items and further pages. */
 export class PageHandler {
   readonly #parts: HandlerParts;
+  /** Pages that failed, and whose stored links were followed instead. */
+  readonly #bridged = new Set<number | null>();
 
   constructor(parts: HandlerParts) {
     this.#parts = parts;
   }
 
+  conditionsFor(page: QueuedPage): Record<string, string> {
+    return this.#parts.memory.conditionsFor(page);
+  }
+
   async handle(page: QueuedPage, answer: FetchResponse | FetchFailure, effort: Measures): Promise<void> {
     const { settle } = this.#parts;
+    if (isPassingFault(answer)) this.#bridge(page);
     if (!answer.ok) {
       return settle(page, {
         ...effort,
@@ -48,7 +61,10 @@ export class PageHandler {
       const url = new URL(target);
       if (this.#recordRedirect(page, url, measures)) this.#parts.intake.addRedirect(url, page);
     } else if (status === 304) {
-      settle(page, { ...measures, result: 'done' });
+      const reading = this.#parts.memory.recall(page);
+      if (reading) this.#take(page, reading, measures);
+      else
+        settle(page, { ...measures, result: 'failed', reason: 'HTTP 304 Not Modified, but no copy of it is stored' });
     } else if (!isRead) {
       settle(page, {
         ...measures,
@@ -61,6 +77,29 @@ export class PageHandler {
       const landing = this.#landing(page, answer, measures);
       if (landing) await this.#readPage(landing, answer, measures);
     }
+  }
+
+  #take(page: QueuedPage, reading: Reading, measures: Measures): void {
+    // Links, items and result are stored without a pause, so no checkpoint holds half a page.
+    this.#follow(page, reading);
+    this.#parts.settle(page, { ...measures, result: 'done', reason: reading.warning }, reading.items);
+  }
+
+  #follow(page: QueuedPage, { links, sitemaps = [] }: Pick<Reading, 'links' | 'sitemaps'>): void {
+    for (const url of sitemaps) this.#parts.intake.addChildSitemap(url, page);
+    this.#parts.intake.addLinks(links, page);
+  }
+
+  /**
+   * A listing that is down for the moment must not hide the pages behind it. A site that is down as a whole
+   * must still fail quickly, so this needs a page that was read, and never goes two steps.
+   */
+  #bridge(page: QueuedPage): void {
+    const { memory, hasReadAny } = this.#parts;
+    const reading = hasReadAny() && !this.#bridged.has(page.referrer) ? memory.recall(page) : undefined;
+    if (!reading) return;
+    this.#bridged.add(page.id);
+    this.#follow(page, reading);
   }
 
   /** Returns whether the redirect is to be followed. */
@@ -89,8 +128,9 @@ export class PageHandler {
       : null;
   }
 
-  async #readPage(page: QueuedPage, { url, headers, body }: FetchResponse, measures: Measures): Promise<void> {
-    const { reader, intake, settle, signal } = this.#parts;
+  async #readPage(page: QueuedPage, answer: FetchResponse, measures: Measures): Promise<void> {
+    const { reader, memory, settle, signal } = this.#parts;
+    const { url, headers, body } = answer;
     let reading: PageReading;
     try {
       reading = await soonWithinTimeLimit(() =>
@@ -101,10 +141,10 @@ export class PageHandler {
       return;
     }
     if (signal.aborted) return;
-    // Links, items and result are stored without a pause, so no checkpoint holds half a page.
-    intake.addLinks(reading.links, page);
     const items = reading.items.map((fields) => this.#itemLine(url, fields));
-    settle(page, { ...measures, result: 'done', reason: reading.errors.join('; ') || undefined }, items);
+    const whole = { links: reading.links, items, warning: reading.errors.join('; ') || undefined };
+    memory.keep(page, answer, whole);
+    this.#take(page, whole, measures);
   }
 
   /** A start URL that no callback wants may have been redirected to a page that one does. */
@@ -120,14 +160,21 @@ export class PageHandler {
   }
 
   async #readSitemap(page: QueuedPage, answer: FetchResponse, measures: Measures): Promise<void> {
-    const { reader, intake, settle, sitemapSince, signal } = this.#parts;
+    const { reader, memory, settle, sitemapSince, signal } = this.#parts;
     const { sitemapLinks } = await import('./sources/sitemap-links.js');
+    const whole = { links: [] as Link[], sitemaps: [] as string[], items: [] };
+    let room = memory.canKeep(answer) ? MAX_KEPT_ENTRIES : -1;
     for await (const found of sitemapLinks(answer, reader, sitemapSince)) {
       if (signal.aborted) return;
       if ('fault' in found) return settle(page, { ...measures, result: 'failed', reason: found.fault });
-      for (const url of found.sitemaps) intake.addChildSitemap(url, page);
-      intake.addLinks(found.links, page);
+      this.#follow(page, found);
+      room -= found.links.length + found.sitemaps.length;
+      if (room < 0) continue;
+      whole.links.push(...found.links);
+      whole.sitemaps.push(...found.sitemaps);
     }
+    if (signal.aborted) return;
+    memory.keep(page, answer, room < 0 ? null : whole);
     settle(page, { ...measures, result: 'done' });
   }
 }

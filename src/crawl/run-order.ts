@@ -8,11 +8,14 @@ import {
   crawlPublishedBy,
   dropOldPages,
   latestCrawl,
+  newestCrawlIn,
 } from '../dataset/crawls.js';
+import { deliverCrawl } from '../dataset/deliver.js';
 import { type Dataset, datasetFile, openDataset } from '../dataset/open-dataset.js';
-import { completePublishing, draftFile, publish } from '../dataset/publish.js';
+import { completePublishing } from '../dataset/publish.js';
+import { holdDetail } from '../dataset/safety-checks.js';
 import { writeItems } from '../dataset/write-items.js';
-import { type CrawlCounts, diagnoseCounts } from '../model/crawl-counts.js';
+import { type CrawlChanges, type CrawlCounts, diagnoseCounts } from '../model/crawl-counts.js';
 import type { CrawlFailure, CrawlOrder } from '../model/crawl-messages.js';
 import { explainStorageFault } from '../model/storage-fault.js';
 import { errorMessage, UserError } from '../model/user-error.js';
@@ -20,7 +23,7 @@ import { spiderDataDir } from '../model/workspace.js';
 import { definitionHash, isRecent, planStart } from './checkpoint-plan.js';
 import { CrawlSession, type Ending } from './crawl-session.js';
 import { explainFault } from './explain-fault.js';
-import { describeCounts } from './narrator.js';
+import { describeChanges, describeCounts } from './narrator.js';
 import type { SupervisorLink } from './supervisor-link.js';
 
 const NO_COUNTS: CrawlCounts = { pages: 0, items: 0, succeeded: 0, refused: 0, failed: 0, incremental: false };
@@ -29,6 +32,7 @@ export interface CrawlResult {
   readonly counts: CrawlCounts;
   readonly output: string | null;
   readonly failure: CrawlFailure | null;
+  readonly changes?: CrawlChanges | null;
 }
 
 interface Job {
@@ -54,7 +58,7 @@ export async function runOrder(order: CrawlOrder, link: SupervisorLink): Promise
     const { crawl, resumed, rereadStartUrls } = chooseCrawl(job);
     session = new CrawlSession({ order, link, dataset, crawl, rereadStartUrls });
     if (resumed) link.say(`resuming after ${describeCounts(session.counts)}`);
-    return conclude(job, crawl, await session.run(), session.counts);
+    return await conclude(job, crawl, await session.run(), session.counts);
   } catch (error) {
     const fault = explainStorageFault(error, datasetFile(folder));
     if (!(fault instanceof UserError)) console.error(fault);
@@ -70,18 +74,18 @@ export async function runOrder(order: CrawlOrder, link: SupervisorLink): Promise
 
 /** The result of a start that got as far as publishing, but may not have lived to report it. */
 function earlierResult({ order, link, folder, dataset }: Job): CrawlResult | null {
-  const latest = latestCrawl(dataset);
-  if (latest?.state === 'publishing') {
-    const isWanted = !order.fresh && latest.definitionHash === definitionHash(order.definition);
-    if (isWanted && isRecent(latest, Date.now())) adoptCrawl(dataset, latest.id, order.run);
-    link.say('publishing the crawl that was interrupted at its end');
+  const cutOff = newestCrawlIn(dataset, 'publishing') ?? newestCrawlIn(dataset, 'holding');
+  if (cutOff) {
+    const isWanted = !order.fresh && cutOff.hold === null && cutOff.definitionHash === definitionHash(order.definition);
+    if (isWanted && isRecent(cutOff, Date.now())) adoptCrawl(dataset, cutOff.id, order.run);
+    link.say(`${cutOff.state} the crawl that was interrupted at its end`);
     completePublishing(folder);
   }
   const published = crawlPublishedBy(dataset, order.run);
   if (!published?.counts || published.output === null) return null;
   const output = join(folder, published.output);
   link.say(`already published: ${describeCounts(published.counts)} in ${relative(order.workspace.home, output)}`);
-  return { counts: published.counts, output, failure: null };
+  return { counts: published.counts, output, failure: null, changes: published.changes };
 }
 
 function chooseCrawl({ order, link, dataset }: Job): { crawl: Crawl; resumed: boolean; rereadStartUrls: boolean } {
@@ -100,7 +104,7 @@ function chooseCrawl({ order, link, dataset }: Job): { crawl: Crawl; resumed: bo
   return { crawl, resumed: false, rereadStartUrls: false };
 }
 
-function conclude(job: Job, crawl: Crawl, ending: Ending, counts: CrawlCounts): CrawlResult | null {
+async function conclude(job: Job, crawl: Crawl, ending: Ending, counts: CrawlCounts): Promise<CrawlResult | null> {
   switch (ending.type) {
     case 'broken':
       throw ending.error;
@@ -119,7 +123,8 @@ function conclude(job: Job, crawl: Crawl, ending: Ending, counts: CrawlCounts): 
   }
 }
 
-function deliver({ order, link, folder, dataset }: Job, crawl: Crawl, counts: CrawlCounts): CrawlResult {
+async function deliver(job: Job, crawl: Crawl, counts: CrawlCounts): Promise<CrawlResult> {
+  const { order, link, folder, dataset } = job;
   const fault = diagnoseCounts(counts);
   dropOldPages(dataset);
   if (fault) {
@@ -127,10 +132,33 @@ function deliver({ order, link, folder, dataset }: Job, crawl: Crawl, counts: Cr
     closeCrawl(dataset, crawl.id, { state: 'failed', counts, failure: failure.detail });
     return { counts, output: null, failure };
   }
-  const draft = order.limit === null ? draftFile(folder) : join(folder, 'items.jsonl');
-  writeItems(dataset, crawl.id, draft);
-  if (order.limit !== null) closeCrawl(dataset, crawl.id, { state: 'trial', counts, failure: null });
-  const output = order.limit === null ? publish(folder, { crawl: crawl.id, draft, counts }) : draft;
+  if (order.limit === null) return publishOrHold(job, crawl, counts);
+  const output = join(folder, 'items.jsonl');
+  writeItems(dataset, crawl.id, output);
+  closeCrawl(dataset, crawl.id, { state: 'trial', counts, failure: null });
   link.say(`finished: ${describeCounts(counts)} in ${relative(order.workspace.home, output)}`);
   return { counts, output, failure: null };
+}
+
+async function publishOrHold({ order, link, folder }: Job, crawl: Crawl, found: CrawlCounts): Promise<CrawlResult> {
+  const { name, safetyChecks: checks = {}, settings } = order.definition;
+  const incremental = settings?.DELTAFETCH_ENABLED === true;
+  const { output, counts, changes, hold } = await deliverCrawl(folder, {
+    crawl: crawl.id,
+    counts: found,
+    checks,
+    incremental,
+  });
+  if (counts.items > found.items)
+    link.say(`${counts.items - found.items} of the items come from the crawl that was held`);
+  const where = relative(order.workspace.home, output);
+  link.say(
+    `${hold ? 'held' : 'finished'}: ${describeCounts(counts)} in ${where}${changes ? ` (${describeChanges(changes)})` : ''}`,
+  );
+  return {
+    counts,
+    output,
+    changes,
+    failure: hold && { reason: 'held', detail: holdDetail(hold, order.project, name) },
+  };
 }

@@ -1,8 +1,13 @@
-import type { CrawlCounts } from '../model/crawl-counts.js';
+import type { CrawlChanges, CrawlCounts } from '../model/crawl-counts.js';
+import type { Hold } from '../model/held-crawl.js';
 import type { Dataset } from './open-dataset.js';
 
-/** `crawling` is also the state of a checkpoint. `discarded` is a checkpoint that was given up. */
-export type CrawlState = 'crawling' | 'publishing' | 'published' | 'failed' | 'discarded' | 'trial';
+/**
+ * `crawling` is also the state of a checkpoint, and `discarded` is a checkpoint that was given up.
+ * `publishing` and `holding` last while a file is moved. `superseded` was held until a newer crawl finished.
+ */
+export type CrawlState =
+  'crawling' | 'publishing' | 'published' | 'holding' | 'held' | 'superseded' | 'failed' | 'discarded' | 'trial';
 
 export interface Crawl {
   readonly id: number;
@@ -16,18 +21,33 @@ export interface Crawl {
   readonly templateCursors: readonly number[];
   /** Null until it ends. */
   readonly counts: CrawlCounts | null;
+  /** Null until it is published or held. */
+  readonly finishedAt: number | null;
+  readonly changes: CrawlChanges | null;
+  /** Why it was held. A published crawl that has one was accepted. */
+  readonly hold: Hold | null;
   /** Both are relative to the spider's folder, which may be moved. */
   readonly draft: string | null;
   readonly output: string | null;
 }
 
-type CrawlRow = Omit<Crawl, 'templateCursors' | 'counts'> & { templateCursors: string; counts: string | null };
+type JsonColumn = 'counts' | 'changes' | 'hold';
+type CrawlRow = Omit<Crawl, 'templateCursors' | JsonColumn> & { templateCursors: string } & Record<
+    JsonColumn,
+    string | null
+  >;
 
 const COLUMNS = `id, run, definition_hash AS definitionHash, state, started_at AS startedAt, saved_at AS savedAt,
-  template_cursors AS templateCursors, counts, draft, output`;
+  template_cursors AS templateCursors, counts, finished_at AS finishedAt, changes, hold, draft, output`;
 
 function crawlOf(row: CrawlRow): Crawl {
-  return { ...row, templateCursors: JSON.parse(row.templateCursors), counts: JSON.parse(row.counts ?? 'null') };
+  return {
+    ...row,
+    templateCursors: JSON.parse(row.templateCursors),
+    counts: JSON.parse(row.counts ?? 'null'),
+    changes: JSON.parse(row.changes ?? 'null'),
+    hold: JSON.parse(row.hold ?? 'null'),
+  };
 }
 
 export function latestCrawl(dataset: Dataset): Crawl | null {
@@ -40,6 +60,20 @@ export function crawlPublishedBy(dataset: Dataset, run: string): Crawl | null {
     .prepare<[string], CrawlRow>(`SELECT ${COLUMNS} FROM crawls WHERE run = ? AND state = 'published' ORDER BY id DESC`)
     .get(run);
   return row ? crawlOf(row) : null;
+}
+
+export function newestCrawlIn(dataset: Dataset, state: CrawlState): Crawl | null {
+  const sql = `SELECT ${COLUMNS} FROM crawls WHERE state = ? ORDER BY id DESC LIMIT 1`;
+  const row = dataset.prepare<[string], CrawlRow>(sql).get(state);
+  return row ? crawlOf(row) : null;
+}
+
+/** Newest first, and none from before a crawl that was accepted: that one set a new normal. */
+export function publishedItemCounts(dataset: Dataset, most: number): number[] {
+  const sql = `SELECT counts ->> 'items' FROM crawls WHERE state = 'published'
+    AND id >= (SELECT coalesce(max(id), 0) FROM crawls WHERE state = 'published' AND hold IS NOT NULL)
+    ORDER BY id DESC LIMIT ?`;
+  return dataset.prepare<[number], number>(sql).pluck().all(most);
 }
 
 /** Any checkpoint is discarded. */
@@ -71,10 +105,10 @@ export function closeCrawl(
     .run(ending.state, JSON.stringify(ending.counts), ending.failure, crawl);
 }
 
-/** Keeps the pages and items of the latest crawl and of the latest published one, so the file stops growing. */
+/** Keeps the pages and items of the latest crawl, the latest published one and a held one, so the file stops growing. */
 export function dropOldPages(dataset: Dataset): void {
   const obsolete = `SELECT id FROM crawls WHERE id < (SELECT max(id) FROM crawls)
-    AND id IS NOT (SELECT max(id) FROM crawls WHERE state = 'published')`;
+    AND state != 'held' AND id IS NOT (SELECT max(id) FROM crawls WHERE state = 'published')`;
   dataset.transaction((): void => {
     for (const table of ['pages', 'items', 'ignored_links']) {
       dataset.exec(`DELETE FROM ${table} WHERE crawl IN (${obsolete})`);

@@ -36,6 +36,15 @@ export function openDataset(folder: string): Dataset {
   }
 }
 
+export function withDataset<Result>(folder: string, work: (dataset: Dataset) => Result): Result {
+  const dataset = openDataset(folder);
+  try {
+    return work(dataset);
+  } finally {
+    dataset.close();
+  }
+}
+
 function migrate(dataset: Dataset): void {
   const version = dataset.pragma('user_version', { simple: true }) as number;
   for (const migration of MIGRATIONS.slice(version)) dataset.exec(migration);

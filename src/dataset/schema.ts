@@ -12,7 +12,10 @@ export const MIGRATIONS: readonly string[] = [
     counts TEXT,
     draft TEXT,
     output TEXT,
-    failure TEXT
+    failure TEXT,
+    changes TEXT,
+    hold TEXT,
+    finished_at INTEGER
   );
 
   -- The frontier, the seen set and the record of each URL. The identity is the canonical URL.
@@ -60,5 +63,14 @@ export const MIGRATIONS: readonly string[] = [
 
   -- Pages whose item has been published, which an incremental crawl skips.
   CREATE TABLE harvested (identity TEXT PRIMARY KEY) WITHOUT ROWID;
+
+  -- The links and items of each page that sent a validator, as deflated JSON, to stand in for it after a 304.
+  CREATE TABLE readings (
+    identity TEXT NOT NULL UNIQUE,
+    recipe TEXT NOT NULL,
+    etag TEXT,
+    last_modified TEXT,
+    content BLOB NOT NULL
+  );
   `,
 ];

@@ -1,3 +1,4 @@
+import type { CrawlCounts } from '../model/crawl-counts.js';
 import type { JobProgress, JobResult, Ruling } from '../model/jobs.js';
 import { errorMessage } from '../model/user-error.js';
 import type { RowFacts } from './job-log.js';
@@ -11,6 +12,8 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface AttemptEnd extends RowFacts {
   readonly result: JobResult;
+  /** What a Scrapy child logged at its end. */
+  readonly loggedCounts?: CrawlCounts | null;
 }
 
 /** One try at one spider, from its launch to its verdict. */
@@ -58,7 +61,14 @@ export class Attempt {
     );
     clearTimeout(timer);
     this.#output.close();
-    return { result: this.#resultOf(exit), startedAt, stdoutBytes: this.#output.stdoutBytes, host: exit.host };
+    const loggedCounts = this.#output.scrapy?.ending(this.job.incremental)?.counts;
+    return {
+      result: this.#resultOf(exit),
+      loggedCounts,
+      startedAt,
+      stdoutBytes: this.#output.stdoutBytes,
+      host: exit.host,
+    };
   }
 
   /** The first reason stands, whatever follows it. */

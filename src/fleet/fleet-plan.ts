@@ -1,4 +1,5 @@
 import type { JobResult } from '../model/jobs.js';
+import type { AttemptEnd } from './attempt.js';
 import type { FleetEvent } from './fleet-events.js';
 import type { JobOutput } from './job-output.js';
 import type { FleetJob, Launcher } from './launcher.js';
@@ -27,7 +28,7 @@ export interface FleetSurroundings {
   readonly ledger: Ledger;
   outputFor(job: FleetJob): JobOutput;
   /** The last word on an attempt's result, for example after publishing its items. Never rejects. */
-  conclude(job: FleetJob, result: JobResult): Promise<JobResult>;
+  conclude(job: FleetJob, end: AttemptEnd): Promise<JobResult>;
   emit(event: FleetEvent): void;
 }
 

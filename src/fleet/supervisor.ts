@@ -166,7 +166,7 @@ export class Supervisor {
     this.#applyHolds(attempt);
     this.#world.emit({ type: 'job-started', spider: job.spider, attempt: number });
     void attempt.run(this.#world.launcher).then(async (end) => {
-      const result = await this.#world.conclude(job, end.result);
+      const result = await this.#world.conclude(job, end);
       this.#running.remove(attempt);
       this.#afterAttempt(attempt, { ...end, result });
       this.#wakeup.wake();

@@ -13,6 +13,14 @@ export interface CrawlCounts {
   readonly incremental: boolean;
 }
 
+/** Pages that give items, against those of the last published crawl. */
+export interface CrawlChanges {
+  readonly new: number;
+  readonly changed: number;
+  readonly unchanged: number;
+  readonly gone: number;
+}
+
 export interface CrawlFault {
   readonly reason: 'unreachable' | 'blocked' | 'empty';
   readonly detail: string;

@@ -1,7 +1,7 @@
 // What the supervisor and the built-in crawler say to each other, one JSON value a line.
 // Standard input carries a CrawlOrder, then CrawlControls. Descriptor 3 carries CrawlReports.
 // Standard output and standard error are for people.
-import type { CrawlCounts, CrawlFault } from './crawl-counts.js';
+import type { CrawlChanges, CrawlCounts, CrawlFault } from './crawl-counts.js';
 import type { Definition } from './definition.js';
 import type { Workspace } from './workspace.js';
 
@@ -45,4 +45,6 @@ export type CrawlReport =
       /** The absolute path of the file that holds the items. */
       readonly output: string | null;
       readonly failure: CrawlFailure | null;
+      /** For a crawl that was published or held. */
+      readonly changes?: CrawlChanges | null;
     };

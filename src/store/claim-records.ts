@@ -6,6 +6,12 @@ export function claimsOfOthers(store: Store, supervisor: string): ClaimRow[] {
   return store.all(store.query.selectFrom('claims').selectAll().where('supervisor', '!=', supervisor));
 }
 
+export function claimOn(store: Store, project: string, spider: string): ClaimRow | undefined {
+  return store.get(
+    store.query.selectFrom('claims').selectAll().where('project', '=', project).where('spider', '=', spider),
+  );
+}
+
 export function putClaim(store: Store, claim: ClaimRow): void {
   store.run(store.query.replaceInto('claims').values(claim));
 }

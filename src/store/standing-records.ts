@@ -38,6 +38,18 @@ export function advanceStanding(store: Store, project: string, run: string, resu
   store.run(store.query.replaceInto('standings').values(row));
 }
 
+/** Counts the crawl that this run had held as a success, unless the spider has been judged again since. */
+export function acceptIntoStanding(store: Store, project: string, spider: string, run: string): boolean {
+  const [latest, ...earlier] = standingOf(store, project, spider)?.recent ?? [];
+  if (latest?.reason !== 'held' || latest.run !== run) return false;
+  const recent = JSON.stringify([{ ...latest, reason: null }, ...earlier]);
+  const healthy = { recent, lastOkAt: latest.endedAt, failuresInRow: 0, brokenSince: null, detail: null };
+  store.run(
+    store.query.updateTable('standings').set(healthy).where('project', '=', project).where('spider', '=', spider),
+  );
+  return true;
+}
+
 /** Notes on each spider that this run left it unfinished, unless another run has judged it since. */
 export function noteLeftBehind(store: Store, run: string, startedAt: number): void {
   const left = store.query

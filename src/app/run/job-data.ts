@@ -1,3 +1,4 @@
+import type { AttemptEnd } from '../../fleet/attempt.js';
 import type { FleetJob, JobObserver, LaunchedJob, Launcher } from '../../fleet/launcher.js';
 import type { CrawlOrder } from '../../model/crawl-messages.js';
 import type { JobResult } from '../../model/jobs.js';
@@ -55,9 +56,10 @@ export class JobData {
     return { launch, measure: () => launcher.measure() };
   }
 
-  async conclude(job: FleetJob, attempted: JobResult): Promise<JobResult> {
+  async conclude(job: FleetJob, end: AttemptEnd): Promise<JobResult> {
+    const attempted = end.result;
     const unpublished = job.writesOutput && attempted.outcome === 'ok' && attempted.output === null;
-    const result = unpublished ? await this.#publish(job, attempted) : attempted;
+    const result = unpublished ? await this.#publish(job, end) : attempted;
     return {
       ...result,
       output: result.output && workspacePath(this.#workspace, result.output),
@@ -65,19 +67,29 @@ export class JobData {
     };
   }
 
-  async #publish(job: FleetJob, result: JobResult): Promise<JobResult> {
+  async #publish(job: FleetJob, end: AttemptEnd): Promise<JobResult> {
     const place = this.#placeOf(job);
     try {
-      return await (await import('./command-output.js')).publishOutput(place, job, result);
+      const { spiders, config, definitionOf } = this.#plan.source.loaded;
+      const isDefined = spiders.some(({ name }) => name === job.spider);
+      const { safetyChecks = {} } = isDefined ? await definitionOf(job.spider) : config;
+      return await (await import('./command-output.js')).deliverOutput(place, end, safetyChecks);
     } catch (error) {
       const detail = errorMessage(explainStorageFault(error, place.folder));
-      return { ...result, outcome: 'failed', reason: 'exit', detail };
+      return { ...end.result, outcome: 'failed', reason: 'exit', detail };
     }
   }
 
-  #placeOf({ spider }: FleetJob): OutputPlace {
+  #placeOf({ spider, incremental }: FleetJob): OutputPlace {
     const { project, id, trial } = this.#run.row;
     const folder = spiderDataDir(this.#workspace, project, spider);
-    return { folder, file: commandOutputFile(this.#workspace, project, spider), run: id, trial: trial === 1 };
+    return {
+      project,
+      folder,
+      incremental,
+      file: commandOutputFile(this.#workspace, project, spider),
+      run: id,
+      trial: trial === 1,
+    };
   }
 }

@@ -106,7 +106,7 @@ async function supervise(
     const log = new SpiderLog(spiderLogFile(run.logDir, job.spider), logFault);
     return new JobOutput(log, listener.linesOf(job), job.command === null ? 'builtin' : 'command');
   };
-  const conclude = (job: FleetJob, result: JobResult): Promise<JobResult> => data.conclude(job, result);
+  const conclude = data.conclude.bind(data);
   const surroundings = { launcher: data.preparing(launcher), ledger, outputFor, conclude, emit };
   const supervisor = new Supervisor(plan.fleet, surroundings, load);
 

@@ -1,0 +1,84 @@
+import { createHash } from 'node:crypto';
+import type { Dataset } from '../dataset/open-dataset.js';
+import type { QueuedPage } from '../dataset/page.js';
+import { type ReadingKey, StoredReadings } from '../dataset/stored-readings.js';
+import type { CrawlOrder } from '../model/crawl-messages.js';
+import { VERSION } from '../model/version.js';
+import { definitionHash } from './checkpoint-plan.js';
+import type { Link } from './extract/page-reader.js';
+import type { FetchResponse } from './fetch/fetcher.js';
+
+/** Servers refuse a request with far longer headers. */
+const LONGEST_VALIDATOR = 1024;
+
+/** All that a page or a sitemap gave. */
+export interface Reading {
+  readonly links: readonly Link[];
+  readonly sitemaps?: readonly string[];
+  /** Lines of JSON. */
+  readonly items: readonly string[];
+  readonly warning?: string | undefined;
+}
+
+/** Lets a crawl ask whether a page has changed, and gives back what the page held when it has not. */
+export class PageMemory {
+  readonly #stored: StoredReadings<Reading>;
+  readonly #recipe: string;
+  readonly #sitemapSince: number | null;
+  readonly #keeps: boolean;
+  readonly #asks: boolean;
+  readonly #incremental: boolean;
+
+  constructor(dataset: Dataset, { definition, limit, fresh }: CrawlOrder, sitemapSince: number | null) {
+    const { CLOUDFLARE_ENABLED, BROWSER_ENABLED, DELTAFETCH_ENABLED } = definition.settings ?? {};
+    this.#stored = new StoredReadings(dataset);
+    // A new release may extract better.
+    this.#recipe = createHash('sha256')
+      .update(`${VERSION} ${definitionHash(definition)}`)
+      .digest('base64url')
+      .slice(0, 12);
+    this.#sitemapSince = sitemapSince;
+    // What a browser shows can change while the document that it loaded does not.
+    this.#keeps = limit === null && !CLOUDFLARE_ENABLED && !BROWSER_ENABLED;
+    this.#asks = this.#keeps && !fresh;
+    this.#incremental = DELTAFETCH_ENABLED === true;
+  }
+
+  /** The headers that make a request for this page conditional. */
+  conditionsFor(page: QueuedPage): Record<string, string> {
+    const known = this.#asks ? this.#stored.validatorsOf(this.#keyOf(page)) : undefined;
+    return {
+      ...(known?.etag && { 'if-none-match': known.etag }),
+      ...(known?.lastModified && { 'if-modified-since': known.lastModified }),
+    };
+  }
+
+  recall(page: QueuedPage): Reading | undefined {
+    return this.#asks ? this.#stored.get(this.#keyOf(page)) : undefined;
+  }
+
+  canKeep({ headers }: FetchResponse): boolean {
+    return this.#keeps && (usable(headers.etag) ?? usable(headers['last-modified'])) !== null;
+  }
+
+  /** Replaces what is known of the page. Null only forgets it. */
+  keep(page: QueuedPage, answer: FetchResponse, reading: Reading | null): void {
+    // An incremental crawl never asks again for a linked page that gave an item.
+    const isLastVisit = this.#incremental && page.depth > 0 && Boolean(reading?.items.length);
+    if (reading === null || isLastVisit || !this.canKeep(answer)) {
+      this.#stored.remove(page.identity);
+      return;
+    }
+    const validators = { etag: usable(answer.headers.etag), lastModified: usable(answer.headers['last-modified']) };
+    this.#stored.put(this.#keyOf(page), validators, reading);
+  }
+
+  /** The visit holds the callback, and the fields that a listing row passed on, such as a price. */
+  #keyOf({ identity, kind, visit }: QueuedPage): ReadingKey {
+    return { identity, recipe: `${this.#recipe}${kind === 'sitemap' ? this.#sitemapSince : visit}` };
+  }
+}
+
+function usable(validator: string | undefined): string | null {
+  return validator && validator.length <= LONGEST_VALIDATOR ? validator : null;
+}

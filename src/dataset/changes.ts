@@ -1,0 +1,56 @@
+import type { CrawlChanges } from '../model/crawl-counts.js';
+import { withoutPasswords } from '../model/printable.js';
+import { counted, shortened } from '../model/wording.js';
+import type { Dataset } from './open-dataset.js';
+import { HARVESTED_REASON } from './page.js';
+import { commonestReason, type Reason } from './page-totals.js';
+
+const LONGEST_QUOTE = 200;
+
+const LAST_PUBLISHED = `(SELECT max(id) FROM crawls WHERE state = 'published')`;
+const contentOf = (page: string): string =>
+  `(SELECT group_concat(json_remove(json, '$.scraped_at')) FROM items WHERE crawl = ${page}.crawl AND page = ${page}.id)`;
+const GONE = `FROM pages AS old LEFT JOIN pages AS now ON now.crawl = :crawl AND now.identity = old.identity
+  WHERE old.crawl = ${LAST_PUBLISHED} AND old.items > 0 AND coalesce(now.items, 0) = 0`;
+
+/** Compares a crawl's pages that gave items with those of the last published one. */
+export function changesIn(dataset: Dataset, crawl: number, incremental: boolean): CrawlChanges {
+  if (incremental) {
+    const sql = `SELECT count(*) FILTER (WHERE items > 0) AS new, 0 AS changed,
+      count(*) FILTER (WHERE reason = ?) AS unchanged, 0 AS gone FROM pages WHERE crawl = ?`;
+    return dataset.prepare(sql).get(HARVESTED_REASON, crawl) as CrawlChanges;
+  }
+  const sql = `SELECT count(*) AS total, count(old.id) AS known,
+      count(*) FILTER (WHERE old.id IS NOT NULL AND ${contentOf('now')} = ${contentOf('old')}) AS unchanged,
+      (SELECT count(*) ${GONE}) AS gone
+    FROM pages AS now LEFT JOIN pages AS old ON old.crawl = ${LAST_PUBLISHED} AND old.identity = now.identity AND old.items > 0
+    WHERE now.crawl = :crawl AND now.items > 0`;
+  type Row = Record<'total' | 'known' | 'unchanged' | 'gone', number>;
+  const { total, known, unchanged, gone } = dataset.prepare(sql).get({ crawl }) as Row;
+  return { new: total - known, changed: known - unchanged, unchanged, gone };
+}
+
+/** What became of most of the pages that gave items in the last published crawl, and give none in this one. */
+export function causeOfLoss(dataset: Dataset, crawl: number): string | null {
+  const sql = `SELECT count(*) AS count, old.url, min(old.id), CASE
+      WHEN now.id IS NULL THEN 'no longer linked'
+      WHEN now.result = 'queued' THEN 'not reached before a CLOSESPIDER limit'
+      WHEN now.result = 'redirected' THEN 'redirected elsewhere'
+      ELSE coalesce(now.reason, 'read, but the selectors found no item') END AS reason
+    ${GONE} GROUP BY 4 ORDER BY 1 DESC LIMIT 1`;
+  const fate = dataset.prepare<{ crawl: number }, Reason>(sql).get({ crawl });
+  if (!fate) return null;
+  // A listing that failed takes the pages behind it along.
+  const failure = fate.reason === 'no longer linked' ? causeOfFailures(dataset, crawl) : null;
+  return failure === null ? worded(fate) : `${worded(fate)}; ${failure}`;
+}
+
+export function causeOfFailures(dataset: Dataset, crawl: number): string | null {
+  const failure = commonestReason(dataset, crawl, ['failed', 'refused']);
+  return failure ? worded(failure) : null;
+}
+
+function worded({ count, reason, url }: Reason): string {
+  const example = `${count > 1 ? 'such as ' : ''}${shortened(withoutPasswords(url), LONGEST_QUOTE)}`;
+  return `${counted(count, 'page')}: ${shortened(reason, LONGEST_QUOTE)} (${example})`;
+}
