@@ -30,6 +30,7 @@ export function addRunFlags(program: Command): Command {
     .addOption(new Option('--only <kind>', 'only spiders of one kind').choices(['cloudflare', 'regular']))
     .option('--exclude <names...>', 'leave these spiders out')
     .option('--tag <tag>', 'only spiders with this tag; repeat it for any of several', collect)
+    .option('--due', 'only spiders whose schedule is due; one hourly crontab line serves them all')
     .optionsGroup('What runs them:')
     .option('--exec <command>', 'run this through sh; {}, {project} and {output} are replaced')
     .addOption(new Option('--builtin', 'use our crawler, whatever command is configured').conflicts('exec'))
@@ -78,11 +79,14 @@ export function interpretFlags(flags: RunFlags): { request: Omit<RunRequest, 'pr
     rest;
   parseSettings(options, flagOf);
   if (options.exec?.trim() === '') throw new UserError("--exec: the command is empty; write it like 'scrapy crawl {}'");
+  if (/^\+?-?$/.test(options.joblog ?? 'none')) throw new UserError('--joblog: name a file, such as logs/news.joblog');
   if (options.joblog !== undefined)
     options.joblog = options.joblog.replace(/^(\+?)(.*)$/s, (_, plus, path) => plus + resolve(path));
   if (options.from !== undefined && !/[:=]/.test(options.from)) options.from = resolve(options.from);
 
   const resumes = resume || resumeFailed || resumeWithin !== undefined || run !== undefined;
+  if (resumes && options.due)
+    throw new UserError('--due continues unfinished spiders by itself; leave out the resume option');
   if (resumes && limit !== undefined) throw new UserError('a trial cannot resume a run; leave out --limit or --resume');
   if (resumeWithin !== undefined && options.joblog !== undefined) {
     throw new UserError('--resume-within goes by our own record of runs; leave out --joblog, or use --resume');

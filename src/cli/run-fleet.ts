@@ -70,11 +70,18 @@ function reportNothingToDo(store: Store, plan: RunPlan, display: RunDisplay): vo
   closeEmptyResume(store, plan);
   const failedBefore = jobs.some(({ detail }) => detail === FAILED_EARLIER);
   const where = run === null ? '' : ` of run ${run}`;
+  const report = { run, project: plan.project, status: 'finished', exitStatus: 0, seconds: 0, errors: [], jobs };
+  if (plan.request.options?.due) {
+    // Cron mails whatever a tick prints.
+    if (process.stdout.isTTY) display.narrate(['Nothing is due; --dry-run shows when each spider will be.']);
+    display.document(report);
+    return;
+  }
   display.narrate([
     jobs.length === 0
       ? `Nothing to run: no spider of ${plan.project} passes the filters.`
       : `Nothing is left${where}: skipping ${counted(jobs.length, 'spider')} already done.`,
     ...(failedBefore ? ['Some of them failed; --resume-failed runs those again.'] : []),
   ]);
-  display.document({ run, project: plan.project, status: 'finished', exitStatus: 0, seconds: 0, errors: [], jobs });
+  display.document(report);
 }

@@ -12,6 +12,8 @@ export interface ReportEntry {
   readonly lastOkAt: string | null;
   /** The run that this entry is about. */
   readonly run: string | null;
+  /** For one that is overdue: when it fell due. */
+  readonly dueAt?: string;
 }
 
 /** The morning page of one project. A spider stands in one list at most. */
@@ -21,6 +23,8 @@ export interface ProjectReport {
   readonly stillBroken: ReportEntry[];
   readonly timingOut: ReportEntry[];
   readonly recovered: ReportEntry[];
+  /** Scheduled spiders that should have run by now. */
+  readonly overdue: ReportEntry[];
   readonly notRun: ReportEntry[];
   /** Spiders that need no attention. */
   healthy: number;

@@ -15,6 +15,8 @@ export interface RunOptions extends RunSettings {
   joblog?: string;
   tagstring?: string;
   fresh?: boolean;
+  /** Only the spiders whose schedule is due. */
+  due?: boolean;
 }
 
 export function jobLogPathOf(options: RunOptions): string | undefined {

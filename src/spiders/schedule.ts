@@ -1,18 +1,28 @@
-import { Cron } from 'croner';
 import type { Definition } from '../model/definition.js';
 import { parseDuration } from '../model/duration.js';
 import { errorMessage, UserError } from '../model/user-error.js';
+import { type CronSchedule, nextSlot } from './cron-slots.js';
 import { quoted } from './problem.js';
 
-export type Schedule = { readonly everySeconds: number } | { readonly cron: string; readonly timezone?: string };
+export type Schedule = { readonly everySeconds: number } | CronSchedule;
 
 const FORMS = 'write it like "every 1 day", "every 6h" or the cron expression "0 2 * * *"';
 
 /** Throws a UserError that says what is wrong, without naming the field. */
 export function parseSchedule(typed: NonNullable<Definition['schedule']>): Schedule {
-  if (typeof typed !== 'string') return checkedCron(typed.cron.trim(), typed.timezone);
+  const schedule = readSchedule(typed);
+  if ('cron' in schedule) checkCron(schedule);
+  return schedule;
+}
+
+/** For a schedule that `parseSchedule` has passed. It evaluates no cron expression. */
+export function readSchedule(typed: NonNullable<Definition['schedule']>): Schedule {
+  if (typeof typed !== 'string') {
+    const { cron, timezone } = typed;
+    return timezone === undefined ? { cron: cron.trim() } : { cron: cron.trim(), timezone };
+  }
   const interval = /^every\s+(.+)$/i.exec(typed.trim())?.[1];
-  return interval === undefined ? checkedCron(typed.trim()) : { everySeconds: secondsIn(interval, typed) };
+  return interval === undefined ? { cron: typed.trim() } : { everySeconds: secondsIn(interval, typed) };
 }
 
 function secondsIn(interval: string, typed: string): number {
@@ -28,19 +38,18 @@ function secondsIn(interval: string, typed: string): number {
   return seconds;
 }
 
-function checkedCron(cron: string, timezone?: string): Schedule {
+function checkCron({ cron, timezone }: CronSchedule): void {
   // Croner would take a text with a colon for a single date.
   if (cron.includes(':') || !/^@|\s/.test(cron)) throw new UserError(`${quoted(cron)} is not a schedule; ${FORMS}`);
   if (timezone !== undefined) checkTimezone(timezone);
-  let next: Date | null;
+  let next: number | null;
   try {
-    next = new Cron(cron).nextRun();
+    next = nextSlot({ cron }, Date.now());
   } catch (error) {
     const cause = errorMessage(error).replace(/^CronPattern: |\.$/g, '');
     throw new UserError(`${quoted(cron)} is not a schedule (${cause.slice(0, 200)}); ${FORMS}`);
   }
   if (next === null) throw new UserError(`${quoted(cron)} never comes; correct its day or month`);
-  return timezone === undefined ? { cron } : { cron, timezone };
 }
 
 const knownTimezones = new Set<string>();

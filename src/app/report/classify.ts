@@ -1,6 +1,8 @@
+import { isOverdue, nextDueAt } from '../../fleet/policy/due.js';
 import { formatDuration } from '../../model/duration.js';
 import type { ProjectReport, ReportEntry, ReportSection } from '../../model/fleet-report.js';
 import type { SpiderSummary } from '../../model/project.js';
+import { localTime } from '../../model/wording.js';
 import type { SpiderStanding } from '../../store/standing-records.js';
 
 const HOUR_MS = 3_600_000;
@@ -11,7 +13,15 @@ const UNDEFINED_FADES_AFTER_MS = 14 * 24 * HOUR_MS;
 
 export interface ReportClock {
   readonly now: number;
+  /** For spiders without a schedule. */
   readonly expectedWithinMs: number;
+  /** Spiders of a live run, which are not overdue however long it takes. */
+  readonly underWay?: ReadonlySet<string>;
+}
+
+interface Finding {
+  readonly section: ReportSection;
+  readonly entry?: Partial<ReportEntry>;
 }
 
 export function classifySpiders(
@@ -26,6 +36,7 @@ export function classifySpiders(
     stillBroken: [],
     timingOut: [],
     recovered: [],
+    overdue: [],
     notRun: [],
     healthy: 0,
   };
@@ -35,7 +46,7 @@ export function classifySpiders(
     const standing = known.get(name);
     const faded = clock.now - (standing?.lastEndedAt ?? clock.now) > UNDEFINED_FADES_AFTER_MS;
     if (!(summaries.get(name)?.active ?? !faded)) continue;
-    const finding = findingOn(standing, clock);
+    const finding = findingOn(summaries.get(name), standing, clock);
     if (finding) report[finding.section].push({ ...entryOf(name, standing), ...finding.entry });
     else report.healthy += 1;
   }
@@ -43,9 +54,10 @@ export function classifySpiders(
 }
 
 function findingOn(
+  spider: SpiderSummary | undefined,
   standing: SpiderStanding | undefined,
-  { now, expectedWithinMs }: ReportClock,
-): { section: ReportSection; entry?: Partial<ReportEntry> } | null {
+  clock: ReportClock,
+): Finding | null {
   const [latest, previous] = standing?.recent ?? [];
   if (standing && latest?.reason) {
     const streak = standing.recent.findIndex(({ reason }) => reason !== 'timeout');
@@ -53,17 +65,34 @@ function findingOn(
     if (timeouts >= 2) return { section: 'timingOut', entry: { runs: timeouts } };
     return { section: standing.failuresInRow > 1 ? 'stillBroken' : 'newlyBroken' };
   }
-  if (standing?.leftByRun) {
-    return {
-      section: 'notRun',
-      entry: { run: standing.leftByRun, detail: `run ${standing.leftByRun} ended without it` },
-    };
-  }
+  const lateness =
+    spider?.schedule && standing && latest ? latenessBySchedule(spider, standing, clock) : absenceOf(standing, clock);
+  return lateness ?? (previous?.reason ? { section: 'recovered', entry: { reason: previous.reason } } : null);
+}
+
+function latenessBySchedule(spider: SpiderSummary, standing: SpiderStanding, clock: ReportClock): Finding | null {
+  const { now, underWay } = clock;
+  const dueAt = nextDueAt(spider, standing);
+  if (dueAt === null || dueAt > now || underWay?.has(spider.name)) return null;
+  if (!isOverdue(spider, standing, dueAt, now)) return leftBehind(standing);
+  const detail = `due since ${localTime(dueAt)}, ${formatDuration((now - dueAt) / 1000)} ago`;
+  const why = leftBehind(standing)?.entry;
+  return {
+    section: 'overdue',
+    entry: { ...why, detail: why ? `${detail}; ${why.detail}` : detail, dueAt: new Date(dueAt).toISOString() },
+  };
+}
+
+function leftBehind({ leftByRun: run }: SpiderStanding): Finding | null {
+  return run ? { section: 'notRun', entry: { run, detail: `run ${run} ended without it` } } : null;
+}
+
+function absenceOf(standing: SpiderStanding | undefined, { now, expectedWithinMs }: ReportClock): Finding | null {
+  if (standing?.leftByRun) return leftBehind(standing);
+  const latest = standing?.recent[0];
   if (!latest) return { section: 'notRun', entry: { detail: 'it has never run' } };
-  if (now - latest.endedAt > expectedWithinMs) {
-    return { section: 'notRun', entry: { detail: `it last ran ${formatDuration((now - latest.endedAt) / 1000)} ago` } };
-  }
-  return previous?.reason ? { section: 'recovered', entry: { reason: previous.reason } } : null;
+  if (now - latest.endedAt <= expectedWithinMs) return null;
+  return { section: 'notRun', entry: { detail: `it last ran ${formatDuration((now - latest.endedAt) / 1000)} ago` } };
 }
 
 function entryOf(spider: string, standing: SpiderStanding | undefined): ReportEntry {

@@ -4,6 +4,7 @@ import { UserError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import { standingsIn } from '../../store/standing-records.js';
 import type { Store } from '../../store/store.js';
+import { spidersUnderWay } from '../../store/under-way.js';
 import { recordDeadRuns } from '../dead-runs.js';
 import { loadProject } from '../definitions/load-project.js';
 import { projectsToShow } from '../operate/view-runs.js';
@@ -31,7 +32,8 @@ export async function morningReport(
       if (!(error instanceof UserError)) throw error;
       report.warnings.push(error.message);
     }
-    report.projects.push(classifySpiders(project, spiders, standingsIn(store, project), clock));
+    const underWay = spidersUnderWay(store, project);
+    report.projects.push(classifySpiders(project, spiders, standingsIn(store, project), { ...clock, underWay }));
   }
   return report;
 }

@@ -10,6 +10,7 @@ import { VERSION } from '../../model/version.js';
 import { runLogDir, type Workspace } from '../../model/workspace.js';
 import { standingsIn } from '../../store/standing-records.js';
 import type { Store } from '../../store/store.js';
+import { spidersUnderWay } from '../../store/under-way.js';
 import { classifySpiders, DEFAULT_EXPECTED_WITHIN_MS } from './classify.js';
 import { headlineOf, reportLines } from './report-text.js';
 
@@ -37,7 +38,11 @@ export async function notifyOfRun(
   spiders: readonly SpiderSummary[],
   run: RunReport,
 ): Promise<string[]> {
-  const clock = { now: Date.now(), expectedWithinMs: DEFAULT_EXPECTED_WITHIN_MS };
+  const clock = {
+    now: Date.now(),
+    expectedWithinMs: DEFAULT_EXPECTED_WITHIN_MS,
+    underWay: spidersUnderWay(store, run.project),
+  };
   const report = classifySpiders(run.project, spiders, standingsIn(store, run.project), clock);
   if (!isWorthSending(notify.on, report, run)) return [];
   const { status, exitStatus, errors } = run;

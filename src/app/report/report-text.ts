@@ -12,6 +12,7 @@ const SECTIONS: readonly [ReportSection, string, (entry: ReportEntry) => string]
   ['stillBroken', 'still broken', streak],
   ['timingOut', 'timing out night after night', streak],
   ['recovered', 'recovered', ({ reason }) => `had failed as ${reason}`],
+  ['overdue', 'overdue', ({ detail }) => detail ?? ''],
   ['notRun', 'not run', ({ detail }) => detail ?? ''],
 ];
 

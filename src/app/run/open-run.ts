@@ -77,7 +77,8 @@ function takeRun(store: Store, plan: RunPlan, supervisor: string): RunRow {
   };
   addRun(store, row);
   // So that a resume of this run does not take what a job log settled for spiders added since.
-  recordSkipped(store, row, plan.skipped);
+  // Spiders that are not due get no rows, or each tick would add one for every spider of the project.
+  if (!plan.options.due) recordSkipped(store, row, plan.skipped);
   return row;
 }
 

@@ -4,7 +4,7 @@ import type { Capacity } from '../../fleet/policy/admission.js';
 import { type Sizing, sizeFleet } from '../../fleet/policy/budget.js';
 import type { ParsedSettings } from '../../fleet/policy/run-settings.js';
 import { MachineGauge } from '../../machine/machine-gauge.js';
-import { resultWithoutAttempt } from '../../model/jobs.js';
+import { type Ruling, resultWithoutAttempt } from '../../model/jobs.js';
 import { checkedName } from '../../model/names.js';
 import type { Budget } from '../../model/project.js';
 import { jobLogPathOf, type RunOptions, type RunPlanReport } from '../../model/runs.js';
@@ -17,6 +17,7 @@ import type { RunRow } from '../../store/tables.js';
 import { recordDeadRuns } from '../dead-runs.js';
 import { knownProjects, unknownProject } from '../definitions/known-projects.js';
 import { reasonToSkip, resultsInJobLog, resultsOnRecord } from './already-done.js';
+import { scheduleWarnings, whyNotDue } from './due-spiders.js';
 import { type EarlierRun, findEarlierRun, selectionOf } from './earlier-run.js';
 import { faultOf, type JobSources, makeJob } from './job-maker.js';
 import type { RunRequest } from './run-request.js';
@@ -44,7 +45,7 @@ export interface RunPlan {
   readonly doneSince: number;
   readonly source: SpiderSource;
   readonly fleet: FleetPlan;
-  /** What an earlier run, or a job log, has settled. They keep their record. */
+  /** What an earlier run or a job log has settled, and what `--due` leaves out. They keep their record. */
   readonly skipped: readonly SettledJob[];
   /** Members of a resumed run that the project no longer has. */
   readonly retired: readonly string[];
@@ -97,9 +98,13 @@ export async function planRun(
   const members = whole ? orderedByHistory(narrowed, summaries, history) : narrowed;
 
   const before = jobLog === undefined ? resultsOnRecord(members) : resultsInJobLog(jobLog, members, sources);
-  const { jobs, settled, skipped } = sortOut(members, sources, (name) =>
-    resume ? reasonToSkip(before.succeeded.get(name), resume) : null,
-  );
+  const notDue = options.due ? whyNotDue(store, sources, Date.now()) : null;
+  const { jobs, settled, skipped } = sortOut(members, sources, ({ name, earlier: job }) => {
+    const detail = resume ? reasonToSkip(before.succeeded.get(name), resume) : null;
+    if (detail !== null) return { outcome: 'skipped', reason: 'already-done', detail };
+    // What a resumed run had taken on was due then.
+    return notDue && !job ? notDue(name) : null;
+  });
   const { sizing, capacity, machine } = await sizeFor(jobs, settings, budget);
   const cloudflare = jobs.filter((job) => job.cloudflare).length;
   const kept = new Set(everyone.map(({ name }) => name));
@@ -117,7 +122,12 @@ export async function planRun(
     retired: earlierJobs.map((job) => job.spider).filter((spider) => !kept.has(spider)),
     fresh: new Set(members.filter((m) => given.fresh || (stored.fresh && neverStarted(m))).map(({ name }) => name)),
     sizing,
-    warnings: [...source.loaded.warnings, ...filterWarnings, ...before.warnings],
+    warnings: [
+      ...source.loaded.warnings,
+      ...filterWarnings,
+      ...before.warnings,
+      ...(given.due ? scheduleWarnings(sources) : []),
+    ],
     report: {
       project,
       spiders: { total: jobs.length, cloudflare, regular: jobs.length - cloudflare },
@@ -162,20 +172,17 @@ function projectMembers({ project, summaries }: JobSources): string[] {
 function sortOut(
   members: readonly Member[],
   sources: JobSources,
-  whySkipped: (name: string) => string | null,
+  whySkipped: (member: Member) => Ruling | null,
 ): Pick<FleetPlan, 'jobs' | 'settled'> & Pick<RunPlan, 'skipped'> {
   const jobs: FleetJob[] = [];
   const settled: SettledJob[] = [];
   const skipped: SettledJob[] = [];
   for (const member of members) {
     const { name } = member;
-    const done = whySkipped(name);
+    const skip = whySkipped(member);
     const job = makeJob(member, sources);
-    if (done !== null) {
-      skipped.push({
-        job,
-        result: resultWithoutAttempt(name, { outcome: 'skipped', reason: 'already-done', detail: done }),
-      });
+    if (skip !== null) {
+      skipped.push({ job, result: resultWithoutAttempt(name, skip) });
       continue;
     }
     const detail = faultOf(name, sources);

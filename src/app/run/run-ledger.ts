@@ -13,6 +13,7 @@ import { advanceStanding, standingOf } from '../../store/standing-records.js';
 import { hasSteering, takeSteering } from '../../store/steering-records.js';
 import type { Store } from '../../store/store.js';
 import type { OpenRun } from './open-run.js';
+import type { RunPlan } from './plan-run.js';
 import { SurvivorRecovery } from './survivor-recovery.js';
 import { type BacklogListener, WriteBacklog } from './write-backlog.js';
 
@@ -22,16 +23,19 @@ export class RunLedger implements Ledger {
   readonly #store: Store;
   readonly #run: OpenRun;
   readonly #doneSince: number;
+  /** A slot of a schedule is spent by a failure too, so that two schedulers do not both fire it. */
+  readonly #doneBy: 'lastOkAt' | 'lastEndedAt';
   readonly #listener: BacklogListener;
   readonly #backlog: WriteBacklog;
   readonly #recovery: SurvivorRecovery;
   #hadHeldJobs = false;
 
-  constructor(workspace: Workspace, store: Store, run: OpenRun, doneSince: number, listener: BacklogListener) {
+  constructor(workspace: Workspace, store: Store, run: OpenRun, plan: RunPlan, listener: BacklogListener) {
     this.#workspace = workspace;
     this.#store = store;
     this.#run = run;
-    this.#doneSince = doneSince;
+    this.#doneSince = plan.doneSince;
+    this.#doneBy = plan.request.options?.due ? 'lastEndedAt' : 'lastOkAt';
     this.#listener = listener;
     this.#backlog = new WriteBacklog(store, listener);
     const freeSpiders = (supervisor: string): void => this.#backlog.add(() => releaseAllClaims(store, supervisor));
@@ -48,7 +52,7 @@ export class RunLedger implements Ledger {
       for (const other of others) this.#recovery.checkNowAndThen(other.supervisor);
       const holder = others.find((other) => other.project === project && other.spider === spider);
       if (holder) return this.#recovery.isAlive(holder.supervisor) ? 'already-running' : 'later';
-      if (!trial && (standingOf(store, project, spider)?.lastOkAt ?? 0) > this.#doneSince) return 'already-done';
+      if (!trial && (standingOf(store, project, spider)?.[this.#doneBy] ?? 0) > this.#doneSince) return 'already-done';
       if (!admits(others.filter((other) => other.holdsSlot).length)) return 'not-admitted';
 
       putClaim(store, { project, spider, run: id, supervisor, holdsSlot: 1 });

@@ -98,7 +98,7 @@ async function supervise(
     orderFor: (job) => data.orderFor(job),
   });
   const load = await launcher.measure();
-  const ledger = new RunLedger(workspace, store, run, plan.doneSince, {
+  const ledger = new RunLedger(workspace, store, run, plan, {
     locked: (error) => notice(`No job starts while ${errorMessage(error)}.`),
     fault: recordFault,
   });

@@ -14,6 +14,7 @@ export function bannerLines(plan: RunPlan): string[] {
   const { total, cloudflare, regular } = report.spiders;
   const command = options.exec ?? (options.builtin ? null : (source.loaded.config.command ?? source.scrapaiCommand));
   const invalid = fleet.settled.filter(({ result }) => result.reason === 'invalid').map(({ job }) => job.spider);
+  const notDue = plan.skipped.filter(({ result }) => result.reason === 'not-due').length;
   const timeout = report.timeoutSeconds === 0 ? 'none' : `${formatDuration(report.timeoutSeconds)} per spider`;
   const rows: [string, string | false | null][] = [
     ['Project', report.project],
@@ -25,6 +26,7 @@ export function bannerLines(plan: RunPlan): string[] {
     ['Command', command && withoutPasswords(command)],
     ['Resume', resumeNote(plan)],
     ['Spiders', `${total} (${cloudflare} CF + ${regular} regular)`],
+    ['Not due', notDue > 0 && grouped(notDue)],
     ['Invalid', invalid.length > 0 && listed(invalid)],
     ['Parallel', parallelNote(plan)],
     ['Timeout', timeout],
@@ -55,7 +57,7 @@ function parallelNote({ report, fleet }: RunPlan): string {
 
 function resumeNote({ request, resumed, skipped, options }: RunPlan): string | null {
   if (!request.resume) return null;
-  const names = skipped.map(({ job }) => job.spider);
+  const names = skipped.filter(({ result }) => result.reason === 'already-done').map(({ job }) => job.spider);
   const skipping =
     names.length > 0 ? `skipping ${grouped(names.length)} already done: ${listed(names)}` : 'nothing to skip';
   if (resumed) return `run ${resumed.id}, begun ${localTime(resumed.startedAt)}; ${skipping}`;
