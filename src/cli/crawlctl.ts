@@ -8,6 +8,7 @@ import { register as demo } from './commands/demo.js';
 import { register as disable } from './commands/disable.js';
 import { register as doctor } from './commands/doctor.js';
 import { register as enable } from './commands/enable.js';
+import { register as exportItems } from './commands/export.js';
 import { register as importFiles } from './commands/import.js';
 import { register as list } from './commands/list.js';
 import { register as logs } from './commands/logs.js';
@@ -19,6 +20,7 @@ import { register as runs } from './commands/runs.js';
 import { register as set } from './commands/set.js';
 import { register as show } from './commands/show.js';
 import { register as speed } from './commands/speed.js';
+import { register as stats } from './commands/stats.js';
 import { register as status } from './commands/status.js';
 import { register as unpause } from './commands/unpause.js';
 import { configureProgram, runProgram } from './run-program.js';
@@ -44,6 +46,8 @@ const commands: ((program: Command) => void)[] = [
   unpause,
   speed,
   accept,
+  stats,
+  exportItems,
   prune,
   doctor,
 ];

@@ -1,0 +1,50 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { datasetFile } from '../../dataset/open-dataset.js';
+import { checkedName, isValidName } from '../../model/names.js';
+import { UserError } from '../../model/user-error.js';
+import { spiderDataDir, type Workspace } from '../../model/workspace.js';
+import type { Store } from '../../store/store.js';
+import { openCatalogue, unknownSpider } from '../definitions/catalogue.js';
+import { knownProjects, unknownProject } from '../definitions/known-projects.js';
+
+function foldersIn(parent: string): string[] {
+  if (!existsSync(parent)) return [];
+  const entries = readdirSync(parent, { withFileTypes: true });
+  return entries.flatMap((entry) => (!entry.isFile() && isValidName(entry.name) ? entry.name : [])).sort();
+}
+
+/** Those with data, which includes removed spiders and names that only ever ran under --exec. */
+export function crawledSpiders(workspace: Workspace, project: string): string[] {
+  return foldersIn(join(workspace.dataDir, project)).filter((spider) => {
+    const folder = spiderDataDir(workspace, project, spider);
+    return [folder, join(folder, 'trial')].some((place) => existsSync(datasetFile(place)));
+  });
+}
+
+export function projectsWithData(workspace: Workspace): string[] {
+  return foldersIn(workspace.dataDir);
+}
+
+/** The project's name, once it is known to have definitions or data. */
+export async function existingProject(workspace: Workspace, store: Store, typed: string): Promise<string> {
+  const project = checkedName('project', typed);
+  const known = [...new Set([...(await knownProjects(workspace, store, {})), ...projectsWithData(workspace)])];
+  if (!known.includes(project)) throw unknownProject(project, known);
+  return project;
+}
+
+/** Why a spider has no crawl to show: a slip in a name, or it never ran. */
+export async function whyNoCrawl(workspace: Workspace, store: Store, project: string, spider: string): Promise<Error> {
+  const { entries } = await openCatalogue(workspace, store, await existingProject(workspace, store, project));
+  const known = [...entries, ...crawledSpiders(workspace, project).map((name) => ({ name }))];
+  if (!known.some(({ name }) => name === spider)) return unknownSpider(project, spider, known);
+  return new NoCrawlError(
+    `${project}/${spider} has no crawl yet; try parallel-crawl ${project} ${spider} --limit 100 (a command must write to {output})`,
+  );
+}
+
+/** The spider exists, but not the crawl or the pages that were asked for. A dashboard shows it as an empty state. */
+export class NoCrawlError extends UserError {
+  override readonly name: string = 'NoCrawlError';
+}

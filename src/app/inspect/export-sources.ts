@@ -1,0 +1,93 @@
+import { distinctItems, publishedFiles } from '../../dataset/queries/distinct-items.js';
+import { type ItemBatches, parseItem } from '../../dataset/queries/item-batches.js';
+import type { CrawlChoice, CrawlSummary } from '../../model/crawl-views.js';
+import { UserError } from '../../model/user-error.js';
+import { listed } from '../../model/wording.js';
+import { spiderDataDir, type Workspace } from '../../model/workspace.js';
+import type { Store } from '../../store/store.js';
+import { crawledSpiders, existingProject, NoCrawlError } from './crawled-spiders.js';
+import { chosenCrawl, crawlsOf, type FoundCrawl, findCrawl, requiredItems } from './find-crawl.js';
+import type { ItemSource } from './write-export.js';
+
+export interface ExportQuery {
+  readonly project: string;
+  /** None is the whole project. */
+  readonly spider?: string;
+  /** By default the published one; a single spider that has none gives its latest. */
+  readonly crawl?: CrawlChoice;
+  /** Every published crawl, with each URL's newest items. */
+  readonly all?: boolean;
+}
+
+export interface SpiderSource extends ItemSource {
+  readonly spider: string;
+  /** Null with `all`. */
+  readonly crawl: CrawlSummary | null;
+}
+
+export interface ExportPlan {
+  readonly sources: readonly SpiderSource[];
+  /** What the operator might have expected instead. */
+  readonly notes: readonly string[];
+}
+
+/** A command's items need not say whose they are, but among other spiders' they must. */
+async function* signed(batches: ItemBatches, spider: string): ItemBatches {
+  const signature = `"spider_name":${JSON.stringify(spider)}`;
+  const sign = (line: string): string => {
+    const item = line.includes(signature) ? null : parseItem(line);
+    if (item === null || 'spider_name' in item) return line;
+    return `${line.slice(0, -1)}${Object.keys(item).length > 0 ? ',' : ''}${signature}}`;
+  };
+  for await (const lines of batches) yield lines.map(sign);
+}
+
+function sourceOf(workspace: Workspace, query: ExportQuery, found: FoundCrawl): SpiderSource {
+  const { project, spider, crawl } = found.view;
+  const files = query.all ? publishedFiles(spiderDataDir(workspace, project, spider)) : null;
+  const read = (): ItemBatches => (files ? distinctItems(files) : requiredItems(found));
+  // Items that are gone must be known before the first byte is written.
+  read();
+  return {
+    spider,
+    crawl: files ? null : crawl,
+    read: query.spider === undefined ? () => signed(read(), spider) : read,
+  };
+}
+
+function incrementalNotes(sources: readonly SpiderSource[]): string[] {
+  const names = sources.filter(({ crawl }) => crawl?.counts?.incremental).map(({ spider }) => spider);
+  if (names.length === 0) return [];
+  return [`an incremental crawl holds only the items that were new (${listed(names)}); --all gives every item once`];
+}
+
+async function planSpider(workspace: Workspace, store: Store, query: ExportQuery, spider: string): Promise<ExportPlan> {
+  const crawl = query.all ? 'published' : query.crawl;
+  const { found: named, crawls } = await findCrawl(workspace, store, { project: query.project, spider, crawl });
+  const found = (crawl === undefined && chosenCrawl(crawls, 'published')) || named;
+  const sources = [sourceOf(workspace, query, found)];
+  const newer = `there is a newer crawl (${named.view.crawl.state}); --crawl latest exports that one`;
+  return { sources, notes: [...(found === named ? [] : [newer]), ...incrementalNotes(sources)] };
+}
+
+/** Which items an export holds. It throws before anything is written. */
+export async function planExport(workspace: Workspace, store: Store, query: ExportQuery): Promise<ExportPlan> {
+  if (query.all && query.crawl !== undefined) throw new UserError('--all takes every published crawl; drop --crawl');
+  if (query.spider !== undefined) return planSpider(workspace, store, query, query.spider);
+  const { crawl: choice = 'published' } = query;
+  if (typeof choice === 'number') throw new UserError("a crawl's number belongs to one spider; name the spider");
+  const project = await existingProject(workspace, store, query.project);
+  const sources: SpiderSource[] = [];
+  const lacking: string[] = [];
+  for (const spider of crawledSpiders(workspace, project)) {
+    const found = chosenCrawl(crawlsOf(workspace, project, spider), choice);
+    if (found) sources.push(sourceOf(workspace, query, found));
+    else lacking.push(spider);
+  }
+  if (sources.length === 0) {
+    const remedy = lacking.length > 0 ? '--crawl latest exports what it has' : `run parallel-crawl ${project}`;
+    throw new NoCrawlError(`project ${project} has no ${choice} crawl; ${remedy}`);
+  }
+  const leftOut = lacking.length > 0 ? [`left out, having no ${choice} crawl: ${listed(lacking)}`] : [];
+  return { sources, notes: [...leftOut, ...incrementalNotes(sources)] };
+}

@@ -1,0 +1,62 @@
+import type { Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import type { ItemBatches } from '../../dataset/queries/item-batches.js';
+import { counted } from '../../model/wording.js';
+import { CsvSheet, exactItem, MAX_CELL_LENGTH } from './csv-sheet.js';
+
+export type ExportFormat = 'jsonl' | 'json' | 'csv';
+
+/** Anything that can be exported. CSV reads it twice: once for the columns, and once for the rows. */
+export interface ItemSource {
+  read(): ItemBatches;
+}
+
+export interface ExportLayout {
+  readonly format: ExportFormat;
+  /** Only these fields, in this order. */
+  readonly fields?: readonly string[];
+  /** Between the cells of a CSV row. */
+  readonly delimiter?: string;
+}
+
+export interface ExportResult {
+  readonly items: number;
+  readonly warnings: readonly string[];
+}
+
+/** Streams the items at the pace of `output`, and ends it. */
+export async function writeExport(
+  sources: readonly ItemSource[],
+  layout: ExportLayout,
+  output: Writable,
+): Promise<ExportResult> {
+  const { format, fields } = layout;
+  const unseen = new Set(fields);
+  const sheet = new CsvSheet(fields, layout.delimiter);
+  let items = 0;
+
+  const narrowed = (line: string): string => {
+    const item = exactItem(line);
+    for (const field of unseen) if (Object.hasOwn(item, field)) unseen.delete(field);
+    return JSON.stringify(Object.fromEntries(fields?.map((field) => [field, item[field] ?? null]) ?? []));
+  };
+  async function* batches(): ItemBatches {
+    for (const source of sources) for await (const lines of source.read()) if (lines.length > 0) yield lines;
+  }
+  async function* text(): AsyncGenerator<string> {
+    if (format === 'csv') yield await sheet.header(batches());
+    for await (const batch of batches()) {
+      const lines = fields ? batch.map(narrowed) : batch;
+      if (format === 'csv') yield sheet.rows(lines);
+      else if (format === 'jsonl') yield `${lines.join('\n')}\n`;
+      else yield `${items === 0 ? '[' : ','}\n${lines.join(',\n')}`;
+      items += lines.length;
+    }
+    if (format === 'json') yield items === 0 ? '[]\n' : '\n]\n';
+  }
+  await pipeline(text, output);
+
+  const cut = `${counted(sheet.cutCells, 'cell')} cut to ${counted(MAX_CELL_LENGTH, 'character')}, a spreadsheet's limit; JSONL keeps all`;
+  const absent = items === 0 ? [] : [...unseen].map((field) => `no item has the field ${JSON.stringify(field)}`);
+  return { items, warnings: [...(sheet.cutCells > 0 ? [cut] : []), ...absent] };
+}

@@ -1,0 +1,79 @@
+import { extname } from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { SpiderSource } from '../../app/inspect/export-sources.js';
+import type { ExportFormat, ExportLayout } from '../../app/inspect/write-export.js';
+import type { CrawlChoice } from '../../model/crawl-views.js';
+import { UserError } from '../../model/user-error.js';
+import { counted } from '../../model/wording.js';
+import { inWorkspace, subcommand } from '../command-context.js';
+import { commaList, crawlOption } from '../crawl-option.js';
+import { crawlName } from '../print/crawl-wording.js';
+import { asText, printWarnings } from '../print/lines.js';
+
+interface ExportOptions extends Partial<ExportLayout> {
+  output?: string;
+  crawl?: CrawlChoice;
+  all?: boolean;
+  json?: boolean;
+}
+
+const FORMATS: Record<string, ExportFormat> = { '.json': 'json', '.csv': 'csv', '.tsv': 'csv' };
+
+function delimiterOf(typed: string): string {
+  if (/^(?:tab|\\t|\t)$/i.test(typed)) return '\t';
+  if (/^[,;|]$/.test(typed)) return typed;
+  throw new InvalidArgumentError('Give one of , ; | or tab');
+}
+
+function layoutOf({ format, fields, delimiter, json }: ExportOptions, file: string | null): ExportLayout {
+  const extension = extname(file ?? '').toLowerCase();
+  if (/^\.(?:xlsx?|ods|parquet|gz|zip)$/.test(extension)) {
+    throw new UserError(`export writes no ${extension} files; name a .csv, .json or .jsonl file`);
+  }
+  const isDocument = json && file === null;
+  if (isDocument && format && format !== 'json') throw new UserError(`--json with --format ${format} needs --output`);
+  return {
+    format: format ?? (isDocument ? 'json' : (FORMATS[extension] ?? (delimiter ? 'csv' : 'jsonl'))),
+    fields,
+    delimiter: delimiter ?? (extension === '.tsv' ? '\t' : ','),
+  };
+}
+
+function origin(project: string, sources: readonly SpiderSource[]): string {
+  const [only, ...others] = sources;
+  if (!only || others.length > 0) return `${counted(sources.length, 'spider')} of ${project}`;
+  return `${project}/${only.spider}, ${only.crawl ? crawlName(only.crawl) : 'all published crawls'}`;
+}
+
+export function register(program: Command): void {
+  subcommand(program, 'export <project> [spider]', "write a spider's or a project's items as JSONL, JSON or CSV", [
+    'crawlctl export news bbc -o bbc.csv',
+    'crawlctl export news --all | gzip > news.jsonl.gz',
+  ])
+    .option('-o, --output <file>', 'write to this file (default: standard output)')
+    .addOption(new Option('-f, --format <format>', "default: the file's, or jsonl").choices(['jsonl', 'json', 'csv']))
+    .option('--all', "every published crawl, with each URL's newest items: the whole of an incremental spider")
+    .addOption(crawlOption('published'))
+    .option('--fields <names>', 'only these fields, in this order', commaList)
+    .option('--delimiter <character>', 'between the cells of a CSV row: , ; | or tab', delimiterOf)
+    .action((project: string, spider: string | undefined, options: ExportOptions, command: Command) =>
+      inWorkspace(command, 'look', async ({ workspace, store, print }) => {
+        const { planExport } = await import('../../app/inspect/export-sources.js');
+        const { writeExport } = await import('../../app/inspect/write-export.js');
+        const { exportToFile } = await import('../../app/inspect/export-file.js');
+        const { output = '-', crawl, all } = options;
+        const file = output === '-' ? null : output;
+        const layout = layoutOf(options, file);
+        const { sources, notes } = await planExport(workspace, store, { project, spider, crawl, all });
+        const { items, warnings } = await (file === null
+          ? writeExport(sources, layout, process.stdout)
+          : exportToFile(sources, layout, file));
+        printWarnings([...notes, ...warnings]);
+        const line = `Exported ${counted(items, 'item')} from ${origin(project, sources)}`;
+        const spiders = sources.map((source) => ({ spider: source.spider, crawl: source.crawl }));
+        const report = { project, file, format: layout.format, items, spiders, warnings: [...notes, ...warnings] };
+        if (file === null) process.stderr.write(asText([line]));
+        else print(report, () => [`${line} to ${file}`]);
+      }),
+    );
+}

@@ -1,0 +1,25 @@
+import type { CrawlState } from '../crawls.js';
+import type { Dataset } from '../open-dataset.js';
+
+export interface CrawlEntry {
+  readonly id: number;
+  readonly run: string;
+  readonly definitionHash: string;
+  readonly state: CrawlState;
+  readonly startedAt: number;
+  readonly savedAt: number;
+  /** JSON. */
+  readonly counts: string | null;
+  readonly failure: string | null;
+  /** Relative to the dataset's folder. */
+  readonly file: string | null;
+  readonly hasPages: 0 | 1;
+}
+
+/** Newest first. */
+export function crawlHistory(dataset: Dataset): CrawlEntry[] {
+  const sql = `SELECT id, run, definition_hash AS definitionHash, state, started_at AS startedAt, saved_at AS savedAt,
+    counts, failure, coalesce(output, draft) AS file, EXISTS (SELECT 1 FROM pages WHERE crawl = crawls.id) AS hasPages
+    FROM crawls ORDER BY id DESC`;
+  return dataset.prepare<[], CrawlEntry>(sql).all();
+}

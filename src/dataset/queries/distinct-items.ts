@@ -1,0 +1,40 @@
+import { createHash } from 'node:crypto';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { type ItemBatches, itemsInFile, parseItem } from './item-batches.js';
+
+/** Newest first. They are found by name, so those from before a crawl.db was deleted count too. */
+export function publishedFiles(folder: string): string[] {
+  const named = (parent: string, name: RegExp): string[] =>
+    readdirSync(parent)
+      .filter((entry) => name.test(entry))
+      .map((entry) => join(parent, entry));
+  return named(folder, /^\d{4}-\d\d-\d\d$/)
+    .flatMap((day) => named(day, /^crawl_\d{6}\.jsonl$/))
+    .sort()
+    .reverse();
+}
+
+function keyOf(line: string): Buffer {
+  const item = parseItem(line);
+  const identity = typeof item?.url === 'string' ? item.url : JSON.stringify({ ...item, scraped_at: undefined });
+  return createHash('sha256').update(identity).digest().subarray(0, 16);
+}
+
+/** Each URL's items from the first of the files that has any. An item without a `url` goes by its content. */
+export async function* distinctItems(files: readonly string[]): ItemBatches {
+  // A database without a name spills to a temporary file, which SQLite removes.
+  const seen = new Database('');
+  try {
+    seen.exec('PRAGMA journal_mode = OFF; CREATE TABLE seen (key BLOB PRIMARY KEY, file INTEGER) WITHOUT ROWID; BEGIN');
+    const claim = seen.prepare(
+      'INSERT INTO seen VALUES (?, ?) ON CONFLICT DO UPDATE SET file = file WHERE file = excluded.file',
+    );
+    for (const [index, file] of files.entries()) {
+      for await (const lines of itemsInFile(file)) yield lines.filter((line) => claim.run(keyOf(line), index).changes);
+    }
+  } finally {
+    seen.close();
+  }
+}

@@ -1,0 +1,35 @@
+import { URL_RESULTS, type UrlCount, type UrlResult, type UrlTotals } from '../../model/crawl-views.js';
+import type { Dataset } from '../open-dataset.js';
+
+const MAX_REASONS = 200;
+
+interface Group extends UrlCount {
+  readonly items: number;
+  readonly bytes: number;
+  readonly milliseconds: number;
+  readonly timed: number;
+}
+
+// A redirect's reason is its target, which would make a group of each. `+crawl` reads the table in order, not by URL.
+const GROUPS = `
+  SELECT result, status, iif(result = 'redirected', NULL, reason) AS reason, count(*) AS count, total(items) AS items,
+    total(bytes) AS bytes, total(milliseconds) AS milliseconds, count(milliseconds) AS timed
+    FROM pages WHERE +crawl = @crawl GROUP BY 1, 2, 3
+  UNION ALL
+  SELECT 'ignored', NULL, reason, count(*), 0, 0, 0, 0 FROM ignored_links AS link WHERE crawl = @crawl
+    AND NOT EXISTS (SELECT 1 FROM pages WHERE crawl = @crawl AND identity = link.identity) GROUP BY reason
+  ORDER BY count DESC`;
+
+export function urlTotals(dataset: Dataset, crawl: number): UrlTotals {
+  const results = Object.fromEntries(URL_RESULTS.map((result) => [result, 0])) as Record<UrlResult, number>;
+  const reasons: UrlCount[] = [];
+  const sum = { items: 0, bytes: 0, milliseconds: 0, timed: 0 };
+  for (const group of dataset.prepare<{ crawl: number }, Group>(GROUPS).iterate({ crawl })) {
+    const { result, status, reason, count } = group;
+    results[result] += count;
+    if (reasons.length < MAX_REASONS) reasons.push({ result, status, reason, count });
+    for (const key of ['items', 'bytes', 'milliseconds', 'timed'] as const) sum[key] += group[key];
+  }
+  const meanMilliseconds = sum.timed > 0 ? Math.round(sum.milliseconds / sum.timed) : null;
+  return { results, reasons, items: sum.items, bytes: sum.bytes, meanMilliseconds };
+}
