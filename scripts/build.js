@@ -10,6 +10,7 @@ const programs = {
   'parallel-crawl': { main: 'src/cli/parallel-crawl.ts' },
   crawlctl: { main: 'src/cli/crawlctl.ts' },
   reaper: { main: 'src/app/reaper-main.ts' },
+  probe: { main: 'src/crawl/probe/main.ts' },
   crawler: { main: 'src/crawl/main.ts' },
 };
 

@@ -26,8 +26,12 @@ function plainFetcher(http: HttpClient, network: Network): Fetcher {
 }
 
 /** Throws a UserError for a header or a proxy that no request could use. */
-export function createFetcher(definition: Definition, hooks: FetcherHooks): Fetcher {
-  const network = new Network(new AddressGuard(definition), chooseProxies(definition.settings, process.env));
+export function createFetcher(
+  definition: Definition,
+  hooks: FetcherHooks,
+  guard: AddressGuard = new AddressGuard(definition),
+): Fetcher {
+  const network = new Network(guard, chooseProxies(definition.settings, process.env));
   const http = new HttpClient(definition, network);
   const strategy = strategyOf(definition.settings);
   if (strategy === 'http') return plainFetcher(http, network);

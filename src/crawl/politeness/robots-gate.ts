@@ -17,6 +17,8 @@ const RULES_LIFE_MS = 86_400_000;
 const OUTAGE_LIFE_MS = 60_000;
 const REMEMBERED_ORIGINS = 500;
 
+type Pacer = Pick<Scheduler, 'turn' | 'setCrawlDelay'>;
+
 interface Entry {
   readonly verdict: Promise<RobotsRules | Outage>;
   expiresAt: number;
@@ -26,11 +28,11 @@ interface Entry {
 export class RobotsGate {
   readonly #definition: Definition;
   readonly #fetcher: Fetcher;
-  readonly #scheduler: Scheduler;
+  readonly #scheduler: Pacer;
   readonly #signal: AbortSignal;
   readonly #entries = new Map<string, Entry>();
 
-  constructor(definition: Definition, fetcher: Fetcher, scheduler: Scheduler, signal: AbortSignal) {
+  constructor(definition: Definition, fetcher: Fetcher, scheduler: Pacer, signal: AbortSignal) {
     this.#definition = definition;
     this.#fetcher = fetcher;
     this.#scheduler = scheduler;

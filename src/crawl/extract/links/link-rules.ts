@@ -23,7 +23,7 @@ const IGNORED_EXTENSIONS =
   mp3 wma ogg wav ra aac mid au aiff 3gp asf asx avi mov mp4 mpg qt rm swf wmv m4a m4v flv webm xls xlsm xlsx xltm
   xltx potm potx ppt pptm pptx pps doc docb docm docx dotm dotx odt ods odg odp css pdf exe bin rss dmg iso apk jar
   hta cpl msi msp`.split(/\s+/);
-const FILE_URL = new RegExp(
+export const FILE_URL: RegExp = new RegExp(
   `^[^?#]*\\.(?:${IGNORED_EXTENSIONS.join('|').replace('.', '\\.')})(?:;[^/?#]{0,200})?(?:[?#]|$)`,
   'i',
 );

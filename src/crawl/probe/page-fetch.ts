@@ -1,0 +1,100 @@
+import type { ProbeOrder, UrlTest } from '../../model/url-test.js';
+import { AddressGuard } from '../fetch/address-guard.js';
+import { createFetcher } from '../fetch/create-fetcher.js';
+import type { Fetcher, FetchResponse } from '../fetch/fetcher.js';
+import { RobotsGate } from '../politeness/robots-gate.js';
+import { NO_RULES, type RobotsRules } from '../politeness/robots-rules.js';
+import { locationOf, MAX_REDIRECTS, metaRefreshOf } from '../redirects.js';
+import { MAX_SITEMAP_BYTES } from '../sources/sitemap-settings.js';
+import type { UrlJudge } from './url-judge.js';
+
+const PRIVATE_REMEDY = 'set ALLOW_PRIVATE_ADDRESSES to crawl it';
+
+function guardFor({ definition, url, refusePrivate }: ProbeOrder): AddressGuard {
+  // A definition exempts the private hosts that it names, so the strict guard is given none of it.
+  if (refusePrivate) return new AddressGuard({ name: definition.name });
+  return new AddressGuard({ ...definition, start_urls: [...(definition.start_urls ?? []), url] });
+}
+
+/** Fetches one page as a crawl does, through robots.txt and each redirect, but at once and without retries. */
+export class PageFetch {
+  robots: UrlTest['robots'];
+  rules: RobotsRules = NO_RULES;
+  milliseconds = 0;
+  readonly redirects: UrlTest['redirects'][number][] = [];
+  readonly errors: string[] = [];
+  readonly logs: string[] = [];
+  readonly #order: ProbeOrder;
+  readonly #judge: UrlJudge;
+  readonly #signal: AbortSignal;
+  readonly #fetcher: Fetcher;
+  readonly #gate: RobotsGate;
+
+  constructor(order: ProbeOrder, judge: UrlJudge, signal: AbortSignal) {
+    const { definition } = order;
+    this.robots = definition.settings?.ROBOTSTXT_OBEY === false ? 'not-obeyed' : 'allowed';
+    this.#order = order;
+    this.#judge = judge;
+    this.#signal = signal;
+    const hooks = {
+      waitForTurn: async (): Promise<void> => {},
+      mayVisit: (url: string): Promise<boolean> => this.#mayVisit(new URL(url)),
+      log: (line: string): void => void this.logs.push(line),
+    };
+    this.#fetcher = createFetcher(definition, hooks, guardFor(order));
+    this.#gate = new RobotsGate(
+      { ...definition, settings: { ...definition.settings, RETRY_TIMES: 0 } },
+      this.#fetcher,
+      { turn: async () => ({ end(): void {} }), setCrawlDelay(): void {} },
+      signal,
+    );
+  }
+
+  /** The last answer, or null when `errors` says why none came. */
+  async fetch(isSitemap: boolean): Promise<FetchResponse | null> {
+    const kind = isSitemap
+      ? ({ kind: 'file', truncateAt: MAX_SITEMAP_BYTES + 1 } as const)
+      : ({ kind: 'page' } as const);
+    for (let { url } = this.#order; await this.#passesRobots(url); ) {
+      const startedAt = performance.now();
+      const answer = await this.#fetcher.fetch({ ...kind, url, signal: this.#signal });
+      this.milliseconds = Math.round(performance.now() - startedAt);
+      if (!answer.ok) return this.#fail(answer.detail);
+      const { status } = answer;
+      if (answer.url !== url) this.redirects.push({ url, status, to: answer.url });
+      const to = locationOf(answer) ?? (status >= 200 && status < 300 ? await metaRefreshOf(answer) : null);
+      if (to === null) return answer;
+      this.redirects.push({ url: answer.url, status, to });
+      const objection = this.#judge.objectionTo(new URL(to), new URL(url));
+      if (objection !== null) return this.#fail(`a redirect was not followed: ${objection}`);
+      if (this.redirects.length > MAX_REDIRECTS) return this.#fail(`a redirect loop: over ${MAX_REDIRECTS} redirects`);
+      url = to;
+    }
+    return null;
+  }
+
+  close(): Promise<void> {
+    return this.#fetcher.close();
+  }
+
+  async #passesRobots(url: string): Promise<boolean> {
+    const access = await this.#gate.rulesFor(new URL(url).origin);
+    if ('allows' in access) this.rules = access;
+    if ('allows' in access && access.allows(url)) return true;
+    this.robots = 'allows' in access ? 'forbidden' : 'unavailable';
+    this.#fail('allows' in access ? `robots.txt forbids ${url}, so it was not fetched` : access.reason);
+    return false;
+  }
+
+  async #mayVisit(url: URL): Promise<boolean> {
+    if (this.#judge.objectionTo(url, new URL(this.#order.url)) !== null) return false;
+    const access = await this.#gate.rulesFor(url.origin);
+    return 'allows' in access && access.allows(url.href);
+  }
+
+  #fail(reason: string): null {
+    const remedy = this.#order.refusePrivate ? 'only public addresses may be tested this way' : PRIVATE_REMEDY;
+    this.errors.push(reason.replace(PRIVATE_REMEDY, remedy));
+    return null;
+  }
+}

@@ -1,0 +1,135 @@
+import { withoutPasswords } from '../../model/printable.js';
+import type { ProbeOrder, TestedLink, UrlTest, UrlVerdict } from '../../model/url-test.js';
+import { errorMessage, UserError } from '../../model/user-error.js';
+import { quoted, suggestion } from '../../spiders/problem.js';
+import { describeStatus } from '../describe-status.js';
+import { crawlPlan } from '../extract/crawl-plan.js';
+import { createPageReader } from '../extract/create-page-reader.js';
+import type { PageReader } from '../extract/page-reader.js';
+import type { FetchResponse } from '../fetch/fetcher.js';
+import { sitemapLinks } from '../sources/sitemap-links.js';
+import { sitemapSince } from '../sources/sitemap-settings.js';
+import { withinTimeLimit } from '../time-limit.js';
+import { PageFetch } from './page-fetch.js';
+import { UrlJudge } from './url-judge.js';
+
+const MAX_LINKS = 5000;
+const SITEMAP_URL = /\.(?:xml|txt|rss|atom)(?:\.gz)?(?:\?|$)/i;
+
+/** A reader compiles only the callbacks that something names, so the chosen one is named by a template. */
+function readerFor({ definition, url, callback }: ProbeOrder): Promise<PageReader> {
+  if (callback === undefined) return createPageReader(definition);
+  const known = [...crawlPlan(definition).callbacks.keys()];
+  if (!known.includes(callback)) {
+    throw new UserError(`${definition.name} has no callback ${quoted(callback)}; ${suggestion(callback, known)}`);
+  }
+  const settings = { ...definition.settings, GENERATED_URLS: [{ template: url, callback }] };
+  return createPageReader({ ...definition, settings });
+}
+
+export async function judgeUrl(order: ProbeOrder): Promise<UrlVerdict> {
+  const judge = new UrlJudge(order.definition, await readerFor(order));
+  return withinTimeLimit(() => judge.verdictOn(order.url));
+}
+
+class PageTest {
+  readonly #order: ProbeOrder;
+  readonly #reader: PageReader;
+  readonly #judge: UrlJudge;
+  readonly #fetch: PageFetch;
+  readonly #links: TestedLink[] = [];
+  readonly #linkCounts = { found: 0, followed: 0 };
+
+  constructor(order: ProbeOrder, reader: PageReader, signal: AbortSignal) {
+    this.#order = order;
+    this.#reader = reader;
+    this.#judge = new UrlJudge(order.definition, reader);
+    this.#fetch = new PageFetch(order, this.#judge, signal);
+  }
+
+  async run(): Promise<UrlTest> {
+    const { definition, url } = this.#order;
+    const fetch = this.#fetch;
+    const startedAt = new Date().toISOString();
+    const isSitemap = !!definition.settings?.USE_SITEMAP && (this.#judge.isStartUrl(url) || SITEMAP_URL.test(url));
+    const answer = await fetch.fetch(isSitemap).finally(() => fetch.close());
+    const verdict = withinTimeLimit(() => this.#verdict(answer?.url ?? url, isSitemap));
+    let items: UrlTest['items'] = [];
+    try {
+      if (answer && answer.status >= 300) fetch.errors.push(describeStatus(answer.status));
+      else if (answer && isSitemap) await this.#readSitemap(answer);
+      else if (answer) items = withinTimeLimit(() => this.#readPage(answer, verdict));
+    } catch (error) {
+      fetch.errors.push(errorMessage(error));
+    }
+    const { robots, redirects, errors, logs, milliseconds } = fetch;
+    return {
+      ...{ url: withoutPasswords(url), startedAt, endedAt: new Date().toISOString(), verdict, robots },
+      crawlDelaySeconds: fetch.rules.crawlDelaySeconds,
+      redirects: redirects.map((hop) => ({ ...hop, url: withoutPasswords(hop.url), to: withoutPasswords(hop.to) })),
+      response: answer && {
+        ...{ url: withoutPasswords(answer.url), status: answer.status, headers: answer.headers },
+        ...{ bytes: answer.transferred, milliseconds },
+      },
+      ...{ links: this.#links, linkCounts: this.#linkCounts, items, errors: errors.map(withoutPasswords), logs },
+    };
+  }
+
+  #verdict(landing: string, isSitemap: boolean): UrlVerdict {
+    const { url, callback } = this.#order;
+    if (isSitemap) return { wanted: true, rule: 'USE_SITEMAP', callback: null, follow: true, reason: null };
+    const first = this.#judge.verdictOn(url);
+    // As in a crawl, a start URL without a callback takes that of the page it redirects to.
+    const verdict = first.callback === null && this.#judge.isStartUrl(url) ? this.#judge.asStartUrl(landing) : first;
+    return callback === undefined ? verdict : { ...verdict, callback };
+  }
+
+  #readPage({ url, headers, body }: FetchResponse, verdict: UrlVerdict): UrlTest['items'] {
+    const page = { url, contentType: headers['content-type'], body };
+    // The links of a page that no rule wants still show what the rules would take.
+    const follow = verdict.follow || verdict.rule === null;
+    const reading = this.#reader.read(page, { callback: verdict.callback, follow });
+    this.#fetch.errors.push(...reading.errors);
+    const unfollowed = `${verdict.rule} does not follow the links of this page`;
+    const judged = new Map(this.#judge.rules.linksOn(page).map((link) => [link.url, link]));
+    for (const { url: target, visit } of reading.links) {
+      const rule = visit.carried ? `callbacks.${verdict.callback}.iterate` : (judged.get(target)?.rule ?? null);
+      this.#addLink({ url: target, rule, callback: visit.callback, reason: null }, url);
+      judged.delete(target);
+    }
+    for (const link of judged.values())
+      this.#addLink({ ...link, callback: null, reason: link.reason ?? unfollowed }, url);
+    const bookkeeping = { spider_name: this.#order.definition.name, scraped_at: new Date().toISOString() };
+    const address = Object.assign(new URL(url), { username: '', password: '' }).href;
+    return reading.items.map((fields) => ({ url: address, ...fields, ...bookkeeping }));
+  }
+
+  async #readSitemap(answer: FetchResponse): Promise<void> {
+    const since = sitemapSince(this.#order.definition.settings?.SITEMAP_SINCE, Date.now());
+    const everyEntry = { visitForSitemapEntry: () => ({ callback: null, follow: false }) };
+    for await (const found of sitemapLinks(answer, everyEntry, since)) {
+      if ('fault' in found) throw new UserError(found.fault);
+      withinTimeLimit(() => {
+        for (const url of found.sitemaps)
+          this.#addLink({ url, rule: 'USE_SITEMAP', callback: null, reason: null }, answer.url);
+        for (const { url } of found.links) this.#addLink({ url, ...this.#judge.asSitemapEntry(url) }, answer.url);
+      });
+    }
+  }
+
+  #addLink({ url, rule, callback, reason: ruleReason }: Omit<TestedLink, 'followed'>, from: string): void {
+    const target = new URL(url);
+    // Another origin's robots.txt is not fetched for a link's sake.
+    const isForbidden = target.origin === new URL(from).origin && !this.#fetch.rules.allows(url);
+    const reason = this.#judge.objectionTo(target) ?? ruleReason ?? (isForbidden ? 'robots.txt forbids it' : null);
+    this.#linkCounts.found += 1;
+    if (reason === null) this.#linkCounts.followed += 1;
+    if (this.#links.length >= MAX_LINKS) return;
+    this.#links.push({ url: withoutPasswords(url), followed: reason === null, rule, callback, reason });
+  }
+}
+
+/** Fetches and reads one page with the crawler's own parts, and stores nothing. */
+export async function testPage(order: ProbeOrder, signal: AbortSignal): Promise<UrlTest> {
+  return new PageTest(order, await readerFor(order), signal).run();
+}

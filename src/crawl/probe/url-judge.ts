@@ -1,0 +1,68 @@
+import type { Definition, UrlTemplate } from '../../model/definition.js';
+import type { UrlVerdict } from '../../model/url-test.js';
+import { canonicalUrl } from '../extract/canonical-url.js';
+import type { PageReader } from '../extract/page-reader.js';
+import { RuleJudge, unwanted } from '../extract/rule-judge.js';
+import { type Scope, scopeOf } from '../scope.js';
+import { trapIn } from '../traps.js';
+
+/** Whether the template's fixed parts are all there, in order. */
+function fitsTemplate({ template }: UrlTemplate, url: string): boolean {
+  const parts = template.split(/\{[^}]*\}/).map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  return new RegExp(`^${parts.join('.+?')}$`).test(url);
+}
+
+/** What a crawl would do with a URL, by the way in which it would most likely come upon it. */
+export class UrlJudge {
+  readonly rules: RuleJudge;
+  readonly #definition: Definition;
+  readonly #reader: PageReader;
+  readonly #inScope: Scope;
+
+  constructor(definition: Definition, reader: PageReader) {
+    this.rules = new RuleJudge(definition);
+    this.#definition = definition;
+    this.#reader = reader;
+    this.#inScope = scopeOf(definition);
+  }
+
+  isStartUrl(url: string): boolean {
+    return (this.#definition.start_urls ?? []).some((start) => canonicalUrl(start) === canonicalUrl(url));
+  }
+
+  /** Why a link there, or a redirect from `from`, is not followed, or null. */
+  objectionTo(url: URL, from?: URL): string | null {
+    const isOwn = this.#inScope(url.hostname) || from?.hostname === url.hostname;
+    return isOwn ? trapIn(url) : `${url.hostname} is not in allowed_domains`;
+  }
+
+  asStartUrl(url: string, name = 'start_urls'): UrlVerdict {
+    const visit = this.#reader.visitForStartUrl(url);
+    const rule = this.rules.ruleGiving(visit.callback, url);
+    return { wanted: true, rule: rule === null ? name : `${name} and ${rule}`, ...visit, reason: null };
+  }
+
+  verdictOn(url: string): UrlVerdict {
+    const { GENERATED_URLS = [], USE_SITEMAP } = this.#definition.settings ?? {};
+    if (this.isStartUrl(url)) {
+      return { ...this.asStartUrl(url), ...(USE_SITEMAP && { rule: 'start_urls', callback: null }) };
+    }
+    const index = GENERATED_URLS.findIndex((template) => fitsTemplate(template, url));
+    const template = GENERATED_URLS[index];
+    if (template) {
+      const rule = `GENERATED_URLS[${index}]`;
+      const { callback, follow } = template;
+      if (callback === undefined) return { ...this.asStartUrl(url, rule), follow: follow ?? true };
+      return { wanted: true, rule, callback, follow: follow ?? false, reason: null };
+    }
+    const verdict = USE_SITEMAP ? this.asSitemapEntry(url) : this.rules.asLink(url);
+    const objection = this.objectionTo(new URL(url));
+    return objection === null ? verdict : { ...verdict, wanted: false, reason: objection };
+  }
+
+  asSitemapEntry(url: string): UrlVerdict {
+    const visit = this.#reader.visitForSitemapEntry(url);
+    if (!visit) return unwanted(this.rules.denial(url) ?? 'no rule matches it');
+    return { wanted: true, rule: this.rules.ruleGiving(visit.callback, url) ?? 'USE_SITEMAP', ...visit, reason: null };
+  }
+}
