@@ -1,25 +1,12 @@
 // Measures the built crawler against its targets: node bench/crawler/run.js [SECTION...]
 import assert from 'node:assert';
-import which from 'which';
+import { row, runSections } from '../sections.js';
 import { crawlee, ours, scrapy } from './crawlers.js';
 import { largePage, serveSite, smallPage } from './site.js';
 
 const PAGES = 2000;
 const BROWSER_PAGES = 100;
 const STARTS = 11;
-
-let missed = false;
-
-function row(name, value, unit, { atLeast, atMost } = {}) {
-  const target = atLeast ?? atMost;
-  const holds = atLeast ? value >= atLeast : value <= atMost;
-  if (target !== undefined && !holds) missed = true;
-  const verdict =
-    target === undefined ? '' : `${atLeast ? '>=' : '<='} ${target}`.padEnd(9) + (holds ? 'ok' : 'MISSED');
-  console.log(
-    `${name.padEnd(50)}${value.toFixed(value < 20 ? 2 : 0).padStart(8)} ${unit.padEnd(4)}${verdict}`.trimEnd(),
-  );
-}
 
 async function onSite(shape, work) {
   const site = await serveSite(shape);
@@ -98,14 +85,4 @@ const sections = {
   scale: { run: scale },
 };
 
-const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);
-if (process.platform !== 'linux' || !wanted.every((name) => Object.hasOwn(sections, name))) {
-  console.error(`usage, on Linux: node bench/crawler/run.js [${Object.keys(sections).join('|')}]...`);
-  process.exit(2);
-}
-for (const name of wanted) {
-  const { run, needs } = sections[name];
-  if (!needs || needs.some((program) => which.sync(program, { nothrow: true }))) await run();
-  else console.log(`${name}: skipped, because ${needs[0]} is not on PATH`);
-}
-process.exitCode = missed ? 1 : 0;
+await runSections(sections);
