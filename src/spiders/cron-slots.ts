@@ -22,7 +22,7 @@ function calendarOf({ cron, timezone }: CronSchedule): Calendar {
   if (known && known.spans.size < MOST_REMEMBERED) return known;
   if (calendars.size >= MOST_REMEMBERED) calendars.clear();
   // Required here, so that a project without a cron schedule never loads it and callers stay synchronous.
-  const croner: { Cron: typeof Cron } = createRequire(import.meta.url)('croner');
+  const croner: { Cron: typeof Cron } = createRequire(`${import.meta.dirname}/`)('croner');
   const calendar = { cron: new croner.Cron(cron, { timezone }), spans: new Map<number, number>() };
   calendars.set(key, calendar);
   return calendar;

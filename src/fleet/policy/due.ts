@@ -19,7 +19,7 @@ export type DueSpider = Pick<SpiderSummary, 'schedule' | 'invalid' | 'unsupporte
 export type DueHistory = Pick<Standing, 'recent' | 'lastEndedAt' | 'lastOkAt' | 'lastSeconds' | 'failuresInRow'>;
 
 function scheduleOf({ schedule, invalid }: DueSpider): Schedule | null {
-  if (schedule !== null) return readSchedule(schedule);
+  if (schedule) return readSchedule(schedule);
   return invalid === null ? null : SCHEDULE_OF_INVALID;
 }
 
