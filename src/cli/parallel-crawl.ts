@@ -1,9 +1,10 @@
-import { lstatSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { existsSync, lstatSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { Command } from 'commander';
 import { openWorkspace } from '../app/open-workspace.js';
 import { isScrapaiCheckout } from '../app/run/spider-source.js';
-import { openStore } from '../store/open-store.js';
+import { projectsDir, type Workspace } from '../model/workspace.js';
+import { openStore, openStoreIfPresent } from '../store/open-store.js';
 import { addRunFlags, interpretFlags, type RunFlags } from './run-flags.js';
 import { runFleet } from './run-fleet.js';
 import { configureProgram, runProgram, USAGE_STATUS } from './run-program.js';
@@ -28,6 +29,12 @@ function defaultHome(): string {
   return standsInForScript ? checkout : '.';
 }
 
+/** Otherwise only a database that is there already can know the project, and a slip must not make one. */
+function mayHaveSpiders(workspace: Workspace, project: string, { exec, from }: RunFlags): boolean {
+  const hasFolder = existsSync(join(projectsDir(workspace), project.trim()));
+  return hasFolder || exec !== undefined || from !== undefined || isScrapaiCheckout(workspace.home);
+}
+
 async function run(project: string, spiders: string[], flags: RunFlags): Promise<void> {
   const { request, manner } = interpretFlags(flags);
   const listed = await Promise.all(
@@ -36,7 +43,8 @@ async function run(project: string, spiders: string[], flags: RunFlags): Promise
   const names = [...spiders, ...listed.flat()];
   keepHeapSmall();
   const workspace = await openWorkspace(flags.home, defaultHome());
-  const store = openStore(workspace);
+  const starts = !manner.dryRun && mayHaveSpiders(workspace, project, flags);
+  const store = starts ? openStore(workspace) : openStoreIfPresent(workspace);
   try {
     await runFleet(workspace, store, { ...request, project, names: names.length > 0 ? names : undefined }, manner);
   } finally {

@@ -1,3 +1,5 @@
+import { closeSync } from 'node:fs';
+import { isatty } from 'node:tty';
 import type { LiveRun } from '../app/run/start-run.js';
 import type { RunDisplay } from './run-display.js';
 
@@ -27,7 +29,16 @@ export function handleSignals(run: Promise<LiveRun>, display: RunDisplay): () =>
   };
   for (const signal of STOP_SIGNALS) process.on(signal, stop);
   process.on('SIGHUP', () => display.hideProgress());
+  outliveTerminal();
   return () => {
     for (const signal of STOP_SIGNALS) process.off(signal, stop);
   };
+}
+
+/** As it exits, Node restores the terminal's modes, and aborts if that has hung up. It passes over closed descriptors. */
+function outliveTerminal(): void {
+  const terminals = [0, 1, 2].filter(isatty);
+  process.once('exit', () => {
+    for (const descriptor of terminals) if (!isatty(descriptor)) closeSync(descriptor);
+  });
 }

@@ -8,10 +8,13 @@ import type { FleetJob } from './launcher.js';
 import { exitValueOf, signalNumberOf } from './policy/scoreboard.js';
 
 const HEADER = 'Seq\tHost\tStarttime\tJobRuntime\tSend\tReceive\tExitval\tSignal\tCommand\n';
-const ROW = /^\d+\t[^\t]*\t *[\d.]+\t *[\d.]+\t\d+\t\d+\t(-?\d+)\t(\d+)\t(.*)$/;
+const ROW = /^(\d+)\t[^\t]*\t *([\d.]+)\t *([\d.]+)\t\d+\t\d+\t(-?\d+)\t(\d+)\t(.*)$/;
 const LARGEST_BYTES = 256 * 2 ** 20;
 
 export interface JobLogRow {
+  readonly seq: number;
+  readonly startedAt: number;
+  readonly seconds: number;
   readonly command: string;
   readonly succeeded: boolean;
 }
@@ -37,20 +40,31 @@ export function formatRow(job: FleetJob, result: JobResult, facts: RowFacts): st
   return `${columns.join('\t')}\n`;
 }
 
-/** The whole rows of a job log; one that does not exist yet has none. */
-export function readJobLog(file: string): JobLogRow[] {
+/** The whole rows of a job log, and how many other lines it has. One that does not exist yet has neither. */
+export function readJobLog(file: string): { rows: JobLogRow[]; damagedLines: number } {
   // What follows the last line break is a row that a crash cut short.
   const lines = checkedText(file).split(/\r?\n/).slice(0, -1);
-  return lines.flatMap((line) => {
-    const [, exitValue, signal, command] = ROW.exec(line) ?? [];
+  const filled = lines.filter((line) => !HEADER.startsWith(line.trim()));
+  const rows = filled.flatMap((line) => {
+    const [, seq, start, runtime, exitValue, signal, command] = ROW.exec(line) ?? [];
+    if (command === undefined) return [];
     // Older versions of GNU parallel log a killed job with Exitval 0.
-    return command === undefined ? [] : { command, succeeded: exitValue === '0' && signal === '0' };
+    const succeeded = exitValue === '0' && signal === '0';
+    return {
+      seq: Number(seq),
+      startedAt: Math.round(Number(start) * 1000),
+      seconds: Number(runtime),
+      command,
+      succeeded,
+    };
   });
+  return { rows, damagedLines: filled.length - rows.length };
 }
 
 export class JobLogWriter {
   readonly #file: string;
   readonly #descriptor: number;
+  #mayBeTorn = false;
 
   constructor(file: string, mode: 'append' | 'replace') {
     this.#file = file;
@@ -69,8 +83,13 @@ export class JobLogWriter {
   /** One write in append mode, so that rows of overlapping runs never mix. */
   append(row: string): void {
     try {
+      // A disk that filled in mid-row may have room again, and the next row must not be glued to the stump.
+      const kept = this.#mayBeTorn ? wholeRowBytes(this.#file) : null;
+      if (kept) ftruncateSync(this.#descriptor, kept);
       appendFileSync(this.#descriptor, row);
+      this.#mayBeTorn = false;
     } catch (error) {
+      this.#mayBeTorn = true;
       throw explainStorageFault(error, this.#file);
     }
   }
@@ -98,7 +117,7 @@ function checkedText(file: string): string {
     throw explainStorageFault(error, file);
   }
   const first = text.trimStart().split(/\r?\n/, 1)[0] ?? '';
-  if (HEADER.startsWith(first) || ROW.test(first)) return text;
+  if (HEADER.startsWith(first.trimEnd()) || ROW.test(first)) return text;
   throw new UserError(
     `${file} is not a job log: its first line should be Seq, Host, Starttime and so on, between tabs; name another file`,
   );

@@ -5,6 +5,7 @@ import {
   admit,
   type Capacity,
   expectedGrowthMb,
+  imminentGrowthMb,
   isUnderPressure,
   type MachineLoad,
   type MemoryNeed,
@@ -69,8 +70,9 @@ export class RunningJobs {
   admission(job: FleetJob, others: number): Admission {
     const running = this.size;
     if (running > 0 && performance.now() < this.#calmAt) return 'no-memory';
-    const growthMb = this.#capacity.mode === 'auto' ? this.#growthMb() : 0;
-    const occupancy = { running, others, unmeasured: this.#unmeasured, growthMb };
+    const growthMb = this.#capacity.mode === 'auto' ? this.#sumOf(expectedGrowthMb) : 0;
+    const imminentMb = this.#sumOf(imminentGrowthMb);
+    const occupancy = { running, others, unmeasured: this.#unmeasured, growthMb, imminentMb };
     return admit(this.#needOf(job), occupancy, this.#capacity, this.#load);
   }
 
@@ -91,10 +93,9 @@ export class RunningJobs {
     return seenMb > job.memory.expectedMb ? { expectedMb: seenMb, recorded: false } : job.memory;
   }
 
-  #growthMb(): number {
+  #sumOf(growthOf: typeof expectedGrowthMb): number {
     return this.all().reduce(
-      (sum, { job, memoryMb, activeSeconds }) =>
-        sum + expectedGrowthMb(this.#needOf(job), memoryMb ?? 0, activeSeconds),
+      (sum, { job, memoryMb, activeSeconds }) => sum + growthOf(this.#needOf(job), memoryMb ?? 0, activeSeconds),
       0,
     );
   }

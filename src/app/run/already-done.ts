@@ -24,15 +24,17 @@ export function resultsOnRecord(members: readonly Member[]): EarlierResults {
 }
 
 export function resultsInJobLog(file: string, members: readonly Member[], sources: JobSources): EarlierResults {
-  const rows = readJobLog(file);
+  const { rows, damagedLines } = readJobLog(file);
   const patterns = members.map(({ name }) => loggedPatternOf(name, sources));
-  const { succeeded, unreadRows } = spidersOfRows(rows, patterns);
+  const { succeeded, unreadRows } = spidersOfRows(rows, patterns, sources.project);
   if (unreadRows > 0 && unreadRows === rows.length) {
     throw new UserError(
-      `${file} is the job log of another command, so its spiders cannot be told; give the --exec that it was written with, or name another file`,
+      `${file} is the job log of another command or project, so its spiders cannot be told; give the --exec that it was written with, or name another file`,
     );
   }
   const warnings = unreadRows > 0 ? [`${file}: ignoring ${counted(unreadRows, 'row')} of another command`] : [];
+  if (damagedLines > 0)
+    warnings.push(`${file}: ignoring ${counted(damagedLines, 'damaged row')}, whose spiders run again`);
   return { succeeded, warnings };
 }
 

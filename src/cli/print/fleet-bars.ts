@@ -4,7 +4,9 @@ import type { FleetProgress } from '../../fleet/fleet-events.js';
 import { jobLine, progressLine } from './run-wording.js';
 
 const REFRESH_MS = 200;
-const BAR_CELLS = 24;
+const MOST_BAR_CELLS = 24;
+/** In a narrow window the bar gives way to the figures beside it. */
+const FIGURES_COLUMNS = 50;
 const MOST_HELD_CHARACTERS = 65_536;
 const CLEAR_BELOW = '\x1b[J';
 
@@ -51,7 +53,8 @@ export class FleetBars {
 
   #refresh(): void {
     const { columns, rows } = this.#terminal;
-    const lines = screenLines(this.#progress(), Math.max(2, Math.floor((rows || 24) / 2)));
+    const cells = Math.max(4, Math.min(MOST_BAR_CELLS, (columns || 80) - FIGURES_COLUMNS));
+    const lines = screenLines(this.#progress(), Math.max(2, Math.floor((rows || 24) / 2)), cells);
     // A row that wrapped would throw the cursor's count off.
     this.#texts = lines.map((line) => cliTruncate(line, (columns || 80) - 1));
     // Rows are blanked rather than removed, so that the display does not jump as jobs come and go.
@@ -65,13 +68,13 @@ export class FleetBars {
   }
 }
 
-function screenLines(progress: FleetProgress, most: number): string[] {
-  const filled = Math.floor((progress.done / Math.max(1, progress.total)) * BAR_CELLS);
+function screenLines(progress: FleetProgress, most: number, cells: number): string[] {
+  const filled = Math.floor((progress.done / Math.max(1, progress.total)) * cells);
   const { running } = progress;
   const shown = running.length < most ? running : running.slice(0, most - 2);
   const nameWidth = Math.max(0, ...shown.map((job) => job.spider.length));
   return [
-    `${'█'.repeat(filled)}${'░'.repeat(BAR_CELLS - filled)} ${progressLine(progress)}`,
+    `${'█'.repeat(filled)}${'░'.repeat(cells - filled)} ${progressLine(progress)}`,
     ...shown.map((job) => jobLine(job, nameWidth)),
     ...(shown.length < running.length ? [`  and ${running.length - shown.length} more`] : []),
   ];

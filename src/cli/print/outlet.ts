@@ -25,10 +25,7 @@ export class Outlet {
 
   /** For the spiders' lines. A promise asks for a pause; once the reader is stuck, they go to the logs alone. */
   offer(text: string): Promise<void> | undefined {
-    if (this.#stuck && this.#stream.writableLength === 0) {
-      this.#stuck = false;
-      this.write('Some output was not shown, because nothing was reading it. The logs have it all.\n');
-    }
+    if (this.#stream.writableLength === 0) this.#stuck = false;
     if (this.#broken || this.#stuck) return undefined;
     this.write(text);
     if (this.#stream.writableLength < HIGH_WATER_BYTES) return undefined;
@@ -46,6 +43,7 @@ export class Outlet {
       };
       const timer = setTimeout(() => {
         this.#stuck = true;
+        this.write('Some output is left out here, because it was not being read. The logs have it all.\n');
         resume();
       }, PATIENCE_MS);
       this.#stream.on('drain', resume).on('error', resume);

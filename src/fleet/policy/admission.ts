@@ -36,16 +36,18 @@ export interface Occupancy {
   readonly unmeasured: number;
   /** What the running jobs are still expected to grow by. */
   readonly growthMb: number;
+  /** The part of that which is no guess, and is about to be needed. */
+  readonly imminentMb: number;
 }
 
 export type Admission = 'start' | 'no-slot' | 'no-memory' | 'no-cpu';
 
 export function admit(need: MemoryNeed, occupancy: Occupancy, capacity: Capacity, load: MachineLoad): Admission {
-  const { running, others, unmeasured, growthMb } = occupancy;
+  const { running, others, unmeasured, growthMb, imminentMb } = occupancy;
   if (running === 0) return 'start';
   const counted = capacity.mode === 'fixed' ? running : running + others;
   if ((capacity.mode === 'auto' ? running : counted) >= capacity.slots) return 'no-slot';
-  if (load.availableMb - need.expectedMb < 2 * criticalMb(load)) return 'no-memory';
+  if (load.availableMb - imminentMb - need.expectedMb < 2 * criticalMb(load)) return 'no-memory';
   if (capacity.mode !== 'auto' || counted < capacity.formulaSlots) return 'start';
 
   const reserveMb = Math.min(capacity.budget.reserveMb, load.totalMb / 4);
@@ -57,6 +59,11 @@ export function admit(need: MemoryNeed, occupancy: Occupancy, capacity: Capacity
 export function expectedGrowthMb(need: MemoryNeed, currentMb: number, ageSeconds: number): number {
   const settled = !need.recorded && ageSeconds > SETTLING_SECONDS;
   return Math.max(0, (settled ? currentMb * ROOM_TO_GROW : need.expectedMb) - currentMb);
+}
+
+/** Jobs that have only just started hold next to nothing yet, so without this a whole wave would seem to fit. */
+export function imminentGrowthMb(need: MemoryNeed, currentMb: number, ageSeconds: number): number {
+  return need.recorded && ageSeconds <= SETTLING_SECONDS ? Math.max(0, need.expectedMb - currentMb) : 0;
 }
 
 /** So little memory is left that the kernel will soon kill a process of its own choosing. */

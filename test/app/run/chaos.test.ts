@@ -1,0 +1,90 @@
+// CHAOS_ROUNDS=200 runs more rounds. Round N takes its choices from the seed CHAOS_SEED + N.
+import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
+import { expect } from 'vitest';
+import { itemPaths, site, spider, titles } from '../../crawl/sample-site.js';
+import { fleet, project, rowsOf } from '../../support/fleet.js';
+import { killIfAlive, processesOf, testOnLinux } from '../../support/processes.js';
+
+const FIRST_SEED = Number(process.env.CHAOS_SEED ?? 1);
+const SEEDS = Array.from({ length: Number(process.env.CHAOS_ROUNDS ?? 3) }, (_, round) => FIRST_SEED + round);
+const COMMANDS = ['a', 'b', 'c', 'd', 'e', 'stubborn'];
+const SPIDERS = [...COMMANDS, 'builtin'].sort();
+const OPTIONS = ['-j', '3', '--grace', '0.2', '--halt', 'never', '--joblog', '+shared.log'];
+
+// The lock is held until the last descendant is dead, so a copy that starts beside any survivor is caught.
+const SPIDER = `#!/bin/sh
+exec 9> "$1.lock"
+flock -n 9 || echo "$1" >> overlaps
+[ "$1" = stubborn ] && trap '' TERM
+setsid sleep 60 &
+echo "$1" >> started
+echo '{"n":1}' >> "$2"
+sleep 0.25 || exit
+echo '{"n":2}' >> "$2"
+`;
+
+const step = fc.record({
+  args: fc.oneof(fc.constantFrom([], ['--resume'], ['--resume-failed']), fc.subarray(SPIDERS, { minLength: 2 })),
+  afterMs: fc.integer({ min: 0, max: 450 }),
+  victims: fc.constantFrom('supervisor', 'supervisor', 'supervisor and watchdogs', 'children'),
+  pick: fc.nat(1000),
+});
+
+testOnLinux.each(SEEDS)(
+  'random kills among overlapping runs lose, double and leave nothing (seed %i)',
+  async (seed) => {
+    const { url } = await site(12, () => sleep(20));
+    const f = fleet({
+      ...project(Object.fromEntries(COMMANDS.map((name) => [name, { command: './spider {} {output}' }]))),
+      'projects/p/spiders/builtin.json': spider(url, {}, 'builtin'),
+      spider: SPIDER,
+    });
+    const runs = [f.run(['p', ...OPTIONS])];
+    await f.announced('started');
+    const [{ id: first }] = f.sql('SELECT id FROM runs');
+
+    for (const { args, afterMs, victims, pick } of fc.sample(fc.noBias(step), { seed, numRuns: 3 })) {
+      runs.push(f.run(['p', ...args, ...OPTIONS]));
+      await sleep(afterMs);
+      const others = processesOf(f.home).filter(({ pid }) => !runs.some((run) => run.pid === pid));
+      const live = runs.filter((run) => run.exitCode === null && run.signalCode === null);
+      if (victims === 'children') {
+        for (const { pid, watchdog } of others) if (!watchdog && (pid + pick) % 3 === 0) killIfAlive(pid);
+        continue;
+      }
+      if (victims !== 'supervisor') for (const { pid, watchdog } of others) if (watchdog) killIfAlive(pid);
+      live[pick % live.length]?.kill('SIGKILL');
+    }
+    for (const { exitCode, signal, stderr } of await Promise.all(runs)) {
+      if (!signal) expect(exitCode, stderr).toBeLessThanOrEqual(SPIDERS.length);
+    }
+
+    const unfinished = () => f.sql("SELECT id FROM runs WHERE status = 'running' OR unfinished > 0");
+    for (let left = runs.length; left > 0 && unfinished().length > 0; left -= 1) {
+      const { exitCode, stdout, stderr } = await f.run(['p', '--resume']);
+      expect(exitCode, stdout + stderr).toBe(0);
+    }
+    expect((await f.run(['p', '--resume-failed', '--run', first])).exitCode).toBe(0);
+
+    expect(unfinished()).toEqual([]);
+    expect(f.lines('overlaps')).toEqual([]);
+    await expect.poll(() => processesOf(f.home)).toEqual([]);
+    for (const name of COMMANDS) expect(f.items(name)).toEqual([{ n: 1 }, { n: 2 }]);
+    expect(titles(f.items('builtin'))).toEqual(itemPaths(12).sort());
+
+    const succeeded = f.sql('SELECT spider FROM standings WHERE lastOkAt IS NOT NULL ORDER BY spider');
+    expect(succeeded.map((row) => row.spider)).toEqual(SPIDERS);
+    expect(f.sql('PRAGMA integrity_check')).toEqual([{ integrity_check: 'ok' }]);
+    expect(f.sql('SELECT * FROM claims')).toEqual([]);
+    expect(f.sql("SELECT * FROM jobs WHERE state != 'done'")).toEqual([]);
+    expect(f.sql("SELECT spider FROM attempts WHERE outcome = 'ok' GROUP BY run, spider HAVING count(*) > 1")).toEqual(
+      [],
+    );
+    for (const jobLog of [f.read('shared.log'), ...f.jobLogs().filter(Boolean)]) {
+      expect(jobLog).toMatch(/^Seq\t.*\n(\d+\t:\t[\d.]+\t *[\d.]+\t0\t\d+\t-?\d+\t\d+\t[^\t\n]+\n)*$/);
+    }
+    const logged = rowsOf(f.read('shared.log')).filter((row) => row[6] === '0');
+    expect([...new Set(logged.map((row) => /(?:spider|crawl p) (\w+)/.exec(row[8])[1]))].sort()).toEqual(SPIDERS);
+  },
+);
