@@ -1,5 +1,6 @@
 // Each crawler takes a start URL, and gives its cost and its items.
 import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -26,7 +27,8 @@ async function inScratchFolder(output, work) {
   }
 }
 
-export function ours(startUrl, { callback = 'story', settings = {}, tree = false } = {}) {
+/** `passes` gets a function that crawls once more in the same folder, and returns the cost to report. */
+export function ours(startUrl, { callback = 'story', settings = {}, tree = false, passes = (crawl) => crawl() } = {}) {
   const definition = {
     name: 'bench',
     start_urls: [startUrl],
@@ -36,9 +38,10 @@ export function ours(startUrl, { callback = 'story', settings = {}, tree = false
   };
   return inScratchFolder('bench/bench/latest.jsonl', (cwd) => {
     const workspace = { home: cwd, dataDir: cwd, logDir: cwd };
-    const order = { workspace, project: 'bench', run: 'bench', definition, fresh: false, limit: null };
+    const order = { workspace, project: 'bench', definition, fresh: false, limit: null };
     const command = [process.execPath, ...CRAWLER_NODE_FLAGS, join(root, 'dist/crawler/main.js')];
-    return measure(command, { cwd, input: `${JSON.stringify(order)}\n`, tree });
+    const input = () => `${JSON.stringify({ ...order, run: randomUUID() })}\n`;
+    return passes(() => measure(command, { cwd, input: input(), tree }), join(cwd, 'bench/bench'));
   });
 }
 

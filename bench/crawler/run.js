@@ -75,6 +75,26 @@ async function scale() {
   row('200000 against 20000: memory', many.peakMb / few.peakMb, 'x', { atMost: 1.2 });
 }
 
+const repeat = () =>
+  onSite({ pages: PAGES, render: largePage, tagged: true }, async ({ startUrl, bytesMoved }) => {
+    const passes = async (crawl, folder) => {
+      const pass = async (name) => {
+        const before = bytesMoved();
+        const { cpuSeconds, peakMb } = await crawl();
+        row(`${name}: pages per CPU second`, PAGES / cpuSeconds, '');
+        row(`${name}: peak RSS`, peakMb, 'MB', { atMost: 120 });
+        row(`${name}: crawl.db per page`, statSync(join(folder, 'crawl.db')).size / PAGES / 1024, 'KB');
+        const lines = readFileSync(join(folder, 'latest.jsonl'), 'utf8').split('\n');
+        return { bytes: bytesMoved() - before, lines: lines.sort() };
+      };
+      const first = await pass('first crawl with ETags');
+      const again = await pass('unchanged site again');
+      assert.deepEqual(again.lines, first.lines, 'the repeat crawl gave other items');
+      row('unchanged site again: bytes against the first', (100 * again.bytes) / first.bytes, '%', { atMost: 10 });
+    };
+    assert.equal((await ours(startUrl, { passes })).items.length, PAGES);
+  });
+
 const sections = {
   selectors: { run: footprint('selectors', 'story', 120) },
   articles: { run: footprint('articles', 'parse_article', 200) },
@@ -82,6 +102,7 @@ const sections = {
   crawlee: { run: against('Crawlee', crawlee, 4) },
   browser: { run: browser, needs: ['chromium', 'chromium-browser', 'google-chrome'] },
   start: { run: start },
+  repeat: { run: repeat },
   scale: { run: scale },
 };
 

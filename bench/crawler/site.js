@@ -52,20 +52,25 @@ export function smallPage(page, pages) {
 const INTERSTITIAL = `<!DOCTYPE html><title>Just a moment...</title>
 <script>setTimeout(() => { document.cookie = 'cf_clearance=1; path=/'; location.reload(); }, 200)</script>`;
 
-/** Serves /page/0 and on. A `challenged` site shows an interstitial to a client without its cookie. */
-export async function serveSite({ pages, render, challenged = false }) {
+/** Serves /page/0 and on. A `challenged` site shows an interstitial to a client without its cookie. A `tagged` one sends ETags. */
+export async function serveSite({ pages, render, challenged = false, tagged = false }) {
+  const sockets = [];
   const server = createServer((request, response) => {
     const [, page] = /^\/page\/(\d+)$/.exec(request.url) ?? [];
     response.setHeader('content-type', 'text/html; charset=utf-8');
     if (page === undefined) response.writeHead(404).end();
     else if (challenged && !request.headers.cookie)
       response.writeHead(403, { 'cf-mitigated': 'challenge' }).end(INTERSTITIAL);
-    else response.end(render(Number(page), pages));
+    else if (request.headers['if-none-match'] === `"${page}"`) response.writeHead(304).end();
+    else response.writeHead(200, tagged ? { etag: `"${page}"` } : {}).end(render(Number(page), pages));
   });
+  server.on('connection', (socket) => sockets.push(socket));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     startUrl: `http://127.0.0.1:${server.address().port}/page/0`,
     nextRequest: () => once(server, 'request'),
+    /** In both directions, headers included. */
+    bytesMoved: () => sockets.reduce((sum, socket) => sum + socket.bytesRead + socket.bytesWritten, 0),
     close: () => server.close().closeAllConnections(),
   };
 }
