@@ -1,5 +1,7 @@
 // Measures the built crawler against its targets: node bench/crawler/run.js [SECTION...]
 import assert from 'node:assert';
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { row, runSections } from '../sections.js';
 import { crawlee, ours, scrapy } from './crawlers.js';
 import { largePage, serveSite, smallPage } from './site.js';
