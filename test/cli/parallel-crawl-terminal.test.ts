@@ -39,7 +39,7 @@ testWith('tmux')('in a small window the bars stay below whole lines, and leave n
   const exec = `echo ${long}; ./job {}; echo bye`;
   const { shows, screen } = terminal(f, `p ${names.join(' ')} -y -j0 --exec '${exec}'`, { columns: 44, rows: 12 });
   await shows(/0\/9 done, 9 running.*\n( {2}slow_.*\n)+ {2}and \d more/);
-  f.release('all');
+  f.release(...names);
   await f.announced('status');
   const text = screen().replace(/ +$/gm, '');
   expect(text).not.toMatch(/[█░]|and \d more/);

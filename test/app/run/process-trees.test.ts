@@ -129,10 +129,15 @@ testOnLinux('the next command records a dead run as crashed, and any run ends it
 test('a second SIGINT kills what the first could not stop', async () => {
   const f = fleet(FILES);
   const run = f.run(['p', 'a', 'b', '-j1', '--exec', 'exec ./saver {} 60', '--grace', '1h', '--json']);
+  let said = '';
+  run.stderr.on('data', (chunk) => {
+    said += chunk;
+  });
   await f.untilStarted('a');
   run.kill('SIGINT');
   await f.announced('signals');
-  await expect.poll(() => run.kill('SIGINT'), { interval: 100 }).toBe(false);
+  // One that follows too closely is taken for an echo of the first.
+  await expect.poll(() => said.includes('Killing') || !run.kill('SIGINT'), { interval: 250 }).toBe(true);
   const result = await run;
   expect([result.exitCode, f.has('saved')]).toEqual([130, false]);
   expect(reportOf(result).jobs).toMatchObject([
