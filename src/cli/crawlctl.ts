@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { errorCode } from '../model/user-error.js';
 import { register as accept } from './commands/accept.js';
 import { register as add } from './commands/add.js';
+import { register as batch } from './commands/batch.js';
 import { register as cancel } from './commands/cancel.js';
 import { register as crawl } from './commands/crawl.js';
 import { register as demo } from './commands/demo.js';
@@ -14,9 +15,11 @@ import { register as list } from './commands/list.js';
 import { register as logs } from './commands/logs.js';
 import { register as pause } from './commands/pause.js';
 import { register as prune } from './commands/prune.js';
+import { register as recrawl } from './commands/recrawl.js';
 import { register as remove } from './commands/remove.js';
 import { register as report } from './commands/report.js';
 import { register as runs } from './commands/runs.js';
+import { register as search } from './commands/search.js';
 import { register as set } from './commands/set.js';
 import { register as show } from './commands/show.js';
 import { register as speed } from './commands/speed.js';
@@ -46,6 +49,9 @@ const commands: ((program: Command) => void)[] = [
   unpause,
   speed,
   accept,
+  batch,
+  recrawl,
+  search,
   stats,
   exportItems,
   prune,

@@ -3,6 +3,8 @@ import { isatty } from 'node:tty';
 import type { LiveRun } from '../app/run/start-run.js';
 import type { RunDisplay } from './run-display.js';
 
+type Stoppable = Pick<LiveRun, 'interrupt' | 'kill'>;
+
 /** npm and `timeout` deliver one signal twice, to the process and to its group. */
 const ECHO_MS = 25;
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
@@ -11,9 +13,9 @@ const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
  * The first SIGINT or SIGTERM stops the run gracefully, and the second kills its jobs. A hang-up only ends the bars.
  * Returns the function that takes the handlers off again.
  */
-export function handleSignals(run: Promise<LiveRun>, display: RunDisplay): () => void {
+export function handleSignals(run: Promise<Stoppable>, display: RunDisplay): () => void {
   let firstAt: number | undefined;
-  const whenLive = (act: (live: LiveRun) => void): void => void run.then(act, () => {});
+  const whenLive = (act: (live: Stoppable) => void): void => void run.then(act, () => {});
   const stop = (signal: NodeJS.Signals): void => {
     if (firstAt === undefined) {
       firstAt = performance.now();

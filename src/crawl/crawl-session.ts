@@ -10,6 +10,7 @@ import type { CrawlControl, CrawlOrder } from '../model/crawl-messages.js';
 import { runtimeDir } from '../model/workspace.js';
 import { CHECKPOINT_LIFE_MS } from './checkpoint-plan.js';
 import { Engine } from './engine.js';
+import type { Errand, SeedSource } from './errand.js';
 import { createFetcher } from './fetch/create-fetcher.js';
 import type { Fetcher } from './fetch/fetcher.js';
 import { Frontier } from './frontier.js';
@@ -38,6 +39,7 @@ export interface SessionInput {
   readonly dataset: Dataset;
   readonly crawl: Crawl;
   readonly rereadStartUrls: boolean;
+  readonly errand?: Errand;
 }
 
 export type Ending =
@@ -60,11 +62,11 @@ export class CrawlSession {
   readonly #fetcher: Fetcher;
   readonly #outages: Outages;
   readonly #robots: RobotsGate;
-  #seeds: Seeds | undefined;
+  #seeds: SeedSource | undefined;
   #engine: Engine | undefined;
 
   constructor(input: SessionInput) {
-    const { order, link, dataset, crawl } = input;
+    const { order, link, dataset, crawl, errand } = input;
     const { definition } = order;
     const { settings = {} } = definition;
     const { signal } = this.#over;
@@ -81,18 +83,21 @@ export class CrawlSession {
     this.#ledger = new Ledger(checkpoint, order, pageTotals(dataset, crawl.id), incremental);
     this.#narrator = new Narrator(link, this.counts.pages, monotonicNow());
     this.#frontier = new Frontier(checkpoint, (host) => this.#engine?.wake(host));
-    this.#intake = new Intake(definition, checkpoint, this.#frontier, this.#ledger);
+    this.#intake =
+      errand?.createIntake(checkpoint, this.#frontier, this.#ledger) ??
+      new Intake(definition, checkpoint, this.#frontier, this.#ledger);
 
-    this.#fetcher = createFetcher(definition, {
+    const fetcher = createFetcher(definition, {
       waitForTurn: async (url) => (await this.#scheduler.turn(new URL(url).host, 'aside')).end(),
       mayVisit: (url) => this.#mayVisit(new URL(url)),
       log: say,
     });
+    this.#fetcher = errand?.wrapFetcher(fetcher) ?? fetcher;
     this.#shared = new SharedLimits(runtimeDir(order.workspace), `${order.project}/${definition.name}`);
     const capacity = (): number => Math.min(this.#fetcher.capacity, this.#ledger.pagesLeft);
     this.#scheduler = new Scheduler({ settings, shared: this.#shared, now: monotonicNow, capacity, say, fail });
     this.#robots = new RobotsGate(definition, this.#fetcher, this.#scheduler, signal);
-    const mayPostpone = order.limit === null && Date.now() - crawl.startedAt < CHECKPOINT_LIFE_MS;
+    const mayPostpone = !errand && order.limit === null && Date.now() - crawl.startedAt < CHECKPOINT_LIFE_MS;
     this.#outages = new Outages(this.#robots, checkpoint, mayPostpone);
   }
 
@@ -130,7 +135,7 @@ export class CrawlSession {
   }
 
   async #start(): Promise<void> {
-    const { order, crawl } = this.#input;
+    const { order, crawl, errand } = this.#input;
     const { definition } = order;
     const { start_urls: [firstUrl] = [], settings = {} } = definition;
     const { signal } = this.#over;
@@ -140,11 +145,13 @@ export class CrawlSession {
     // The first robots.txt travels while the page reader, which is most of the code, loads.
     if (firstUrl) this.#robots.rulesFor(new URL(firstUrl).origin).catch(fail);
     const { createPageReader } = await import('./extract/create-page-reader.js');
-    const reader = await createPageReader(definition);
+    const reader = await (errand?.createReader() ?? createPageReader(definition));
     if (signal.aborted) return;
 
     const since = sitemapSince(settings.SITEMAP_SINCE, crawl.startedAt);
-    const seeds = new Seeds(definition, reader, intake, frontier, crawl.templateCursors);
+    const seeds =
+      errand?.createSeeds(frontier, signal, fail) ??
+      new Seeds(definition, reader, intake, frontier, crawl.templateCursors);
     this.#seeds = seeds;
     this.#engine = new Engine({
       settings,
@@ -156,7 +163,7 @@ export class CrawlSession {
       ledger: this.#ledger,
       scheduler: this.#scheduler,
       outages: this.#outages,
-      fetcher: this.#fetcher,
+      fetcherFor: (page) => errand?.fetcherFor(page) ?? this.#fetcher,
       handler: new PageHandler({
         definition,
         reader,
@@ -173,8 +180,9 @@ export class CrawlSession {
     this.#engine.start(() => seeds.addStartUrls());
   }
 
-  #settle(page: QueuedPage, outcome: PageOutcome, items: readonly string[] = []): void {
+  #settle(page: QueuedPage, reached: PageOutcome, found: readonly string[] = []): void {
     if (this.#over.signal.aborted) return;
+    const [outcome, items] = this.#input.errand?.take(page, reached, found) ?? [reached, found];
     this.#ledger.record(page, outcome, items);
     this.#frontier.finish(page);
     this.#narrator.page(page.url, outcome);
@@ -228,6 +236,7 @@ export class CrawlSession {
   }
 
   #save(): void {
+    this.#input.errand?.save();
     this.#checkpoint.save(this.#seeds?.cursors ?? this.#input.crawl.templateCursors);
   }
 
@@ -235,7 +244,7 @@ export class CrawlSession {
     this.#save();
     this.#report();
     this.#shared.heartbeat(monotonicNow());
-    this.#narrator.progress(this.counts, this.#frontier.size, monotonicNow());
+    if (!this.#input.errand) this.#narrator.progress(this.counts, this.#frontier.size, monotonicNow());
   }
 
   #report(): void {

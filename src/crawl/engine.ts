@@ -21,7 +21,7 @@ export interface EngineParts {
   readonly ledger: Ledger;
   readonly scheduler: Scheduler;
   readonly outages: Outages;
-  readonly fetcher: Fetcher;
+  fetcherFor(page: QueuedPage): Pick<Fetcher, 'fetch'>;
   readonly handler: PageHandler;
   /** Aborted when the crawl is over, for whatever reason. */
   readonly signal: AbortSignal;
@@ -127,10 +127,10 @@ export class Engine {
   }
 
   async #visit(task: Task, url: URL, turn: Turn): Promise<void> {
-    const { fetcher, handler, frontier, outages, settings, signal } = this.#parts;
+    const { fetcherFor, handler, frontier, outages, settings, signal } = this.#parts;
     const { page } = task;
     const startedAt = performance.now();
-    const answer = await fetcher.fetch(requestFor(page, handler.conditionsFor(page), signal));
+    const answer = await fetcherFor(page).fetch(requestFor(page, handler.conditionsFor(page), signal));
     if (signal.aborted) return;
 
     outages.observe(url, answer);

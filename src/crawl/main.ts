@@ -8,7 +8,9 @@ process.on('SIGXFSZ', () => {});
 
 const { link, order } = connectToSupervisor();
 const received = await order;
-const result = received && (await runOrder(received, link));
+const result = received?.list
+  ? await (await import('./list/run-list.js')).runList(received, received.list, link)
+  : received && (await runOrder(received, link));
 if (!result) process.exit(128 + constants.signals[link.stop.reason as NodeJS.Signals]);
 
 const failure = result.failure && { ...result.failure, detail: forPeople(result.failure.detail) };

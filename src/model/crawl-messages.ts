@@ -3,6 +3,7 @@
 // Standard output and standard error are for people.
 import type { CrawlChanges, CrawlCounts, CrawlFault } from './crawl-counts.js';
 import type { Definition } from './definition.js';
+import type { ListOrder } from './page-lists.js';
 import type { Workspace } from './workspace.js';
 
 export const REPORT_DESCRIPTOR = 3;
@@ -21,6 +22,8 @@ export interface CrawlOrder {
   readonly fresh: boolean;
   /** A trial stops at this many items, in scratch state, and is never published. */
   readonly limit: number | null;
+  /** Fetch this list into the project's page store, in place of the definition's own URLs. */
+  readonly list?: ListOrder | undefined;
 }
 
 export type CrawlControl =

@@ -8,6 +8,8 @@ export interface RunView {
   readonly status: RunStatus;
   readonly paused: boolean;
   readonly trial: boolean;
+  /** A batch or a recrawl. */
+  readonly lists: boolean;
   /** Whether its supervisor died without ending it. */
   readonly crashed: boolean;
   /** The supervisor's, while it runs. */

@@ -15,6 +15,8 @@ export interface RunOptions extends RunSettings {
   joblog?: string;
   tagstring?: string;
   fresh?: boolean;
+  /** Its jobs work on lists of URLs. */
+  lists?: boolean;
   /** Only the spiders whose schedule is due. */
   due?: boolean;
 }

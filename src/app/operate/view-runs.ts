@@ -28,12 +28,14 @@ export async function projectsToShow(workspace: Workspace, store: Store, typed?:
 export function runViewOf(store: Store, run: RunRow): RunView {
   const { tally, open } = run.tally === null ? countJobs(store, run.id) : { tally: JSON.parse(run.tally), open: 0 };
   const live = run.status === 'running';
+  const lists = JSON.parse(run.options).lists === true;
   return {
     run: run.id,
     project: run.project,
     status: run.status,
     paused: run.paused === 1,
-    trial: run.trial === 1,
+    trial: run.trial === 1 && !lists,
+    lists,
     crashed: !live && run.exitStatus === null,
     pid: live ? run.pid : null,
     slots: run.slots,

@@ -42,6 +42,7 @@ export class JobData {
       definition: request.adaptDefinition?.(definition) ?? definition,
       fresh: this.#stillFresh.delete(spider),
       limit: request.limit ?? null,
+      list: request.lists?.orderFor(spider),
     };
   }
 

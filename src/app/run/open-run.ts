@@ -72,7 +72,7 @@ function takeRun(store: Store, plan: RunPlan, supervisor: string): RunRow {
     project: plan.project,
     selection: plan.selection,
     options: JSON.stringify(plan.options),
-    trial: plan.request.limit === undefined ? 0 : 1,
+    trial: plan.request.limit === undefined && !plan.request.lists ? 0 : 1,
     startedAt: now,
   };
   addRun(store, row);

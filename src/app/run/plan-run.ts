@@ -79,7 +79,7 @@ export async function planRun(
   const options = optionsOfResumedRun(stored, given);
   const selection = resumed ? resumed.selection : selectionOf(names);
 
-  const source = await openSpiderSource(workspace, store, project, options);
+  const source = request.lists?.source ?? (await openSpiderSource(workspace, store, project, options));
   const { settings, budget } = settingsForRun(project, options, source);
   if (!source.loaded.exists && (selection === null || options.exec === undefined)) {
     throw await missingProject(workspace, store, project, options, source);

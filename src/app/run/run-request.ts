@@ -1,5 +1,7 @@
 import type { Definition } from '../../model/definition.js';
+import type { ListOrder } from '../../model/page-lists.js';
 import type { RunOptions } from '../../model/runs.js';
+import type { SpiderSource } from './spider-source.js';
 
 export interface ResumeRequest {
   /** Also run what failed. */
@@ -18,6 +20,8 @@ export interface RunRequest {
   readonly resume?: ResumeRequest | undefined;
   /** Makes the run a trial, whose crawls stop at this many items and are not published. */
   readonly limit?: number | undefined;
+  /** Makes the names jobs on lists of URLs. Like a trial, such a run leaves no mark on the spiders' history. */
+  readonly lists?: { readonly source: SpiderSource; orderFor(job: string): ListOrder };
   /** Changes each definition for this run alone. */
   readonly adaptDefinition?: (definition: Definition) => Definition;
 }

@@ -12,10 +12,12 @@ interface PruneOptions {
 }
 
 export function register(program: Command): void {
-  subcommand(program, 'prune [project]', 'remove old logs and run history; published data always stays', [
-    'crawlctl prune --dry-run',
-    'crawlctl prune news --logs 7d --history 90d',
-  ])
+  subcommand(
+    program,
+    'prune [project]',
+    'remove old logs, run history and expired pages; published data always stays',
+    ['crawlctl prune --dry-run', 'crawlctl prune news --logs 7d --history 90d'],
+  )
     .option('--logs <duration>', 'keep logs this long, or forever (default: PARALLEL_CRAWL_KEEP_LOGS, or 30d)')
     .option('--history <duration>', 'keep runs this long, or forever (default: PARALLEL_CRAWL_KEEP_HISTORY, or 180d)')
     .option('--dry-run', 'say what would go')
@@ -30,9 +32,11 @@ export function register(program: Command): void {
           project,
           dryRun,
         });
+        const pages = (await import('../../app/pages/prune-pages.js')).prunePages(workspace, { project, dryRun });
         const verb = dryRun ? 'Would remove' : 'Removed';
-        print({ dryRun, ...pruned }, () => [
+        print({ dryRun, ...pruned, pages }, () => [
           `${verb} the logs of ${counted(pruned.logFolders, 'run')} (${Math.ceil(pruned.logBytes / 2 ** 20)} MB) and the record of ${counted(pruned.runs, 'run')}.`,
+          ...(pages > 0 ? [`${verb} ${counted(pages, 'stored page')} whose retention has run out.`] : []),
         ]);
       }),
     );

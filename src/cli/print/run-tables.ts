@@ -41,7 +41,8 @@ export function jobTable(jobs: readonly JobView[]): string[] {
 export function resumeHints(runs: readonly RunView[]): string[] {
   return runs
     .filter(
-      ({ tally, trial, status }) => !trial && status !== 'running' && tally.interrupted + tally['not-started'] > 0,
+      ({ tally, trial, lists, status }) =>
+        !trial && !lists && status !== 'running' && tally.interrupted + tally['not-started'] > 0,
     )
     .map(({ project, run }) => `To continue: parallel-crawl ${project} --resume --run ${run}`);
 }

@@ -1,0 +1,28 @@
+import { findPages } from '../../dataset/pages/find-pages.js';
+import { withPageStore } from '../../dataset/pages/page-store.js';
+import { searchTerms } from '../../dataset/pages/search-terms.js';
+import { pageStoreFile } from '../../model/page-lists.js';
+import type { PageHit } from '../../model/page-views.js';
+import type { Workspace } from '../../model/workspace.js';
+import type { Store } from '../../store/store.js';
+import { indexPublished, type PageScope } from './index-published.js';
+
+export interface SearchRequest extends PageScope {
+  readonly query: string;
+  readonly limit: number;
+  readonly any?: boolean | undefined;
+  readonly tags?: readonly string[] | undefined;
+  readonly includeGone?: boolean | undefined;
+}
+
+/** Listed pages and what spiders have published, the best first. */
+export async function searchPages(workspace: Workspace, store: Store, request: SearchRequest): Promise<PageHit[]> {
+  const { query, limit, any = false, tags, spider, listedOnly, includeGone } = request;
+  const search = { terms: searchTerms(query), any, limit, filter: { tags, spider, listedOnly, includeGone } };
+  return (await indexPublished(workspace, store, request))
+    .flatMap((project) =>
+      withPageStore(pageStoreFile(workspace, project), (pages) => findPages(pages, project, search)),
+    )
+    .sort((a, b) => b.score - a.score)
+    .slice(0, limit);
+}

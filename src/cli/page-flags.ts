@@ -1,0 +1,44 @@
+import type { Command } from 'commander';
+import type { Pace } from '../app/pages/list-job.js';
+import { parseCount } from '../fleet/policy/run-settings.js';
+import { parseDuration } from '../model/duration.js';
+
+export interface PaceFlags {
+  concurrent?: string;
+  delay?: string;
+  timeout?: string;
+  fresh?: boolean;
+  quiet?: boolean;
+  json?: boolean;
+}
+
+export function optional<Value>(
+  typed: string | undefined,
+  label: string,
+  parse: (typed: string, label: string) => Value,
+): Value | undefined {
+  return typed === undefined ? undefined : parse(typed, label);
+}
+
+/** What batch and recrawl share. */
+export function withPaceFlags(command: Command): Command {
+  return command
+    .option('--concurrent <requests>', 'requests in flight (default: 10)')
+    .option('--delay <duration>', 'between requests to one host; 0 is no limit (default: 3 requests a second)')
+    .option('--timeout <duration>', 'for each request (default: 60s)')
+    .option('--fresh', 'begin anew rather than continue an interrupted start')
+    .option('-q, --quiet', 'print only what went wrong');
+}
+
+export function paceOf({ concurrent, delay, timeout }: PaceFlags): Pace {
+  return {
+    concurrent: optional(concurrent, '--concurrent', parseCount),
+    delaySeconds: optional(delay, '--delay', parseDuration),
+    timeoutSeconds: optional(timeout, '--timeout', parseDuration),
+  };
+}
+
+/** For an option that may be given several times, each with a list between commas. */
+export function joinedByCommas(typed: string, earlier: string | undefined): string {
+  return earlier === undefined ? typed : `${earlier},${typed}`;
+}

@@ -1,0 +1,22 @@
+import { createReadStream } from 'node:fs';
+import { explainStorageFault } from '../model/storage-fault.js';
+import { UserError } from '../model/user-error.js';
+import { decodeText } from '../spiders/decode-text.js';
+
+/** The text of a file that lists `what`, or of standard input for `-`. */
+export async function readList(file: string, largestMb: number, what: string): Promise<string> {
+  const label = file === '-' ? 'standard input' : file;
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
+      size += chunk.length;
+      if (size > largestMb * 2 ** 20)
+        throw new UserError(`${label} is over ${largestMb} MB; is it really a list of ${what}?`);
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw explainStorageFault(error, label);
+  }
+  return decodeText(Buffer.concat(chunks), label);
+}
