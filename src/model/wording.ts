@@ -23,3 +23,8 @@ export function localTime(time: number | string): string {
   const date = new Date(time);
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }
+
+/** `0%` and `100%` are kept for none and all. */
+export function percent(share: number): string {
+  return `${share > 0 && share < 1 ? Math.min(Math.max(Math.round(share * 100), 1), 99) : Math.round(share * 100)}%`;
+}
