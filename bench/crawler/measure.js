@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 
 /** A process may end at any moment. */
-function procFile(pid, name) {
+export function procFile(pid, name) {
   try {
     return readFileSync(`/proc/${pid}/${name}`, 'utf8');
   } catch {
@@ -12,7 +12,7 @@ function procFile(pid, name) {
   }
 }
 
-function descendants(pid) {
+export function descendants(pid) {
   const parents = readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
     .map((name) => [name, /\) \S (\d+)/.exec(procFile(name, 'stat'))?.[1]]);
@@ -21,7 +21,7 @@ function descendants(pid) {
   return [...tree].slice(1);
 }
 
-const megabytes = (text, key) => Number(new RegExp(`^${key}:\\s+(\\d+)`, 'm').exec(text)?.[1] ?? 0) / 1024;
+export const megabytes = (text, key) => Number(new RegExp(`^${key}:\\s+(\\d+)`, 'm').exec(text)?.[1] ?? 0) / 1024;
 
 /** Runs a command to its end. `peakMb` is its peak RSS or, with `tree`, the peak of its whole tree's PSS. */
 export async function measure(command, { cwd, input = '', tree = false }) {

@@ -5,6 +5,8 @@ import { UserError } from '../../model/user-error.js';
 import { listed } from '../../model/wording.js';
 import { spiderDataDir, type Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
+import { pageItems } from '../pages/page-items.js';
+import { newestPages } from '../pages/view-pages.js';
 import { crawledSpiders, existingProject, NoCrawlError } from './crawled-spiders.js';
 import { chosenCrawl, crawlsOf, type FoundCrawl, findCrawl, requiredItems } from './find-crawl.js';
 import type { ItemSource } from './write-export.js';
@@ -20,8 +22,9 @@ export interface ExportQuery {
 }
 
 export interface SpiderSource extends ItemSource {
-  readonly spider: string;
-  /** Null with `all`. */
+  /** Null for the pages that batches stored. */
+  readonly spider: string | null;
+  /** Null with `all`, and for those pages. */
   readonly crawl: CrawlSummary | null;
 }
 
@@ -56,7 +59,7 @@ function sourceOf(workspace: Workspace, query: ExportQuery, found: FoundCrawl): 
 }
 
 function incrementalNotes(sources: readonly SpiderSource[]): string[] {
-  const names = sources.filter(({ crawl }) => crawl?.counts?.incremental).map(({ spider }) => spider);
+  const names = sources.filter(({ crawl }) => crawl?.counts?.incremental).flatMap(({ spider }) => spider ?? []);
   if (names.length === 0) return [];
   return [`an incremental crawl holds only the items that were new (${listed(names)}); --all gives every item once`];
 }
@@ -83,6 +86,9 @@ export async function planExport(workspace: Workspace, store: Store, query: Expo
     const found = chosenCrawl(crawlsOf(workspace, project, spider), choice);
     if (found) sources.push(sourceOf(workspace, query, found));
     else lacking.push(spider);
+  }
+  if (newestPages(workspace, 1, project).length > 0) {
+    sources.push({ spider: null, crawl: null, read: () => pageItems(workspace, project) });
   }
   if (sources.length === 0) {
     const remedy = lacking.length > 0 ? '--crawl latest exports what it has' : `run parallel-crawl ${project}`;

@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { pageTotals } from '../../dataset/page-totals.js';
 import { urlTotals } from '../../dataset/queries/url-totals.js';
 import type { CrawlQuery, SpiderOverview, SpiderStats } from '../../model/crawl-views.js';
+import type { PageStats } from '../../model/page-views.js';
 import { UserError } from '../../model/user-error.js';
 import { spiderDataDir, type Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
+import { pageStats } from '../pages/view-pages.js';
 import { crawledSpiders, existingProject, projectsWithData } from './crawled-spiders.js';
 import { chosenCrawl, crawlsOf, type FoundCrawl, findCrawl, readPages } from './find-crawl.js';
 
@@ -13,6 +15,8 @@ const HISTORY_LENGTH = 30;
 
 export interface FleetStats {
   readonly spiders: readonly SpiderOverview[];
+  /** What batches stored, and the index that search keeps. */
+  readonly storedPages: PageStats;
   /** One line for each spider whose data could not be read. */
   readonly warnings: readonly string[];
 }
@@ -75,5 +79,5 @@ export async function fleetStats(
       }
     }
   }
-  return { spiders, warnings };
+  return { spiders, storedPages: pageStats(workspace, query.project), warnings };
 }

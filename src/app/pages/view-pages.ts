@@ -43,7 +43,9 @@ export function pageStats(workspace: Workspace, project?: string, now: number = 
 export function newestPages(workspace: Workspace, limit: number, project?: string): PageHead[] {
   return projectsWithPages(workspace, project)
     .flatMap((name) =>
-      withPageStore(pageStoreFile(workspace, name), (pages) => newestHeads(pages, name, { listedOnly: true }, limit)),
+      withPageStore(pageStoreFile(workspace, name), (pages) =>
+        newestHeads(pages, name, { listedOnly: true, includeGone: true }, limit),
+      ),
     )
     .sort((a, b) => Date.parse(b.storedAt) - Date.parse(a.storedAt))
     .slice(0, limit);

@@ -40,6 +40,9 @@ function layoutOf({ format, fields, delimiter, json }: ExportOptions, file: stri
 }
 
 function origin(project: string, sources: readonly SpiderSource[]): string {
+  if (sources.some(({ spider }) => spider === null)) {
+    return `the stored pages${sources.length > 1 ? ` and ${counted(sources.length - 1, 'spider')}` : ''} of ${project}`;
+  }
   const [only, ...others] = sources;
   if (!only || others.length > 0) return `${counted(sources.length, 'spider')} of ${project}`;
   return `${project}/${only.spider}, ${only.crawl ? crawlName(only.crawl) : 'all published crawls'}`;

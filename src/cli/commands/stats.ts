@@ -6,6 +6,7 @@ import { inWorkspace, subcommand } from '../command-context.js';
 import { crawlOption } from '../crawl-option.js';
 import { byteSize, crawlHeading, crawlName, crawlState, facts, reasonTable } from '../print/crawl-wording.js';
 import { printWarnings } from '../print/lines.js';
+import { storedPageLines } from '../print/stored-pages.js';
 import { table } from '../print/table.js';
 
 const SHOWN_CRAWLS = 10;
@@ -68,7 +69,9 @@ export function register(program: Command): void {
           }
           const stats = await fleetStats(workspace, store, { project, crawl });
           printWarnings(stats.warnings);
-          print(stats, () => fleetLines(stats.spiders));
+          const stored = storedPageLines(stats.storedPages);
+          const crawls = stats.spiders.length === 0 && stored.length > 0 ? [] : fleetLines(stats.spiders);
+          print(stats, () => [...crawls, ...(crawls.length > 0 && stored.length > 0 ? [''] : []), ...stored]);
         }),
     );
 }
