@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { errorCode } from '../model/user-error.js';
 import { register as accept } from './commands/accept.js';
 import { register as add } from './commands/add.js';
+import { register as analyze } from './commands/analyze.js';
 import { register as batch } from './commands/batch.js';
 import { register as cancel } from './commands/cancel.js';
 import { register as crawl } from './commands/crawl.js';
@@ -11,8 +12,10 @@ import { register as doctor } from './commands/doctor.js';
 import { register as enable } from './commands/enable.js';
 import { register as exportItems } from './commands/export.js';
 import { register as importFiles } from './commands/import.js';
+import { register as inspect } from './commands/inspect.js';
 import { register as list } from './commands/list.js';
 import { register as logs } from './commands/logs.js';
+import { register as paths } from './commands/paths.js';
 import { register as pause } from './commands/pause.js';
 import { register as prune } from './commands/prune.js';
 import { register as recrawl } from './commands/recrawl.js';
@@ -25,6 +28,7 @@ import { register as show } from './commands/show.js';
 import { register as speed } from './commands/speed.js';
 import { register as stats } from './commands/stats.js';
 import { register as status } from './commands/status.js';
+import { register as test } from './commands/test.js';
 import { register as unpause } from './commands/unpause.js';
 import { configureProgram, runProgram } from './run-program.js';
 
@@ -52,6 +56,10 @@ const commands: ((program: Command) => void)[] = [
   batch,
   recrawl,
   search,
+  test,
+  inspect,
+  paths,
+  analyze,
   stats,
   exportItems,
   prune,

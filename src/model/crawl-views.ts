@@ -1,5 +1,5 @@
 // What `stats`, `inspect`, `paths` and the dashboard show of a crawl. Times are ISO 8601.
-import type { CrawlCounts } from './crawl-counts.js';
+import type { CrawlChanges, CrawlCounts } from './crawl-counts.js';
 import type { Json } from './definition.js';
 import type { UrlVerdict } from './url-test.js';
 
@@ -15,14 +15,16 @@ export interface CrawlQuery {
 export interface CrawlSummary {
   /** Null for a trial, and for a command's output that was not published. */
   readonly id: number | null;
-  /** `unfinished` is running or interrupted. `unpublished` is what a command's trial or failure left in {output}. */
-  readonly state: 'unfinished' | 'unpublished' | 'published' | 'held' | 'failed' | 'discarded' | 'trial';
+  /** `unfinished` is running or interrupted. `unpublished` is what a running or failed command has in {output}. */
+  readonly state: 'unfinished' | 'unpublished' | 'published' | 'held' | 'superseded' | 'failed' | 'discarded' | 'trial';
   readonly trial: boolean;
   readonly run: string | null;
   readonly startedAt: string;
   readonly updatedAt: string;
   /** Null until it ends. */
   readonly counts: CrawlCounts | null;
+  readonly changes: CrawlChanges | null;
+  /** Why it failed or is held. */
   readonly failure: string | null;
   /** The file of its items, relative to the workspace. */
   readonly file: string | null;
@@ -66,6 +68,10 @@ export interface UrlTotals {
   readonly items: number;
   readonly bytes: number;
   readonly meanMilliseconds: number | null;
+}
+
+export interface UrlOverview extends CrawlView {
+  readonly totals: UrlTotals;
 }
 
 export interface UrlFilter {

@@ -1,5 +1,6 @@
 import type { Definition } from '../model/definition.js';
 import { isValidName, NAME_RULE } from '../model/names.js';
+import { unknownFromWarnings } from './computed-values.js';
 import { crossCheck } from './cross-checks.js';
 import { isObject, type Problem, quoted, wordProblems } from './problem.js';
 import { definitionSchema } from './schema/definition.js';
@@ -46,7 +47,7 @@ export function checkDefinition(input: unknown, source: string, defaultName?: st
       facts: { ...salvagedFacts(input), invalid: wordProblems(source, problems) },
     };
   }
-  const warnings = unknownSettingWarnings(definition.settings);
+  const warnings = [...unknownSettingWarnings(definition.settings), ...unknownFromWarnings(definition)];
   const facts = { ...factsOf(definition, source), ...(warnings.length > 0 && { warnings }) };
   return { name: definition.name, definition, problems: [], facts };
 }

@@ -1,5 +1,6 @@
 import type { ProjectConfig } from '../model/project.js';
 import { UserError } from '../model/user-error.js';
+import { unknownFromWarnings } from './computed-values.js';
 import { crossCheck } from './cross-checks.js';
 import { wordProblems } from './problem.js';
 import { parseWith } from './schema/issues.js';
@@ -21,5 +22,6 @@ export function checkProject(input: unknown, source: string): CheckedProject {
     ? [{ path: ['settings', 'GENERATED_URLS'], message: "belongs to one spider; move it to that spider's settings" }]
     : [...crossCheck(config), ...unsupportedFeatures(config)];
   if (problems.length > 0) throw new UserError(wordProblems(source, problems));
-  return { config, warnings: unknownSettingWarnings(config.settings).map((warning) => `${source}: ${warning}`) };
+  const warnings = [...unknownSettingWarnings(config.settings), ...unknownFromWarnings(config)];
+  return { config, warnings: warnings.map((warning) => `${source}: ${warning}`) };
 }

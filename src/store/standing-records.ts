@@ -50,6 +50,10 @@ export function acceptIntoStanding(store: Store, project: string, spider: string
   return true;
 }
 
+export function deleteStanding(store: Store, project: string, spider: string): void {
+  store.run(store.query.deleteFrom('standings').where('project', '=', project).where('spider', '=', spider));
+}
+
 /** Notes on each spider that this run left it unfinished, unless another run has judged it since. */
 export function noteLeftBehind(store: Store, run: string, startedAt: number): void {
   const left = store.query

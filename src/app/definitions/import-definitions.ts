@@ -8,7 +8,7 @@ import { factsOf } from '../../spiders/spider-facts.js';
 import { canStart, NO_START } from '../../spiders/unsupported.js';
 import { findSpider, saveSpider } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
-import { type Candidate, readCandidates } from './import-sources.js';
+import { type Candidate, type Reading, readCandidates } from './import-sources.js';
 import { definitionFile, storedLabel } from './locations.js';
 import { readProjectConfig } from './project-config.js';
 import { syncFiles } from './sync-files.js';
@@ -80,7 +80,7 @@ export async function importDefinitions(
   return { spiders, errors, warnings: groupWarnings(accepted.values()) };
 }
 
-/** Imports JSON files and ScrapAI databases. `fromProject` is the project to take from a database. */
+/** Imports JSON files, CSV files of sites and ScrapAI databases. `fromProject` is the project to take from a database. */
 export async function importFiles(
   workspace: Workspace,
   store: Store,
@@ -88,16 +88,21 @@ export async function importFiles(
   files: readonly string[],
   { base, fromProject = project }: { base: string; fromProject?: string },
 ): Promise<ImportReport> {
-  const unread: string[] = [];
-  const candidates: Candidate[][] = [];
+  const readings: Reading[] = [];
   for (const file of files) {
     try {
-      candidates.push(await readCandidates(file, base, fromProject));
+      readings.push(await readCandidates(file, base, fromProject));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      unread.push(error.message);
+      readings.push({ candidates: [], errors: [error.message] });
     }
   }
-  const report = await importDefinitions(workspace, store, project, candidates.flat());
-  return { ...report, errors: [...unread, ...report.errors] };
+  const report = await importDefinitions(
+    workspace,
+    store,
+    project,
+    readings.flatMap(({ candidates }) => candidates),
+  );
+  const all = (kind: 'errors' | 'warnings'): string[] => [...readings, report].flatMap((part) => part[kind] ?? []);
+  return { ...report, errors: all('errors'), warnings: all('warnings') };
 }

@@ -10,6 +10,7 @@ import { SCRAPAI_DEFAULTS } from '../../spiders/project-defaults.js';
 import { readScrapaiProjects, readScrapaiSpiders } from '../../spiders/scrapai/read-database.js';
 import { isDatabaseUrl, type ScrapaiSource, scrapaiSource } from '../../spiders/scrapai/source.js';
 import { isSqliteFile } from '../../spiders/scrapai/sqlite.js';
+import { readSiteList } from '../../spiders/site-list/read-site-list.js';
 
 /** A definition to import, not yet validated. */
 export interface Candidate {
@@ -30,19 +31,34 @@ async function fromScrapai(source: ScrapaiSource, project: string): Promise<Cand
   throw new UserError(`${source.label} has no spiders in project ${project}; ${remedy}`);
 }
 
-function fromJson(path: string, label: string): Candidate[] {
-  const input = parseJson(readJsonText(path, label, MAX_IMPORT_MB), label);
+/** What one file gave. Its errors and warnings are about single rows or columns. */
+export interface Reading {
+  readonly candidates: readonly Candidate[];
+  readonly errors?: readonly string[];
+  readonly warnings?: readonly string[];
+}
+
+function fromJson(text: string, path: string, label: string): Candidate[] {
+  const input = parseJson(text, label);
   if (!Array.isArray(input)) return [{ input, source: label, defaultName: stemOf(basename(path)) }];
   if (input.length === 0) throw new UserError(`${label}: the list is empty; put definitions in it`);
   return input.map((entry, index) => ({ input: entry, source: `${label}, entry ${index + 1}` }));
 }
 
-/** The definitions in a JSON file, or those of `project` in a ScrapAI database. A relative path starts at `base`. */
-export async function readCandidates(typed: string, base: string, project: string): Promise<Candidate[]> {
+function fromText(path: string, label: string): Reading {
+  if (/\.(?:xlsx?|ods|numbers)$/i.test(path)) throw new UserError(`${label}: is a workbook; save its sheet as CSV`);
+  const text = readJsonText(path, label, MAX_IMPORT_MB);
+  const isJson = /\.json$/i.test(path) || (!/\.[ct]sv$/i.test(path) && /^\s*[[{]/.test(text));
+  return isJson ? { candidates: fromJson(text, path, label) } : readSiteList(text, label);
+}
+
+/** Reads a JSON file, a CSV of sites, or `project` in a ScrapAI database. A relative path starts at `base`. */
+export async function readCandidates(typed: string, base: string, project: string): Promise<Reading> {
   const source = scrapaiSource(typed, base);
   const path = resolve(base, typed);
   try {
-    return isDatabaseUrl(typed) || isSqliteFile(path) ? await fromScrapai(source, project) : fromJson(path, typed);
+    const isDatabase = isDatabaseUrl(typed) || isSqliteFile(path);
+    return isDatabase ? { candidates: await fromScrapai(source, project) } : fromText(path, typed);
   } catch (error) {
     throw explainStorageFault(error, source.label);
   }

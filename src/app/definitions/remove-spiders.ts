@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { explainStorageFault } from '../../model/storage-fault.js';
 import { projectsDir, type Workspace } from '../../model/workspace.js';
 import { deleteSpider, findSpider } from '../../store/spider-records.js';
+import { deleteStanding } from '../../store/standing-records.js';
 import type { Store } from '../../store/store.js';
 import { openCatalogue } from './catalogue.js';
 import { definitionFile, locate } from './locations.js';
@@ -31,6 +32,7 @@ function removeSpider(workspace: Workspace, store: Store, project: string, name:
     else if (row?.definition)
       writeFileSync(path, `${JSON.stringify(JSON.parse(row.definition), null, 2)}\n`, { mode: 0o600 });
     deleteSpider(store, project, name);
+    deleteStanding(store, project, name);
     return { name, keptAs: locate(workspace, path).label };
   } catch (error) {
     throw explainStorageFault(error, folder);

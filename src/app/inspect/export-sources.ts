@@ -8,7 +8,8 @@ import type { Store } from '../../store/store.js';
 import { pageItems } from '../pages/page-items.js';
 import { newestPages } from '../pages/view-pages.js';
 import { crawledSpiders, existingProject, NoCrawlError } from './crawled-spiders.js';
-import { chosenCrawl, crawlsOf, type FoundCrawl, findCrawl, requiredItems } from './find-crawl.js';
+import { chosenCrawl, findCrawl, requiredItems } from './find-crawl.js';
+import { crawlsOf, type FoundCrawl } from './spider-crawls.js';
 import type { ItemSource } from './write-export.js';
 
 export interface ExportQuery {

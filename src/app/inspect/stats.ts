@@ -9,7 +9,8 @@ import { spiderDataDir, type Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
 import { pageStats } from '../pages/view-pages.js';
 import { crawledSpiders, existingProject, projectsWithData } from './crawled-spiders.js';
-import { chosenCrawl, crawlsOf, type FoundCrawl, findCrawl, readPages } from './find-crawl.js';
+import { chosenCrawl, findCrawl, readPages } from './find-crawl.js';
+import { crawlsOf, type FoundCrawl } from './spider-crawls.js';
 
 const HISTORY_LENGTH = 30;
 

@@ -16,11 +16,17 @@ function reportLines(project: string, { spiders }: ImportReport): string[] {
 }
 
 export function register(program: Command): void {
-  subcommand(program, 'import <project> <file...>', 'store definitions from JSON files or a ScrapAI database', [
-    'crawlctl import news spiders/*.json',
-    'crawlctl import news scrapai.db',
-    'crawlctl import news postgresql://reader@db.example/scrapai --from-project default',
-  ])
+  subcommand(
+    program,
+    'import <project> <file...>',
+    'store definitions from JSON, a CSV of sites or a ScrapAI database',
+    [
+      'crawlctl import news spiders/*.json',
+      'crawlctl import news sites.csv',
+      'crawlctl import news scrapai.db',
+      'crawlctl import news postgresql://reader@db.example/scrapai --from-project default',
+    ],
+  )
     .option('--from-project <name>', 'the project to take from a ScrapAI database (default: the same name)')
     .action((typed: string, files: string[], { fromProject }: { fromProject?: string }, command: Command) =>
       inWorkspace(command, 'change', async ({ workspace, store, print }) => {

@@ -42,6 +42,13 @@ function spiderLines(stats: SpiderStats): string[] {
     ...facts([
       ['Pages', pages !== null && `${grouped(pages)}, with ${counted(errors ?? 0, 'error')}`],
       ['Items', items !== null && `${grouped(items)}${crawl.counts?.incremental ? ' new' : ''}`],
+      [
+        'Changes',
+        crawl.changes &&
+          Object.entries(crawl.changes)
+            .map(([kind, count]) => `${grouped(count)} ${kind}`)
+            .join(', '),
+      ],
       ['Time', mean !== null && `${formatDuration(seconds)}; a page took ${grouped(mean)} ms on average`],
       ['Downloaded', totals && byteSize(totals.bytes)],
       ['Published', crawl.state !== 'published' && (lastPublished ? crawlName(lastPublished) : 'nothing yet')],

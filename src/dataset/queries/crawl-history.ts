@@ -8,8 +8,10 @@ export interface CrawlEntry {
   readonly state: CrawlState;
   readonly startedAt: number;
   readonly savedAt: number;
-  /** JSON. */
+  /** These three are JSON. */
   readonly counts: string | null;
+  readonly changes: string | null;
+  readonly hold: string | null;
   readonly failure: string | null;
   /** Relative to the dataset's folder. */
   readonly file: string | null;
@@ -18,8 +20,9 @@ export interface CrawlEntry {
 
 /** Newest first. */
 export function crawlHistory(dataset: Dataset): CrawlEntry[] {
-  const sql = `SELECT id, run, definition_hash AS definitionHash, state, started_at AS startedAt, saved_at AS savedAt,
-    counts, failure, coalesce(output, draft) AS file, EXISTS (SELECT 1 FROM pages WHERE crawl = crawls.id) AS hasPages
+  const sql = `SELECT id, run, definition_hash AS definitionHash, state, started_at AS startedAt,
+    coalesce(finished_at, saved_at) AS savedAt, counts, changes, hold, failure, output AS file,
+    EXISTS (SELECT 1 FROM pages WHERE crawl = crawls.id) AS hasPages
     FROM crawls ORDER BY id DESC`;
   return dataset.prepare<[], CrawlEntry>(sql).all();
 }

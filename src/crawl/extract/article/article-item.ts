@@ -12,7 +12,10 @@ type Computed = Partial<Article> & Metadata;
 function computedValue(article: Computed, name: string, toMarkdown?: (html: string) => string): Json {
   if (name === 'markdown') return article.html && toMarkdown ? toMarkdown(article.html) : null;
   const values: Record<string, Json | undefined> = {
-    ...article,
+    title: article.title,
+    author: article.author,
+    description: article.description,
+    language: article.language,
     content: article.text,
     published_date: article.publishedDate,
     top_image: article.topImage,

@@ -1,0 +1,35 @@
+import { askProgram } from '../../machine/ask-program.js';
+import { builtProgram } from '../../machine/built-programs.js';
+import type { ProbeOrder, ProbeReply, UrlTest, UrlVerdict } from '../../model/url-test.js';
+import { UserError } from '../../model/user-error.js';
+
+const LIMITS = { heapMb: 512, answerMb: 32, timeoutMs: 180_000 };
+const MAX_AT_ONCE = 4;
+const FAULTS = {
+  timeout: `the test was ended after ${LIMITS.timeoutMs / 1000} s; lower DOWNLOAD_TIMEOUT or MAX_SCROLLS to see how far it gets`,
+  'too-large': `the page gave over ${LIMITS.answerMb} MB of items and links; narrow the selectors`,
+  died: `the test ended early, perhaps for needing over ${LIMITS.heapMb} MB; try a smaller page`,
+};
+
+/** Too many probes are running. A server answers 429. */
+export class ProbesBusyError extends UserError {
+  override readonly name: string = 'ProbesBusyError';
+}
+
+let running = 0;
+
+/** Applies a definition to a URL in a child process. */
+export function probe(order: ProbeOrder & { task: 'test' }, signal?: AbortSignal): Promise<UrlTest>;
+export function probe(order: ProbeOrder & { task: 'judge' }, signal?: AbortSignal): Promise<UrlVerdict>;
+export async function probe(order: ProbeOrder, signal?: AbortSignal): Promise<UrlTest | UrlVerdict> {
+  if (running >= MAX_AT_ONCE) throw new ProbesBusyError(`${MAX_AT_ONCE} URL tests are running; try again shortly`);
+  running += 1;
+  try {
+    const answer = await askProgram({ ...LIMITS, file: builtProgram('probe'), line: JSON.stringify(order), signal });
+    const reply: ProbeReply = 'fault' in answer ? { error: FAULTS[answer.fault] } : JSON.parse(answer.text);
+    if ('error' in reply) throw new UserError(reply.error);
+    return reply.result;
+  } finally {
+    running -= 1;
+  }
+}

@@ -1,0 +1,74 @@
+import type { Definition } from '../../model/definition.js';
+import { checkedName } from '../../model/names.js';
+import type { UrlTest } from '../../model/url-test.js';
+import { UserError } from '../../model/user-error.js';
+import type { Workspace } from '../../model/workspace.js';
+import { checkDefinition } from '../../spiders/check-definition.js';
+import { unsafeShape } from '../../spiders/json-limits.js';
+import { isObject, wordProblems } from '../../spiders/problem.js';
+import { withProjectDefaults } from '../../spiders/project-defaults.js';
+import { unsupportedFeatures } from '../../spiders/unsupported.js';
+import type { Store } from '../../store/store.js';
+import { loadWithCatalogue } from '../definitions/load-project.js';
+import { namedSpiders } from '../definitions/named-spiders.js';
+import { probe } from './probe.js';
+import { typedUrl } from './typed-url.js';
+
+export interface TestRequest {
+  readonly project: string;
+  readonly spider: string;
+  /** By default the first start URL. */
+  readonly url?: string;
+  /** Used in place of the spider's own, under the project's defaults. `source` names it in errors. */
+  readonly replacement?: { readonly definition: unknown; readonly source: string };
+  /** Read the page with this callback, whatever the rules say. */
+  readonly callback?: string;
+  /** Reach no loopback or private address, whatever the definition allows. */
+  readonly refusePrivate?: boolean;
+  readonly signal?: AbortSignal;
+}
+
+function checkedReplacement(
+  input: unknown,
+  source: string,
+  name: string,
+): { definition: Definition; warnings: readonly string[] } {
+  const unsafe = unsafeShape(input);
+  if (unsafe) throw new UserError(wordProblems(source, [unsafe]));
+  const { definition, facts } = checkDefinition(isObject(input) ? { ...input, name } : input, source);
+  if (!definition) throw new UserError(facts.invalid);
+  return { definition, warnings: facts.warnings ?? [] };
+}
+
+async function definitionFor(
+  workspace: Workspace,
+  store: Store,
+  { replacement, ...names }: TestRequest,
+): Promise<{ definition: Definition; warnings: readonly string[] }> {
+  const [project, spider] = [checkedName('project', names.project), checkedName('spider', names.spider)];
+  const { loaded, catalogue } = await loadWithCatalogue(workspace, store, project, {});
+  const [entry] = await namedSpiders(workspace, store, project, catalogue, [spider]);
+  const own = replacement && entry?.facts.invalid ? null : await loaded.definitionOf(spider);
+  const draft = replacement && checkedReplacement(replacement.definition, replacement.source, spider);
+  const definition = draft ? withProjectDefaults(draft.definition, loaded.config) : (own as Definition);
+  // A replacement may come over the network, so it never chooses a program to start.
+  const settings = { ...definition.settings, CHROMIUM_PATH: (own ?? loaded.config).settings?.CHROMIUM_PATH };
+  const warnings = [...(draft?.warnings ?? entry?.facts.warnings ?? [])];
+  if (definition.command ?? loaded.config.command) {
+    warnings.push(`${spider} runs as a command; this is what the built-in crawler makes of its definition`);
+  }
+  const lacks = unsupportedFeatures(definition);
+  if (lacks.length > 0) warnings.push(wordProblems(spider, lacks));
+  return { definition: { ...definition, settings }, warnings };
+}
+
+/** Fetches and reads one page as a crawl would, and stores nothing. What goes wrong with the page is in `errors`. */
+export async function testUrl(workspace: Workspace, store: Store, request: TestRequest): Promise<UrlTest> {
+  const { definition, warnings } = await definitionFor(workspace, store, request);
+  const { callback, refusePrivate, signal } = request;
+  const [start] = definition.start_urls ?? [];
+  const typed = request.url ?? start;
+  if (typed === undefined) throw new UserError(`${definition.name} has no start URL; give the URL to test`);
+  const test = await probe({ task: 'test', definition, url: typedUrl(typed, start), callback, refusePrivate }, signal);
+  return { ...test, logs: [...warnings, ...test.logs] };
+}

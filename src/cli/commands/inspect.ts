@@ -1,0 +1,121 @@
+import type { Command } from 'commander';
+import type {
+  CrawlChoice,
+  UrlFilter,
+  UrlInspection,
+  UrlList,
+  UrlOverview,
+  UrlRecord,
+} from '../../model/crawl-views.js';
+import { UserError } from '../../model/user-error.js';
+import { counted, grouped, localTime, shortened } from '../../model/wording.js';
+import { inWorkspace, subcommand } from '../command-context.js';
+import { commaList, crawlOption, wholeNumber } from '../crawl-option.js';
+import { byteSize, crawlHeading, facts, itemLines, reasonTable } from '../print/crawl-wording.js';
+import { table } from '../print/table.js';
+
+interface InspectOptions extends UrlFilter {
+  crawl?: CrawlChoice;
+  urls?: boolean;
+}
+
+function wordResult({ result, status, reason }: UrlRecord): string {
+  const code = status === null || reason?.includes(`HTTP ${status}`) ? '' : ` (HTTP ${status})`;
+  return `${result}${code}${reason === null ? '' : `: ${reason}`}`;
+}
+
+function wordFetch({ fetchedAt, milliseconds, bytes, attempts }: UrlRecord): string | null {
+  if (fetchedAt === null) return null;
+  const size = bytes === null ? '' : `, ${byteSize(bytes)}`;
+  return `${localTime(fetchedAt)}${size} in ${grouped(milliseconds ?? 0)} ms${attempts > 1 ? `, at try ${attempts}` : ''}`;
+}
+
+function urlLines(inspection: UrlInspection): string[] {
+  const { url, record, verdict, explanation, callback, trail, redirects, items, similar } = inspection;
+  const under = (label: string, values: readonly string[]): [string, string][] =>
+    values.map((value, index) => [index === 0 ? label : '', value]);
+  const wasRead = (redirects.at(-1) ?? record)?.result === 'done';
+  return [
+    ...crawlHeading(inspection),
+    ...facts([
+      ['URL', url],
+      [
+        'Result',
+        record ? wordResult(record) : `${verdict?.wanted === false ? 'not wanted' : 'never reached'}: ${explanation}`,
+      ],
+      ...under('Then', redirects.map(wordResult)),
+      ['Fetched', record && wordFetch(record)],
+      ['Referrer', record && (record.referrer ?? 'none; the definition names it')],
+      ...under('Reached by', trail.length > 1 ? trail : []),
+      ['Callback', wasRead && (callback ?? 'none')],
+      ['Items', wasRead && grouped(items.length)],
+      ...under('Similar', similar),
+    ]),
+    ...items.flatMap((item) => ['', ...itemLines(item)]),
+  ];
+}
+
+function listLines(list: UrlList, offset: number): string[] {
+  const { total, urls } = list;
+  const rows = urls.map(({ result, status, items, url, reason }) => [
+    result,
+    status,
+    items,
+    shortened(url, 200),
+    reason ?? '',
+  ]);
+  const next = offset + urls.length;
+  const count = counted(total, 'URL');
+  return [
+    ...crawlHeading(list),
+    ...(rows.length > 0 ? [...table(['RESULT', 'STATUS', 'ITEMS', 'URL', 'REASON'], rows), ''] : []),
+    next < total ? `${grouped(urls.length)} of ${count}; --offset ${next} shows the next` : count,
+  ];
+}
+
+function overviewLines(overview: UrlOverview): string[] {
+  const command = `crawlctl inspect ${overview.project} ${overview.spider}`;
+  const hints = facts([
+    ['List some:', `${command} --status errors`],
+    ['Look at one:', `${command} URL`],
+  ]);
+  return [...crawlHeading(overview), ...reasonTable(overview.totals), '', ...hints];
+}
+
+export function register(program: Command): void {
+  subcommand(program, 'inspect <project> <spider> [url]', "what became of a URL and why, or a crawl's URLs by status", [
+    'crawlctl inspect news bbc',
+    'crawlctl inspect news bbc https://news.example/articles/1',
+    'crawlctl inspect news bbc --status 404,5xx --urls',
+  ])
+    .option(
+      '--status <list>',
+      'queued, done, redirected, skipped, refused, failed, ignored, errors, 404, 5xx',
+      commaList,
+    )
+    .option('--match <text>', 'list those with this text in the URL or the reason')
+    .option('--limit <n>', 'list this many (default: 50, or all with --urls)', wholeNumber)
+    .option('--offset <n>', 'skip this many first', wholeNumber)
+    .option('--urls', 'print only the URLs, one a line')
+    .addOption(crawlOption())
+    .action((project: string, spider: string, url: string | undefined, options: InspectOptions, command: Command) =>
+      inWorkspace(command, 'look', async ({ workspace, store, print }) => {
+        const { crawl, urls: isBare, ...filter } = options;
+        const query = { project, spider, crawl };
+        const wantsList = isBare || Object.keys(filter).length > 0;
+        if (url !== undefined) {
+          if (wantsList) throw new UserError('give either a URL or the options of a list; --match finds parts of URLs');
+          const { inspectUrl } = await import('../../app/inspect/inspect-url.js');
+          const inspection = await inspectUrl(workspace, store, { ...query, url });
+          return print(inspection, () => urlLines(inspection));
+        }
+        const { urlList, urlOverview } = await import('../../app/inspect/crawl-urls.js');
+        if (!wantsList) {
+          const overview = await urlOverview(workspace, store, query);
+          return print(overview, () => overviewLines(overview));
+        }
+        const list = await urlList(workspace, store, { ...query, ...(isBare && { limit: 2 ** 31 }), ...filter });
+        print(list, () => (isBare ? list.urls.map((record) => record.url) : listLines(list, filter.offset ?? 0)));
+      }),
+    );
+}

@@ -1,0 +1,88 @@
+import type { UrlInspection, UrlRecord } from '../../model/crawl-views.js';
+import { withoutPasswords } from '../../model/printable.js';
+import type { Dataset } from '../open-dataset.js';
+import { IGNORED_LINKS, PAGE_COLUMNS, recordOf, type UrlRow } from './url-records.js';
+
+const MAX_STEPS = 20;
+const MAX_SIMILAR = 5;
+
+export type UrlStory = Pick<UrlInspection, 'record' | 'callback' | 'trail' | 'redirects' | 'items' | 'similar'>;
+
+interface Found {
+  readonly id: number | null;
+  readonly referrerId: number | null;
+  readonly record: UrlRecord;
+}
+
+function find(dataset: Dataset, crawl: number, identity: string): Found | null {
+  for (const source of ['pages', IGNORED_LINKS]) {
+    const sql = `SELECT id, entry.referrer AS referrerId, ${PAGE_COLUMNS} FROM ${source} AS entry
+      WHERE crawl = @crawl AND identity = @identity`;
+    const found = dataset.prepare<object, UrlRow & Omit<Found, 'record'>>(sql).get({ crawl, identity });
+    if (!found) continue;
+    const { id, referrerId, ...row } = found;
+    return { id, referrerId, record: recordOf(row) };
+  }
+  return null;
+}
+
+function trailTo(dataset: Dataset, referrer: number | null): string[] {
+  const sql = `WITH RECURSIVE trail AS (SELECT url, referrer, 1 AS step FROM pages WHERE id = ?
+    UNION ALL SELECT pages.url, pages.referrer, step + 1 FROM pages JOIN trail ON id = trail.referrer WHERE step < ?)
+    SELECT url FROM trail ORDER BY step DESC`;
+  return dataset.prepare<unknown[], string>(sql).pluck().all(referrer, MAX_STEPS).map(withoutPasswords);
+}
+
+function similarTo(dataset: Dataset, crawl: number, identity: string): string[] {
+  const bare = identity.replace(/^https?:\/\/(?:www\.)?/, '').replace(/\/?(?:\?.*)?$/, '');
+  const forms = ['https://', 'https://www.', 'http://', 'http://www.'].flatMap((start) => [
+    `${start}${bare}`,
+    `${start}${bare}/`,
+  ]);
+  // The character after a question mark is an at sign.
+  const sql = `SELECT url FROM pages WHERE crawl = @crawl AND identity = @form UNION ALL
+    SELECT url FROM pages WHERE crawl = @crawl AND identity > @form || '?' AND identity < @form || '@' LIMIT ${MAX_SIMILAR}`;
+  const statement = dataset.prepare<object, string>(sql).pluck();
+  return forms
+    .flatMap((form) => statement.all({ crawl, form }))
+    .slice(0, MAX_SIMILAR)
+    .map(withoutPasswords);
+}
+
+/** All that a crawl recorded of one URL. `identityOf` gives a URL's canonical form. */
+export function urlStory(dataset: Dataset, crawl: number, url: string, identityOf: (url: string) => string): UrlStory {
+  const first = find(dataset, crawl, identityOf(url));
+  if (!first) {
+    const similar = similarTo(dataset, crawl, identityOf(url));
+    return { record: null, callback: null, trail: [], redirects: [], items: [], similar };
+  }
+  const chain = [first];
+  let last = first;
+  while (last.record.result === 'redirected' && chain.length <= MAX_STEPS) {
+    const next = find(dataset, crawl, identityOf(last.record.reason?.replace(/^to /, '') ?? ''));
+    if (!next || chain.some(({ id }) => id === next.id)) break;
+    chain.push(next);
+    last = next;
+  }
+  const items = dataset.prepare<unknown[], string>('SELECT json FROM items WHERE crawl = ? AND page = ? ORDER BY id');
+  const callback = dataset.prepare<unknown[], string | null>(`SELECT visit ->> 'callback' FROM pages WHERE id = ?`);
+  return {
+    record: first.record,
+    callback: callback.pluck().get(last.id) ?? null,
+    trail: trailTo(dataset, first.referrerId),
+    redirects: chain.slice(1).map(({ record }) => record),
+    items: items
+      .pluck()
+      .all(crawl, last.id)
+      .map((json) => JSON.parse(json)),
+    similar: [],
+  };
+}
+
+export function firstUrl(dataset: Dataset, crawl: number): string | undefined {
+  return dataset.prepare<[number], string>('SELECT url FROM pages WHERE +crawl = ? ORDER BY id').pluck().get(crawl);
+}
+
+export function wasHarvested(dataset: Dataset, identity: string): boolean {
+  return dataset.prepare('SELECT 1 FROM harvested WHERE identity = ?').get(identity) !== undefined;
+}
