@@ -168,7 +168,7 @@ export class CrawlSession {
         definition,
         reader,
         intake,
-        memory: new PageMemory(this.#input.dataset, order, since, order.limit === null && !errand),
+        memory: new PageMemory(this.#input.dataset, order, since),
         hasReadAny: () => this.counts.succeeded > 0,
         sitemapSince: since,
         signal,
