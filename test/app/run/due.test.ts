@@ -77,6 +77,7 @@ test('500 spiders that fall due over 300,000 rows of history all run', async () 
   const upTo = (count) =>
     `(WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT ${count}) SELECT i FROM n)`;
   database.exec(`
+    PRAGMA synchronous = OFF; PRAGMA cache_size = -100000;
     INSERT INTO runs (id, project, options, trial, status, supervisor, pid, slots, paused, startedAt, seenAt, endedAt, tally, unfinished)
       SELECT 'old' || i, project, options, 0, status, supervisor, pid, slots, 0, startedAt - 1 - i, seenAt, endedAt, tally, 0 FROM runs, ${upTo(600)};
     INSERT INTO jobs (run, spider, project, seq, state, outcome)
