@@ -89,8 +89,8 @@ const flood = () =>
   inWorkspace(async (home) => {
     const floods = { 'short lines': 'yes', 'one line': 'tr "\\0" x </dev/zero', 'random bytes': 'cat /dev/urandom' };
     for (const [name, source] of Object.entries(floods)) {
-      const command = [PARALLEL_CRAWL, 'flood', 'a', '--exec', `${source} | head -c 1G # {}`];
-      row(`a child prints 1 GB of ${name}: peak RSS`, (await timed(command, home)).peakMb, 'MB');
+      const command = [PARALLEL_CRAWL, 'flood', 'a', '--exec', `${source} | head -c 256M # {}`];
+      row(`a child prints 256 MB of ${name}: peak RSS`, (await timed(command, home)).peakMb, 'MB');
     }
   });
 

@@ -1,5 +1,6 @@
 import type { Selectable, Updateable } from 'kysely';
 import { type JobResult, NOTHING_MEASURED } from '../model/jobs.js';
+import { reusableQuery } from './reusable-query.js';
 import type { Store } from './store.js';
 import type { AttemptRow, JobRow } from './tables.js';
 
@@ -7,6 +8,12 @@ export type JobRecord = Selectable<JobRow>;
 
 /** Well under SQLite's limit on the values of one statement. */
 const ROWS_PER_INSERT = 250;
+
+const updateOneJob = reusableQuery(
+  (query, { run, spider, ...changes }: Updateable<JobRow> & Pick<JobRow, 'run' | 'spider'>) =>
+    query.updateTable('jobs').set(changes).where('run', '=', run).where('spider', '=', spider),
+);
+const insertAttempt = reusableQuery((query, attempt: AttemptRow) => query.insertInto('attempts').values(attempt));
 
 export const UNJUDGED: Updateable<JobRow> = {
   ...NOTHING_MEASURED,
@@ -31,7 +38,7 @@ export function queueJobs(
 }
 
 export function updateJob(store: Store, run: string, spider: string, changes: Updateable<JobRow>): void {
-  store.run(store.query.updateTable('jobs').set(changes).where('run', '=', run).where('spider', '=', spider));
+  store.run(updateOneJob(store, { ...changes, run, spider }));
 }
 
 export function forgetUnfinishedJob(store: Store, run: string, spider: string): void {
@@ -41,7 +48,7 @@ export function forgetUnfinishedJob(store: Store, run: string, spider: string): 
 
 export function addAttempt(store: Store, run: string, result: JobResult, startedAt: number): void {
   const { attempts: _attempts, output: _output, log: _log, ...figures } = result;
-  store.run(store.query.insertInto('attempts').values({ run, startedAt, ...figures }));
+  store.run(insertAttempt(store, { run, startedAt, ...figures }));
 }
 
 export function jobsOf(store: Store, run: string): JobRecord[] {

@@ -1,19 +1,23 @@
 import { sql } from 'kysely';
 import { type Judged, nextStanding, type PastResult, type Standing } from '../model/standing.js';
+import { reusableQuery } from './reusable-query.js';
 import type { Store } from './store.js';
 import type { StandingRow } from './tables.js';
 
 export type SpiderStanding = Standing & Pick<StandingRow, 'project' | 'spider' | 'leftByRun'>;
 export type PlanningFacts = Omit<StandingRow, 'project' | 'recent' | 'detail' | 'brokenSince' | 'leftByRun'>;
 
+const selectStanding = reusableQuery((query, { project, spider }: Pick<StandingRow, 'project' | 'spider'>) =>
+  query.selectFrom('standings').selectAll().where('project', '=', project).where('spider', '=', spider),
+);
+const replaceStanding = reusableQuery((query, row: StandingRow) => query.replaceInto('standings').values(row));
+
 function parsed(row: StandingRow): SpiderStanding {
   return { ...row, recent: JSON.parse(row.recent) as PastResult[] };
 }
 
 export function standingOf(store: Store, project: string, spider: string): SpiderStanding | undefined {
-  const row = store.get(
-    store.query.selectFrom('standings').selectAll().where('project', '=', project).where('spider', '=', spider),
-  );
+  const row = store.get(selectStanding(store, { project, spider }));
   return row && parsed(row);
 }
 
@@ -35,7 +39,7 @@ export function advanceStanding(store: Store, project: string, run: string, resu
   const { spider } = result;
   const standing = nextStanding(standingOf(store, project, spider), run, result, endedAt);
   const row = { project, spider, ...standing, recent: JSON.stringify(standing.recent), leftByRun: null };
-  store.run(store.query.replaceInto('standings').values(row));
+  store.run(replaceStanding(store, row));
 }
 
 /** Counts the crawl that this run had held as a success, unless the spider has been judged again since. */

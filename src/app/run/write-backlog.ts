@@ -27,9 +27,9 @@ export class WriteBacklog {
     store.pragma(`busy_timeout = ${LOCK_WAIT_MS}`);
   }
 
+  /** Written within this turn of the event loop, so that one job's end and the next one's claim share a commit. */
   add(write: () => void): void {
-    this.#writes.push(write);
-    this.attempt(() => true);
+    if (this.#writes.push(write) === 1) setImmediate(() => this.#flush());
   }
 
   /** Runs `work` after all that is owed, in one transaction. Undefined when that cannot be done just now. */
@@ -51,6 +51,7 @@ export class WriteBacklog {
 
   /** Waits out a lock. What cannot be written even then is reported as a fault. */
   async drain(): Promise<void> {
+    this.#flush();
     while (this.#spell) {
       await sleep(RETRY_MS);
       this.#spell.retryAt = 0;
@@ -59,6 +60,10 @@ export class WriteBacklog {
       this.#listener.fault(this.#spell.error);
       return;
     }
+  }
+
+  #flush(): void {
+    if (this.#writes.length > 0) this.attempt(() => true);
   }
 
   #noteFailure(error: unknown): void {
