@@ -1,18 +1,18 @@
 // Brings what spiders have published into their project's page store when it is asked for, so that crawls pay nothing.
 import { createReadStream, existsSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { createInterface } from 'node:readline';
 import { identityOf, withoutLogin } from '../../crawl/list/list-page.js';
 import { webUrl } from '../../crawl/redirects.js';
 import { ItemIndex, keepSpiders, type PublishedPage, type SourceFile } from '../../dataset/pages/index-items.js';
 import { openPageStore } from '../../dataset/pages/page-store.js';
+import { publishedFiles } from '../../dataset/queries/distinct-items.js';
 import { checkedName, nearestName } from '../../model/names.js';
 import { pageStoreFile } from '../../model/page-lists.js';
 import { explainStorageFault } from '../../model/storage-fault.js';
 import { UserError } from '../../model/user-error.js';
 import { counted } from '../../model/wording.js';
 import { spiderDataDir, type Workspace } from '../../model/workspace.js';
-import { visibleEntries } from '../../spiders/definition-folder.js';
 import type { Store } from '../../store/store.js';
 import { openCatalogue } from '../definitions/catalogue.js';
 import { knownProjects, unknownProject } from '../definitions/known-projects.js';
@@ -28,15 +28,6 @@ export interface PageScope {
   readonly listedOnly?: boolean | undefined;
   /** Told of indexing that may take a while. */
   readonly notice?: ((message: string) => void) | undefined;
-}
-
-/** Newest first, so that older versions of a page are passed over rather than indexed and replaced. */
-function publishedFiles(folder: string): string[] {
-  return foldersIn(folder)
-    .filter((day) => /^\d{4}-\d\d-\d\d$/.test(day))
-    .flatMap((day) => visibleEntries(join(folder, day)).map((name) => `${day}/${name}`))
-    .filter((path) => /\/crawl_\d{6}\.jsonl$/.test(path))
-    .reverse();
 }
 
 /** An external command may write anything. What names no web page is passed over. */
@@ -88,7 +79,8 @@ async function indexRest(index: ItemIndex, file: string, start: SourceFile): Pro
 async function indexProject(workspace: Workspace, store: Store, project: string, scope: PageScope): Promise<void> {
   const spiders = foldersIn(join(workspace.dataDir, project))
     .map((name) => ({ name, folder: spiderDataDir(workspace, project, name) }))
-    .map((spider) => ({ ...spider, files: publishedFiles(spider.folder) }))
+    // Newest first, so that older versions of a page are passed over rather than indexed and replaced.
+    .map(({ name, folder }) => ({ name, folder, files: publishedFiles(folder).map((file) => relative(folder, file)) }))
     .filter(({ files }) => files.length > 0);
   const path = pageStoreFile(workspace, project);
   if (spiders.length === 0 && !existsSync(path)) return;

@@ -2,10 +2,7 @@ import { formatDuration } from '../../model/duration.js';
 import type { ListJobReport, ListReport } from '../../model/page-views.js';
 import { counted, grouped } from '../../model/wording.js';
 import { type Workspace, workspacePath } from '../../model/workspace.js';
-
-function labelled(label: string, text: string): string {
-  return `${label.padEnd(8)} ${text}`;
-}
+import { labelled } from './banner.js';
 
 function unfinishedLine({ project, job, reason, detail }: ListJobReport): string {
   if (reason !== 'already-running') return `${project}/${job}: ${detail ?? reason}`;

@@ -98,7 +98,7 @@ test('shows in status, runs one copy at a time, and continues after a cancel or 
   expect(status.live.flatMap(({ jobs }) => jobs)).toMatchObject([{ spider: 'batch-urls', state: 'running' }]);
   expect(twin).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('already running') });
   await crawlctl(home, ['cancel', 'batch', 'batch-urls']);
-  expect(await first).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(/Left +90/) });
+  expect(await first).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(/Left: +90/) });
 
   allowed = 40;
   const second = crawlctl(home, args);
@@ -110,7 +110,7 @@ test('shows in status, runs one copy at a time, and continues after a cancel or 
   const { stdout, exitCode } = await crawlctl(home, args);
   expect(exitCode).toBe(0);
   expect(stdout).toMatch(/100\/120 URLs, 100 stored.*URLs\/s/);
-  expect(stdout).toMatch(/Stored +120 of 120 URLs/);
+  expect(stdout).toMatch(/Stored: +120 of 120 URLs/);
   expect(1000 - allowed).toBeLessThan(90);
   expect(
     stored(home)
@@ -120,6 +120,17 @@ test('shows in status, runs one copy at a time, and continues after a cancel or 
   expect(readdirSync(join(home, 'data/.runtime/lists'))).toEqual([]);
   expect(readdirSync(join(home, 'data/batch/@pages/unfinished'))).toEqual([]);
 }, 60_000);
+
+test('a host that hangs at the head of a list holds up no other', async () => {
+  const paths = Array.from({ length: 1500 }, (_, index) => `/${index}`);
+  const hanging = await site(Object.fromEntries(paths.map((path) => [path, () => {}])));
+  const quick = await site({ '/last': article('Last', 'Words.') });
+  const home = scratch({ 'urls.txt': [...hanging.urls(...paths), ...quick.urls('/last')].join('\n') });
+  const child = crawlctl(home, ['batch', 'urls.txt']);
+  await expect.poll(() => stored(home).map(({ title }) => title), { timeout: 20_000 }).toEqual(['Last']);
+  child.kill('SIGINT');
+  expect(await child).toMatchObject({ exitCode: 130, stdout: expect.stringMatching(/Left: +1,500/) });
+}, 30_000);
 
 test('--api posts each URL, and stops at a refused key', async () => {
   const posts = [];
