@@ -19,6 +19,8 @@ interface InspectOptions extends UrlFilter {
   urls?: boolean;
 }
 
+const EVERY_URL = 2 ** 31;
+
 function wordResult({ result, status, reason }: UrlRecord): string {
   const code = status === null || reason?.includes(`HTTP ${status}`) ? '' : ` (HTTP ${status})`;
   return `${result}${code}${reason === null ? '' : `: ${reason}`}`;
@@ -100,9 +102,10 @@ export function register(program: Command): void {
     .addOption(crawlOption())
     .action((project: string, spider: string, url: string | undefined, options: InspectOptions, command: Command) =>
       inWorkspace(command, 'look', async ({ workspace, store, print }) => {
-        const { crawl, urls: isBare, ...filter } = options;
+        const { crawl, urls: isBare, status, match, offset } = options;
+        const filter = { status, match, offset, limit: options.limit ?? (isBare ? EVERY_URL : undefined) };
         const query = { project, spider, crawl };
-        const wantsList = isBare || Object.keys(filter).length > 0;
+        const wantsList = Object.values(filter).some((value) => value !== undefined);
         if (url !== undefined) {
           if (wantsList) throw new UserError('give either a URL or the options of a list; --match finds parts of URLs');
           const { inspectUrl } = await import('../../app/inspect/inspect-url.js');
@@ -114,7 +117,7 @@ export function register(program: Command): void {
           const overview = await urlOverview(workspace, store, query);
           return print(overview, () => overviewLines(overview));
         }
-        const list = await urlList(workspace, store, { ...query, ...(isBare && { limit: 2 ** 31 }), ...filter });
+        const list = await urlList(workspace, store, { ...query, ...filter });
         print(list, () => (isBare ? list.urls.map((record) => record.url) : listLines(list, filter.offset ?? 0)));
       }),
     );

@@ -25,9 +25,14 @@ function folderBelow(url: string, prefix: string): string | null {
 }
 
 function trimmed(node: Branch, width: number): Branch {
+  if (node.children.length === 0) return node;
   node.children.sort((one, other) => other.urls - one.urls || other.errors - one.errors);
   node.more += node.children.splice(width).length;
   return node;
+}
+
+function masked(node: PathNode): PathNode {
+  return { ...node, prefix: withoutPasswords(node.prefix), children: node.children.map(masked) };
 }
 
 /** Sorted URLs keep each folder together, so only the folders above the current URL are open at a time. */
@@ -39,7 +44,7 @@ export function pathTree(dataset: Dataset, crawl: number, { prefix, depth, width
   const closeLast = (): void => {
     const closed = trimmed(open.pop() as Branch, width);
     const parent = open.at(-1) as Branch;
-    parent.children.push({ ...closed, prefix: withoutPasswords(closed.prefix) });
+    parent.children.push(closed);
     if (parent.children.length > 2 * width + 100) trimmed(parent, width);
   };
   for (const [url, bytes, items, isError] of dataset.prepare<object, Row>(sql).raw().iterate({ crawl, prefix })) {
@@ -57,5 +62,5 @@ export function pathTree(dataset: Dataset, crawl: number, { prefix, depth, width
     }
   }
   while (open.length > 1) closeLast();
-  return { ...trimmed(root, width), prefix: withoutPasswords(prefix) };
+  return masked(trimmed(root, width));
 }
