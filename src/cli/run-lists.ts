@@ -1,12 +1,10 @@
 import { type ListWork, startLists } from '../app/pages/start-lists.js';
 import type { RunListener } from '../app/run/start-run.js';
 import type { CommandContext } from './command-context.js';
-import { showListBar } from './print/list-bar.js';
+import { CLEAR_LINE, showListBar } from './print/list-bar.js';
 import { listSummary } from './print/list-summary.js';
 import type { DisplayOptions, RunDisplay } from './run-display.js';
 import { handleSignals } from './run-signals.js';
-
-const CLEAR_LINE = '\r\x1b[K';
 
 /** Jobs on lists in this terminal, to their summary. Sets the exit status. `facts` are added to the JSON document. */
 export async function runLists(
