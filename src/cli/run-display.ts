@@ -30,9 +30,7 @@ export class RunDisplay {
 
   /** Our own words, shown even under --quiet. */
   say(lines: readonly string[], stream: OutputStream = 'stdout'): void {
-    const target = this.#targetOf(stream);
-    if (this.#barsOver(target)) this.#bars?.print(asText(lines));
-    else if (lines.length > 0) this.#outlets[target].write(asText(lines));
+    if (lines.length > 0) this.#outletOf(stream).write(asText(lines));
   }
 
   narrate(lines: readonly string[]): void {
@@ -50,7 +48,7 @@ export class RunDisplay {
     };
     const linesOf = (job: FleetJob): LineSink => {
       const tag = tagOf(job, project, tagstring);
-      return (stream, lines) => (this.#options.quiet ? undefined : this.#offer(stream, tagged(tag, lines)));
+      return (stream, lines) => (this.#options.quiet ? undefined : this.#outletOf(stream).offer(tagged(tag, lines)));
     };
     return { event, linesOf };
   }
@@ -60,7 +58,9 @@ export class RunDisplay {
     if (!(asked ?? !quiet)) return;
     if (process.stderr.isTTY && process.env.TERM !== 'dumb') {
       const { FleetBars } = await import('./print/fleet-bars.js');
-      this.#bars = new FleetBars(process.stderr, progress);
+      const bars = new FleetBars(process.stderr, progress);
+      this.#bars = bars;
+      this.#outlets.stderr.detour = (text): void => bars.print(text);
     } else if (asked) {
       this.#plainProgress = setInterval(() => this.say([progressLine(progress())], 'stderr'), PLAIN_PROGRESS_MS);
     }
@@ -70,20 +70,12 @@ export class RunDisplay {
     clearInterval(this.#plainProgress);
     this.#bars?.stop();
     this.#bars = undefined;
+    this.#outlets.stderr.detour = null;
   }
 
-  #offer(stream: OutputStream, text: string): Promise<void> | undefined {
-    const target = this.#targetOf(stream);
-    if (!this.#barsOver(target)) return this.#outlets[target].offer(text);
-    this.#bars?.print(text);
-    return undefined;
-  }
-
-  #targetOf(stream: OutputStream): OutputStream {
-    return this.#options.json ? 'stderr' : stream;
-  }
-
-  #barsOver(target: OutputStream): boolean {
-    return this.#bars !== undefined && process[target].isTTY;
+  /** On a terminal all goes through the stream that has the bars, which keeps it in order. */
+  #outletOf(stream: OutputStream): Outlet {
+    const merged = this.#options.json || (process.stdout.isTTY && process.stderr.isTTY);
+    return this.#outlets[merged ? 'stderr' : stream];
   }
 }

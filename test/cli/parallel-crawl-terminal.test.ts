@@ -70,3 +70,14 @@ testWith('tmux')('a run outlives its terminal', async () => {
   f.release('slow');
   expect([await f.announced('status'), rowsOf(f.jobLogs()[0]).length]).toEqual(['0', 2]);
 });
+
+testWith('tmux')('a terminal that is stopped with Ctrl-S holds up no job', async () => {
+  const f = fleet();
+  const { shows, type } = terminal(f, `p slow b -y -j1 --exec './job {}; seq 3000'`);
+  await shows('0/2 done');
+  type('C-s');
+  f.release('slow');
+  await expect.poll(() => rowsOf(f.jobLogs()[0])).toHaveLength(2);
+  type('C-q');
+  await shows(/\[b\]\s+3000\n.*Finished in/s);
+});

@@ -32,7 +32,8 @@ export class FleetBars {
       gracefulExit: false,
       forceRedraw: true,
       clearOnComplete: true,
-      fps: 1,
+      // Only #draw redraws, since it knows when the terminal has stopped reading.
+      fps: 1e-6,
     });
     this.#timer = setInterval(() => this.#refresh(), REFRESH_MS);
     this.#refresh();
@@ -52,6 +53,7 @@ export class FleetBars {
   }
 
   #refresh(): void {
+    if (this.#terminal.writableLength > 0) return;
     const { columns, rows } = this.#terminal;
     const cells = Math.max(4, Math.min(MOST_BAR_CELLS, (columns || 80) - FIGURES_COLUMNS));
     const lines = screenLines(this.#progress(), Math.max(2, Math.floor((rows || 24) / 2)), cells);

@@ -4,15 +4,21 @@ const HIGH_WATER_BYTES = 2 ** 20;
 /** How long a reader that takes nothing may hold the spiders up. */
 const PATIENCE_MS = 5000;
 
+type StandardStream = Writable & { isTTY?: boolean; _handle?: { setBlocking?(blocking: boolean): void } };
+
 /** Standard output or error, for a run that must outlast it: it may close, hang up or stop being read. */
 export class Outlet {
+  /** Takes the text instead, while something else is drawing on the stream. */
+  detour: ((text: string) => void) | null = null;
   readonly #stream: Writable;
   #broken = false;
   #stuck = false;
   #drained: Promise<void> | undefined;
 
-  constructor(stream: Writable) {
+  constructor(stream: StandardStream) {
     this.#stream = stream;
+    // Node's writes to a terminal block, so Ctrl-S or a stalled ssh link would freeze the supervisor and its timeouts.
+    if (stream.isTTY) stream._handle?.setBlocking?.(false);
     stream.on('error', () => {
       this.#broken = true;
     });
@@ -20,7 +26,9 @@ export class Outlet {
 
   /** For our own few lines, which are never dropped while there is a reader. */
   write(text: string): void {
-    if (!this.#broken) this.#stream.write(text);
+    if (this.#broken) return;
+    if (this.detour) this.detour(text);
+    else this.#stream.write(text);
   }
 
   /** For the spiders' lines. A promise asks for a pause; once the reader is stuck, they go to the logs alone. */

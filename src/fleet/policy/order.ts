@@ -11,15 +11,15 @@ export function alphabetically(a: string, b: string): number {
 }
 
 /**
- * Priority first. Within one, last night's failures go last, so that a halt does not starve healthy spiders, and
- * long spiders go first, so that the run does not end on one straggler. One that never ran may be long.
+ * Last night's failures go last, so that a halt does not starve healthy spiders. Otherwise by priority, and then
+ * longest first, so that the run does not end on one straggler. One that never ran may be long.
  */
 export function inStartOrder<Spider extends Orderable>(spiders: readonly Spider[]): Spider[] {
   const seconds = (spider: Spider): number => spider.lastSeconds ?? Number.MAX_SAFE_INTEGER;
   return spiders.toSorted(
     (a, b) =>
-      b.priority - a.priority ||
       Number(a.failedLastTime) - Number(b.failedLastTime) ||
+      b.priority - a.priority ||
       seconds(b) - seconds(a) ||
       alphabetically(a.name, b.name),
   );
