@@ -38,7 +38,7 @@ const common = {
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
-  external: ['better-sqlite3', 'playwright-core', 'pg'],
+  external: ['better-sqlite3', 'playwright-core', 'pg', 'fastify', '@fastify/*', 'prom-client'],
   logLevel: 'warning',
 };
 

@@ -51,6 +51,35 @@ export interface RunDetail extends RunView {
   readonly jobs: readonly (JobView & { readonly history: readonly AttemptView[] })[];
 }
 
+export interface MemorySample {
+  readonly at: string;
+  /** Of all the run's jobs together. */
+  readonly usedMb: number;
+  /** What they might have used: their own, and what the machine had free beyond its reserve. */
+  readonly budgetMb: number;
+  readonly jobs: number;
+}
+
+export interface RunTelemetry {
+  /** Null once it has ended, and while there is nothing to go by. */
+  readonly etaSeconds: number | null;
+  /** Oldest first; further apart as the run goes on. */
+  readonly memory: readonly MemorySample[];
+}
+
+/** Rates are pages a second for each host, and null is no limit. */
+export interface CrawlSpeed {
+  /** The definition's own. */
+  readonly configured: number | null;
+  /** What the operator has set for this run, or null if nothing. */
+  readonly override: number | null;
+  /** Why the crawler keeps below that rate of its own accord, and the rate that it keeps. */
+  readonly slowed: { readonly reason: string; readonly pagesPerSecond: number } | null;
+  /** The live run that has the spider, and its state there. */
+  readonly run: string | null;
+  readonly state: JobState | null;
+}
+
 export interface WorkspaceStatus {
   /** With the jobs that are running, paused or waiting for a retry. */
   readonly live: readonly (RunView & { readonly queued: number; readonly jobs: readonly JobView[] })[];

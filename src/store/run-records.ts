@@ -91,3 +91,9 @@ export function latestEndedRun(store: Store, project: string): RunRow | undefine
     .where('endedAt', 'is not', null);
   return store.get(ended.orderBy('startedAt', 'desc').limit(1));
 }
+
+/** The run that a process has begun or resumed since then. */
+export function runOfProcess(store: Store, project: string, pid: number, since: number): string | undefined {
+  const runs = store.query.selectFrom('runs').select('id').where('project', '=', project);
+  return store.get(runs.where('pid', '=', pid).where('seenAt', '>=', since))?.id;
+}

@@ -1,6 +1,6 @@
 import type { Definition } from '../../model/definition.js';
 import { nearestName } from '../../model/names.js';
-import { UserError } from '../../model/user-error.js';
+import { NotFoundError, UserError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { SpiderFacts } from '../../spiders/spider-facts.js';
 import { findSpider } from '../../store/spider-records.js';
@@ -29,7 +29,7 @@ export function unknownSpider(project: string, name: string, known: readonly { n
     known.map((spider) => spider.name),
   );
   const remedy = nearest === undefined ? `see crawlctl list ${project}` : `did you mean ${nearest}?`;
-  return new UserError(`project ${project} has no spider ${JSON.stringify(name)}; ${remedy}`);
+  return new NotFoundError(`project ${project} has no spider ${JSON.stringify(name)}; ${remedy}`);
 }
 
 async function storedCatalogue(workspace: Workspace, store: Store, project: string): Promise<Catalogue> {

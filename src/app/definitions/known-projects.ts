@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isValidName, nearestName } from '../../model/names.js';
-import { UserError } from '../../model/user-error.js';
+import { NotFoundError, type UserError } from '../../model/user-error.js';
 import { projectsDir, type Workspace } from '../../model/workspace.js';
 import { visibleEntries } from '../../spiders/definition-folder.js';
 import { scrapaiSource } from '../../spiders/scrapai/source.js';
@@ -29,7 +29,7 @@ export function unknownProject(project: string, known: readonly string[]): UserE
   const nearest = nearestName(project, known);
   const otherwise =
     known.length > 0 ? `the projects are ${known.join(', ')}` : `start it with crawlctl add ${project} URL`;
-  return new UserError(
+  return new NotFoundError(
     `there is no project ${project}; ${nearest === undefined ? otherwise : `did you mean ${nearest}?`}`,
   );
 }

@@ -7,7 +7,7 @@ import {
   type RunView,
   type WorkspaceStatus,
 } from '../../model/run-views.js';
-import { UserError } from '../../model/user-error.js';
+import { NotFoundError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import { activeJobsOf, attemptsOf, type JobRecord, jobsOf } from '../../store/job-records.js';
 import { countJobs, findRuns, latestEndedRun, projectsWithRuns, runById } from '../../store/run-records.js';
@@ -80,7 +80,7 @@ export async function listRuns(
 
 export function requireRun(store: Store, id: string): RunRow {
   const run = runById(store, id);
-  if (!run) throw new UserError(`there is no run ${id}; see crawlctl runs`);
+  if (!run) throw new NotFoundError(`there is no run ${id}; see crawlctl runs`);
   return run;
 }
 

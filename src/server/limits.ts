@@ -1,0 +1,7 @@
+// Each is stated in docs/api.md.
+export const MAX_BODY_BYTES: number = 2 * 2 ** 20;
+/** For each client address. Twenty busy dashboards make about 3,600. */
+export const REQUESTS_PER_MINUTE = 12_000;
+/** Counted apart, so that a client with a wrong key uses up nothing of the others'. */
+export const KEYLESS_REQUESTS_PER_MINUTE = 1200;
+export const MAX_EVENT_STREAMS = 200;
