@@ -5,6 +5,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
+import { dashboardFiles } from './build-dashboard.js';
 
 const programs = {
   'parallel-crawl': { main: 'src/cli/parallel-crawl.ts' },
@@ -84,5 +85,10 @@ async function bundleWithCache(name) {
   spawnSync(process.execPath, ['scripts/warm-cache.cjs', join(folder, 'main.js')], warmUp);
 }
 
-const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(programs);
-await Promise.all(wanted.map((name) => (name === 'parallel-crawl' ? bundleWithCache(name) : bundleInChunks(name))));
+async function buildTarget(name) {
+  if (name === 'dashboard') return install('dist/dashboard', await dashboardFiles('dist/dashboard'));
+  return name === 'parallel-crawl' ? bundleWithCache(name) : bundleInChunks(name);
+}
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...Object.keys(programs), 'dashboard'];
+await Promise.all(wanted.map(buildTarget));

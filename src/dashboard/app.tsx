@@ -1,0 +1,89 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { type Address, useAddress } from './address.js';
+import { apiKey, signOut } from './connection/key.js';
+import { link, useLiveEvents } from './connection/live-events.js';
+import { FleetPage } from './pages/fleet/fleet-page.js';
+import { RunPage } from './pages/run/run-page.js';
+import { RunsPage } from './pages/run/runs-page.js';
+import { SignIn } from './pages/sign-in.js';
+import { SpiderPage } from './pages/spider-page.js';
+import { Badge } from './parts/badge.js';
+import { Tabs } from './parts/heading.js';
+import { Empty, Notice } from './parts/notices.js';
+import { Toasts } from './parts/toasts.js';
+import { useShared } from './shared-value.js';
+
+const LINK_TONES = { connecting: 'plain', live: 'good', disconnected: 'bad' } as const;
+
+function pageAt({ path: [section, first, second, tab = ''], query }: Address): VNode {
+  if (section === undefined) return <FleetPage query={query} />;
+  if (section === 'runs') return first ? <RunPage key={first} id={first} query={query} /> : <RunsPage query={query} />;
+  if (section === 'spiders' && first && second)
+    return <SpiderPage key={`${first}/${second}`} project={first} spider={second} tab={tab} query={query} />;
+  return (
+    <Empty title="There is no such page">
+      <a href="#/">Go to the fleet</a>
+    </Empty>
+  );
+}
+
+function Frame(): VNode {
+  useLiveEvents();
+  const address = useAddress();
+  const state = useShared(link);
+  const main = useRef<HTMLElement>(null);
+  // A link that was followed is gone with its page, and the keyboard's place with it.
+  useLayoutEffect(() => {
+    scrollTo(0, 0);
+    if (document.activeElement === document.body) main.current?.focus({ preventScroll: true });
+  }, [address.path.join('/')]);
+  const inRuns = address.path[0] === 'runs';
+  return (
+    <>
+      <header class="top">
+        <button type="button" class="skip" onClick={() => main.current?.focus()}>
+          Skip to the content
+        </button>
+        <div>
+          <a class="brand" href="#/" aria-label="parallel-crawl">
+            <img src="icon.svg" alt="" width="24" height="24" />
+            <span>parallel-crawl</span>
+          </a>
+          <Tabs
+            label="Sections"
+            tabs={[
+              { label: 'Fleet', href: '#/', current: !inRuns },
+              { label: 'Runs', href: '#/runs', current: inRuns },
+            ]}
+          />
+          <Badge tone={LINK_TONES[state]}>{state}</Badge>
+          <button type="button" class="small quiet" onClick={signOut}>
+            Sign out
+          </button>
+        </div>
+      </header>
+      <main ref={main} tabIndex={-1}>
+        {state === 'disconnected' && (
+          <Notice tone="bad" title="The server does not answer">
+            What you see may be out of date. Runs go on without the server, and this page catches up by itself once{' '}
+            <code>crawlctl serve</code> is back.
+          </Notice>
+        )}
+        {pageAt(address)}
+      </main>
+      <Toasts />
+    </>
+  );
+}
+
+export function App(): VNode {
+  const key = useShared(apiKey);
+  return key === null ? (
+    <main>
+      <SignIn />
+    </main>
+  ) : (
+    <Frame key={key} />
+  );
+}

@@ -1,0 +1,63 @@
+import type { VNode } from 'preact';
+import type { CrawlActivity, StatusClass } from '../../../model/crawl-views.js';
+import { Card } from '../../parts/card.js';
+import { Chart, type Series } from '../../parts/chart.js';
+import { latency, roughly, size } from '../../parts/units.js';
+
+const CLASS_COLOURS: readonly (readonly [StatusClass, Series['colour']])[] = [
+  ['2xx', 'good'],
+  ['3xx', 'accent'],
+  ['4xx', 'warn'],
+  ['5xx', 'bad'],
+  ['unanswered', 'violet'],
+];
+
+interface Props {
+  timeline: CrawlActivity['timeline'];
+  /** Null for a crawl without a limit. */
+  pagesPerSecond: number | null;
+}
+
+export function ActivityCharts({ timeline, pagesPerSecond }: Props): VNode {
+  const times = timeline.map(({ at }) => Date.parse(at) / 1000);
+  const guide = (label: string, colour: Series['colour'], level: number): Series => ({
+    label,
+    colour,
+    guide: true,
+    values: times.map(() => level),
+  });
+  const pages: Series[] = [
+    ...CLASS_COLOURS.map(([label, colour]) => ({
+      label,
+      colour,
+      values: timeline.map(({ pagesPerMinute }) => pagesPerMinute[label]),
+    })).filter(({ label, values }) => label === '2xx' || values.some((rate) => rate > 0)),
+    ...(pagesPerSecond === null ? [] : [guide('Set speed', 'text', pagesPerSecond * 60)]),
+  ];
+  const response: Series[] = [
+    { label: 'Mean', colour: 'accent', values: timeline.map(({ meanMilliseconds }) => meanMilliseconds) },
+    guide('Slow', 'warn', 500),
+    guide('Struggling', 'bad', 1500),
+  ];
+  const bandwidth: Series[] = [
+    { label: 'Received', colour: 'violet', values: timeline.map(({ bytesPerSecond }) => bytesPerSecond) },
+  ];
+  return (
+    <div class="columns thirds">
+      <Card title="Pages a minute">
+        <Chart label="Pages a minute, by status class" times={times} series={pages} format={roughly} />
+      </Card>
+      <Card title="Response time">
+        <Chart label="Mean response time" times={times} series={response} format={latency} />
+      </Card>
+      <Card title="Bandwidth">
+        <Chart
+          label="Bytes received a second"
+          times={times}
+          series={bandwidth}
+          format={(bytes) => `${size(bytes)}/s`}
+        />
+      </Card>
+    </div>
+  );
+}

@@ -1,0 +1,133 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { TestedLink, UrlTest, UrlVerdict } from '../../../model/url-test.js';
+import { counted, grouped, shortened } from '../../../model/wording.js';
+import { type SpiderName, spiderLink } from '../../address.js';
+import { Badge } from '../../parts/badge.js';
+import { Card } from '../../parts/card.js';
+import { Facts } from '../../parts/figures.js';
+import { matcher, SearchBox } from '../../parts/filters.js';
+import { Empty, Notice } from '../../parts/notices.js';
+import { type Column, PagedTable } from '../../parts/table.js';
+import { latency, size } from '../../parts/units.js';
+import { WebLink } from '../../parts/web-link.js';
+import { Items } from './items.js';
+
+interface Props {
+  name: SpiderName;
+  test: UrlTest;
+}
+
+const ROBOTS: Record<UrlTest['robots'], string> = {
+  allowed: 'Allows it',
+  forbidden: 'Forbids it',
+  unavailable: 'Could not be read',
+  'not-obeyed': 'Not obeyed (ROBOTSTXT_OBEY)',
+};
+
+function verdictFacts({ wanted, rule, callback, follow, reason }: UrlVerdict): Record<string, string | null> {
+  if (!wanted) return { Rule: `A crawl would not fetch it: ${reason}` };
+  return {
+    Rule: rule,
+    Callback: callback ?? 'None, so it gives no item',
+    'Its links': follow ? 'Followed' : 'Not followed',
+  };
+}
+
+function Links({ name, test: { links, linkCounts } }: Props): VNode {
+  const [typed, setTyped] = useState('');
+  const matches = matcher(typed);
+  const rows = links.filter(({ url, reason, rule }) => matches(url, reason, rule));
+  const columns: Column<TestedLink>[] = [
+    {
+      title: 'Link',
+      kind: 'text',
+      cell: ({ url }) => <a href={spiderLink(name, 'tester', { url })}>{shortened(url, 200)}</a>,
+    },
+    {
+      title: 'Verdict',
+      kind: 'state',
+      cell: ({ followed }) => (
+        <Badge tone={followed ? 'good' : 'plain'}>{followed ? 'followed' : 'not followed'}</Badge>
+      ),
+    },
+    {
+      title: 'Why',
+      kind: 'text',
+      cell: ({ rule, callback, reason }) => (
+        <span class="muted">{reason ?? `${rule}${callback ? `, for ${callback}` : ''}`}</span>
+      ),
+    },
+  ];
+  return (
+    <Card
+      title="Links"
+      note={`${counted(linkCounts.found, 'link')}, ${grouped(linkCounts.followed)} followed`}
+      tools={links.length > 0 && <SearchBox label="Search links" value={typed} onChange={setTyped} />}
+    >
+      {rows.length > 0 && (
+        <PagedTable key={typed} columns={columns} rows={rows} keyOf={(link) => links.indexOf(link)} />
+      )}
+      {rows.length === 0 && typed && <Empty title="No link matches" />}
+    </Card>
+  );
+}
+
+export function TestResult({ name, test }: Props): VNode {
+  const { response, redirects, errors, logs, crawlDelaySeconds: delay } = test;
+  const facts = {
+    URL: <WebLink url={test.url} />,
+    Redirects: redirects.length > 0 && (
+      <ol class="steps">
+        {redirects.map(({ url, status, to }) => (
+          <li key={url}>
+            {status} to <WebLink url={to} />
+          </li>
+        ))}
+      </ol>
+    ),
+    Status: response && (
+      <>
+        <Badge tone={response.status < 400 ? 'good' : 'bad'}>{response.status}</Badge> {size(response.bytes)} in{' '}
+        {latency(response.milliseconds)}
+      </>
+    ),
+    'robots.txt': `${ROBOTS[test.robots]}${delay > 0 ? `, and asks for ${delay} s between requests` : ''}`,
+    ...verdictFacts(test.verdict),
+    Items: response && test.items.length,
+  };
+  return (
+    <>
+      {errors.length > 0 && (
+        <Notice tone="bad" title={counted(errors.length, 'error')}>
+          {errors.map((line) => (
+            <p key={line}>{line}</p>
+          ))}
+        </Notice>
+      )}
+      {logs.length > 0 && (
+        <Notice tone="warn" title="Logged">
+          {logs.map((line) => (
+            <p key={line}>{line}</p>
+          ))}
+        </Notice>
+      )}
+      <div class="columns">
+        <Card title="Outcome">
+          <div class="padded">
+            <Facts of={facts} />
+          </div>
+        </Card>
+        {response && (
+          <Card title="Response headers">
+            <div class="padded">
+              <Facts of={response.headers} />
+            </div>
+          </Card>
+        )}
+      </div>
+      <Items items={test.items} />
+      {response && <Links name={name} test={test} />}
+    </>
+  );
+}

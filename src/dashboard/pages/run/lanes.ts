@@ -1,0 +1,36 @@
+import type { RunDetail } from '../../../model/run-views.js';
+
+/** One attempt of one job, in milliseconds since the epoch. */
+export interface Span {
+  readonly spider: string;
+  readonly state: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A job's recorded length may reach a moment past the start of the one that took its slot. */
+const HANDOVER_MS = 50;
+
+export function spansOf({ jobs, startedAt, seconds }: Pick<RunDetail, 'jobs' | 'startedAt' | 'seconds'>): Span[] {
+  const now = Date.parse(startedAt) + seconds * 1000;
+  return jobs.flatMap((job) => {
+    const spans = job.history.flatMap(({ startedAt, seconds, outcome }): Span[] => {
+      if (startedAt === null || outcome === null) return [];
+      const start = Date.parse(startedAt);
+      return [{ spider: job.spider, state: outcome, start, end: start + (seconds ?? 0) * 1000 }];
+    });
+    if ((job.state !== 'running' && job.state !== 'paused') || job.startedAt === null) return spans;
+    return [...spans, { spider: job.spider, state: job.state, start: Date.parse(job.startedAt), end: now }];
+  });
+}
+
+/** Slots are not numbered in the record, so each attempt takes the first that is free. */
+export function lanesOf(spans: readonly Span[]): Span[][] {
+  const lanes: Span[][] = [];
+  for (const span of spans.toSorted((a, b) => a.start - b.start)) {
+    const free = lanes.find((lane) => (lane.at(-1)?.end ?? 0) <= span.start + HANDOVER_MS);
+    if (free) free.push(span);
+    else lanes.push([span]);
+  }
+  return lanes;
+}

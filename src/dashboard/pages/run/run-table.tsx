@@ -1,0 +1,78 @@
+import type { VNode } from 'preact';
+import { formatDuration } from '../../../model/duration.js';
+import type { RunView } from '../../../model/run-views.js';
+import { grouped } from '../../../model/wording.js';
+import { runLink } from '../../address.js';
+import { StateBadge } from '../../parts/badge.js';
+import { Meter } from '../../parts/figures.js';
+import { type Column, PagedTable } from '../../parts/table.js';
+import { When } from '../../parts/time.js';
+import { RunButtons, runState } from '../controls.js';
+
+export function RunMeter({ run: { tally, total } }: { run: RunView }): VNode {
+  return (
+    <Meter
+      total={total}
+      parts={[
+        ['good', tally.ok],
+        ['bad', tally.failed],
+        ['warn', tally.interrupted],
+        ['plain', tally.skipped],
+      ]}
+    />
+  );
+}
+
+export function runKind({ trial, lists }: RunView): string {
+  if (lists) return 'Batch';
+  return trial ? 'Trial' : 'Run';
+}
+
+function wordTally({ tally: { ok, ...others }, total }: RunView): string {
+  const rest = Object.entries(others)
+    .filter(([, count]) => count > 0)
+    .map(([outcome, count]) => `${grouped(count)} ${outcome.replace('-', ' ')}`);
+  return [`${grouped(ok)} of ${grouped(total)} ok`, ...rest].join(', ');
+}
+
+const COLUMNS: readonly Column<RunView>[] = [
+  {
+    title: 'Run',
+    kind: 'name',
+    cell: (run) => (
+      <>
+        <a href={runLink(run.run)}>{run.project}</a>{' '}
+        <span class="muted aside">
+          {run.run}
+          {runKind(run) !== 'Run' && ` (${runKind(run).toLowerCase()})`}
+        </span>
+      </>
+    ),
+  },
+  { title: 'State', kind: 'state', cell: (run) => <StateBadge state={runState(run)} /> },
+  {
+    title: 'Jobs',
+    kind: 'state',
+    cell: (run) => (
+      <span class="metered">
+        <RunMeter run={run} />
+        {wordTally(run)}
+      </span>
+    ),
+  },
+  { title: 'Started', cell: ({ startedAt }) => <When at={startedAt} /> },
+  { title: 'Time', kind: 'number', cell: ({ seconds }) => formatDuration(seconds) },
+  {
+    title: 'Actions',
+    kind: 'actions',
+    cell: (run) => (
+      <span class="row">
+        <RunButtons run={run} look="small" />
+      </span>
+    ),
+  },
+];
+
+export function RunTable({ runs, size }: { runs: readonly RunView[]; size: number }): VNode {
+  return <PagedTable columns={COLUMNS} rows={runs} size={size} keyOf={({ run }) => run} />;
+}

@@ -1,0 +1,37 @@
+import type { VNode } from 'preact';
+import type { Address } from '../../address.js';
+import { source } from '../../connection/api.js';
+import { useReading } from '../../connection/use-reading.js';
+import { Card } from '../../parts/card.js';
+import { Heading } from '../../parts/heading.js';
+import { Loaded } from '../../parts/loaded.js';
+import { Empty } from '../../parts/notices.js';
+import { ProjectSelect } from '../project-select.js';
+import { RunTable } from './run-table.js';
+
+const LISTED = 200;
+
+export function RunsPage({ query: { project } }: { query: Address['query'] }): VNode {
+  const projects = useReading(source('GET /projects'), 'once').data?.projects ?? [];
+  return (
+    <>
+      <Heading title="Runs" note="Started from here, from a terminal, by cron or by a schedule">
+        <ProjectSelect projects={projects} chosen={project} />
+      </Heading>
+      <Loaded reading={useReading(source('GET /runs', {}, { project, limit: LISTED }))}>
+        {({ runs }) => (
+          <Card title="History" note={runs.length === LISTED && `The newest ${LISTED}`}>
+            {runs.length > 0 ? (
+              <RunTable key={project} runs={runs} size={25} />
+            ) : (
+              <Empty title="Nothing has run yet">
+                Start a project from the <a href="#/">fleet</a>, or with{' '}
+                <code>parallel-crawl {project ?? 'PROJECT'}</code>.
+              </Empty>
+            )}
+          </Card>
+        )}
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,42 @@
+import type { VNode } from 'preact';
+import { keyInLink, keyRefused, signIn } from '../connection/key.js';
+import { Notice } from '../parts/notices.js';
+import { useShared } from '../shared-value.js';
+
+export function SignIn(): VNode {
+  const refused = useShared(keyRefused);
+  return (
+    <form
+      class="card sign-in"
+      onSubmit={(event) => {
+        event.preventDefault();
+        const typed = String(new FormData(event.currentTarget).get('key')).trim();
+        signIn(keyInLink(typed) ?? typed);
+      }}
+    >
+      <div class="padded stack">
+        <h1>Sign in</h1>
+        {refused && <Notice tone="bad" title="The server refused that key" />}
+        <p class="muted">
+          Open the link that <code>crawlctl serve</code> printed, or paste the key: the value of{' '}
+          <code>PARALLEL_CRAWL_API_KEY</code>, or else the text in the key file that the server names as it starts.
+        </p>
+        <div class="row">
+          <input
+            class="wide"
+            type="password"
+            name="key"
+            aria-label="API key"
+            placeholder="API key"
+            autocomplete="current-password"
+            pattern="[ -~]+"
+            required
+          />
+          <button type="submit" class="primary">
+            Sign in
+          </button>
+        </div>
+      </div>
+    </form>
+  );
+}

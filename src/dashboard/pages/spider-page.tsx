@@ -1,0 +1,163 @@
+import type { VNode } from 'preact';
+import type { SpiderDetail } from '../../model/api.js';
+import type { FleetSpider } from '../../model/fleet-views.js';
+import { localTime } from '../../model/wording.js';
+import { type Address, linkTo, runLink, type SpiderName, setQuery, spiderLink } from '../address.js';
+import { source } from '../connection/api.js';
+import { useReading } from '../connection/use-reading.js';
+import { StateBadge } from '../parts/badge.js';
+import { Select } from '../parts/filters.js';
+import { Heading, Tabs } from '../parts/heading.js';
+import { Loaded } from '../parts/loaded.js';
+import { Notice } from '../parts/notices.js';
+import { When } from '../parts/time.js';
+import { StartButton, SteerButtons } from './controls.js';
+import { CrawlView } from './crawl/crawl-view.js';
+import { HeldNotice } from './crawl/held-notice.js';
+import { SpiderHistory } from './crawl/spider-history.js';
+import { Analysis } from './inspect/analysis.js';
+import { Inspector } from './inspect/inspector.js';
+import { PathExplorer } from './inspect/path-explorer.js';
+import { Tester } from './inspect/tester.js';
+import type { CrawlPlace } from './inspect/url-columns.js';
+
+const TRIAL_ITEMS = 5;
+
+interface TabProps {
+  place: CrawlPlace;
+  query: Address['query'];
+  detail: SpiderDetail;
+}
+
+interface SpiderTab {
+  readonly path: string;
+  readonly label: string;
+  /** A spider run by a command has no record of URLs. */
+  readonly forCommands?: boolean;
+  show(props: TabProps): VNode;
+}
+
+const HISTORY: SpiderTab = {
+  path: 'history',
+  label: 'History',
+  forCommands: true,
+  show: ({ detail }) => <SpiderHistory detail={detail} />,
+};
+const TABS: readonly SpiderTab[] = [
+  { path: '', label: 'Crawl', show: (props) => <CrawlView {...props} /> },
+  { path: 'inspector', label: 'Inspector', show: (props) => <Inspector {...props} /> },
+  { path: 'tester', label: 'URL tester', show: ({ place, query }) => <Tester name={place} url={query.url} /> },
+  { path: 'paths', label: 'Paths', show: ({ place, query }) => <PathExplorer place={place} prefix={query.prefix} /> },
+  { path: 'analysis', label: 'Data analysis', forCommands: true, show: ({ place }) => <Analysis place={place} /> },
+  HISTORY,
+];
+
+function CrawlSelect({ place }: { place: CrawlPlace }): VNode | null {
+  const history = useReading(source('GET /projects/:project/spiders/:spider/stats', place), 'slow').data?.history ?? [];
+  if (history.length < 2 && !place.crawl) return null;
+  const choices = history.flatMap(({ id, trial, state, startedAt }) =>
+    id === null && !trial
+      ? []
+      : { value: String(id ?? 'trial'), label: `${localTime(startedAt)}, ${trial ? 'trial' : state}` },
+  );
+  return (
+    <Select
+      label="Crawl"
+      choices={[{ value: '', label: 'Latest crawl' }, ...choices]}
+      value={place.crawl ?? ''}
+      onChange={(crawl) => setQuery({ crawl, page: null })}
+    />
+  );
+}
+
+function Summary({ entry: { project, spider, lastOkAt, nextDueAt, live, lastRun } }: { entry: FleetSpider }): VNode {
+  const run = live?.run ?? lastRun;
+  return (
+    <>
+      Project <a href={linkTo([], { project })}>{project}</a>
+      {lastOkAt && (
+        <>
+          {' '}
+          · last success <When at={lastOkAt} />
+        </>
+      )}
+      {nextDueAt && (
+        <>
+          {' '}
+          · due <When at={nextDueAt} />
+        </>
+      )}
+      {run && (
+        <>
+          {' '}
+          · <a href={runLink(run, { spider })}>run and log</a>
+        </>
+      )}
+    </>
+  );
+}
+
+function Buttons({ entry: { project, spider, state, live, command } }: { entry: FleetSpider }): VNode | null {
+  if (live) return <SteerButtons run={live.run} spider={spider} state={state} />;
+  if (state === 'invalid') return null;
+  return (
+    <>
+      {!command && (
+        <StartButton
+          project={project}
+          spiders={[spider]}
+          limit={TRIAL_ITEMS}
+          look=""
+          label={`Trial of ${TRIAL_ITEMS} items`}
+        />
+      )}
+      <StartButton project={project} spiders={[spider]} look="primary" label="Start" />
+    </>
+  );
+}
+
+export function SpiderPage({
+  project,
+  spider,
+  tab,
+  query,
+}: SpiderName & { tab: string; query: Address['query'] }): VNode {
+  const place = { project, spider, crawl: query.crawl };
+  return (
+    <Loaded reading={useReading(source('GET /projects/:project/spiders/:spider', place))}>
+      {(detail) => {
+        const { spider: entry, held } = detail;
+        const tabs = TABS.filter(({ forCommands }) => forCommands || !entry.command);
+        const current = tabs.find(({ path }) => path === tab) ?? HISTORY;
+        return (
+          <>
+            <Heading title={spider} badge={<StateBadge state={entry.state} />} note={<Summary entry={entry} />}>
+              <CrawlSelect place={place} />
+              <Buttons entry={entry} />
+            </Heading>
+            {held && <HeldNotice held={held} />}
+            {!held && !entry.live && entry.attention && (
+              <Notice
+                tone={entry.state === 'overdue' ? 'warn' : 'bad'}
+                title={entry.reason ? `Its last run failed: ${entry.reason}` : `This spider is ${entry.state}`}
+              >
+                {entry.detail}
+              </Notice>
+            )}
+            <Tabs
+              label="Views of this spider"
+              tabs={tabs.map(({ path, label }) => ({
+                label,
+                href: spiderLink(place, path, { crawl: place.crawl }),
+                current: path === current.path,
+              }))}
+            />
+            <div class="stack" key={place.crawl}>
+              {current.show({ place, query, detail })}
+            </div>
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,79 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { messageOf } from '../connection/request.js';
+import { readAgain } from '../connection/use-reading.js';
+import { announce } from './toasts.js';
+
+/** Carries out a request and says how it went. */
+export async function perform(request: () => Promise<unknown>, done: string): Promise<void> {
+  try {
+    await request();
+    announce({ tone: 'good', title: done });
+  } catch (error) {
+    announce({ tone: 'bad', title: 'That did not work', detail: messageOf(error) });
+  }
+  readAgain();
+}
+
+interface Question {
+  readonly title: string;
+  readonly consequence: string;
+  readonly yes: string;
+}
+
+function Confirm({ question, onAnswer }: { question: Question; onAnswer(yes: boolean): void }): VNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog
+      ref={dialog}
+      aria-label={question.title}
+      onClose={(event) => onAnswer(event.currentTarget.returnValue === 'yes')}
+    >
+      <form method="dialog" class="stack">
+        <h2 class="breakable">{question.title}</h2>
+        <p>{question.consequence}</p>
+        <div class="row spread">
+          <button type="submit">Go back</button>
+          <button type="submit" value="yes" class="primary">
+            {question.yes}
+          </button>
+        </div>
+      </form>
+    </dialog>
+  );
+}
+
+interface Props {
+  look?: string;
+  request(): Promise<unknown>;
+  /** What to say once it has worked. */
+  done: string;
+  confirm?: Question;
+  children: ComponentChildren;
+}
+
+export function ActionButton({ look, request, done, confirm, children }: Props): VNode {
+  const [phase, setPhase] = useState<'idle' | 'asking' | 'busy'>('idle');
+  async function act(): Promise<void> {
+    setPhase('busy');
+    await perform(request, done);
+    setPhase('idle');
+  }
+  // Not `disabled`, which would take the keyboard's focus away.
+  return (
+    <>
+      <button
+        type="button"
+        class={look}
+        aria-disabled={phase === 'busy'}
+        onClick={() => phase === 'idle' && (confirm ? setPhase('asking') : act())}
+      >
+        {children}
+      </button>
+      {confirm && phase === 'asking' && (
+        <Confirm question={confirm} onAnswer={(yes) => (yes ? act() : setPhase('idle'))} />
+      )}
+    </>
+  );
+}

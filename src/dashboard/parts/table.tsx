@@ -1,0 +1,103 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { grouped } from '../../model/wording.js';
+
+export interface Column<Row> {
+  readonly title: string;
+  /** `name` and `text` wrap; `name`, `state` and `actions` need no label on a phone. */
+  readonly kind?: 'name' | 'text' | 'state' | 'number' | 'actions';
+  cell(row: Row): ComponentChildren;
+}
+
+interface TableProps<Row> {
+  columns: readonly Column<Row>[];
+  rows: readonly Row[];
+  keyOf(row: Row): string | number;
+}
+
+function Heading<Row>({ column: { title, kind } }: { column: Column<Row> }): VNode {
+  return (
+    <th scope="col" class={kind && `cell-${kind}`}>
+      {kind === 'actions' ? <span class="unseen">{title}</span> : title}
+    </th>
+  );
+}
+
+function Cell<Row>({ column: { title, kind, cell }, row }: { column: Column<Row>; row: Row }): VNode {
+  const value = cell(row);
+  return (
+    <td class={kind && `cell-${kind}`} data-label={kind === undefined || kind === 'number' ? title : undefined}>
+      {typeof value === 'number' ? grouped(value) : value}
+    </td>
+  );
+}
+
+export function Table<Row>({ columns, rows, keyOf }: TableProps<Row>): VNode {
+  return (
+    <div class="table-frame">
+      <table>
+        <thead>
+          <tr>
+            {columns.map((column) => (
+              <Heading key={column.title} column={column} />
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr key={keyOf(row)}>
+              {columns.map((column) => (
+                <Cell key={column.title} column={column} row={row} />
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+interface PagerProps {
+  /** From 0. */
+  page: number;
+  size: number;
+  total: number;
+  onPage(page: number): void;
+}
+
+export function Pager({ page, size, total, onPage }: PagerProps): VNode | null {
+  if (total <= size && page === 0) return null;
+  const end = Math.min(total, (page + 1) * size);
+  return (
+    <div class="pager row spread">
+      <span class="muted">
+        {grouped(Math.min(page * size + 1, end))}–{grouped(end)} of {grouped(total)}
+      </span>
+      <span class="row">
+        <button type="button" class="small" disabled={page === 0} onClick={() => onPage(page - 1)}>
+          Previous
+        </button>
+        <button type="button" class="small" disabled={end === total} onClick={() => onPage(page + 1)}>
+          Next
+        </button>
+      </span>
+    </div>
+  );
+}
+
+/** Draws one page of the rows, however many there are. A new `key` returns to the first. */
+export function PagedTable<Row>({ rows, size = 25, ...table }: TableProps<Row> & { size?: number }): VNode {
+  const [wanted, setPage] = useState(0);
+  const page = Math.min(wanted, Math.max(0, Math.ceil(rows.length / size) - 1));
+  return (
+    <>
+      <Table {...table} rows={rows.slice(page * size, (page + 1) * size)} />
+      <Pager page={page} size={size} total={rows.length} onPage={setPage} />
+    </>
+  );
+}
+
+/** An address counts pages from 1. */
+export function pageIn(query: { readonly page?: string | undefined }): number {
+  return Math.max(0, (Number.parseInt(query.page ?? '', 10) || 1) - 1);
+}
