@@ -248,6 +248,7 @@ export class CrawlSession {
   }
 
   #report(): void {
-    this.#input.link.report({ type: 'progress', counts: this.counts, queued: this.#frontier.size });
+    const slowed = this.#scheduler.slowdown();
+    this.#input.link.report({ type: 'progress', counts: this.counts, queued: this.#frontier.size, slowed });
   }
 }

@@ -115,6 +115,8 @@ export class Attempt {
       pages: this.#output.pages,
       items: this.#output.items,
       memoryMb: this.memoryMb === null ? null : Math.ceil(this.memoryMb),
+      pagesPerSecond: this.#pagesPerSecond ?? undefined,
+      slowed: this.#output.slowed,
     };
   }
 

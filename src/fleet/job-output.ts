@@ -1,4 +1,5 @@
 import type { CrawlReport } from '../model/crawl-messages.js';
+import type { Slowdown } from '../model/jobs.js';
 import { printable, withoutPasswords } from '../model/printable.js';
 import { shortened } from '../model/wording.js';
 import type { OutputStream } from './launcher.js';
@@ -33,6 +34,10 @@ export class JobOutput {
 
   get items(): number | null {
     return this.scrapy ? this.scrapy.items : (this.#report?.counts.items ?? 0);
+  }
+
+  get slowed(): Slowdown | undefined {
+    return this.#report?.type === 'progress' ? this.#report.slowed : undefined;
   }
 
   get result(): Extract<CrawlReport, { type: 'result' }> | null {

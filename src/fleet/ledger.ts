@@ -9,6 +9,9 @@ export type Claim = 'granted' | 'not-admitted' | 'later' | 'busy' | 'already-run
 export interface Heartbeat {
   readonly running: readonly JobProgress[];
   readonly paused: boolean;
+  readonly etaSeconds: number | null;
+  /** Free memory beyond the machine's reserve. */
+  readonly spareMb: number;
   /** Queued spiders that the operator has paused. */
   readonly held: readonly string[];
 }

@@ -9,6 +9,7 @@ import {
   isUnderPressure,
   type MachineLoad,
   type MemoryNeed,
+  spareMemoryMb,
 } from './policy/admission.js';
 
 /** After a job had to make way, nothing starts until another one ends or this long has passed. */
@@ -39,6 +40,10 @@ export class RunningJobs {
 
   get availableMb(): number {
     return Math.max(0, Math.floor(this.#load.availableMb));
+  }
+
+  get spareMb(): number {
+    return Math.floor(spareMemoryMb(this.#capacity, this.#load));
   }
 
   all(): Attempt[] {

@@ -111,8 +111,9 @@ export class Supervisor {
     for (const request of requests) this.#steer(request);
     if (requests.length === 0 && performance.now() < this.#nextHeartbeatAt) return;
     this.#nextHeartbeatAt = performance.now() + HEARTBEAT_MS;
-    const running = this.#running.all().map((attempt) => attempt.progress());
-    this.#world.ledger.heartbeat({ running, paused: this.#holds.paused, held: this.#holds.pausedSpiders });
+    const { running, etaSeconds } = this.progress();
+    const { paused, pausedSpiders: held } = this.#holds;
+    this.#world.ledger.heartbeat({ running, etaSeconds, spareMb: this.#running.spareMb, paused, held });
   }
 
   #steer(request: Steering): void {

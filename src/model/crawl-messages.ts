@@ -3,6 +3,7 @@
 // Standard output and standard error are for people.
 import type { CrawlChanges, CrawlCounts, CrawlFault } from './crawl-counts.js';
 import type { Definition } from './definition.js';
+import type { Slowdown } from './jobs.js';
 import type { ListOrder } from './page-lists.js';
 import type { Workspace } from './workspace.js';
 
@@ -40,7 +41,7 @@ export interface CrawlFailure {
 
 export type CrawlReport =
   /** About once a second, and last thing before a stopped crawl exits. */
-  | { readonly type: 'progress'; readonly counts: CrawlCounts; readonly queued: number }
+  | { readonly type: 'progress'; readonly counts: CrawlCounts; readonly queued: number; readonly slowed?: Slowdown }
   /** Once, when the crawl ends by itself. The process then exits 0, or 1 after a failure. */
   | {
       readonly type: 'result';

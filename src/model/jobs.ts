@@ -48,6 +48,12 @@ export function resultWithoutAttempt(spider: string, ruling: Ruling): JobResult 
 /** `waiting` is between two attempts, and `paused` is running but held by the operator. */
 export type JobState = 'queued' | 'running' | 'paused' | 'waiting' | 'done';
 
+/** Why a crawler keeps below its rate of its own accord, and the rate that it keeps for that host. */
+export interface Slowdown {
+  readonly reason: string;
+  readonly pagesPerSecond: number;
+}
+
 export interface JobProgress {
   readonly spider: string;
   readonly state: 'running' | 'paused' | 'stopping';
@@ -56,6 +62,9 @@ export interface JobProgress {
   readonly pages: number | null;
   readonly items: number | null;
   readonly memoryMb: number | null;
+  /** The rate that the operator has set. */
+  readonly pagesPerSecond?: number | undefined;
+  readonly slowed?: Slowdown | undefined;
 }
 
 export type Tally = Record<Outcome, number>;

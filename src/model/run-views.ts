@@ -1,5 +1,5 @@
 // Runs and jobs as commands and routes show them. Times are ISO 8601.
-import type { JobState, Outcome, Reason, Tally } from './jobs.js';
+import type { JobState, Outcome, Reason, Slowdown, Tally } from './jobs.js';
 import type { RunStatus } from './runs.js';
 
 export interface RunView {
@@ -74,7 +74,7 @@ export interface CrawlSpeed {
   /** What the operator has set for this run, or null if nothing. */
   readonly override: number | null;
   /** Why the crawler keeps below that rate of its own accord, and the rate that it keeps. */
-  readonly slowed: { readonly reason: string; readonly pagesPerSecond: number } | null;
+  readonly slowed: Slowdown | null;
   /** The live run that has the spider, and its state there. */
   readonly run: string | null;
   readonly state: JobState | null;

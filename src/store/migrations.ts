@@ -67,6 +67,19 @@ const createTables: Migration = (schema) => [
   withAttemptColumns(schema.createTable('attempts')),
   schema.createIndex('attemptsByJob').on('attempts').columns(['run', 'spider']),
   schema
+    .createTable('pulses')
+    .addColumn('run', 'text', (column) => runReference(column).primaryKey())
+    .addColumn('etaSeconds', 'real')
+    .addColumn('speeds', 'text', required),
+  schema
+    .createTable('memorySamples')
+    .addColumn('run', 'text', runReference)
+    .addColumn('takenAt', 'integer', required)
+    .addColumn('usedMb', 'integer', required)
+    .addColumn('budgetMb', 'integer', required)
+    .addColumn('jobs', 'integer', required),
+  schema.createIndex('memorySamplesByRun').on('memorySamples').columns(['run', 'takenAt']),
+  schema
     .createTable('claims')
     .addColumn('project', 'text', required)
     .addColumn('spider', 'text', required)
@@ -93,6 +106,23 @@ const createTables: Migration = (schema) => [
     .addColumn('id', 'integer', (column) => column.primaryKey().autoIncrement())
     .addColumn('run', 'text', runReference)
     .addColumn('request', 'text', required),
+  schema
+    .createTable('tasks')
+    .addColumn('id', 'text', (column) => column.notNull().primaryKey())
+    .addColumn('project', 'text', required)
+    .addColumn('spider', 'text', required)
+    .addColumn('kind', 'text', required)
+    .addColumn('run', 'text')
+    .addColumn('urls', 'text')
+    .addColumn('createdAt', 'integer', required),
+  schema.createIndex('tasksBySpider').on('tasks').columns(['project', 'spider', 'run']),
+  schema
+    .createTable('marks')
+    .addColumn('project', 'text', required)
+    .addColumn('spider', 'text', required)
+    .addColumn('paused', 'integer', (column) => column.notNull().defaultTo(0))
+    .addColumn('dismissedHold', 'text')
+    .addPrimaryKeyConstraint('marksKey', ['project', 'spider']),
 ];
 
 /** Entry N takes a database from version N to N + 1. A released entry never changes. */

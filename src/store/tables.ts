@@ -108,7 +108,47 @@ export interface SteeringRow {
   request: string;
 }
 
+/** Something that was asked of a spider over the API, and can be polled. */
+export interface TaskRow {
+  id: string;
+  project: string;
+  spider: string;
+  kind: 'reindex' | 'crawl-urls' | 'pause' | 'run' | 'config';
+  /** The run that carries it out, which may have been pruned. */
+  run: string | null;
+  /** JSON of the URLs to crawl, until that is done or cancelled. */
+  urls: string | null;
+  createdAt: number;
+}
+
+/** What has been said of a spider over the API, and holds between runs. */
+export interface MarkRow {
+  project: string;
+  spider: string;
+  paused: Generated<0 | 1>;
+  /** When the crawl was held whose blocking task has been cancelled, in ISO 8601. */
+  dismissedHold: string | null;
+}
+
+/** A live run's latest word on itself. It means nothing once the run has ended. */
+export interface PulseRow {
+  run: string;
+  etaSeconds: number | null;
+  /** JSON of the JobSpeeds that are not at their definition's own rate. */
+  speeds: string;
+}
+
+export interface MemorySampleRow {
+  run: string;
+  takenAt: number;
+  usedMb: number;
+  budgetMb: number;
+  jobs: number;
+}
+
 export interface Tables {
+  pulses: PulseRow;
+  memorySamples: MemorySampleRow;
   spiders: SpiderRow;
   runs: RunRow;
   jobs: JobRow;
@@ -116,4 +156,6 @@ export interface Tables {
   claims: ClaimRow;
   standings: StandingRow;
   steering: SteeringRow;
+  tasks: TaskRow;
+  marks: MarkRow;
 }

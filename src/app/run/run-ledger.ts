@@ -15,6 +15,7 @@ import type { Store } from '../../store/store.js';
 import type { OpenRun } from './open-run.js';
 import type { RunPlan } from './plan-run.js';
 import { SurvivorRecovery } from './survivor-recovery.js';
+import { TelemetryRecorder } from './telemetry-recorder.js';
 import { type BacklogListener, WriteBacklog } from './write-backlog.js';
 
 /** A run's record in the workspace database and its job logs. */
@@ -28,6 +29,7 @@ export class RunLedger implements Ledger {
   readonly #listener: BacklogListener;
   readonly #backlog: WriteBacklog;
   readonly #recovery: SurvivorRecovery;
+  readonly #telemetry = new TelemetryRecorder();
   #hadHeldJobs = false;
 
   constructor(workspace: Workspace, store: Store, run: OpenRun, plan: RunPlan, listener: BacklogListener) {
@@ -88,10 +90,12 @@ export class RunLedger implements Ledger {
     });
   }
 
-  heartbeat({ running, paused, held }: Heartbeat): void {
+  heartbeat(beat: Heartbeat): void {
+    const { running, paused, held } = beat;
     const { id } = this.#run.row;
     this.#backlog.attempt(() => {
       updateRun(this.#store, id, { seenAt: Date.now(), paused: paused ? 1 : 0 });
+      this.#telemetry.record(this.#store, id, beat);
       if (held.length > 0 || this.#hadHeldJobs) markHeldJobs(this.#store, id, held);
       this.#hadHeldJobs = held.length > 0;
       for (const { spider, state, seconds, pages, items, memoryMb } of running) {

@@ -1,3 +1,4 @@
+import type { Slowdown } from '../../model/jobs.js';
 import { maxInFlight, turnTime } from './rate.js';
 import { Throttle } from './throttle.js';
 
@@ -29,6 +30,17 @@ export class HostPace {
 
   closeUntil(time: number): void {
     this.#closedUntil = Math.max(this.#closedUntil, time);
+  }
+
+  slowdown(host: string, configuredMs: number, now: number): Slowdown | null {
+    if (this.#closedUntil > now) return { reason: `${host} asks us to wait, with Retry-After`, pagesPerSecond: 0 };
+    const intervalMs = this.#interval(configuredMs);
+    if (intervalMs <= configuredMs) return null;
+    const isThrottled = intervalMs > this.crawlDelayMs;
+    const reason = isThrottled
+      ? `${host} gives ${this.throttle.cause}`
+      : `the robots.txt of ${host} sets a Crawl-delay`;
+    return { reason, pagesPerSecond: 1000 / intervalMs };
   }
 
   #interval(configuredMs: number): number {

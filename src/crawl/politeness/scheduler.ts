@@ -1,5 +1,6 @@
 import type { Settings } from '../../model/definition.js';
 import { formatDuration } from '../../model/duration.js';
+import type { Slowdown } from '../../model/jobs.js';
 import type { FetchFailure, FetchResponse } from '../fetch/fetcher.js';
 import { HostPace } from './host-pace.js';
 import { configuredInterval, intervalOf } from './rate.js';
@@ -84,6 +85,14 @@ export class Scheduler {
   setPaused(paused: boolean): void {
     this.#paused = paused;
     this.#serve();
+  }
+
+  /** That of the slowest host in use, if any is kept below the rate that was asked for. */
+  slowdown(): Slowdown | undefined {
+    const now = this.#parts.now();
+    return [...this.#busy]
+      .flatMap(({ name, pace }) => pace.slowdown(name, this.#intervalMs, now) ?? [])
+      .sort((a, b) => a.pagesPerSecond - b.pagesPerSecond)[0];
   }
 
   /** No further turn is granted. */

@@ -50,10 +50,13 @@ export function admit(need: MemoryNeed, occupancy: Occupancy, capacity: Capacity
   if (load.availableMb - imminentMb - need.expectedMb < 2 * criticalMb(load)) return 'no-memory';
   if (capacity.mode !== 'auto' || counted < capacity.formulaSlots) return 'start';
 
-  const reserveMb = Math.min(capacity.budget.reserveMb, load.totalMb / 4);
-  if (load.availableMb - growthMb - need.expectedMb < reserveMb) return 'no-memory';
+  if (spareMemoryMb(capacity, load) < growthMb + need.expectedMb) return 'no-memory';
   const spareCores = load.idleCores - (capacity.cores * (100 - capacity.budget.cpuPercent)) / 100;
   return spareCores > unmeasured * CORES_PER_NEW_JOB ? 'start' : 'no-cpu';
+}
+
+export function spareMemoryMb({ budget }: Capacity, load: MachineLoad): number {
+  return load.availableMb - Math.min(budget.reserveMb, load.totalMb / 4);
 }
 
 export function expectedGrowthMb(need: MemoryNeed, currentMb: number, ageSeconds: number): number {
