@@ -109,10 +109,13 @@ test('a database that stays locked is refused', async () => {
   expectRefusal(await f.run(['p', 'a', '-q', '--exec', './job']).finally(() => holder.close()), /locked/);
 });
 
-test.skipIf(process.getuid() === 0)('an unwritable folder is refused', async () => {
+test('an unwritable folder is refused', async () => {
   const f = fleet(project(['a']));
   mkdirSync(`${f.home}/data`, { mode: 0o555 });
-  expectRefusal(await f.run(['p']), /no permission.*data/);
+  // Root may write anywhere, unless it gives up that capability.
+  const limited = process.getuid() === 0 ? ['setpriv', '--bounding-set=-dac_override', '--inh-caps=-dac_override'] : [];
+  const [program, ...args] = [...limited, join(root, 'bin/parallel-crawl'), 'p'];
+  expectRefusal(await execa(program, args, { cwd: f.home, reject: false }), /no permission.*data/);
 });
 
 test.each([
