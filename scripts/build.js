@@ -7,9 +7,10 @@ import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { dashboardFiles } from './build-dashboard.js';
 
+// A program with `warmUp` arguments starts from a code cache, made by running it with them.
 const programs = {
-  'parallel-crawl': { main: 'src/cli/parallel-crawl.ts' },
-  crawlctl: { main: 'src/cli/crawlctl.ts' },
+  'parallel-crawl': { main: 'src/cli/parallel-crawl.ts', warmUp: ['warm', 'up', '--exec', 'echo', '--yes'] },
+  crawlctl: { main: 'src/cli/crawlctl.ts', warmUp: ['report'] },
   reaper: { main: 'src/app/reaper-main.ts' },
   probe: { main: 'src/crawl/probe/main.ts' },
   crawler: { main: 'src/crawl/main.ts' },
@@ -48,12 +49,10 @@ async function bundleInChunks(name) {
   const folder = join('dist', name);
   const { outputFiles } = await build({
     ...common,
-    entryPoints: programs[name],
+    entryPoints: { main: programs[name].main },
     outdir: folder,
     splitting: true,
     format: 'esm',
-    // Its own dynamic imports of CommonJS do not survive splitting.
-    external: [...common.external, 'systeminformation'],
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;",
     },
@@ -81,13 +80,13 @@ async function bundleWithCache(name) {
     { path: join(folder, 'main.js'), contents: main },
   ]);
   // Without a cache the program only starts more slowly, so a failure here fails no build.
-  const warmUp = { env: { PATH: process.env.PATH }, stdio: 'ignore', timeout: 60_000 };
-  spawnSync(process.execPath, ['scripts/warm-cache.cjs', join(folder, 'main.js')], warmUp);
+  const options = { env: { PATH: process.env.PATH }, stdio: 'ignore', timeout: 60_000 };
+  spawnSync(process.execPath, ['scripts/warm-cache.cjs', join(folder, 'main.js'), ...programs[name].warmUp], options);
 }
 
 async function buildTarget(name) {
   if (name === 'dashboard') return install('dist/dashboard', await dashboardFiles('dist/dashboard'));
-  return name === 'parallel-crawl' ? bundleWithCache(name) : bundleInChunks(name);
+  return programs[name].warmUp ? bundleWithCache(name) : bundleInChunks(name);
 }
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...Object.keys(programs), 'dashboard'];

@@ -1,4 +1,4 @@
-// Becomes dist/parallel-crawl/main.js. It runs the bundle from V8's code cache, which takes a third off the start of
+// Becomes a command's dist/NAME/main.js. It runs the bundle from V8's code cache, which takes a third off the start of
 // a run; Node 20 has no compile cache of its own. V8 refuses a cache from another version, and then compiles as usual.
 const { existsSync, readFileSync } = require('node:fs');
 const { join } = require('node:path');

@@ -1,4 +1,4 @@
-// Runs one empty job, and saves all that V8 compiled on the way: node warm-cache.cjs MAIN
+// Runs a program in an empty workspace, and saves all that V8 compiled on the way: node warm-cache.cjs MAIN ARGS...
 const { mkdtempSync, renameSync, rmSync, writeFileSync } = require('node:fs');
 const { tmpdir } = require('node:os');
 const { join } = require('node:path');
@@ -6,9 +6,9 @@ const { join } = require('node:path');
 // A cache is good only under the flags that it was made with, and it is read before the program sets its own.
 require('node:v8').setFlagsFromString = () => {};
 
-const [node, , main] = process.argv;
+const [node, , main, ...args] = process.argv;
 const home = mkdtempSync(join(tmpdir(), 'parallel-crawl-build-'));
-process.argv = [node, main, 'warm', 'up', '--exec', 'echo', '--home', home, '--yes'];
+process.argv = [node, main, ...args, '--home', home];
 const { script, cacheFile } = require(main);
 
 process.on('exit', () => {

@@ -79,4 +79,4 @@ process.stdout.on('error', (error) => {
   process.exit();
 });
 
-await runProgram(program, 1);
+void runProgram(program, 1);
