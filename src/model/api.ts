@@ -171,10 +171,10 @@ export type BodyOf<Route extends ApiRoute> = ApiRoutes[Route] extends { body: in
 export type ReplyOf<Route extends ApiRoute> = ApiRoutes[Route]['reply'];
 
 /**
- * GET /events is a stream of server-sent events, each `event: NAME` and one `data:` line of JSON, with a comment
- * line every 15 s between them. A browser reads it with fetch, since EventSource cannot send the key.
+ * GET /events is a stream of server-sent events, each `event: NAME` and one `data:` line of JSON.
+ * A browser reads it with fetch, since EventSource cannot send the key.
  */
 export interface LiveEvents {
-  /** On connecting, and then at most once a second while anything changes: the cue to fetch a view again. */
+  /** On connecting, each second while anything changes, and otherwise every 15 s: the cue to fetch a view again. */
   status: WorkspaceStatus;
 }

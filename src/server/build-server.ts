@@ -3,8 +3,25 @@ import { errorReplier } from './error-replies.js';
 import { addGuards } from './guards.js';
 import { HttpError } from './http-error.js';
 import { MAX_BODY_BYTES } from './limits.js';
+import { registerLiveEvents } from './live-events.js';
+import { registerMetrics } from './metrics.js';
+import { registerOpenApi } from './openapi.js';
 import type { ServerContext } from './server-context.js';
 import { registerStaticFiles } from './static-files.js';
+import { registerFleetRoutes } from './v1/fleet-routes.js';
+import { registerRunRoutes } from './v1/run-routes.js';
+import { registerSpiderRoutes } from './v1/spider-routes.js';
+import { registerSteeringRoutes } from './v1/steering-routes.js';
+import { apiOf } from './v1/typed-routes.js';
+import { WorkspaceViews } from './workspace-views.js';
+
+const STEERS_FLEET = /^\/api\/(?:1\/crawlers|v1\/projects|v1\/runs)\/(?!.*\/test$)/;
+const HEALTH = {
+  summary: 'Say that the server is up',
+  tags: ['server'],
+  security: [],
+  response: { 200: { description: 'It is', type: 'object', properties: { status: { type: 'string' } } } },
+};
 
 export interface ServerOptions {
   readonly key: string;
@@ -30,7 +47,19 @@ export async function buildServer(context: ServerContext, options: ServerOptions
   acceptOnlyJson(app);
   await addGuards(app, options.key, options.hostNames);
 
-  app.get('/healthz', { config: { open: true } }, () => ({ status: 'ok' }));
+  await registerOpenApi(app);
+
+  const views = new WorkspaceViews(context);
+  app.addHook('onSend', async ({ method, routeOptions: { url = '' } }, { statusCode }) => {
+    if (method !== 'GET' && method !== 'HEAD' && statusCode === 200 && STEERS_FLEET.test(url)) views.noteChange();
+  });
+  registerMetrics(app, views);
+  app.get('/healthz', { config: { open: true }, schema: HEALTH }, () => ({ status: 'ok' }));
+  registerFleetRoutes(apiOf(app, context, views, 'fleet'));
+  registerRunRoutes(apiOf(app, context, views, 'runs'));
+  registerSteeringRoutes(apiOf(app, context, views, 'steering'));
+  registerSpiderRoutes(apiOf(app, context, views, 'spiders'));
+  registerLiveEvents(app, views, options.warn);
   await registerStaticFiles(app);
   return app;
 }

@@ -31,3 +31,19 @@ function masked(value: unknown, secret: boolean): unknown {
 export function maskSecrets(value: unknown): unknown {
   return masked(value, false);
 }
+
+/** The very texts that `maskSecrets` hides, and each word of one, such as the token after `Bearer`. */
+export function secretsIn(value: unknown, shown: unknown = maskSecrets(value)): string[] {
+  if (typeof value === 'string' && typeof shown === 'string' && value !== shown) {
+    const [first = '', ...kept] = shown.split(MASK);
+    let start = first.length;
+    return kept.flatMap((text) => {
+      const end = text === '' ? value.length : value.indexOf(text, start);
+      const secret = value.slice(start, end);
+      start = end + text.length;
+      return [...new Set([secret, ...secret.split(/[\s;"']+/)])].filter((word) => word !== '');
+    });
+  }
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, item]) => secretsIn(item, (shown as Record<string, unknown>)[key]));
+}

@@ -1,5 +1,6 @@
 import type { JobRecord } from './job-records.js';
 import type { Store } from './store.js';
+import type { RunRow } from './tables.js';
 
 export type LiveJob = Pick<JobRecord, 'run' | 'project' | 'spider' | 'state' | 'pages' | 'items'>;
 
@@ -19,12 +20,12 @@ export function jobsCutOffSince(
   store: Store,
   project: string,
   since: number,
-): (Pick<JobRecord, 'spider' | 'reason'> & { readonly seenAt: number })[] {
+): (Pick<JobRecord, 'spider' | 'reason'> & Pick<RunRow, 'seenAt' | 'startedAt'>)[] {
   return store.all(
     store.query
       .selectFrom('runs')
       .innerJoin('jobs', 'jobs.run', 'runs.id')
-      .select(['spider', 'reason', 'seenAt'])
+      .select(['spider', 'reason', 'seenAt', 'runs.startedAt'])
       .where('runs.project', '=', project)
       .where('trial', '=', 0)
       .where('seenAt', '>=', since)

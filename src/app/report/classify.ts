@@ -44,8 +44,7 @@ export function classifySpiders(
   const known = new Map(standings.map((standing) => [standing.spider, standing]));
   for (const name of [...new Set([...summaries.keys(), ...known.keys()])].sort()) {
     const standing = known.get(name);
-    const faded = clock.now - (standing?.lastEndedAt ?? clock.now) > UNDEFINED_FADES_AFTER_MS;
-    if (!(summaries.get(name)?.active ?? !faded)) continue;
+    if (!(summaries.get(name)?.active ?? !hasFaded(standing, clock.now))) continue;
     const finding = findingOn(summaries.get(name), standing, clock);
     if (finding) report[finding.section].push({ ...entryOf(name, standing), ...finding.entry });
     else report.healthy += 1;
@@ -53,7 +52,11 @@ export function classifySpiders(
   return report;
 }
 
-function findingOn(
+export function hasFaded(standing: SpiderStanding | undefined, now: number): boolean {
+  return now - (standing?.lastEndedAt ?? now) > UNDEFINED_FADES_AFTER_MS;
+}
+
+export function findingOn(
   spider: SpiderSummary | undefined,
   standing: SpiderStanding | undefined,
   clock: ReportClock,

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { UserError } from '../../model/user-error.js';
 import { type CommandContext, inWorkspace, subcommand } from '../command-context.js';
-import { printWarnings } from '../print/lines.js';
+import { asText, printWarnings } from '../print/lines.js';
 
 interface ServeOptions {
   host: string;
@@ -35,6 +35,7 @@ async function serve({ workspace, store, print }: CommandContext, options: Serve
   });
   const { loadApiKey } = await import('../../server/api-key.js');
   const { startServer } = await import('../../server/start-server.js');
+  const { startScheduler } = await import('../../app/scheduler.js');
   const { key, source } = loadApiKey(workspace, process.env.PARALLEL_CRAWL_API_KEY);
   // No child is to inherit it.
   delete process.env.PARALLEL_CRAWL_API_KEY;
@@ -48,7 +49,12 @@ async function serve({ workspace, store, print }: CommandContext, options: Serve
       ? `Serving ${workspace.home} at ${server.url}/#key=${encodeURIComponent(key)}`
       : `Serving ${workspace.home} at ${server.url} (the API key is in ${source})`,
   ]);
+  const started = (project: string, run: string): void => {
+    process.stderr.write(asText([`Started run ${run} of ${project}, which had spiders due.`]));
+  };
+  const stopScheduler = options.scheduler ? startScheduler(workspace, store, { started, warn }) : undefined;
   await stopped;
+  stopScheduler?.();
   await server.close();
 }
 
@@ -62,7 +68,9 @@ export function register(program: Command): void {
     .option('--allow-host <name>', 'also answer to this host name; repeat it for several', collectName)
     .option('--allow-private', 'let URLs that arrive over the API reach loopback and private addresses')
     .option('--no-scheduler', 'start nothing by schedule')
-    .action((options: ServeOptions, command: Command) =>
-      inWorkspace(command, 'change', (context) => serve(context, options)),
-    );
+    .action(async (options: ServeOptions, command: Command) => {
+      await inWorkspace(command, 'change', (context) => serve(context, options));
+      // Requests that were cut off may still be waiting on a child or a site.
+      process.exit();
+    });
 }

@@ -1,0 +1,92 @@
+import { nextDueAt } from '../../fleet/policy/due.js';
+import type { ReportEntry, ReportSection } from '../../model/fleet-report.js';
+import { type FleetSpider, SPIDER_STATES, type SpiderState } from '../../model/fleet-views.js';
+import type { SpiderSummary } from '../../model/project.js';
+import { isoTime } from '../../model/run-views.js';
+import { type LiveJob, liveJobs } from '../../store/live-jobs.js';
+import { type SpiderStanding, standingsIn } from '../../store/standing-records.js';
+import type { Store } from '../../store/store.js';
+import { DEFAULT_EXPECTED_WITHIN_MS, findingOn, hasFaded } from '../report/classify.js';
+import type { DefinedProject } from './defined-projects.js';
+
+const NEEDS_ATTENTION: readonly SpiderState[] = ['held', 'broken', 'invalid', 'overdue'];
+
+interface Facts {
+  readonly project: string;
+  readonly spider: string;
+  /** Absent for a name that was only ever given to a command. */
+  readonly summary: SpiderSummary | undefined;
+  readonly standing: SpiderStanding | undefined;
+  readonly job: LiveJob | undefined;
+}
+
+interface Health {
+  readonly state: SpiderState;
+  readonly section: ReportSection | null;
+  readonly detail: ReportEntry['detail'];
+}
+
+function healthOf({ spider, summary, standing, job }: Facts, now: number): Health {
+  if (summary?.active === false) return { state: 'inactive', section: null, detail: null };
+  const underWay = job && new Set([spider]);
+  const finding = findingOn(summary, standing, { now, expectedWithinMs: DEFAULT_EXPECTED_WITHIN_MS, underWay });
+  const section = finding?.section ?? null;
+  const fault = summary?.invalid ?? (summary?.command === null ? summary.unsupported : null);
+  if (fault) return { state: 'invalid', section, detail: fault };
+  const latest = standing?.recent[0];
+  const detail = finding?.entry?.detail ?? standing?.detail ?? null;
+  if (latest?.reason) return { state: latest.reason === 'held' ? 'held' : 'broken', section, detail };
+  return { state: section === 'overdue' ? 'overdue' : latest ? 'ok' : 'new', section, detail };
+}
+
+function scheduleText(schedule: SpiderSummary['schedule'] = null): string | null {
+  return schedule && typeof schedule === 'object'
+    ? `${schedule.cron} ${schedule.timezone ?? ''}`.trim()
+    : (schedule ?? null);
+}
+
+function rowOf(facts: Facts, now: number): FleetSpider {
+  const { project, spider, summary, standing, job } = facts;
+  const { state, section, detail } = healthOf(facts, now);
+  const recent = standing?.recent ?? [];
+  const dueAt = summary?.active && summary.schedule ? nextDueAt(summary, standing) : null;
+  return {
+    project,
+    spider,
+    state: job && job.state !== 'done' ? job.state : state,
+    attention: NEEDS_ATTENTION.includes(state),
+    section,
+    reason: state === 'invalid' ? 'invalid' : (recent[0]?.reason ?? null),
+    detail: job && !NEEDS_ATTENTION.includes(state) ? null : detail,
+    held: recent[0]?.reason === 'held',
+    failuresInRow: standing?.failuresInRow ?? 0,
+    lastOkAt: isoTime(standing?.lastOkAt),
+    lastEndedAt: isoTime(standing?.lastEndedAt),
+    lastRun: recent[0]?.run ?? null,
+    itemTrend: recent.map(({ items }) => items).reverse(),
+    schedule: scheduleText(summary?.schedule),
+    nextDueAt: isoTime(dueAt === 0 ? now : dueAt),
+    command: summary?.command !== null,
+    tags: summary?.tags ?? [],
+    live: job ? { run: job.run, pages: job.pages, items: job.items } : null,
+  };
+}
+
+function rankOf({ attention, state }: FleetSpider): number {
+  return SPIDER_STATES.indexOf(state) + (attention ? 0 : SPIDER_STATES.length);
+}
+
+/** Every spider of these projects, those that need attention first. It reads standings, never the history. */
+export function fleetSpiders(store: Store, projects: readonly DefinedProject[], now: number): FleetSpider[] {
+  const live = liveJobs(store);
+  const rows = projects.flatMap(({ project, spiders }) => {
+    const summaries = new Map(spiders.map((summary) => [summary.name, summary]));
+    const standings = new Map(standingsIn(store, project).map((standing) => [standing.spider, standing]));
+    const jobs = new Map(live.filter((job) => job.project === project).map((job) => [job.spider, job]));
+    return [...new Set([...summaries.keys(), ...standings.keys(), ...jobs.keys()])].sort().flatMap((spider) => {
+      const [summary, standing, job] = [summaries.get(spider), standings.get(spider), jobs.get(spider)];
+      return summary || job || !hasFaded(standing, now) ? rowOf({ project, spider, summary, standing, job }, now) : [];
+    });
+  });
+  return rows.sort((a, b) => rankOf(a) - rankOf(b));
+}

@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { heldCrawlsIn } from '../../app/held-crawls.js';
+import { projectsToShow } from '../../app/operate/view-runs.js';
+import { fleetOverview, projectOverviews } from '../../app/overview/fleet-overview.js';
+import { morningReport } from '../../app/report/morning-report.js';
+import { SPIDER_STATES } from '../../model/fleet-views.js';
+import { fleetReply, heldCrawl, projectOverview, projectReport } from './fleet-schemas.js';
+import { workspaceStatus } from './run-schemas.js';
+import { type Api, count, name } from './typed-routes.js';
+
+export function registerFleetRoutes({ route, views, workspace, store }: Api): void {
+  const ofProject = { project: name.describe('Only this project').optional() };
+
+  route('GET /projects', {
+    summary: 'List the projects, with their spiders counted by state',
+    reply: z.object({ projects: z.array(projectOverview) }),
+    answer: async () => ({ projects: projectOverviews(await views.fleet()) }),
+  });
+  route('GET /fleet', {
+    summary: 'List spiders, those that need attention first',
+    query: z.strictObject({
+      ...ofProject,
+      state: z.enum([...SPIDER_STATES, 'attention']).optional(),
+      match: z.string().max(500).describe('Text in the name, a tag or the cause').optional(),
+      limit: count(0, 5000, '200 by default'),
+      offset: count(0, 1e9, 'Spiders to pass over'),
+    }),
+    reply: fleetReply,
+    answer: async ({ query }) => fleetOverview(await views.fleet(), query),
+  });
+  route('GET /status', {
+    summary: "Show the live runs, and each project's latest",
+    reply: workspaceStatus,
+    shared: true,
+    answer: () => views.status(),
+  });
+  route('GET /report', {
+    summary: 'Say what broke, what recovered and what did not run',
+    query: z.strictObject(ofProject),
+    reply: z.object({ projects: z.array(projectReport), warnings: z.array(z.string()) }),
+    shared: true,
+    answer: ({ query }) => morningReport(workspace, store, query),
+  });
+  route('GET /held', {
+    summary: 'List the crawls that a safety check has held',
+    query: z.strictObject(ofProject),
+    reply: z.object({ held: z.array(heldCrawl) }),
+    shared: true,
+    async answer({ query }) {
+      const projects = await projectsToShow(workspace, store, query.project);
+      return { held: projects.flatMap((project) => heldCrawlsIn(workspace, project)) };
+    },
+  });
+}

@@ -1,0 +1,85 @@
+// Replies about projects and spiders, for the OpenAPI document.
+import { z } from 'zod';
+import type { SpiderDetail } from '../../model/api.js';
+import type { Definition } from '../../model/definition.js';
+import type { ProjectReport } from '../../model/fleet-report.js';
+import { type FleetOverview, type ProjectOverview, SPIDER_STATES } from '../../model/fleet-views.js';
+import type { HeldCrawl } from '../../model/held-crawl.js';
+import { crawlChanges } from './crawl-schemas.js';
+import { failureReason, jobInRun, isoTime as time } from './run-schemas.js';
+
+const [text, number, flag] = [z.string(), z.number(), z.boolean()];
+const counts = z.record(z.enum([...SPIDER_STATES, 'attention', 'all']), number);
+const section = z.enum(['newlyBroken', 'stillBroken', 'timingOut', 'recovered', 'overdue', 'notRun']);
+const health = { spider: text, reason: failureReason.nullable(), detail: text.nullable(), lastOkAt: time.nullable() };
+
+const spider = z.object({
+  project: text,
+  ...health,
+  state: z.enum(SPIDER_STATES),
+  attention: flag,
+  section: section.nullable(),
+  held: flag,
+  failuresInRow: number,
+  lastEndedAt: time.nullable(),
+  lastRun: text.nullable(),
+  itemTrend: z.array(number.nullable()).describe('Items of the last seven runs, oldest first'),
+  schedule: text.nullable(),
+  nextDueAt: time.nullable(),
+  command: flag,
+  tags: z.array(text),
+  live: z.object({ run: text, pages: number.nullable(), items: number.nullable() }).nullable(),
+});
+
+export const projectOverview: z.ZodType<ProjectOverview> = z.object({ project: text, counts, fault: text.nullable() });
+
+export const fleetReply: z.ZodType<FleetOverview> = z.object({
+  counts,
+  total: number,
+  spiders: z.array(spider),
+  warnings: z.array(text),
+});
+
+const entries = z.array(
+  z.object({ ...health, runs: number, brokenSince: time.nullable(), run: text.nullable(), dueAt: time.optional() }),
+);
+
+export const projectReport: z.ZodType<ProjectReport> = z.object({
+  project: text,
+  newlyBroken: entries,
+  stillBroken: entries,
+  timingOut: entries,
+  recovered: entries,
+  overdue: entries,
+  notRun: entries,
+  healthy: number,
+});
+
+const lost = { baseline: number, lostItems: number, lostPercentage: number };
+const breach = z.union([
+  z.object({ check: z.literal('maxLostRecordsPercentage'), limit: number, ...lost }),
+  z.object({ check: z.literal('maxFailedUrls'), limit: number, failedUrls: number }),
+]);
+
+export const heldCrawl: z.ZodType<HeldCrawl> = z.object({
+  project: text,
+  spider: text,
+  run: text,
+  heldAt: time,
+  items: number,
+  changes: crawlChanges.nullable(),
+  breaches: z.array(breach),
+  cause: text.nullable(),
+  incremental: flag,
+  detail: text,
+  file: text,
+});
+
+export const spiderReply: z.ZodType<SpiderDetail> = z.object({
+  spider,
+  definition: z.custom<Definition | null>().describe('As the JSON Schema in schemas/ has it, or null'),
+  file: text.nullable(),
+  warnings: z.array(text),
+  held: heldCrawl.nullable(),
+  jobs: z.array(jobInRun),
+});

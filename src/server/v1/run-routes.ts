@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import { recordDeadRuns } from '../../app/dead-runs.js';
+import { type DetachedRunRequest, startDetachedRun } from '../../app/detached-run.js';
+import { acceptHeld } from '../../app/held-crawls.js';
+import { listRuns, requireRun, runDetail } from '../../app/operate/view-runs.js';
+import { requireMembers } from '../../app/overview/fleet-overview.js';
+import { logPieceOf, requireJob, runTelemetry } from '../../app/overview/run-progress.js';
+import type { StartedRun } from '../../model/api.js';
+import { maskSecrets } from '../../spiders/mask-secrets.js';
+import { HttpError } from '../http-error.js';
+import { acceptance, runReply, runView } from './run-schemas.js';
+import { secretCensor } from './secret-censor.js';
+import { spiderNames } from './steering-routes.js';
+import { type Api, count, name } from './typed-routes.js';
+
+const DEFAULT_RUNS = 50;
+
+export function registerRunRoutes(api: Api): void {
+  const { route, views, workspace, store } = api;
+  const startedRun = z.object({ project: z.string(), run: z.string() });
+
+  async function start(request: DetachedRunRequest): Promise<StartedRun> {
+    const started = await startDetachedRun(workspace, store, request);
+    if (started.run === null) throw new HttpError('conflict', started.reason);
+    return { project: request.project, run: started.run };
+  }
+
+  route('POST /projects/:project/runs', {
+    summary: 'Start a run, in a process that outlives the server',
+    body: z.strictObject({
+      spiders: spiderNames.describe('By default, all that are active'),
+      due: z.boolean().describe('Only those whose schedule is due').optional(),
+      fresh: z.boolean().describe('Discard page checkpoints first').optional(),
+      limit: z.int().min(1).max(1e9).describe('A trial: stop at this many items, and publish nothing').optional(),
+    }),
+    reply: startedRun,
+    async answer({ params: { project }, body }) {
+      views.noteChange();
+      // Any other name would be handed to the project's command, or go on record as a broken spider.
+      requireMembers(await views.fleet(), project, body.spiders ?? []);
+      return start({ ...body, project });
+    },
+  });
+  route('POST /runs/:run/resume', {
+    summary: 'Run what a run did not finish',
+    body: z.strictObject({ failed: z.boolean().describe('Also what failed').optional() }),
+    reply: startedRun,
+    answer({ params: { run }, body: { failed } }) {
+      recordDeadRuns(workspace, store);
+      return start({ project: requireRun(store, run).project, resume: { run, failed } });
+    },
+  });
+  route('POST /projects/:project/accept', {
+    summary: 'Publish held crawls',
+    body: z.strictObject({ spiders: spiderNames.describe('By default, all that are held') }),
+    reply: acceptance,
+    answer: ({ params, body }) => acceptHeld(workspace, store, params.project, body.spiders ?? 'all'),
+  });
+  route('GET /runs', {
+    summary: 'List runs, newest first',
+    query: z.strictObject({ project: name.optional(), limit: count(1, 1000, `${DEFAULT_RUNS} by default`) }),
+    reply: z.object({ runs: z.array(runView) }),
+    shared: true,
+    answer: async ({ query: { project, limit = DEFAULT_RUNS } }) => ({
+      runs: await listRuns(workspace, store, { project, limit }),
+    }),
+  });
+  route('GET /runs/:run', {
+    summary: 'Show a run: its jobs and their attempts, its memory and its ETA',
+    reply: runReply,
+    shared: true,
+    answer: ({ params: { run } }) => ({ ...runDetail(workspace, store, run), ...runTelemetry(store, run) }),
+  });
+  route('GET /runs/:run/jobs/:spider/log', {
+    summary: "Read a job's log, at most 256 kB at a time",
+    query: z.strictObject({
+      offset: count(0, Number.MAX_SAFE_INTEGER, 'Bytes from the start, as the last reply gave it'),
+      lines: count(0, 5000, 'Without an offset, begin this many lines from the end; 200 by default'),
+    }),
+    reply: z.object({ lines: z.array(z.string()), offset: z.number(), ended: z.boolean() }),
+    censor: ({ params }) => secretCensor(api, requireJob(store, params.run, params.spider)),
+    answer({ params, query }) {
+      const piece = logPieceOf(workspace, requireJob(store, params.run, params.spider), query);
+      return { ...piece, lines: maskSecrets(piece.lines) as string[] };
+    },
+  });
+}

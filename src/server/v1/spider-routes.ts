@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import { analyzeItems } from '../../app/inspect/analyze.js';
+import { crawlActivity, crawlPaths, urlList } from '../../app/inspect/crawl-urls.js';
+import { inspectUrl } from '../../app/inspect/inspect-url.js';
+import { spiderStats } from '../../app/inspect/stats.js';
+import { testUrl } from '../../app/inspect/test-url.js';
+import { crawlSpeed, type SpiderName, spiderDetail, storedDefinition } from '../../app/overview/spider-detail.js';
+import { parseCrawlChoice } from '../../model/crawl-choice.js';
+import type { CrawlQuery } from '../../model/crawl-views.js';
+import type { TestedResponse } from '../../model/url-test.js';
+import { maskSecrets } from '../../spiders/mask-secrets.js';
+import * as replies from './crawl-schemas.js';
+import { spiderReply } from './fleet-schemas.js';
+import { secretCensor } from './secret-censor.js';
+import { type Api, count } from './typed-routes.js';
+
+const SPIDER = '/projects/:project/spiders/:spider';
+const DEFAULT_URLS = 100;
+
+function crawlOf(name: SpiderName, { crawl = 'latest' }: { readonly crawl?: string }): CrawlQuery {
+  return { ...name, crawl: parseCrawlChoice(crawl) };
+}
+
+export function registerSpiderRoutes(api: Api): void {
+  const { route, views, workspace, store, allowPrivate } = api;
+  const crawl = z.string().max(20).describe("latest (the default), published, trial or a crawl's number").optional();
+  const url = z.string().min(1).max(8192).describe("A URL, or a path on the spider's site");
+  const censor = ({ params }: { params: SpiderName }): Promise<(json: string) => string> => secretCensor(api, params);
+  const view = { shared: true, censor, query: z.strictObject({ crawl }) };
+
+  route(`GET ${SPIDER}`, {
+    summary: 'Show a spider: its state, its definition without secrets, and its latest jobs',
+    reply: spiderReply,
+    censor,
+    answer: async ({ params }) => spiderDetail(workspace, store, await views.fleet(), params),
+  });
+  route(`GET ${SPIDER}/stats`, {
+    ...view,
+    summary: "Show a crawl's totals, and the spider's earlier crawls",
+    reply: replies.spiderStats,
+    answer: ({ params, query }) => spiderStats(workspace, store, crawlOf(params, query)),
+  });
+  route(`GET ${SPIDER}/activity`, {
+    ...view,
+    summary: 'Show a crawl over time, its latest URLs and errors, and its speed',
+    reply: replies.activity,
+    async answer({ params, query }) {
+      const activity = await crawlActivity(workspace, store, crawlOf(params, query));
+      return { ...activity, speed: crawlSpeed(store, params, await storedDefinition(workspace, store, params)) };
+    },
+  });
+  route(`GET ${SPIDER}/urls`, {
+    ...view,
+    summary: "List a crawl's URLs",
+    query: z.strictObject({
+      crawl,
+      status: z.string().max(500).describe('Comma-separated: results, errors, status codes, or 4xx').optional(),
+      match: z.string().max(2000).describe('Text in the URL or the reason').optional(),
+      limit: count(1, 1000, `${DEFAULT_URLS} by default`),
+      offset: count(0, 1e9, 'URLs to pass over'),
+    }),
+    reply: replies.urlList,
+    answer({ params, query: { crawl, status, match, limit = DEFAULT_URLS, offset } }) {
+      const filter = { status: status ? status.split(',') : undefined, match, limit, offset };
+      return urlList(workspace, store, { ...crawlOf(params, { crawl }), ...filter });
+    },
+  });
+  route(`GET ${SPIDER}/inspect`, {
+    ...view,
+    summary: 'Say what became of a URL, or why the crawl never had it',
+    query: z.strictObject({ crawl, url }),
+    reply: replies.inspection,
+    answer: ({ params, query }) => inspectUrl(workspace, store, { ...crawlOf(params, query), url: query.url }),
+  });
+  route(`GET ${SPIDER}/paths`, {
+    ...view,
+    summary: "Count a crawl's URLs by folder",
+    query: z.strictObject({
+      crawl,
+      prefix: z.string().max(8192).describe('A URL or a path to start from').optional(),
+      depth: count(1, 5, 'Levels of folders; 2 by default'),
+      limit: count(1, 200, 'Folders to show of each; 10 by default'),
+    }),
+    reply: replies.pathTree,
+    answer: ({ params, query: { crawl, ...shape } }) =>
+      crawlPaths(workspace, store, { ...shape, ...crawlOf(params, { crawl }) }),
+  });
+  route(`GET ${SPIDER}/analysis`, {
+    ...view,
+    summary: "Profile the fields of a crawl's items",
+    reply: replies.analysis,
+    answer: ({ params, query }) => analyzeItems(workspace, store, crawlOf(params, query)),
+  });
+  route(`POST ${SPIDER}/test`, {
+    summary: 'Fetch and read one page as a crawl would, and store nothing',
+    body: z.strictObject({ url: url.optional(), callback: z.string().max(200).optional() }),
+    reply: replies.urlTest,
+    censor,
+    async answer({ params, body, reply }) {
+      const abandoned = new AbortController();
+      reply.raw.once('close', () => abandoned.abort());
+      const request = { ...params, ...body, refusePrivate: !allowPrivate, signal: abandoned.signal };
+      const { response, ...test } = await testUrl(workspace, store, request);
+      const headers = maskSecrets(response?.headers) as TestedResponse['headers'];
+      return { ...test, response: response && { ...response, headers } };
+    },
+  });
+}

@@ -1,0 +1,116 @@
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import { z } from 'zod';
+import { API_PREFIX, type ApiRoute, type BodyOf, type QueryOf, type ReplyOf } from '../../model/api.js';
+import { isValidName, NAME_RULE } from '../../model/names.js';
+import { isRunId } from '../../model/runs.js';
+import { HttpError } from '../http-error.js';
+import type { ServerContext } from '../server-context.js';
+import type { WorkspaceViews } from '../workspace-views.js';
+
+export const name: z.ZodType<string> = z.string().refine(isValidName, `not a name; ${NAME_RULE}`);
+
+export function count(least: number, most: number, description: string): z.ZodType<number | undefined> {
+  return z.coerce.number().int().min(least).max(most).describe(description).optional();
+}
+
+const PARAMETERS: Record<string, z.ZodType<string>> = {
+  project: name,
+  spider: name,
+  run: z.string().refine(isRunId, "not a run's id, which is like 20300131-020000-1a2b"),
+};
+
+type ParameterIn<Route> = Route extends `${string}:${infer Rest}`
+  ? Rest extends `${infer Name}/${infer Tail}`
+    ? Name | ParameterIn<Tail>
+    : Rest
+  : never;
+
+export interface Call<Route extends ApiRoute> {
+  readonly params: Record<ParameterIn<Route>, string>;
+  readonly query: QueryOf<Route>;
+  readonly body: BodyOf<Route>;
+  readonly reply: FastifyReply;
+}
+
+export interface RouteSpec<Route extends ApiRoute> {
+  readonly summary: string;
+  readonly query?: z.ZodType<QueryOf<Route>>;
+  readonly body?: z.ZodType<BodyOf<Route>>;
+  /** For the OpenAPI document. The compiler holds it to the route's type. */
+  readonly reply: z.ZodType<ReplyOf<Route>>;
+  /** Viewers of one URL share an answer. */
+  readonly shared?: boolean;
+  /** Gives what to do to the reply's JSON before it leaves. */
+  censor?(call: Call<Route>): Promise<(json: string) => string>;
+  answer(call: Call<Route>): ReplyOf<Route> | Promise<ReplyOf<Route>>;
+}
+
+export interface Api extends ServerContext {
+  readonly views: WorkspaceViews;
+  route<Route extends ApiRoute>(route: Route, spec: RouteSpec<Route>): void;
+}
+
+function parsed<Value>(schema: z.ZodType<Value> | undefined, input: unknown, part: string): Value {
+  const result = (schema ?? z.unknown()).safeParse(input ?? {});
+  if (result.success) return result.data as Value;
+  const errors = result.error.issues.slice(0, 20).map(({ code, path, message }) => ({
+    code,
+    path: [part, ...path].join('.'),
+    message: message.slice(0, 300),
+  }));
+  throw new HttpError('invalid_request', `${errors[0]?.path}: ${errors[0]?.message}`, errors);
+}
+
+function described(schema: z.ZodType): object {
+  const { $schema: _dialect, ...json } = z.toJSONSchema(schema, { unrepresentable: 'any', io: 'input' });
+  return json;
+}
+
+const ERROR_REPLY = described(
+  z
+    .object({
+      error: z.object({
+        code: z.string(),
+        message: z.string(),
+        errors: z.array(z.object({ code: z.string(), path: z.string(), message: z.string() })).optional(),
+      }),
+    })
+    .describe('Any failure'),
+);
+
+/** Adds routes that model/api.ts declares. One schema both checks a request and describes it. */
+export function apiOf(app: FastifyInstance, context: ServerContext, views: WorkspaceViews, tag: string): Api {
+  function route<Route extends ApiRoute>(declared: Route, spec: RouteSpec<Route>): void {
+    const [method = '', path = ''] = declared.split(' ');
+    const params = z.object(Object.fromEntries(Object.entries(PARAMETERS).filter(([key]) => path.includes(`:${key}`))));
+    app.route({
+      method,
+      url: API_PREFIX + path,
+      schema: {
+        summary: spec.summary,
+        tags: [tag],
+        params: described(params),
+        ...(spec.query && { querystring: described(spec.query) }),
+        ...(spec.body && { body: described(spec.body) }),
+        response: { 200: { description: spec.summary, ...described(spec.reply) }, default: ERROR_REPLY },
+      },
+      validatorCompiler: () => () => true,
+      serializerCompiler: () => JSON.stringify,
+      async handler(request, reply) {
+        const call: Call<Route> = {
+          params: parsed(params, request.params, 'path') as Call<Route>['params'],
+          query: parsed(spec.query, request.query, 'query'),
+          body: parsed(spec.body, request.body, 'body'),
+          reply,
+        };
+        const make = async (): Promise<Buffer> => {
+          const json = JSON.stringify(await spec.answer(call));
+          return Buffer.from(spec.censor ? (await spec.censor(call))(json) : json);
+        };
+        const bytes = await (spec.shared ? views.answers.get(request.url, make) : make());
+        return reply.type('application/json; charset=utf-8').send(bytes);
+      },
+    });
+  }
+  return { ...context, views, route };
+}
