@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import * as replies from '../../src/server/v1/crawl-schemas.js';
+import { fleetReply, heldCrawl, spiderReply } from '../../src/server/v1/fleet-schemas.js';
+import { runReply } from '../../src/server/v1/run-schemas.js';
+import { fleet } from '../support/fleet.js';
+import { serve as serveSite } from '../support/http-server.js';
+import { serve } from '../support/server.js';
+
+const SECRET = 'sesame-0123456789';
+const SPIDER = '/api/v1/projects/p/spiders/shop';
+
+async function shop(settings = {}, robots = '') {
+  const stock = { pages: 12 };
+  const site = await serveSite((request, response) => {
+    if (request.url === '/robots.txt') return response.end(robots);
+    response.writeHead(request.url === '/item/0' ? 404 : 200, { 'content-type': 'text/html' });
+    const links = Array.from({ length: stock.pages }, (_, index) => `<a href="/item/${index}">more</a>`);
+    response.end(`<h1>${request.headers['x-api-key']}</h1>${links.join('')}`);
+  });
+  const definition = {
+    start_urls: [`${site.origin}/?token=${SECRET}`],
+    rules: [{ allow: ['/item/'], callback: 'parse_item' }],
+    callbacks: { parse_item: { extract: { name: { css: 'h1::text' } } } },
+    settings: { MAX_PAGES_PER_SECOND: 0, DEFAULT_REQUEST_HEADERS: { 'X-Api-Key': SECRET }, ...settings },
+  };
+  return { site, stock, ...fleet({ 'projects/p/spiders/shop.json': definition }) };
+}
+
+test('shows a crawl as OpenAPI describes it, without its secrets, and accepts a held one', async () => {
+  const { home, run, stock } = await shop();
+  const [server, first] = await Promise.all([serve(home, { args: ['--allow-private'] }), run(['p', '--json'])]);
+  const answers = [
+    [spiderReply, server.get(SPIDER), { spider: { state: 'ok', itemTrend: [11] } }],
+    [fleetReply, server.get('/api/v1/fleet'), { total: 1 }],
+    [runReply, server.get(`/api/v1/runs/${JSON.parse(first.stdout).run}`), { status: 'finished' }],
+    [replies.spiderStats, server.get(`${SPIDER}/stats`), { items: 11 }],
+    [replies.activity, server.get(`${SPIDER}/activity`), { progress: { failed: 1 }, speed: { configured: null } }],
+    [replies.urlList, server.get(`${SPIDER}/urls?status=errors,3xx`), { total: 1 }],
+    [replies.inspection, server.get(`${SPIDER}/inspect?url=/item/1`), { items: [{ name: '***' }] }],
+    [replies.pathTree, server.get(`${SPIDER}/paths?depth=1`), { root: { urls: 13 } }],
+    [replies.analysis, server.get(`${SPIDER}/analysis`), { items: 11 }],
+    [replies.urlTest, server.post(`${SPIDER}/test`, { url: '/item/2' }), { response: { status: 200 } }],
+  ];
+  for (const [schema, reply, expected] of answers) {
+    const { body } = await reply;
+    expect(body).toMatchObject(expected);
+    expect(schema.parse(body)).toEqual(body);
+    expect(JSON.stringify(body)).not.toContain(SECRET);
+  }
+
+  stock.pages = 3;
+  await run(['p']);
+  const { held } = (await server.get('/api/v1/held')).body;
+  expect(heldCrawl.parse(held[0])).toMatchObject({ spider: 'shop', items: 2 });
+  expect((await server.post('/api/v1/projects/p/accept')).body.accepted).toMatchObject([{ spider: 'shop' }]);
+  expect((await server.get(SPIDER)).body).toMatchObject({ held: null, spider: { state: 'ok', itemTrend: [11, 2] } });
+});
+
+test("reports a live crawl's speed and why it is slower, and tests no private URL unless allowed", async () => {
+  const { home, site } = await shop({ MAX_PAGES_PER_SECOND: 5 }, 'User-agent: *\nCrawl-delay: 2');
+  const server = await serve(home);
+  const { body: refused } = await server.post(`${SPIDER}/test`, { url: '/item/2' });
+  expect([refused.response, site.requests]).toEqual([null, []]);
+
+  const { run } = (await server.post('/api/v1/projects/p/runs', { spiders: ['shop'] })).body;
+  const speed = async () => (await server.get(`${SPIDER}/activity`)).body.speed;
+  const slowed = { reason: expect.stringContaining('Crawl-delay'), pagesPerSecond: 0.5 };
+  await expect.poll(speed).toEqual({ configured: 5, override: null, slowed, run, state: 'running' });
+  await server.post('/api/v1/projects/p/speed', { spiders: ['shop'], pagesPerSecond: 0.1 });
+  await expect.poll(speed).toMatchObject({ override: 0.1, slowed: null });
+  await server.post(`/api/v1/runs/${run}/cancel`);
+  await expect.poll(async () => (await server.get('/api/v1/status')).body.live).toEqual([]);
+});

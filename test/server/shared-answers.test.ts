@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { SharedAnswers } from '../../src/server/shared-answers.js';
+
+function world(costMs) {
+  const state = { now: 0, revision: 0, made: 0 };
+  const answers = new SharedAnswers(
+    () => state.revision,
+    () => state.now,
+  );
+  const ask = () =>
+    answers.get('key', () => {
+      state.now += costMs;
+      state.made += 1;
+      return state.made;
+    });
+  return { state, answers, ask };
+}
+
+test('keeps an answer for twenty times what it cost', async () => {
+  const { state, ask } = world(700);
+  expect(await Promise.all([ask(), ask()])).toEqual([1, 1]);
+  state.now += 13_900;
+  expect(await ask()).toBe(1);
+  state.now += 200;
+  expect(await ask()).toBe(2);
+});
+
+test('says once when an outdated answer can be bettered', async () => {
+  const { state, answers, ask } = world(100);
+  await ask();
+  state.revision += 1;
+  await ask();
+  expect(answers.takeExpired()).toBe(false);
+  state.now += 2000;
+  expect([answers.takeExpired(), answers.takeExpired()]).toEqual([true, false]);
+});
+
+test('keeps no failure', async () => {
+  const { answers, ask } = world(1);
+  await expect(answers.get('key', () => Promise.reject(new Error('no')))).rejects.toThrow('no');
+  expect(await ask()).toBe(1);
+});
