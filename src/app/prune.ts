@@ -5,6 +5,7 @@ import { isRunId } from '../model/runs.js';
 import { runLogDir, type Workspace } from '../model/workspace.js';
 import { deleteRun, projectsWithRuns, runsEndedBefore } from '../store/run-records.js';
 import type { Store } from '../store/store.js';
+import { deleteTasksBefore } from '../store/task-records.js';
 
 export interface Retention {
   readonly logSeconds: number;
@@ -52,6 +53,7 @@ export function prune(workspace: Workspace, store: Store, request: PruneRequest,
       if (!request.dryRun) deleteRun(store, id);
     }
   }
+  if (!request.dryRun) deleteTasksBefore(store, cutoff(request.historySeconds), request.project);
   return pruned;
 }
 

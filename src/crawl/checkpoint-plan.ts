@@ -15,11 +15,11 @@ export type CheckpointPlan =
 
 /** Changes when the pages or items of a crawl might. */
 export function definitionHash(definition: Definition): string {
-  const { name, allowed_domains, start_urls, rules, sections, callbacks } = definition;
+  const { name, allowed_domains, start_urls, rules, sections, callbacks, exclusionPatterns = [] } = definition;
   const settings = Object.entries(definition.settings ?? {})
     .filter(([key]) => !PACE_SETTING.test(key))
     .sort(([left], [right]) => (left < right ? -1 : 1));
-  const essence = [name, allowed_domains, start_urls, rules, sections, callbacks, settings];
+  const essence = [name, allowed_domains, start_urls, rules, sections, callbacks, settings, ...exclusionPatterns];
   return createHash('sha256').update(JSON.stringify(essence)).digest('hex');
 }
 

@@ -1,6 +1,7 @@
 import type { Checkpoint } from '../dataset/checkpoint.js';
 import type { NewPage, QueuedPage } from '../dataset/page.js';
 import type { Definition } from '../model/definition.js';
+import { type Exclusions, exclusionsOf } from './exclusions.js';
 import { canonicalUrl } from './extract/canonical-url.js';
 import type { Link, Visit } from './extract/page-reader.js';
 import type { Frontier } from './frontier.js';
@@ -22,6 +23,7 @@ export class Intake {
   readonly #frontier: Frontier;
   readonly #ledger: Ledger;
   readonly #inScope: Scope;
+  readonly #exclusionOf: Exclusions;
   readonly #maxDepth: number;
   readonly #recent = new RecentSet(RECENT_LINKS);
 
@@ -30,12 +32,17 @@ export class Intake {
     this.#frontier = frontier;
     this.#ledger = ledger;
     this.#inScope = scopeOf(definition);
+    this.#exclusionOf = exclusionsOf(definition);
     this.#maxDepth = definition.settings?.DEPTH_LIMIT || Number.POSITIVE_INFINITY;
   }
 
   /** URLs that the definition spells out are fetched whatever `allowed_domains` says. */
   addSeed({ url, visit }: Link, source: 'start' | 'template'): void {
-    this.#admit(newPage(new URL(url), visit, { kind: 'page', source, depth: 0, referrer: null }), visit);
+    const parsed = new URL(url);
+    const page = newPage(parsed, visit, { kind: 'page', source, depth: 0, referrer: null });
+    const exclusion = this.#exclusionOf(parsed);
+    if (exclusion === null) this.#admit(page, visit);
+    else this.#checkpoint.ignore(page.identity, null, exclusion);
   }
 
   addStartSitemap(url: string): void {
@@ -66,7 +73,7 @@ export class Intake {
   /** Why the crawl may not go to this URL from that page, or null. */
   objectionTo(url: URL, from?: QueuedPage): string | null {
     const isOwn = this.#inScope(url.hostname) || (from && new URL(from.url).hostname === url.hostname);
-    return isOwn ? trapIn(url) : `${url.hostname} is not in allowed_domains`;
+    return isOwn ? (trapIn(url) ?? this.#exclusionOf(url)) : `${url.hostname} is not in allowed_domains`;
   }
 
   /** Call after the result of `from` is recorded, since a page may redirect to itself. */

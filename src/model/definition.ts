@@ -119,6 +119,10 @@ export interface Definition {
   source_url?: string;
   allowed_domains?: string[];
   start_urls?: string[];
+  extraUrls?: string[];
+  exclusionPatterns?: string[];
+  /** The project's defaults turn it into CLOSESPIDER_PAGECOUNT. */
+  maxUrls?: number;
   rules?: Rule[];
   sections?: Section[];
   callbacks?: Record<string, Callback>;
@@ -129,5 +133,6 @@ export interface Definition {
   command?: string;
   timeout?: string | number;
   schedule?: string | { cron: string; timezone?: string };
-  safetyChecks?: SafetyChecks;
+  /** Flat once the project's defaults are merged in. */
+  safetyChecks?: SafetyChecks & { beforeIndexPublishing?: SafetyChecks };
 }

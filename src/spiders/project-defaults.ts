@@ -15,7 +15,18 @@ function mergedSettings(own: Settings, defaults: Settings): Settings {
   return { ...Object.fromEntries(Object.entries(defaults).filter(([name]) => !overridden.includes(name))), ...own };
 }
 
-export function withProjectDefaults(definition: Definition, project: ProjectConfig): Definition {
+/** Says what Algolia's `maxUrls` and `beforeIndexPublishing` say in the one way that the crawler reads. */
+function inPlainForm({ maxUrls, ...definition }: Definition): Definition {
+  const { beforeIndexPublishing: nested, ...flat } = definition.safetyChecks ?? {};
+  return {
+    ...definition,
+    ...(maxUrls !== undefined && { settings: { ...definition.settings, CLOSESPIDER_PAGECOUNT: maxUrls } }),
+    ...(nested && { safetyChecks: { ...flat, ...nested } }),
+  };
+}
+
+export function withProjectDefaults(own: Definition, project: ProjectConfig): Definition {
+  const definition = inPlainForm(own);
   return {
     ...definition,
     ...(project.settings && { settings: mergedSettings(definition.settings ?? {}, project.settings) }),

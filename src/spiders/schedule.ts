@@ -3,10 +3,11 @@ import { parseDuration } from '../model/duration.js';
 import { errorMessage, UserError } from '../model/user-error.js';
 import { type CronSchedule, nextSlot } from './cron-slots.js';
 import { quoted } from './problem.js';
+import { cronOfWords } from './worded-schedule.js';
 
 export type Schedule = { readonly everySeconds: number } | CronSchedule;
 
-const FORMS = 'write it like "every 1 day", "every 6h" or the cron expression "0 2 * * *"';
+const FORMS = 'write it like "every 1 day", "every 6h", "every weekday at 3:00 pm" or the cron expression "0 2 * * *"';
 
 /** Throws a UserError that says what is wrong, without naming the field. */
 export function parseSchedule(typed: NonNullable<Definition['schedule']>): Schedule {
@@ -21,6 +22,8 @@ export function readSchedule(typed: NonNullable<Definition['schedule']>): Schedu
     const { cron, timezone } = typed;
     return timezone === undefined ? { cron: cron.trim() } : { cron: cron.trim(), timezone };
   }
+  const worded = cronOfWords(typed);
+  if (worded !== null) return { cron: worded, timezone: 'UTC' };
   const interval = /^every\s+(.+)$/i.exec(typed.trim())?.[1];
   return interval === undefined ? { cron: typed.trim() } : { everySeconds: secondsIn(interval, typed) };
 }
@@ -32,6 +35,7 @@ function secondsIn(interval: string, typed: string): number {
   } catch {
     throw new UserError(`${quoted(typed)} is not a schedule; ${FORMS}`);
   }
+  if (/\b(?:at|on)\b/i.test(interval)) throw new UserError(`${quoted(typed)} is not a schedule; ${FORMS}`);
   if (seconds === 0 || !/[a-z]/i.test(interval)) {
     throw new UserError(`${quoted(typed)} needs a unit and a length above 0; ${FORMS}`);
   }

@@ -2,6 +2,7 @@ import { lstatSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { explainStorageFault } from '../../model/storage-fault.js';
 import { projectsDir, type Workspace } from '../../model/workspace.js';
+import { deleteMarks } from '../../store/mark-records.js';
 import { deleteSpider, findSpider } from '../../store/spider-records.js';
 import { deleteStanding } from '../../store/standing-records.js';
 import type { Store } from '../../store/store.js';
@@ -33,6 +34,7 @@ function removeSpider(workspace: Workspace, store: Store, project: string, name:
       writeFileSync(path, `${JSON.stringify(JSON.parse(row.definition), null, 2)}\n`, { mode: 0o600 });
     deleteSpider(store, project, name);
     deleteStanding(store, project, name);
+    deleteMarks(store, project, name);
     return { name, keptAs: locate(workspace, path).label };
   } catch (error) {
     throw explainStorageFault(error, folder);

@@ -20,6 +20,7 @@ import { reasonToSkip, resultsInJobLog, resultsOnRecord } from './already-done.j
 import { scheduleWarnings, whyNotDue } from './due-spiders.js';
 import { type EarlierRun, findEarlierRun, selectionOf } from './earlier-run.js';
 import { faultOf, type JobSources, makeJob } from './job-maker.js';
+import { pausesFor } from './paused-spiders.js';
 import type { RunRequest } from './run-request.js';
 import {
   activeNames,
@@ -99,9 +100,11 @@ export async function planRun(
 
   const before = jobLog === undefined ? resultsOnRecord(members) : resultsInJobLog(jobLog, members, sources);
   const notDue = options.due ? whyNotDue(store, sources, Date.now()) : null;
+  const pauses = pausesFor(store, project, members, whole !== null || options.due === true);
   const { jobs, settled, skipped } = sortOut(members, sources, ({ name, earlier: job }) => {
     const detail = resume ? reasonToSkip(before.succeeded.get(name), resume) : null;
     if (detail !== null) return { outcome: 'skipped', reason: 'already-done', detail };
+    if (pauses.leftOut.has(name)) return pauses.ruling;
     // What a resumed run had taken on was due then.
     return notDue && !job ? notDue(name) : null;
   });
@@ -126,6 +129,7 @@ export async function planRun(
       ...source.loaded.warnings,
       ...filterWarnings,
       ...before.warnings,
+      ...(options.due ? [] : pauses.warnings),
       ...(given.due ? scheduleWarnings(sources) : []),
     ],
     report: {

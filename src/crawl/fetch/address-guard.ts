@@ -14,16 +14,17 @@ export function isPrivateAddress(address: string): boolean {
   return parsed.range() !== 'unicast' || !parsed.match(ipaddr.IPv6.parse('2000::'), 3);
 }
 
-function isSpelledPrivate(host: string): boolean {
+export function isSpelledPrivate(host: string): boolean {
   return isIP(host) ? isPrivateAddress(host) : /(^|\.)localhost\.?$/.test(host);
 }
 
-function hostsWrittenIn(definition: Definition): string[] {
+export function hostsWrittenIn(definition: Definition): string[] {
+  const extras = (definition.extraUrls ?? []).flatMap((url) => URL.parse(url) ?? []);
   const domains = (definition.allowed_domains ?? [])
     .map((domain) => `http://${isIPv6(domain) ? `[${domain}]` : domain}`)
     .filter((url) => URL.canParse(url))
     .map((url) => new URL(url));
-  return [...ownSites(definition), ...domains].map(bareHost);
+  return [...ownSites(definition), ...extras, ...domains].map(bareHost);
 }
 
 function refusal(host: string, address: string): FetchError {

@@ -12,6 +12,11 @@ const HARMLESS = /^(accept|accept-language|accept-charset|cache-control|pragma|d
 // These describe the connection, so a value pasted from a browser would only break it.
 const SET_BY_CRAWLER = /^(user-agent|accept-encoding|connection|content-length|transfer-encoding|te|upgrade|proxy-.*)$/;
 
+export function mayBeSecret(header: string): boolean {
+  const name = header.trim().toLowerCase();
+  return !HARMLESS.test(name) && name !== 'user-agent';
+}
+
 export function basicAuthorization(url: URL): string | undefined {
   if (url.username === '' && url.password === '') return undefined;
   return `Basic ${Buffer.from(`${percentDecode(url.username)}:${percentDecode(url.password)}`).toString('base64')}`;

@@ -1,5 +1,6 @@
 import type { Definition, UrlTemplate } from '../../model/definition.js';
 import type { UrlVerdict } from '../../model/url-test.js';
+import { type Exclusions, exclusionsOf } from '../exclusions.js';
 import { canonicalUrl } from '../extract/canonical-url.js';
 import type { PageReader } from '../extract/page-reader.js';
 import { RuleJudge, unwanted } from '../extract/rule-judge.js';
@@ -18,12 +19,14 @@ export class UrlJudge {
   readonly #definition: Definition;
   readonly #reader: PageReader;
   readonly #inScope: Scope;
+  readonly #exclusionOf: Exclusions;
 
   constructor(definition: Definition, reader: PageReader) {
     this.rules = new RuleJudge(definition);
     this.#definition = definition;
     this.#reader = reader;
     this.#inScope = scopeOf(definition);
+    this.#exclusionOf = exclusionsOf(definition);
   }
 
   isStartUrl(url: string): boolean {
@@ -33,7 +36,7 @@ export class UrlJudge {
   /** Why a link there, or a redirect from `from`, is not followed, or null. */
   objectionTo(url: URL, from?: URL): string | null {
     const isOwn = this.#inScope(url.hostname) || from?.hostname === url.hostname;
-    return isOwn ? trapIn(url) : `${url.hostname} is not in allowed_domains`;
+    return isOwn ? (trapIn(url) ?? this.#exclusionOf(url)) : `${url.hostname} is not in allowed_domains`;
   }
 
   asStartUrl(url: string, name = 'start_urls'): UrlVerdict {
@@ -44,8 +47,13 @@ export class UrlJudge {
 
   verdictOn(url: string): UrlVerdict {
     const { GENERATED_URLS = [], USE_SITEMAP } = this.#definition.settings ?? {};
+    const exclusion = this.#exclusionOf(new URL(url));
+    if (exclusion !== null) return unwanted(exclusion);
     if (this.isStartUrl(url)) {
       return { ...this.asStartUrl(url), ...(USE_SITEMAP && { rule: 'start_urls', callback: null }) };
+    }
+    if (this.#definition.extraUrls?.some((extra) => canonicalUrl(extra) === canonicalUrl(url))) {
+      return this.asStartUrl(url, 'extraUrls');
     }
     const index = GENERATED_URLS.findIndex((template) => fitsTemplate(template, url));
     const template = GENERATED_URLS[index];

@@ -56,6 +56,8 @@ export class Seeds {
     const urls = (this.#definition.start_urls ?? []).map((url) => checkedUrl(url, 'start_urls'));
     if (!this.#definition.settings?.USE_SITEMAP) this.#add(urls, 'start', (url) => this.#reader.visitForStartUrl(url));
     else for (const url of urls) this.#intake.addStartSitemap(url);
+    const extras = (this.#definition.extraUrls ?? []).map((url) => checkedUrl(url, 'extraUrls'));
+    if (extras.length > 0) this.#add(extras, 'start', (url) => this.#reader.visitForStartUrl(url));
   }
 
   /** Returns whether any template moved on. */

@@ -14,9 +14,16 @@ const schedule = z
   })
   .superRefine(passes(parseSchedule));
 
-const safetyChecks = keys({
+const checks = {
   maxLostRecordsPercentage: numeric(z.number().min(0).max(100)).optional(),
   maxFailedUrls: count.optional(),
+};
+const safetyChecks = keys(checks);
+
+/** A spider may also nest them, as Algolia does. */
+export const spiderSafetyChecks: z.ZodType<NonNullable<Definition['safetyChecks']>> = keys({
+  ...checks,
+  beforeIndexPublishing: safetyChecks.optional(),
 });
 
 export const defaultsShape: { [Key in keyof Defaults]-?: z.ZodOptional<z.ZodType<NonNullable<Defaults[Key]>>> } = {

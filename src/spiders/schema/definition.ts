@@ -5,9 +5,23 @@ import { parseDuration } from '../../model/duration.js';
 import { isValidName, NAME_RULE } from '../../model/names.js';
 import { UserError } from '../../model/user-error.js';
 import { quoted } from '../problem.js';
-import { defaultsShape } from './defaults.js';
+import { defaultsShape, spiderSafetyChecks } from './defaults.js';
 import { callback, sectionExtract } from './extraction.js';
-import { anyText, css, flag, integer, keys, listOf, named, passes, pattern, text, webUrl, xpath } from './values.js';
+import {
+  anyText,
+  css,
+  flag,
+  integer,
+  keys,
+  listOf,
+  named,
+  passes,
+  pattern,
+  positiveCount,
+  text,
+  webUrl,
+  xpath,
+} from './values.js';
 
 /** People paste a URL, a port or a wildcard where a domain is meant. Gives '' for what holds no domain. */
 function domainIn(typed: string): string {
@@ -37,6 +51,11 @@ function checkDuration(typed: string | number): void {
   }
 }
 
+const MAX_GLOB_LENGTH = 2000;
+const glob = text
+  .refine((typed) => typed.trim() !== '!', 'makes an exception for nothing; put a glob after the !')
+  .refine((typed) => typed.length <= MAX_GLOB_LENGTH, `is over ${MAX_GLOB_LENGTH} characters; shorten it`);
+
 const linkScope = {
   deny: listOf(pattern).optional().describe('Regular expressions for URLs to leave alone'),
   restrict_css: listOf(css).optional().describe('Take links only from these parts of a page'),
@@ -65,10 +84,14 @@ const shape = {
     .describe('For one attempt, like 2h'),
   allowed_domains: listOf(domain).optional().describe("With their subdomains; the start URLs' hosts by default"),
   start_urls: listOf(webUrl).optional(),
+  extraUrls: listOf(webUrl).optional().describe('More pages to fetch in each crawl; they do not widen its domains'),
+  exclusionPatterns: listOf(glob).optional().describe('Globs for whole URLs to leave alone; ! makes an exception'),
+  maxUrls: positiveCount.optional().describe('Stop after this many pages; overrides CLOSESPIDER_PAGECOUNT'),
   rules: listOf(rule).optional().describe('Which links to follow, and which pages to extract'),
   sections: listOf(section).optional().describe('Shorthand for rules and their callbacks'),
   callbacks: named(callback).optional(),
   ...defaultsShape,
+  safetyChecks: spiderSafetyChecks.optional().describe('When to hold a crawl instead of publishing it'),
 };
 
 export const DEFINITION_KEYS: readonly string[] = Object.keys(shape);

@@ -1,0 +1,68 @@
+// A crawler's `config`: the spider's own definition, masked, with its start URLs under Algolia's name too.
+import { isDeepStrictEqual } from 'node:util';
+import type { Definition } from '../../model/definition.js';
+import type { Change } from '../../spiders/assignments.js';
+import { checkDefinition } from '../../spiders/check-definition.js';
+import { unsafeShape } from '../../spiders/json-limits.js';
+import { isObject } from '../../spiders/problem.js';
+import { canStart, NO_START } from '../../spiders/unsupported.js';
+import { checkChange } from './config-guard.js';
+import { configError, refusal } from './crawler-error.js';
+import type { DefinedCrawler } from './find-crawler.js';
+import { foreignKeysIn } from './foreign-keys.js';
+import { maskedDefinition, unmasked } from './masked-config.js';
+
+export type CrawlerConfig = Definition & { readonly startUrls: readonly string[] };
+export type ConfigPatch = Readonly<Record<string, unknown>>;
+
+export interface PatchedConfig {
+  readonly definition: Definition;
+  /** Only the keys that differ, so that the rest of the file stays as it was written. */
+  readonly changes: readonly Change[];
+}
+
+/** The operator's choices, which a caller who replaces `settings` need not know of. */
+const KEPT_SETTINGS = ['CHROMIUM_PATH', 'PROXY_TYPE'] as const;
+
+export function configOf(definition: Definition): CrawlerConfig {
+  const masked = maskedDefinition(definition);
+  return { ...masked, startUrls: masked.start_urls ?? [] };
+}
+
+/** A config that was read has both names, and the one that has been edited counts. */
+function underOwnNames({ startUrls, ...patch }: ConfigPatch, shown: Definition): ConfigPatch {
+  const isEdited = (urls: unknown): boolean => urls !== undefined && !isDeepStrictEqual(urls, shown.start_urls ?? []);
+  if (!isEdited(startUrls)) return patch;
+  if (isEdited(patch.start_urls) && !isDeepStrictEqual(patch.start_urls, startUrls)) {
+    throw refusal('invalid_config', ['startUrls'], 'differs from start_urls, which is the same key; send one of them');
+  }
+  return { ...patch, start_urls: startUrls };
+}
+
+function withKeptSettings(patch: ConfigPatch, { settings: old = {} }: Definition): ConfigPatch {
+  const sent = patch.settings === null ? {} : patch.settings;
+  if (!isObject(sent)) return patch;
+  const kept = KEPT_SETTINGS.filter((name) => old[name] !== undefined && !(name in sent));
+  if (kept.length === 0) return patch;
+  return { ...patch, settings: { ...sent, ...Object.fromEntries(kept.map((name) => [name, old[name]])) } };
+}
+
+/** Replaces top-level keys, and removes those that are null. Throws for a result that is faulty or not allowed. */
+export function patchedConfig(crawler: DefinedCrawler, sent: ConfigPatch, allowPrivate: boolean): PatchedConfig {
+  const unsafe = unsafeShape(sent);
+  const foreign = unsafe ? [unsafe] : foreignKeysIn(sent);
+  if (foreign.length > 0) throw configError('invalid_config', foreign);
+
+  const { definition: own, defaults, spider } = crawler;
+  const shown = maskedDefinition(own);
+  const patch = withKeptSettings(unmasked(underOwnNames(sent, shown), shown, own, []) as ConfigPatch, own);
+  const { definition, problems } = checkDefinition({ ...own, ...patch }, 'config', spider);
+  if (!definition) throw configError('invalid_config', problems);
+  checkChange(crawler, definition, allowPrivate);
+  if (canStart(own, defaults) && !canStart(definition, defaults)) throw configError('invalid_config', [NO_START]);
+
+  const changes = (Object.keys(patch) as (keyof Definition)[])
+    .filter((key) => !isDeepStrictEqual(definition[key], own[key]))
+    .map((key) => ({ path: [key], value: definition[key] }));
+  return { definition, changes };
+}
