@@ -1,12 +1,10 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import { isValidName, nearestName } from '../../model/names.js';
 import { NotFoundError, type UserError } from '../../model/user-error.js';
 import { projectsDir, type Workspace } from '../../model/workspace.js';
-import { visibleEntries } from '../../spiders/definition-folder.js';
 import { scrapaiSource } from '../../spiders/scrapai/source.js';
 import { projectsWithSpiders } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
+import { foldersIn } from '../named-folders.js';
 
 /** The projects that have a folder or stored spiders, or with `from`, those of that ScrapAI database. Sorted. */
 export async function knownProjects(
@@ -18,10 +16,7 @@ export async function knownProjects(
     const { readScrapaiProjects } = await import('../../spiders/scrapai/read-database.js');
     return (await readScrapaiProjects(scrapaiSource(from, workspace.home))).filter(isValidName);
   }
-  const root = projectsDir(workspace);
-  const folders = visibleEntries(root).filter(
-    (name) => isValidName(name) && statSync(join(root, name), { throwIfNoEntry: false })?.isDirectory(),
-  );
+  const folders = foldersIn(projectsDir(workspace));
   return [...new Set([...folders, ...projectsWithSpiders(store)])].sort();
 }
 

@@ -1,18 +1,13 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { datasetFile } from '../../dataset/open-dataset.js';
-import { checkedName, isValidName } from '../../model/names.js';
+import { checkedName } from '../../model/names.js';
 import { UserError } from '../../model/user-error.js';
 import { spiderDataDir, type Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
 import { openCatalogue, unknownSpider } from '../definitions/catalogue.js';
 import { knownProjects, unknownProject } from '../definitions/known-projects.js';
-
-function foldersIn(parent: string): string[] {
-  if (!existsSync(parent)) return [];
-  const entries = readdirSync(parent, { withFileTypes: true });
-  return entries.flatMap((entry) => (!entry.isFile() && isValidName(entry.name) ? entry.name : [])).sort();
-}
+import { foldersIn } from '../named-folders.js';
 
 /** Those with data, which includes removed spiders and names that only ever ran under --exec. */
 export function crawledSpiders(workspace: Workspace, project: string): string[] {

@@ -16,8 +16,9 @@ import { spiderDataDir, type Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
 import { openCatalogue } from '../definitions/catalogue.js';
 import { knownProjects, unknownProject } from '../definitions/known-projects.js';
+import { foldersIn } from '../named-folders.js';
 import { tidyTags } from './page-options.js';
-import { foldersIn, projectsWithPages } from './page-projects.js';
+import { projectsWithPages } from './page-projects.js';
 
 const CHARACTERS_PER_COMMIT = 1_000_000;
 

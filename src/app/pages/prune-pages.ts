@@ -5,7 +5,8 @@ import { expirePages } from '../../dataset/pages/expire-pages.js';
 import { withPageStore } from '../../dataset/pages/page-store.js';
 import { listCheckpointsDir, pageStoreFile } from '../../model/page-lists.js';
 import type { Workspace } from '../../model/workspace.js';
-import { foldersIn, projectsWithPages } from './page-projects.js';
+import { foldersIn } from '../named-folders.js';
+import { projectsWithPages } from './page-projects.js';
 
 /** No start would continue from these. */
 function removeOldCheckpoints(parent: string, now: number): void {
