@@ -4,6 +4,7 @@ import { API_PREFIX } from '../model/api.js';
 import { errorMessage } from '../model/user-error.js';
 import { HttpError } from './http-error.js';
 import { MAX_EVENT_STREAMS } from './limits.js';
+import { replyJson } from './reply-json.js';
 import type { WorkspaceViews } from './workspace-views.js';
 
 const LOOK_MS = 1000;
@@ -20,7 +21,7 @@ const SCHEMA = {
 /** One look at the workspace a second serves every stream, and none is taken while nobody listens. */
 export function registerLiveEvents(app: FastifyInstance, views: WorkspaceViews, warn: (line: string) => void): void {
   const streams = new Set<PassThrough>();
-  const statusEvent = async (): Promise<string> => `event: status\ndata: ${JSON.stringify(await views.status())}\n\n`;
+  const statusEvent = async (): Promise<string> => `event: status\ndata: ${replyJson(await views.status())}\n\n`;
   let last = { event: '', revision: '', at: 0 };
 
   async function look(): Promise<void> {

@@ -2,6 +2,7 @@
 const COST_FACTOR = 20;
 const SHORTEST_MS = 250;
 const LONGEST_MS = 30_000;
+const LATELY_MS = 2000;
 const MOST_KEPT = 64;
 
 interface Entry {
@@ -9,7 +10,10 @@ interface Entry {
   readonly revision: unknown;
   /** It was asked for again after it had expired. */
   readonly isPolled: boolean;
+  /** Infinity while it is being made. */
   expiresAt: number;
+  /** While it is being made: the one before it, if that has only just expired. */
+  standIn: Entry | undefined;
 }
 
 /** One answer serves all who ask while it is made, and then for a time in proportion to what it cost. */
@@ -28,18 +32,26 @@ export class SharedAnswers {
   get<Answer>(key: string, make: () => Answer | Promise<Answer>): Promise<Answer> {
     const known = this.#entries.get(key);
     if (known && known.expiresAt > this.#now()) {
-      if (known.revision !== this.#revision() && this.#outdated.size < MOST_KEPT) this.#outdated.add(known);
-      return known.answer as Promise<Answer>;
+      const given = known.standIn ?? known;
+      if (given.revision !== this.#revision() && this.#outdated.size < MOST_KEPT) this.#outdated.add(given);
+      return given.answer as Promise<Answer>;
     }
     const began = this.#now();
     const answer = Promise.resolve().then(make);
-    const entry: Entry = { answer, revision: this.#revision(), isPolled: Boolean(known), expiresAt: Infinity };
+    const entry: Entry = {
+      answer,
+      revision: this.#revision(),
+      isPolled: known !== undefined,
+      expiresAt: Number.POSITIVE_INFINITY,
+      standIn: known && known.expiresAt > began - LATELY_MS ? known : undefined,
+    };
     const keepFor = (ms: number): void => {
       entry.expiresAt = this.#now() + ms;
+      entry.standIn = undefined;
     };
     answer.then(
       () => keepFor(this.#lifetime(this.#now() - began)),
-      () => keepFor(0),
+      () => keepFor(Number.NEGATIVE_INFINITY),
     );
     this.#entries.delete(key);
     this.#entries.set(key, entry);
@@ -60,7 +72,7 @@ export class SharedAnswers {
   }
 
   #lifetime(costMs: number): number {
-    const lately = this.#now() - 2000;
+    const lately = this.#now() - LATELY_MS;
     const polled = [...this.#entries.values()].filter(({ isPolled, expiresAt }) => isPolled && expiresAt > lately);
     return Math.min(Math.max(costMs * COST_FACTOR * Math.max(1, polled.length), SHORTEST_MS), LONGEST_MS);
   }

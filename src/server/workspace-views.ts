@@ -35,9 +35,9 @@ export class WorkspaceViews {
   async fleet(): Promise<FleetSnapshot> {
     const { workspace, store } = this.#context;
     const projects = await this.answers.get('definitions', () => definedProjects(workspace, store));
-    return this.answers.get('fleet', () => {
+    return this.answers.get('fleet', async () => {
       recordDeadRuns(workspace, store);
-      return { projects, spiders: fleetSpiders(store, projects, Date.now()) };
+      return { projects, spiders: await fleetSpiders(store, projects, Date.now()) };
     });
   }
 }

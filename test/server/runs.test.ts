@@ -7,7 +7,11 @@ import { fleet, project } from '../support/fleet.js';
 import { KEY, serve } from '../support/server.js';
 
 test('a run outlives its server, and the next server steers and resumes it', async () => {
-  const spiders = { slow: {}, bad: {}, env: { command: 'env > env.txt; echo one; echo token=hunter22' } };
+  const spiders = {
+    slow: {},
+    bad: { command: './job bad 2>&1; echo bad broke on ?key=hunter22; exit 3' },
+    env: { command: 'env > env.txt; echo one; echo token=hunter22' },
+  };
   const { home, read, started, untilStarted, release } = fleet({
     ...project(spiders, { run: { jobs: 3 } }),
     '.env': `PARALLEL_CRAWL_API_KEY=${KEY}`,
@@ -24,7 +28,7 @@ test('a run outlives its server, and the next server steers and resumes it', asy
   expect((await server.get('/api/v1/fleet?match=BROKE')).body).toMatchObject({
     total: 1,
     counts: { all: 3, attention: 1 },
-    spiders: [{ reason: 'exit', detail: expect.stringContaining('bad broke') }],
+    spiders: [{ reason: 'exit', detail: expect.stringContaining('bad broke on ?key=***') }],
   });
   expect((await server.get('/metrics')).body).toContain(
     'parallel_crawl_spider_failures_in_row{project="p",spider="bad"} 1',

@@ -40,3 +40,11 @@ test('keeps no failure', async () => {
   await expect(answers.get('key', () => Promise.reject(new Error('no')))).rejects.toThrow('no');
   expect(await ask()).toBe(1);
 });
+
+test('gives others the last answer while one viewer waits for the next', async () => {
+  const { state, ask } = world(100);
+  await ask();
+  state.now += 2001;
+  expect(await Promise.all([ask(), ask()])).toEqual([2, 1]);
+  expect(await ask()).toBe(2);
+});

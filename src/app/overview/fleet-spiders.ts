@@ -1,14 +1,17 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { nextDueAt } from '../../fleet/policy/due.js';
 import type { ReportEntry, ReportSection } from '../../model/fleet-report.js';
 import { type FleetSpider, SPIDER_STATES, type SpiderState } from '../../model/fleet-views.js';
 import type { SpiderSummary } from '../../model/project.js';
 import { isoTime } from '../../model/run-views.js';
 import { type LiveJob, liveJobs } from '../../store/live-jobs.js';
+import { pausedSpiders } from '../../store/mark-records.js';
 import { type SpiderStanding, standingsIn } from '../../store/standing-records.js';
 import type { Store } from '../../store/store.js';
 import { DEFAULT_EXPECTED_WITHIN_MS, findingOn, hasFaded } from '../report/classify.js';
 import type { DefinedProject } from './defined-projects.js';
 
+const SLICE = 500;
 const NEEDS_ATTENTION: readonly SpiderState[] = ['held', 'broken', 'invalid', 'overdue'];
 
 interface Facts {
@@ -18,6 +21,8 @@ interface Facts {
   readonly summary: SpiderSummary | undefined;
   readonly standing: SpiderStanding | undefined;
   readonly job: LiveJob | undefined;
+  /** Paused over the API, so that no schedule starts it. */
+  readonly isPaused: boolean;
 }
 
 interface Health {
@@ -26,7 +31,7 @@ interface Health {
   readonly detail: ReportEntry['detail'];
 }
 
-function healthOf({ spider, summary, standing, job }: Facts, now: number): Health {
+function healthOf({ spider, summary, standing, job, isPaused }: Facts, now: number): Health {
   if (summary?.active === false) return { state: 'inactive', section: null, detail: null };
   const underWay = job && new Set([spider]);
   const finding = findingOn(summary, standing, { now, expectedWithinMs: DEFAULT_EXPECTED_WITHIN_MS, underWay });
@@ -36,6 +41,7 @@ function healthOf({ spider, summary, standing, job }: Facts, now: number): Healt
   const latest = standing?.recent[0];
   const detail = finding?.entry?.detail ?? standing?.detail ?? null;
   if (latest?.reason) return { state: latest.reason === 'held' ? 'held' : 'broken', section, detail };
+  if (isPaused) return { state: 'paused', section, detail: 'paused over the API' };
   return { state: section === 'overdue' ? 'overdue' : latest ? 'ok' : 'new', section, detail };
 }
 
@@ -49,7 +55,7 @@ function rowOf(facts: Facts, now: number): FleetSpider {
   const { project, spider, summary, standing, job } = facts;
   const { state, section, detail } = healthOf(facts, now);
   const recent = standing?.recent ?? [];
-  const dueAt = summary?.active && summary.schedule ? nextDueAt(summary, standing) : null;
+  const dueAt = summary?.active && summary.schedule && !facts.isPaused ? nextDueAt(summary, standing) : null;
   return {
     project,
     spider,
@@ -76,17 +82,30 @@ function rankOf({ attention, state }: FleetSpider): number {
   return SPIDER_STATES.indexOf(state) + (attention ? 0 : SPIDER_STATES.length);
 }
 
-/** Every spider of these projects, those that need attention first. It reads standings, never the history. */
-export function fleetSpiders(store: Store, projects: readonly DefinedProject[], now: number): FleetSpider[] {
+/**
+ * Every spider of these projects, those that need attention first. It reads standings, never the history, and lets
+ * other work in between slices.
+ */
+export async function fleetSpiders(
+  store: Store,
+  projects: readonly DefinedProject[],
+  now: number,
+): Promise<FleetSpider[]> {
+  const rows: FleetSpider[] = [];
+  await nextTurn();
   const live = liveJobs(store);
-  const rows = projects.flatMap(({ project, spiders }) => {
+  for (const { project, spiders } of projects) {
     const summaries = new Map(spiders.map((summary) => [summary.name, summary]));
     const standings = new Map(standingsIn(store, project).map((standing) => [standing.spider, standing]));
     const jobs = new Map(live.filter((job) => job.project === project).map((job) => [job.spider, job]));
-    return [...new Set([...summaries.keys(), ...standings.keys(), ...jobs.keys()])].sort().flatMap((spider) => {
+    const paused = pausedSpiders(store, project);
+    const names = [...new Set([...summaries.keys(), ...standings.keys(), ...jobs.keys()])].sort();
+    for (const [index, spider] of names.entries()) {
+      if (index % SLICE === 0) await nextTurn();
       const [summary, standing, job] = [summaries.get(spider), standings.get(spider), jobs.get(spider)];
-      return summary || job || !hasFaded(standing, now) ? rowOf({ project, spider, summary, standing, job }, now) : [];
-    });
-  });
+      if (!summary && !job && hasFaded(standing, now)) continue;
+      rows.push(rowOf({ project, spider, summary, standing, job, isPaused: paused.has(spider) }, now));
+    }
+  }
   return rows.sort((a, b) => rankOf(a) - rankOf(b));
 }

@@ -4,6 +4,7 @@ import { API_PREFIX, type ApiRoute, type BodyOf, type QueryOf, type ReplyOf } fr
 import { isValidName, NAME_RULE } from '../../model/names.js';
 import { isRunId } from '../../model/runs.js';
 import { HttpError } from '../http-error.js';
+import { replyJson } from '../reply-json.js';
 import type { ServerContext } from '../server-context.js';
 import type { WorkspaceViews } from '../workspace-views.js';
 
@@ -104,7 +105,7 @@ export function apiOf(app: FastifyInstance, context: ServerContext, views: Works
           reply,
         };
         const make = async (): Promise<Buffer> => {
-          const json = JSON.stringify(await spec.answer(call));
+          const json = replyJson(await spec.answer(call));
           return Buffer.from(spec.censor ? (await spec.censor(call))(json) : json);
         };
         const bytes = await (spec.shared ? views.answers.get(request.url, make) : make());
