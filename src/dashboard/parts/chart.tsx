@@ -20,14 +20,18 @@ interface Props {
   times: readonly number[];
   series: readonly Series[];
   format(value: number): string;
+  /** Puts the grid at powers of two, where sizes are round. */
+  binary?: boolean;
 }
 
 const HEIGHT = 190;
+const POWERS_OF_TWO = Array.from({ length: 40 }, (_, power) => 2 ** power);
+const CLOCK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 43_200, 86_400, 604_800];
 const scheme = matchMedia('(prefers-color-scheme: dark)');
 const dark = new SharedValue(scheme.matches);
 scheme.addEventListener('change', () => dark.set(scheme.matches));
 
-function optionsFor({ series, format }: Props, width: number): UPlot.Options {
+function optionsFor({ series, format, binary }: Props, width: number): UPlot.Options {
   const theme = getComputedStyle(document.documentElement);
   const paint = (colour: Colour): string => theme.getPropertyValue(`--${colour}`).trim();
   const axis = {
@@ -44,7 +48,7 @@ function optionsFor({ series, format }: Props, width: number): UPlot.Options {
     padding: [10, 24, 0, 0],
     cursor: { y: false, drag: { x: false, y: false } },
     scales: {
-      x: { range: (_plot, least, most) => [least, Math.max(most, least + 5)] },
+      x: { range: (_plot, least, most) => [least, Math.max(most, least + 1)] },
       y: { range: (_plot, _least, most) => [0, (most || 1) * 1.1] },
     },
     axes: [
@@ -53,14 +57,15 @@ function optionsFor({ series, format }: Props, width: number): UPlot.Options {
         size: 28,
         space: 90,
         grid: { show: false },
-        incrs: [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 43_200, 86_400, 604_800],
+        incrs: CLOCK_STEPS,
         values: (_plot, ticks, _axis, _space, step) =>
           ticks.map((tick) => clockTime(tick * 1000).slice(0, step < 60 ? 8 : 5)),
       },
       {
         ...axis,
         size: 62,
-        space: 36,
+        space: 30,
+        ...(binary && { incrs: POWERS_OF_TWO }),
         grid: { stroke: paint('line'), width: 1 },
         values: (_plot, ticks) => ticks.map(format),
       },

@@ -59,7 +59,8 @@ export function Chips({ label, choices, value, onChange }: ChoiceProps): VNode {
             aria-pressed={choice.value === value}
             onClick={() => onChange(choice.value)}
           >
-            {choice.label} {choice.count !== undefined && <span class="muted">{grouped(choice.count)}</span>}
+            {choice.label.charAt(0).toUpperCase() + choice.label.slice(1)}{' '}
+            {choice.count !== undefined && <span class="muted">{grouped(choice.count)}</span>}
           </button>
         ))}
     </fieldset>

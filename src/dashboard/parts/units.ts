@@ -6,7 +6,7 @@ export function roughly(amount: number): string {
 }
 
 export function size(bytes: number): string {
-  const power = BYTE_UNITS.findLastIndex((_, index) => index === 0 || bytes >= 1024 ** index);
+  const power = BYTE_UNITS.findLastIndex((_, index) => index === 0 || bytes >= 1000 * 1024 ** (index - 1));
   return `${roughly(bytes / 1024 ** power)} ${BYTE_UNITS[power]}`;
 }
 

@@ -55,6 +55,7 @@ export function ActivityCharts({ timeline, pagesPerSecond }: Props): VNode {
           label="Bytes received a second"
           times={times}
           series={bandwidth}
+          binary
           format={(bytes) => `${size(bytes)}/s`}
         />
       </Card>

@@ -25,14 +25,16 @@ function causeOf({
       </span>
     );
   if (!detail) return null;
+  // The rest of a hold's line is on the page that Review opens.
+  if (reason === 'held') return detail.split('; ', 1)[0] ?? null;
   return (
     <>
-      {reason && reason !== 'held' && !detail.startsWith(reason) && `${reason}: `}
+      {reason && !detail.startsWith(reason) && `${reason}: `}
       {shortened(detail, 200)}
       {reason && (
         <span class="muted aside">
-          {' '}
-          {failuresInRow > 1 ? `${failuresInRow} runs in a row` : 'new'}
+          {' · '}
+          {failuresInRow > 1 ? `${failuresInRow} runs in a row` : 'newly broken'}
           {lastRun && (
             <>
               {' '}

@@ -131,7 +131,7 @@ export function Inspector({ place, query }: Props): VNode {
     <>
       <UrlForm
         label="URL to inspect"
-        placeholder="A URL or a path: was it crawled, and why not?"
+        placeholder="A URL or a path"
         action="Look up"
         url={url}
         onSubmit={(typed) => location.assign(spiderLink(place, 'inspector', { crawl: place.crawl, url: typed }))}

@@ -66,6 +66,7 @@ function Memory({ samples }: { samples: readonly MemorySample[] }): VNode {
         times={samples.map(({ at }) => Date.parse(at) / 1000)}
         series={series}
         format={megabytes}
+        binary
       />
     </Card>
   );
