@@ -17,6 +17,6 @@ export function steerFromCommand(
   return inWorkspace(command, 'look', async ({ workspace, store, print }) => {
     const steered = await requestSteering(workspace, store, target, spiders, action);
     await awaitAnswers(workspace, store, steered);
-    print({ ...action, steered }, () => steered.map((each) => wording(steeredName(each))));
+    print({ ...action, steered }, () => (steered.length > 0 ? steered.map(steeredName) : spiders).map(wording));
   });
 }

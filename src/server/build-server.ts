@@ -1,4 +1,5 @@
 import { type FastifyInstance, fastify } from 'fastify';
+import { registerAlgoliaRoutes } from './algolia/routes.js';
 import { errorReplier } from './error-replies.js';
 import { addGuards } from './guards.js';
 import { HttpError } from './http-error.js';
@@ -6,6 +7,7 @@ import { MAX_BODY_BYTES } from './limits.js';
 import { registerLiveEvents } from './live-events.js';
 import { registerMetrics } from './metrics.js';
 import { registerOpenApi } from './openapi.js';
+import { registerRagRoutes } from './rag/routes.js';
 import type { ServerContext } from './server-context.js';
 import { registerStaticFiles } from './static-files.js';
 import { registerFleetRoutes } from './v1/fleet-routes.js';
@@ -59,6 +61,8 @@ export async function buildServer(context: ServerContext, options: ServerOptions
   registerRunRoutes(apiOf(app, context, views, 'runs'));
   registerSteeringRoutes(apiOf(app, context, views, 'steering'));
   registerSpiderRoutes(apiOf(app, context, views, 'spiders'));
+  registerAlgoliaRoutes(app, context, options.warn);
+  registerRagRoutes(app, context);
   registerLiveEvents(app, views, options.warn);
   await registerStaticFiles(app);
   return app;

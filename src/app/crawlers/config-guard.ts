@@ -54,7 +54,8 @@ function checkNetwork(before: Definition, after: Definition): void {
   checkHosts(before, hostsWrittenIn(after));
 }
 
-function secretHeaderValues(settings: Settings = {}): string[] {
+/** As they are sent. */
+export function secretHeaderValues(settings: Settings = {}): string[] {
   const headers = Object.entries(settings.DEFAULT_REQUEST_HEADERS ?? {});
   return headers.filter(([name]) => mayBeSecret(name)).map(([, value]) => Buffer.from(value.trim()).toString('latin1'));
 }

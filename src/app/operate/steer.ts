@@ -4,6 +4,7 @@ import { isRunId, type Steering } from '../../model/runs.js';
 import { UserError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import { jobOf, jobsOf } from '../../store/job-records.js';
+import { pausedSpiders, putMarks } from '../../store/mark-records.js';
 import { findRuns, runById } from '../../store/run-records.js';
 import { hasSteering, postSteering } from '../../store/steering-records.js';
 import type { Store } from '../../store/store.js';
@@ -42,18 +43,34 @@ export async function requestSteering(
   return store.writeTransaction(() => {
     const runs = byId ? [requireRun(store, target)] : findRuns(store, { project: target, status: 'running' });
     const live = runs.filter((run) => run.status === 'running');
-    if (live.length === 0) throw new UserError(`${target} is not running; see crawlctl status`);
+    const lifted = action.action === 'unpause' ? liftPauses(store, runs[0]?.project ?? target, spiders) : [];
+    if (live.length === 0 && lifted.length === 0) throw new UserError(`${target} is not running; see crawlctl status`);
     const steered = (spiders.length > 0 ? [...new Set(spiders)] : [null]).flatMap((spider) =>
-      runsHolding(store, live, spider).map(({ id, project }) => ({ run: id, project, spider })),
+      (spider !== null && lifted.includes(spider)
+        ? runsWith(store, live, spider)
+        : runsHolding(store, live, spider)
+      ).map(({ id, project }) => ({ run: id, project, spider })),
     );
     for (const { run, spider } of steered) postSteering(store, run, { ...action, spider } as Steering);
     return steered;
   });
 }
 
+/** Ends the pauses that were asked for over the API, which hold between runs too. */
+function liftPauses(store: Store, project: string, spiders: readonly string[]): string[] {
+  const paused = pausedSpiders(store, project);
+  const lifted = spiders.filter((spider) => paused.has(spider));
+  for (const spider of lifted) putMarks(store, project, spider, { paused: 0 });
+  return lifted;
+}
+
+function runsWith(store: Store, runs: readonly RunRow[], spider: string): readonly RunRow[] {
+  return runs.filter((run) => (jobOf(store, run.id, spider)?.state ?? 'done') !== 'done');
+}
+
 function runsHolding(store: Store, runs: readonly RunRow[], spider: string | null): readonly RunRow[] {
   if (spider === null) return runs;
-  const holding = runs.filter((run) => (jobOf(store, run.id, spider)?.state ?? 'done') !== 'done');
+  const holding = runsWith(store, runs, spider);
   if (holding.length > 0) return holding;
   const members = runs.flatMap((run) => jobsOf(store, run.id).map((job) => job.spider));
   if (members.includes(spider)) throw new UserError(`${spider} has ended already; see crawlctl status`);

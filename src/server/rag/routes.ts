@@ -1,0 +1,62 @@
+import type { FastifyInstance } from 'fastify';
+import { parseTags } from '../../app/pages/page-options.js';
+import { searchPages } from '../../app/pages/search-pages.js';
+import { UrlStorer } from '../../app/pages/url-storer.js';
+import { newestPages, pageStats } from '../../app/pages/view-pages.js';
+import type { PageHead, PageStats } from '../../model/page-views.js';
+import type { ServerContext } from '../server-context.js';
+import { SCHEMAS } from './schemas.js';
+
+interface StoreBody {
+  url: string;
+  retention_policy?: string | null;
+  tags?: string | null;
+}
+interface SearchBody {
+  query: string;
+  limit: number;
+  tags?: string | null;
+}
+
+function answer(data: object): object {
+  return { success: true, data, timestamp: new Date().toISOString() };
+}
+
+function pageOf({ url, title, fetchedAt, policy, tags, project, spider }: PageHead): object {
+  return { url, title, timestamp: fetchedAt, retention_policy: policy, tags: tags.join(','), project, spider };
+}
+
+function statsOf({ listed, fromSpiders, gone, bytes, policies, topTags, recentActivity }: PageStats): object {
+  return {
+    total_pages: listed,
+    spider_pages: fromSpiders,
+    gone_pages: gone,
+    database_size_bytes: bytes,
+    database_size_mb: Number((bytes / 2 ** 20).toFixed(2)),
+    retention_breakdown: Object.fromEntries(policies.map(({ policy, pages }) => [policy, pages])),
+    recent_activity: recentActivity.map(({ date, pages }) => ({ date, count: pages })),
+    top_tags: topTags.map(({ tag, pages }) => ({ tag, count: pages })),
+  };
+}
+
+export function registerRagRoutes(app: FastifyInstance, { workspace, store, allowPrivate }: ServerContext): void {
+  const storer = new UrlStorer(workspace, store, { allowPrivate });
+  app.addHook('preClose', () => storer.close());
+
+  app.post<{ Body: StoreBody }>('/api/v1/crawl/store', { schema: SCHEMAS.store }, ({ body }) =>
+    storer.store({ url: body.url, policy: body.retention_policy ?? undefined, tags: body.tags ?? undefined }),
+  );
+  app.get('/api/v1/stats', { schema: SCHEMAS.stats }, async () => answer(statsOf(pageStats(workspace))));
+  app.get<{ Querystring: { limit: number } }>('/api/v1/memory', { schema: SCHEMAS.memory }, async ({ query }) => {
+    const content = newestPages(workspace, query.limit).map(pageOf);
+    return answer({ content, count: content.length });
+  });
+  app.post<{ Body: SearchBody }>('/api/v1/search', { schema: SCHEMAS.search }, async ({ body }) => {
+    const { query, limit } = body;
+    const tags = body.tags ? parseTags(body.tags, 'tags') : undefined;
+    // These clients ask in sentences, so a page need not have every word.
+    const hits = await searchPages(workspace, store, { query, limit, tags, any: true });
+    const results = hits.map((hit) => ({ ...pageOf(hit), content: hit.snippet, score: hit.score }));
+    return answer({ query, results, count: results.length });
+  });
+}
