@@ -138,3 +138,19 @@ test('a config gives away no secret, comes back unharmed, and cannot reach past 
   });
   expect((await server.get('/api/1/crawlers/news:nightly')).status).toBe(404);
 }, 90_000);
+
+test('reindexes share one crawl, which pause holds and cancel stops', async () => {
+  const { news, pages, server } = await newsroom();
+  pages['/a/1'] = () => {};
+  const [first, second] = await Promise.all([1, 2].map(() => server.post(`${DAILY}/reindex`)));
+  const isPending = async ({ body }) => (await server.get(`${DAILY}/tasks/${body.taskId}`)).body.pending;
+  await expect.poll(news.paths).toContain('/a/1');
+  const pause = await server.post(`${DAILY}/pause`);
+  await expect.poll(() => isPending(pause)).toBe(false);
+  expect((await server.get(DAILY)).body).toMatchObject({ running: false, reindexing: true, lastReindexEndedAt: null });
+  expect(await isPending(second)).toBe(true);
+
+  await server.post(`${DAILY}/tasks/${first.body.taskId}/cancel`);
+  await expect.poll(() => isPending(second)).toBe(false);
+  expect(news.paths().filter((path) => path === '/')).toHaveLength(1);
+}, 90_000);
