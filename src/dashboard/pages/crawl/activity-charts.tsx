@@ -3,7 +3,9 @@ import type { CrawlActivity, StatusClass } from '../../../model/crawl-views.js';
 import { Card } from '../../parts/card.js';
 import { Chart, type Series } from '../../parts/chart.js';
 import { latency, roughly, size } from '../../parts/units.js';
+import { coarsen } from './coarsen.js';
 
+const MOST_POINTS = 60;
 const CLASS_COLOURS: readonly (readonly [StatusClass, Series['colour']])[] = [
   ['2xx', 'good'],
   ['3xx', 'accent'],
@@ -18,7 +20,8 @@ interface Props {
   pagesPerSecond: number | null;
 }
 
-export function ActivityCharts({ timeline, pagesPerSecond }: Props): VNode {
+export function ActivityCharts({ timeline: fine, pagesPerSecond }: Props): VNode {
+  const timeline = coarsen(fine, MOST_POINTS);
   const times = timeline.map(({ at }) => Date.parse(at) / 1000);
   const guide = (label: string, colour: Series['colour'], level: number): Series => ({
     label,
