@@ -1,16 +1,20 @@
 import { recordDeadRuns } from '../app/dead-runs.js';
 import { workspaceStatus } from '../app/operate/view-runs.js';
 import { definedProjects } from '../app/overview/defined-projects.js';
-import type { FleetSnapshot } from '../app/overview/fleet-overview.js';
+import { type FleetSnapshot, fleetOverview } from '../app/overview/fleet-overview.js';
 import { fleetSpiders } from '../app/overview/fleet-spiders.js';
+import type { FleetOverview, FleetQuery } from '../model/fleet-views.js';
 import type { WorkspaceStatus } from '../model/run-views.js';
 import type { ServerContext } from './server-context.js';
 import { SharedAnswers } from './shared-answers.js';
+
+const MOST_OVERVIEWS = 32;
 
 /** What all viewers of the workspace share. */
 export class WorkspaceViews {
   readonly answers: SharedAnswers = new SharedAnswers(() => this.revision());
   readonly #context: ServerContext;
+  readonly #overviews = new WeakMap<FleetSnapshot, Map<string, FleetOverview>>();
   #ownChanges = 0;
 
   constructor(context: ServerContext) {
@@ -30,6 +34,16 @@ export class WorkspaceViews {
 
   status(): Promise<WorkspaceStatus> {
     return workspaceStatus(this.#context.workspace, this.#context.store);
+  }
+
+  /** The same object for the same query, until the fleet is read again. */
+  async overview(query: FleetQuery): Promise<FleetOverview> {
+    const fleet = await this.fleet();
+    const known = this.#overviews.get(fleet) ?? new Map<string, FleetOverview>();
+    const key = JSON.stringify(query);
+    const overview = known.get(key) ?? fleetOverview(fleet, query);
+    if (known.size < MOST_OVERVIEWS) this.#overviews.set(fleet, known.set(key, overview));
+    return overview;
   }
 
   async fleet(): Promise<FleetSnapshot> {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { heldCrawlsIn } from '../../app/held-crawls.js';
 import { projectsToShow } from '../../app/operate/view-runs.js';
-import { fleetOverview, projectOverviews } from '../../app/overview/fleet-overview.js';
+import { projectOverviews } from '../../app/overview/fleet-overview.js';
 import { morningReport } from '../../app/report/morning-report.js';
 import { SPIDER_STATES } from '../../model/fleet-views.js';
 import { fleetReply, heldCrawl, projectOverview, projectReport } from './fleet-schemas.js';
@@ -26,7 +26,7 @@ export function registerFleetRoutes({ route, views, workspace, store }: Api): vo
       offset: count(0, 1e9, 'Spiders to pass over'),
     }),
     reply: fleetReply,
-    answer: async ({ query }) => fleetOverview(await views.fleet(), query),
+    answer: ({ query }) => views.overview(query),
   });
   route('GET /status', {
     summary: "Show the live runs, and each project's latest",

@@ -81,6 +81,9 @@ const ERROR_REPLY = described(
 
 /** Adds routes that model/api.ts declares. One schema both checks a request and describes it. */
 export function apiOf(app: FastifyInstance, context: ServerContext, views: WorkspaceViews, tag: string): Api {
+  /** A route that gives the same object again has it written only once. */
+  const written = new WeakMap<object, Buffer>();
+
   function route<Route extends ApiRoute>(declared: Route, spec: RouteSpec<Route>): void {
     const [method = '', path = ''] = declared.split(' ');
     const params = z.object(Object.fromEntries(Object.entries(PARAMETERS).filter(([key]) => path.includes(`:${key}`))));
@@ -105,8 +108,13 @@ export function apiOf(app: FastifyInstance, context: ServerContext, views: Works
           reply,
         };
         const make = async (): Promise<Buffer> => {
-          const json = replyJson(await spec.answer(call));
-          return Buffer.from(spec.censor ? (await spec.censor(call))(json) : json);
+          const answer = await spec.answer(call);
+          const known = written.get(answer);
+          if (known) return known;
+          const json = replyJson(answer);
+          const bytes = Buffer.from(spec.censor ? (await spec.censor(call))(json) : json);
+          written.set(answer, bytes);
+          return bytes;
         };
         const bytes = await (spec.shared ? views.answers.get(request.url, make) : make());
         return reply.type('application/json; charset=utf-8').send(bytes);
