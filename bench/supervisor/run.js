@@ -45,10 +45,12 @@ const emptyJobs = (count, rounds, atMost) => () =>
   inWorkspace(async (home) => {
     const names = namesOf(count);
     const ours = [PARALLEL_CRAWL, 'empty', ...names, '-j2', '--exec', 'true'];
-    const [own, gnu] = await medianSeconds(rounds, [ours, [...GNU, '-j2', 'true', ':::', ...names]], home);
+    const bare = [process.execPath, join(import.meta.dirname, 'bare-execa.js'), String(count)];
+    const [own, gnu, floor] = await medianSeconds(rounds, [ours, [...GNU, '-j2', 'true', ':::', ...names], bare], home);
     row(`${count} empty: ours`, own, 's');
     row(`${count} empty: GNU parallel`, gnu, 's');
     row(`${count} empty: ours against GNU parallel`, own / gnu, 'x', { atMost });
+    if (count > 1) row(`${count} empty: a bare execa loop against GNU parallel`, floor / gnu, 'x');
   });
 
 /** The first run also validates and stores every definition, so the second gives the cost of a job. */
