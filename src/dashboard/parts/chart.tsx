@@ -55,7 +55,7 @@ function optionsFor({ series, format, binary }: Props, width: number): UPlot.Opt
       {
         ...axis,
         size: 28,
-        space: 90,
+        space: 64,
         grid: { show: false },
         incrs: CLOCK_STEPS,
         values: (_plot, ticks, _axis, _space, step) =>

@@ -21,6 +21,8 @@ function Activity({ place, query, activity }: Props & { activity: LiveCrawlActiv
   const { progress, totals, speed, crawl } = activity;
   const liveRun =
     crawl.state === 'unfinished' && (speed.state === 'running' || speed.state === 'paused') ? speed.run : null;
+  // The step that has only just begun would look like a slowdown.
+  const timeline = liveRun ? activity.timeline.slice(0, -1) : activity.timeline;
   return (
     <>
       <div class="tiles">
@@ -40,10 +42,7 @@ function Activity({ place, query, activity }: Props & { activity: LiveCrawlActiv
         />
       </div>
       {liveRun && <SpeedControl run={liveRun} spider={place.spider} speed={speed} />}
-      <ActivityCharts
-        timeline={activity.timeline}
-        pagesPerSecond={(liveRun ? speed.override : null) ?? speed.configured}
-      />
+      <ActivityCharts timeline={timeline} pagesPerSecond={(liveRun ? speed.override : null) ?? speed.configured} />
       <UrlFeed noun="error" place={place} records={activity.latestErrors} typed={query.errors} />
       <UrlFeed noun="URL" place={place} records={activity.latestUrls} typed={query.urls} />
     </>
