@@ -1,5 +1,5 @@
-/** Answers that viewers poll take a twentieth of the time at most, all together. */
-const COST_FACTOR = 20;
+/** Answers that viewers poll take a fortieth of the time at most, all together. */
+const COST_FACTOR = 40;
 const SHORTEST_MS = 250;
 const LONGEST_MS = 30_000;
 const LATELY_MS = 2000;

@@ -16,10 +16,10 @@ function world(costMs) {
   return { state, answers, ask };
 }
 
-test('keeps an answer for twenty times what it cost', async () => {
+test('keeps an answer for forty times what it cost', async () => {
   const { state, ask } = world(700);
   expect(await Promise.all([ask(), ask()])).toEqual([1, 1]);
-  state.now += 13_900;
+  state.now += 27_900;
   expect(await ask()).toBe(1);
   state.now += 200;
   expect(await ask()).toBe(2);
@@ -31,7 +31,7 @@ test('says once when an outdated answer can be bettered', async () => {
   state.revision += 1;
   await ask();
   expect(answers.takeExpired()).toBe(false);
-  state.now += 2000;
+  state.now += 4000;
   expect([answers.takeExpired(), answers.takeExpired()]).toEqual([true, false]);
 });
 
@@ -44,7 +44,7 @@ test('keeps no failure', async () => {
 test('gives others the last answer while one viewer waits for the next', async () => {
   const { state, ask } = world(100);
   await ask();
-  state.now += 2001;
+  state.now += 4001;
   expect(await Promise.all([ask(), ask()])).toEqual([2, 1]);
   expect(await ask()).toBe(2);
 });
