@@ -88,7 +88,7 @@ export class CrawlSession {
       new Intake(definition, checkpoint, this.#frontier, this.#ledger);
 
     const fetcher = createFetcher(definition, {
-      waitForTurn: async (url) => (await this.#scheduler.turn(new URL(url).host, 'aside')).end(),
+      waitForTurn: (url, abandoned) => this.#scheduler.waitForTurn(new URL(url).host, abandoned),
       mayVisit: (url) => this.#mayVisit(new URL(url)),
       log: say,
     });

@@ -111,6 +111,17 @@ test('speed changes the rate at once, and null restores it', async () => {
   expect(inLast(5000)).toBe(0);
 });
 
+test('an abort ends the wait for a turn, which then goes to the next in line', async () => {
+  const { scheduler, starts } = eagerSpider({ DOWNLOAD_DELAY: 10 });
+  const visit = new AbortController();
+  const waits = [1, 2].map(() => scheduler.waitForTurn('host', visit.signal));
+  await pass(1000);
+  visit.abort();
+  await Promise.all([...waits, scheduler.waitForTurn('host', visit.signal)]);
+  await pass(10_000);
+  expect(starts).toEqual([0, 10_000]);
+});
+
 test('spiders share the strictest rate evenly, until the strict one dies', async () => {
   const folder = scratch();
   const spiders = [4, 20, 0].map((rate) => {

@@ -54,7 +54,7 @@ export interface Fetcher {
 }
 
 export interface FetcherHooks {
-  /** Resolves when a request that the browser makes by itself, such as a reload, fits its host's rate. */
+  /** Resolves when a request that the browser makes by itself, such as a reload, fits its host's rate, or on an abort. */
   waitForTurn(url: string, signal: AbortSignal): Promise<void>;
   /** Whether a browser may navigate there by itself, by the crawl's scope and robots.txt. */
   mayVisit(url: string): Promise<boolean>;

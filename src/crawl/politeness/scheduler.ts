@@ -31,10 +31,15 @@ export interface SchedulerParts {
   fail(error: unknown): void;
 }
 
+interface Waiter {
+  readonly kind: TurnKind;
+  grant(turn: Turn): void;
+}
+
 interface Host {
   readonly name: string;
   readonly pace: HostPace;
-  readonly waiters: { readonly kind: TurnKind; readonly grant: (turn: Turn) => void }[];
+  readonly waiters: Waiter[];
   /** Set while other spiders keep this one waiting. */
   waitingSince: number | null;
   askAgainAt: number;
@@ -58,13 +63,29 @@ export class Scheduler {
   }
 
   turn(name: string, kind: TurnKind): Promise<Turn> {
-    return new Promise((grant) => {
-      const host = this.#host(name);
-      if (kind === 'aside') host.waiters.unshift({ kind, grant });
-      else host.waiters.push({ kind, grant });
-      this.#busy.add(host);
-      this.#serve();
+    return new Promise((grant) => this.#enqueue(this.#host(name), { kind, grant }));
+  }
+
+  /** For a request whose answer the scheduler never sees. An abort ends the wait, and leaves the turn to another. */
+  async waitForTurn(name: string, signal: AbortSignal): Promise<void> {
+    if (signal.aborted) return;
+    const host = this.#host(name);
+    const turn = await new Promise<Turn | null>((resolve) => {
+      const giveUp = (): void => {
+        resolve(null);
+        this.#withdraw(host, waiter);
+      };
+      const waiter: Waiter = {
+        kind: 'aside',
+        grant(granted) {
+          signal.removeEventListener('abort', giveUp);
+          resolve(granted);
+        },
+      };
+      signal.addEventListener('abort', giveUp, { once: true });
+      this.#enqueue(host, waiter);
     });
+    turn?.end();
   }
 
   setCrawlDelay(name: string, seconds: number): void {
@@ -99,6 +120,27 @@ export class Scheduler {
   stop(): void {
     this.#stopped = true;
     clearTimeout(this.#timer);
+  }
+
+  #enqueue(host: Host, waiter: Waiter): void {
+    if (waiter.kind === 'aside') host.waiters.unshift(waiter);
+    else host.waiters.push(waiter);
+    this.#busy.add(host);
+    this.#serve();
+  }
+
+  #withdraw(host: Host, waiter: Waiter): void {
+    if (this.#stopped) return;
+    host.waiters.splice(host.waiters.indexOf(waiter), 1);
+    if (host.pace.inFlight === 0 && host.waiters.length === 0) this.#busy.delete(host);
+    // Other spiders must not keep this one's place in the line.
+    host.waitingSince = null;
+    try {
+      this.#parts.shared.update(this.#use(host), this.#parts.now());
+    } catch (error) {
+      this.#parts.fail(error);
+    }
+    this.#serve();
   }
 
   #serve(): void {
