@@ -76,13 +76,20 @@ test('waits ten seconds for a Crawl-delay of an hour, even at a higher speed', a
   expect(starts).toEqual([0, 10_000, 20_000]);
 });
 
-test.each([{ latencyMs: 2000 }, { status: 503 }, { status: 429 }])('slows for %j, and recovers', async (trouble) => {
+test.each([
+  [{ latencyMs: 2000 }, 'slowly'],
+  [{ status: 503 }, '5xx'],
+  [{ status: 429 }, '429'],
+  [{ ok: false, fault: 'timeout' }, 'time out'],
+  [{ status: 503, headers: { 'retry-after': '7' } }, 'Retry-After'],
+])('slows for %j, says why, and recovers', async (trouble, why) => {
   const host = { latencyMs: 10, status: 200 };
-  const { inLast } = eagerSpider({ MAX_PAGES_PER_SECOND: 10 }, host);
+  const { scheduler, inLast } = eagerSpider({ MAX_PAGES_PER_SECOND: 10 }, host);
   Object.assign(host, trouble);
   await pass(30_000);
   expect(inLast(10_000)).toBeLessThanOrEqual(10);
-  Object.assign(host, { latencyMs: 10, status: 200 });
+  expect(scheduler.slowdown().reason).toContain(why);
+  Object.assign(host, { ok: true, latencyMs: 10, status: 200, headers: {} });
   await pass(60_000);
   expect(inLast(10_000)).toBe(100);
 });

@@ -33,7 +33,7 @@ browserTest("the site's request rate follows the speed control, and stops on a p
   const paused = pages().length;
   throttling = true;
   await press('Unpause');
-  await shows(card('Speed'), /has slowed itself to .* gives errors/);
+  await shows(card('Speed'), /has slowed itself to .* answers 429/);
   expect(pages().length).toBeGreaterThan(paused);
 });
 

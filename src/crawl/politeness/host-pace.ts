@@ -37,9 +37,7 @@ export class HostPace {
     const intervalMs = this.#interval(configuredMs);
     if (intervalMs <= configuredMs) return null;
     const isThrottled = intervalMs > this.crawlDelayMs;
-    const reason = isThrottled
-      ? `${host} gives ${this.throttle.cause}`
-      : `the robots.txt of ${host} sets a Crawl-delay`;
+    const reason = isThrottled ? `${host} ${this.throttle.cause}` : `the robots.txt of ${host} sets a Crawl-delay`;
     return { reason, pagesPerSecond: 1000 / intervalMs };
   }
 

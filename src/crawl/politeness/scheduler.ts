@@ -214,7 +214,8 @@ export class Scheduler {
     const wait = retryAfterMs(answer);
     if (wait === 0 || wait > MAX_RETRY_AFTER_MS) return;
     const now = this.#parts.now();
-    if (pace.dueAt(0) < now + wait / 2) this.#parts.say(`${name} asks us to wait ${formatDuration(wait / 1000)}`);
+    if (pace.dueAt(0) < now + wait / 2)
+      this.#parts.say(`${name} asks us to wait ${formatDuration(wait / 1000)}, with Retry-After`);
     pace.closeUntil(now + wait);
     this.#parts.shared.closeHost(name, now + wait);
   }
@@ -228,7 +229,7 @@ export class Scheduler {
     const before = pace.throttle.cause;
     pace.throttle.observe(seen, pace.usualInterval(this.#intervalMs), now);
     const { cause } = pace.throttle;
-    if (cause !== before) this.#parts.say(cause ? `slowing down for ${name}: ${cause}` : `${name} has recovered`);
+    if (cause !== before) this.#parts.say(cause ? `slowing down: ${name} ${cause}` : `${name} has recovered`);
   }
 
   #use({ name, pace, waitingSince }: Host): HostUse {

@@ -15,11 +15,19 @@ export interface Observation {
   readonly isRetry: boolean;
 }
 
+/** Worded to follow the host's name. */
+const CAUSES = {
+  slow: 'answers slowly',
+  timeouts: 'lets requests time out',
+  tooMany: 'answers 429 Too Many Requests',
+  serverErrors: 'answers with 5xx server errors',
+};
+
 /** Slows the requests to a host that is struggling, and lets go as it recovers. */
 export class Throttle {
   /** The least time between requests; 0 while the host is well. */
   intervalMs = 0;
-  cause: 'slow answers' | 'errors' | null = null;
+  cause: string | null = null;
   #latencyMs = 0;
   #errorsInRow = 0;
   #brakedAt = Number.NEGATIVE_INFINITY;
@@ -36,7 +44,7 @@ export class Throttle {
       const doubled = 2 * Math.max(this.intervalMs, usualIntervalMs);
       const cap = status === 429 ? MAX_BRAKE_MS : Math.max(MAX_ERROR_BRAKE_MS, 2 * usualIntervalMs, this.intervalMs);
       this.intervalMs = Math.min(Math.max(doubled, MIN_BRAKE_MS), cap);
-      this.cause = 'errors';
+      this.cause = status === null ? CAUSES.timeouts : status === 429 ? CAUSES.tooMany : CAUSES.serverErrors;
       this.#brakedAt = now;
       return;
     }
@@ -44,7 +52,7 @@ export class Throttle {
     this.#errorsInRow = 0;
     if (Math.min(this.#latencyMs, latencyMs) > SLOW_LATENCY_MS) {
       this.intervalMs = this.#latencyMs;
-      this.cause = 'slow answers';
+      this.cause = CAUSES.slow;
     } else if (isNews) {
       this.intervalMs *= RECOVERY;
     }
