@@ -8,7 +8,7 @@ import { type LiveJob, liveJobs } from '../../store/live-jobs.js';
 import { pausedSpiders } from '../../store/mark-records.js';
 import { type SpiderStanding, standingsIn } from '../../store/standing-records.js';
 import type { Store } from '../../store/store.js';
-import { DEFAULT_EXPECTED_WITHIN_MS, findingOn, hasFaded } from '../report/classify.js';
+import { DEFAULT_EXPECTED_WITHIN_MS, findingOn, hasFaded, PAUSED_DETAIL } from '../report/classify.js';
 import type { DefinedProject } from './defined-projects.js';
 
 const SLICE = 500;
@@ -34,14 +34,15 @@ interface Health {
 function healthOf({ spider, summary, standing, job, isPaused }: Facts, now: number): Health {
   if (summary?.active === false) return { state: 'inactive', section: null, detail: null };
   const underWay = job && new Set([spider]);
-  const finding = findingOn(summary, standing, { now, expectedWithinMs: DEFAULT_EXPECTED_WITHIN_MS, underWay });
+  const paused = isPaused ? new Set([spider]) : undefined;
+  const finding = findingOn(summary, standing, { now, expectedWithinMs: DEFAULT_EXPECTED_WITHIN_MS, underWay, paused });
   const section = finding?.section ?? null;
   const fault = summary?.invalid ?? (summary?.command === null ? summary.unsupported : null);
   if (fault) return { state: 'invalid', section, detail: fault };
   const latest = standing?.recent[0];
   const detail = finding?.entry?.detail ?? standing?.detail ?? null;
   if (latest?.reason) return { state: latest.reason === 'held' ? 'held' : 'broken', section, detail };
-  if (isPaused) return { state: 'paused', section, detail: 'paused over the API' };
+  if (isPaused) return { state: 'paused', section, detail: PAUSED_DETAIL };
   return { state: section === 'overdue' ? 'overdue' : latest ? 'ok' : 'new', section, detail };
 }
 

@@ -10,6 +10,7 @@ const HOUR_MS = 3_600_000;
 export const DEFAULT_EXPECTED_WITHIN_MS: number = 36 * HOUR_MS;
 /** A name with no definition is known only from its runs, so one that is no longer run has to fade away. */
 const UNDEFINED_FADES_AFTER_MS = 14 * 24 * HOUR_MS;
+export const PAUSED_DETAIL = 'paused over the API';
 
 export interface ReportClock {
   readonly now: number;
@@ -17,6 +18,8 @@ export interface ReportClock {
   readonly expectedWithinMs: number;
   /** Spiders of a live run, which are not overdue however long it takes. */
   readonly underWay?: ReadonlySet<string>;
+  /** Spiders paused over the API, which no schedule starts. */
+  readonly paused?: ReadonlySet<string>;
 }
 
 interface Finding {
@@ -74,9 +77,10 @@ export function findingOn(
 }
 
 function latenessBySchedule(spider: SpiderSummary, standing: SpiderStanding, clock: ReportClock): Finding | null {
-  const { now, underWay } = clock;
+  const { now, underWay, paused } = clock;
   const dueAt = nextDueAt(spider, standing);
   if (dueAt === null || dueAt > now || underWay?.has(spider.name)) return null;
+  if (paused?.has(spider.name)) return { section: 'notRun', entry: { detail: PAUSED_DETAIL } };
   if (!isOverdue(spider, standing, dueAt, now)) return leftBehind(standing);
   const detail = `due since ${localTime(dueAt)}, ${formatDuration((now - dueAt) / 1000)} ago`;
   const why = leftBehind(standing)?.entry;

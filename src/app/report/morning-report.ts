@@ -2,6 +2,7 @@ import type { ProjectReport } from '../../model/fleet-report.js';
 import type { SpiderSummary } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
+import { pausedSpiders } from '../../store/mark-records.js';
 import { standingsIn } from '../../store/standing-records.js';
 import type { Store } from '../../store/store.js';
 import { spidersUnderWay } from '../../store/under-way.js';
@@ -32,8 +33,8 @@ export async function morningReport(
       if (!(error instanceof UserError)) throw error;
       report.warnings.push(error.message);
     }
-    const underWay = spidersUnderWay(store, project);
-    report.projects.push(classifySpiders(project, spiders, standingsIn(store, project), { ...clock, underWay }));
+    const excused = { underWay: spidersUnderWay(store, project), paused: pausedSpiders(store, project) };
+    report.projects.push(classifySpiders(project, spiders, standingsIn(store, project), { ...clock, ...excused }));
   }
   return report;
 }

@@ -8,6 +8,7 @@ import type { RunReport } from '../../model/runs.js';
 import { errorCode, errorMessage } from '../../model/user-error.js';
 import { VERSION } from '../../model/version.js';
 import { runLogDir, type Workspace } from '../../model/workspace.js';
+import { pausedSpiders } from '../../store/mark-records.js';
 import { standingsIn } from '../../store/standing-records.js';
 import type { Store } from '../../store/store.js';
 import { spidersUnderWay } from '../../store/under-way.js';
@@ -42,6 +43,7 @@ export async function notifyOfRun(
     now: Date.now(),
     expectedWithinMs: DEFAULT_EXPECTED_WITHIN_MS,
     underWay: spidersUnderWay(store, run.project),
+    paused: pausedSpiders(store, run.project),
   };
   const report = classifySpiders(run.project, spiders, standingsIn(store, run.project), clock);
   if (!isWorthSending(notify.on, report, run)) return [];
