@@ -8,6 +8,13 @@ export function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
+/** `512 B`, `1.5 KB`, `45 MB`. */
+export function byteSize(bytes: number): string {
+  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), 4);
+  const amount = bytes / 1024 ** power;
+  return `${amount.toFixed(power > 0 && amount < 10 ? 1 : 0)} ${['B', 'KB', 'MB', 'GB', 'TB'][power]}`;
+}
+
 /** `a, b, c and 4 more`. */
 export function listed(names: readonly string[], most = 8): string {
   const rest = names.length - most;

@@ -2,13 +2,9 @@ import type { CrawlSummary, CrawlView, UrlTotals } from '../../model/crawl-views
 import { localTime, shortened } from '../../model/wording.js';
 import { table } from './table.js';
 
-const SHOWN_REASONS = 15;
+export { byteSize } from '../../model/wording.js';
 
-export function byteSize(bytes: number): string {
-  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), 4);
-  const amount = bytes / 1024 ** power;
-  return `${amount.toFixed(power > 0 && amount < 10 ? 1 : 0)} ${['B', 'KB', 'MB', 'GB', 'TB'][power]}`;
-}
+const SHOWN_REASONS = 15;
 
 export function crawlState({ state, trial }: CrawlSummary): string {
   return trial && state !== 'trial' ? `trial, ${state}` : state;

@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import type { CrawlActivity, StatusClass } from '../../../model/crawl-views.js';
+import { byteSize } from '../../../model/wording.js';
 import { Card } from '../../parts/card.js';
 import { Chart, type Series } from '../../parts/chart.js';
-import { latency, roughly, size } from '../../parts/units.js';
+import { latency, roughly } from '../../parts/units.js';
 import { coarsen } from './coarsen.js';
 
 const MOST_POINTS = 60;
@@ -59,7 +60,7 @@ export function ActivityCharts({ timeline: fine, pagesPerSecond }: Props): VNode
           times={times}
           series={bandwidth}
           binary
-          format={(bytes) => `${size(bytes)}/s`}
+          format={(bytes) => `${byteSize(bytes)}/s`}
         />
       </Card>
     </div>

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import type { LiveCrawlActivity } from '../../../model/api.js';
-import { counted } from '../../../model/wording.js';
+import { byteSize, counted } from '../../../model/wording.js';
 import type { Address } from '../../address.js';
 import { source } from '../../connection/api.js';
 import { useReading } from '../../connection/use-reading.js';
 import { Tile } from '../../parts/figures.js';
 import { Loaded } from '../../parts/loaded.js';
-import { latency, size } from '../../parts/units.js';
+import { latency } from '../../parts/units.js';
 import type { CrawlPlace } from '../inspect/url-columns.js';
 import { ActivityCharts } from './activity-charts.js';
 import { SpeedControl } from './speed-control.js';
@@ -37,7 +37,7 @@ function Activity({ place, query, activity }: Props & { activity: LiveCrawlActiv
         />
         <Tile
           label="Received"
-          value={size(totals.bytes)}
+          value={byteSize(totals.bytes)}
           note={totals.meanMilliseconds !== null && `${latency(totals.meanMilliseconds)} a page`}
         />
       </div>

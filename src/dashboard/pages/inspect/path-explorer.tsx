@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { PathNode } from '../../../model/crawl-views.js';
-import { counted, grouped, shortened } from '../../../model/wording.js';
+import { byteSize, counted, grouped, shortened } from '../../../model/wording.js';
 import { spiderLink } from '../../address.js';
 import { source } from '../../connection/api.js';
 import { useReading } from '../../connection/use-reading.js';
@@ -9,7 +9,6 @@ import { Meter } from '../../parts/figures.js';
 import { Loaded } from '../../parts/loaded.js';
 import { Empty } from '../../parts/notices.js';
 import { type Column, PagedTable } from '../../parts/table.js';
-import { size } from '../../parts/units.js';
 import type { CrawlPlace } from './url-columns.js';
 
 interface Folder extends PathNode {
@@ -67,7 +66,7 @@ function columnsFor(place: CrawlPlace, total: number): Column<Folder>[] {
         </span>
       ),
     },
-    { title: 'Size', kind: 'number', cell: ({ bytes }) => size(bytes) },
+    { title: 'Size', kind: 'number', cell: ({ bytes }) => byteSize(bytes) },
     { title: 'Items', kind: 'number', cell: ({ items }) => items },
     {
       title: 'Errors',

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { TestedLink, UrlTest, UrlVerdict } from '../../../model/url-test.js';
-import { counted, grouped, shortened } from '../../../model/wording.js';
+import { byteSize, counted, grouped, shortened } from '../../../model/wording.js';
 import { type SpiderName, spiderLink } from '../../address.js';
 import { Badge } from '../../parts/badge.js';
 import { Card } from '../../parts/card.js';
@@ -9,7 +9,7 @@ import { Facts } from '../../parts/figures.js';
 import { matcher, SearchBox } from '../../parts/filters.js';
 import { Empty, Notice } from '../../parts/notices.js';
 import { type Column, PagedTable } from '../../parts/table.js';
-import { latency, size } from '../../parts/units.js';
+import { latency } from '../../parts/units.js';
 import { WebLink } from '../../parts/web-link.js';
 import { Items } from './items.js';
 
@@ -88,7 +88,7 @@ export function TestResult({ name, test }: Props): VNode {
     ),
     Status: response && (
       <>
-        <Badge tone={response.status < 400 ? 'good' : 'bad'}>{response.status}</Badge> {size(response.bytes)} in{' '}
+        <Badge tone={response.status < 400 ? 'good' : 'bad'}>{response.status}</Badge> {byteSize(response.bytes)} in{' '}
         {latency(response.milliseconds)}
       </>
     ),

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import type { CrawlView, UrlRecord } from '../../../model/crawl-views.js';
-import { shortened } from '../../../model/wording.js';
+import { byteSize, shortened } from '../../../model/wording.js';
 import { spiderLink } from '../../address.js';
 import { Badge, toneOf } from '../../parts/badge.js';
 import type { Column } from '../../parts/table.js';
 import { clockTime } from '../../parts/time.js';
-import { latency, size } from '../../parts/units.js';
+import { latency } from '../../parts/units.js';
 
 /** Where links lead: one spider, and the crawl that the user chose, if any. */
 export interface CrawlPlace extends Pick<CrawlView, 'project' | 'spider'> {
@@ -38,7 +38,7 @@ export function urlColumns(place: CrawlPlace): Column<UrlRecord>[] {
     },
     { title: 'Result', kind: 'state', cell: (record) => <ResultBadge {...record} /> },
     { title: 'Items', kind: 'number', cell: ({ items, fetchedAt }) => fetchedAt && items },
-    { title: 'Size', kind: 'number', cell: ({ bytes }) => bytes !== null && size(bytes) },
+    { title: 'Size', kind: 'number', cell: ({ bytes }) => bytes !== null && byteSize(bytes) },
     { title: 'Took', kind: 'number', cell: ({ milliseconds }) => milliseconds !== null && latency(milliseconds) },
     { title: 'Fetched', kind: 'number', cell: ({ fetchedAt }) => fetchedAt && clockTime(fetchedAt) },
   ];

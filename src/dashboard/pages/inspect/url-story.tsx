@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import type { UrlInspection } from '../../../model/crawl-views.js';
-import { localTime } from '../../../model/wording.js';
+import { byteSize, localTime } from '../../../model/wording.js';
 import { spiderLink } from '../../address.js';
 import { Badge } from '../../parts/badge.js';
 import { Card } from '../../parts/card.js';
 import { Facts } from '../../parts/figures.js';
-import { latency, size } from '../../parts/units.js';
+import { latency } from '../../parts/units.js';
 import { WebLink } from '../../parts/web-link.js';
 import { Items } from './items.js';
 import { type CrawlPlace, InspectLink, ResultBadge } from './url-columns.js';
@@ -34,7 +34,7 @@ export function UrlStory({ place, story }: { place: CrawlPlace; story: UrlInspec
     'Redirected to': links(redirects.map((redirect) => redirect.url)),
     Fetched:
       record?.fetchedAt && `${localTime(record.fetchedAt)}${record.attempts > 1 ? `, at try ${record.attempts}` : ''}`,
-    Size: record && record.bytes !== null && size(record.bytes),
+    Size: record && record.bytes !== null && byteSize(record.bytes),
     Took: record && record.milliseconds !== null && latency(record.milliseconds),
     Referrer:
       record &&
