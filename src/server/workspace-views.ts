@@ -5,6 +5,7 @@ import { type FleetSnapshot, fleetOverview } from '../app/overview/fleet-overvie
 import { fleetSpiders } from '../app/overview/fleet-spiders.js';
 import type { FleetOverview, FleetQuery } from '../model/fleet-views.js';
 import type { WorkspaceStatus } from '../model/run-views.js';
+import { withCensoredCauses } from './secret-censor.js';
 import type { ServerContext } from './server-context.js';
 import { SharedAnswers } from './shared-answers.js';
 
@@ -32,8 +33,8 @@ export class WorkspaceViews {
     this.answers.clear();
   }
 
-  status(): Promise<WorkspaceStatus> {
-    return workspaceStatus(this.#context.workspace, this.#context.store);
+  async status(): Promise<WorkspaceStatus> {
+    return withCensoredCauses(this.#context, await workspaceStatus(this.#context.workspace, this.#context.store));
   }
 
   /** The same object for the same query, until the fleet is read again. */

@@ -55,7 +55,7 @@ function checkNetwork(before: Definition, after: Definition): void {
 }
 
 /** As they are sent. */
-export function secretHeaderValues(settings: Settings = {}): string[] {
+function secretHeaderValues(settings: Settings = {}): string[] {
   const headers = Object.entries(settings.DEFAULT_REQUEST_HEADERS ?? {});
   return headers.filter(([name]) => mayBeSecret(name)).map(([, value]) => Buffer.from(value.trim()).toString('latin1'));
 }

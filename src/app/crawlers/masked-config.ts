@@ -9,11 +9,17 @@ import { refusal } from './crawler-error.js';
 const MASK = '***';
 const MASKED_TEXT = /^\*\*\*$|:\*\*\*@|=\*\*\*(?!\*)|\b(?:Bearer|Basic) \*\*\*/;
 
-/** Beyond what `show` hides: any header, and any word of a command, may be a key. */
-export function maskedDefinition(definition: Definition): Definition {
+/** Beyond what `show` hides: any header may be a key. */
+export function withMaskedHeaders(definition: Definition): Definition {
   const masked = maskSecrets(definition) as Definition;
   const headers = masked.settings?.DEFAULT_REQUEST_HEADERS ?? {};
   for (const name of Object.keys(headers).filter(mayBeSecret)) headers[name] = MASK;
+  return masked;
+}
+
+/** Any word of a command may be a key too. */
+export function maskedDefinition(definition: Definition): Definition {
+  const masked = withMaskedHeaders(definition);
   return masked.command === undefined ? masked : { ...masked, command: MASK };
 }
 

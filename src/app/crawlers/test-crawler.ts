@@ -5,7 +5,7 @@ import { maskSecrets } from '../../spiders/mask-secrets.js';
 import type { Store } from '../../store/store.js';
 import { testUrl } from '../inspect/test-url.js';
 import { parseWebUrl } from '../pages/page-options.js';
-import { checkPublicUrls, secretHeaderValues } from './config-guard.js';
+import { checkPublicUrls } from './config-guard.js';
 import { type CrawlerName, definedCrawler } from './find-crawler.js';
 import { type ConfigPatch, patchedConfig } from './patched-config.js';
 import { namedReason, reasonForStatus } from './url-stats.js';
@@ -36,17 +36,6 @@ function errorOf({ errors, response }: UrlTest): CrawlerTest['error'] {
   return { code: response.status >= 300 ? reasonForStatus(response.status) : 'extraction_failed', message };
 }
 
-/** A shorter one would be found in all sorts of other text. */
-const SHORTEST_SECRET = 8;
-
-/** A page may echo the headers of its request. */
-function withoutSecrets(test: UrlTest, secrets: readonly string[]): UrlTest {
-  const long = secrets.filter((secret) => secret.length >= SHORTEST_SECRET);
-  return JSON.parse(JSON.stringify(test), (_key, value: unknown) =>
-    typeof value === 'string' ? long.reduce((text, secret) => text.replaceAll(secret, '***'), value) : value,
-  );
-}
-
 export async function testCrawler(
   workspace: Workspace,
   store: Store,
@@ -57,16 +46,12 @@ export async function testCrawler(
   const url = parseWebUrl(typed.url, 'url');
   if (!allowPrivate) checkPublicUrls(crawler, [url]);
   const { definition } = patchedConfig(crawler, config, allowPrivate);
-  const found = await testUrl(workspace, store, {
+  const test = await testUrl(workspace, store, {
     ...name,
     url,
     signal,
     replacement: { definition, source: 'config' },
   });
-  const test = withoutSecrets(
-    found,
-    [crawler.definition, crawler.defaults].flatMap(({ settings }) => secretHeaderValues(settings)),
-  );
   const { reason } = test.verdict;
   const logs = [...test.logs, ...(reason === null ? [] : [`a crawl would leave this URL alone: ${reason}`])];
   return {

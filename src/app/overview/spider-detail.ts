@@ -4,13 +4,13 @@ import type { Definition } from '../../model/definition.js';
 import type { CrawlSpeed } from '../../model/run-views.js';
 import { UserError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
-import { maskSecrets } from '../../spiders/mask-secrets.js';
 import { withProjectDefaults } from '../../spiders/project-defaults.js';
 import type { SpiderFacts } from '../../spiders/spider-facts.js';
 import { latestJobsOf, liveJobs } from '../../store/live-jobs.js';
 import { findSpider } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
 import { pulseOf } from '../../store/telemetry-records.js';
+import { withMaskedHeaders } from '../crawlers/masked-config.js';
 import { unknownSpider } from '../definitions/catalogue.js';
 import { definitionFile } from '../definitions/locations.js';
 import { readProjectConfig } from '../definitions/project-config.js';
@@ -63,7 +63,7 @@ export async function spiderDetail(
   const definition = invalid === undefined ? await storedDefinition(workspace, store, name) : null;
   return {
     spider: row,
-    definition: maskSecrets(definition) as Definition | null,
+    definition: definition && withMaskedHeaders(definition),
     file: stored?.file ? definitionFile(workspace, project, stored.file).label : null,
     warnings,
     held: heldCrawlOf(workspace, project, spider),

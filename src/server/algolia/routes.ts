@@ -15,8 +15,8 @@ import { testCrawler } from '../../app/crawlers/test-crawler.js';
 import { urlStats } from '../../app/crawlers/url-stats.js';
 import type { ErrorCode } from '../../model/api.js';
 import { HttpError } from '../http-error.js';
+import { censored } from '../secret-censor.js';
 import type { ServerContext } from '../server-context.js';
-import { secretCensor } from '../v1/secret-censor.js';
 import { SCHEMAS } from './schemas.js';
 
 const BASE = '/api/1/crawlers';
@@ -56,15 +56,21 @@ function addViews(app: FastifyInstance, context: ServerContext): void {
     const items = shown.map((crawler) => ({ id: crawlerId(crawler), name: crawler.spider }));
     return { items, page, itemsPerPage, total: all.length };
   });
-  app.get<OfCrawler & { Querystring: { withConfig: boolean } }>(`${BASE}/:id`, { schema: SCHEMAS.get }, (request) =>
-    crawlerState(workspace, store, named(request), request.query.withConfig),
+  app.get<OfCrawler & { Querystring: { withConfig: boolean } }>(
+    `${BASE}/:id`,
+    { schema: SCHEMAS.get },
+    async (request) => {
+      // The config has masks of its own, which have to come back as they went.
+      const { config, ...state } = await crawlerState(workspace, store, named(request), request.query.withConfig);
+      return { ...(await censored(context, named(request), state)), config };
+    },
   );
   app.get<OfTask>(`${BASE}/:id/tasks/:taskId`, { schema: SCHEMAS.task }, async (request) => ({
     pending: isPending(workspace, store, requireTask(store, named(request), request.params.taskId)),
   }));
   app.get<OfCrawler>(`${BASE}/:id/stats/urls`, { schema: SCHEMAS.stats }, async (request) => {
     await findCrawler(workspace, store, named(request));
-    return urlStats(workspace, named(request));
+    return censored(context, named(request), urlStats(workspace, named(request)));
   });
   type Test = OfCrawler & { Body: { url: string; config?: ConfigPatch } };
   app.post<Test>(`${BASE}/:id/test`, { schema: SCHEMAS.test }, async (request, reply) => {
@@ -72,9 +78,7 @@ function addViews(app: FastifyInstance, context: ServerContext): void {
     const hungUp = new AbortController();
     reply.raw.once('close', () => hungUp.abort());
     const asked = { url, config, allowPrivate, signal: hungUp.signal };
-    const test = await testCrawler(workspace, store, named(request), asked);
-    const censor = await secretCensor(context, named(request));
-    return JSON.parse(censor(JSON.stringify(test)));
+    return censored(context, named(request), await testCrawler(workspace, store, named(request), asked));
   });
 }
 

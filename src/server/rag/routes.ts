@@ -4,6 +4,7 @@ import { searchPages } from '../../app/pages/search-pages.js';
 import { UrlStorer } from '../../app/pages/url-storer.js';
 import { newestPages, pageStats } from '../../app/pages/view-pages.js';
 import type { PageHead, PageStats } from '../../model/page-views.js';
+import { censoredPages } from '../secret-censor.js';
 import type { ServerContext } from '../server-context.js';
 import { SCHEMAS } from './schemas.js';
 
@@ -39,7 +40,8 @@ function statsOf({ listed, fromSpiders, gone, bytes, policies, topTags, recentAc
   };
 }
 
-export function registerRagRoutes(app: FastifyInstance, { workspace, store, allowPrivate }: ServerContext): void {
+export function registerRagRoutes(app: FastifyInstance, context: ServerContext): void {
+  const { workspace, store, allowPrivate } = context;
   const storer = new UrlStorer(workspace, store, { allowPrivate });
   app.addHook('preClose', () => storer.close());
 
@@ -48,7 +50,7 @@ export function registerRagRoutes(app: FastifyInstance, { workspace, store, allo
   );
   app.get('/api/v1/stats', { schema: SCHEMAS.stats }, async () => answer(statsOf(pageStats(workspace))));
   app.get<{ Querystring: { limit: number } }>('/api/v1/memory', { schema: SCHEMAS.memory }, async ({ query }) => {
-    const content = newestPages(workspace, query.limit).map(pageOf);
+    const content = (await censoredPages(context, newestPages(workspace, query.limit))).map(pageOf);
     return answer({ content, count: content.length });
   });
   app.post<{ Body: SearchBody }>('/api/v1/search', { schema: SCHEMAS.search }, async ({ body }) => {
@@ -56,7 +58,11 @@ export function registerRagRoutes(app: FastifyInstance, { workspace, store, allo
     const tags = body.tags ? parseTags(body.tags, 'tags') : undefined;
     // These clients ask in sentences, so a page need not have every word.
     const hits = await searchPages(workspace, store, { query, limit, tags, any: true });
-    const results = hits.map((hit) => ({ ...pageOf(hit), content: hit.snippet, score: hit.score }));
+    const results = (await censoredPages(context, hits)).map((hit) => ({
+      ...pageOf(hit),
+      content: hit.snippet,
+      score: hit.score,
+    }));
     return answer({ query, results, count: results.length });
   });
 }

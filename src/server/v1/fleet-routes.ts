@@ -4,11 +4,14 @@ import { projectsToShow } from '../../app/operate/view-runs.js';
 import { projectOverviews } from '../../app/overview/fleet-overview.js';
 import { morningReport } from '../../app/report/morning-report.js';
 import { SPIDER_STATES } from '../../model/fleet-views.js';
+import { withCensoredCauses } from '../secret-censor.js';
 import { fleetReply, heldCrawl, projectOverview, projectReport } from './fleet-schemas.js';
 import { workspaceStatus } from './run-schemas.js';
 import { type Api, count, name } from './typed-routes.js';
 
-export function registerFleetRoutes({ route, views, workspace, store }: Api): void {
+export function registerFleetRoutes(api: Api): void {
+  const { route, views, workspace, store } = api;
+  const censor = (answer: object): Promise<object> => withCensoredCauses(api, answer);
   const ofProject = { project: name.describe('Only this project').optional() };
 
   route('GET /projects', {
@@ -26,6 +29,7 @@ export function registerFleetRoutes({ route, views, workspace, store }: Api): vo
       offset: count(0, 1e9, 'Spiders to pass over'),
     }),
     reply: fleetReply,
+    censor,
     answer: ({ query }) => views.overview(query),
   });
   route('GET /status', {
@@ -38,6 +42,7 @@ export function registerFleetRoutes({ route, views, workspace, store }: Api): vo
     summary: 'Say what broke, what recovered and what did not run',
     query: z.strictObject(ofProject),
     reply: z.object({ projects: z.array(projectReport), warnings: z.array(z.string()) }),
+    censor,
     shared: true,
     answer: ({ query }) => morningReport(workspace, store, query),
   });
@@ -45,6 +50,7 @@ export function registerFleetRoutes({ route, views, workspace, store }: Api): vo
     summary: 'List the crawls that a safety check has held',
     query: z.strictObject(ofProject),
     reply: z.object({ held: z.array(heldCrawl) }),
+    censor,
     shared: true,
     async answer({ query }) {
       const projects = await projectsToShow(workspace, store, query.project);

@@ -8,8 +8,8 @@ import { logPieceOf, requireJob, runTelemetry } from '../../app/overview/run-pro
 import type { StartedRun } from '../../model/api.js';
 import { maskSecrets } from '../../spiders/mask-secrets.js';
 import { HttpError } from '../http-error.js';
+import { censored, withCensoredCauses } from '../secret-censor.js';
 import { acceptance, runReply, runView } from './run-schemas.js';
-import { secretCensor } from './secret-censor.js';
 import { spiderNames } from './steering-routes.js';
 import { type Api, count, name } from './typed-routes.js';
 
@@ -68,6 +68,7 @@ export function registerRunRoutes(api: Api): void {
   route('GET /runs/:run', {
     summary: 'Show a run: its jobs and their attempts, its memory and its ETA',
     reply: runReply,
+    censor: (answer) => withCensoredCauses(api, answer),
     shared: true,
     answer: ({ params: { run } }) => ({ ...runDetail(workspace, store, run), ...runTelemetry(store, run) }),
   });
@@ -78,7 +79,7 @@ export function registerRunRoutes(api: Api): void {
       lines: count(0, 5000, 'Without an offset, begin this many lines from the end; 200 by default'),
     }),
     reply: z.object({ lines: z.array(z.string()), offset: z.number(), ended: z.boolean() }),
-    censor: ({ params }) => secretCensor(api, requireJob(store, params.run, params.spider)),
+    censor: (answer, { params }) => censored(api, requireJob(store, params.run, params.spider), answer),
     answer({ params, query }) {
       const piece = logPieceOf(workspace, requireJob(store, params.run, params.spider), query);
       return { ...piece, lines: maskSecrets(piece.lines) as string[] };

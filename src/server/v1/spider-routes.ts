@@ -9,9 +9,9 @@ import { parseCrawlChoice } from '../../model/crawl-choice.js';
 import type { CrawlQuery } from '../../model/crawl-views.js';
 import type { TestedResponse } from '../../model/url-test.js';
 import { maskSecrets } from '../../spiders/mask-secrets.js';
+import { censored } from '../secret-censor.js';
 import * as replies from './crawl-schemas.js';
 import { spiderReply } from './fleet-schemas.js';
-import { secretCensor } from './secret-censor.js';
 import { type Api, count } from './typed-routes.js';
 
 const SPIDER = '/projects/:project/spiders/:spider';
@@ -25,7 +25,7 @@ export function registerSpiderRoutes(api: Api): void {
   const { route, views, workspace, store, allowPrivate } = api;
   const crawl = z.string().max(20).describe("latest (the default), published, trial or a crawl's number").optional();
   const url = z.string().min(1).max(8192).describe("A URL, or a path on the spider's site");
-  const censor = ({ params }: { params: SpiderName }): Promise<(json: string) => string> => secretCensor(api, params);
+  const censor = (answer: object, { params }: { params: SpiderName }): Promise<object> => censored(api, params, answer);
   const view = { shared: true, censor, query: z.strictObject({ crawl }) };
 
   route(`GET ${SPIDER}`, {

@@ -41,8 +41,8 @@ export interface RouteSpec<Route extends ApiRoute> {
   readonly reply: z.ZodType<ReplyOf<Route>>;
   /** Viewers of one URL share an answer. */
   readonly shared?: boolean;
-  /** Gives what to do to the reply's JSON before it leaves. */
-  censor?(call: Call<Route>): Promise<(json: string) => string>;
+  /** Takes the secrets out of an answer before it leaves. */
+  censor?(answer: object, call: Call<Route>): Promise<object>;
   answer(call: Call<Route>): ReplyOf<Route> | Promise<ReplyOf<Route>>;
 }
 
@@ -111,8 +111,7 @@ export function apiOf(app: FastifyInstance, context: ServerContext, views: Works
           const answer = await spec.answer(call);
           const known = written.get(answer);
           if (known) return known;
-          const json = replyJson(answer);
-          const bytes = Buffer.from(spec.censor ? (await spec.censor(call))(json) : json);
+          const bytes = Buffer.from(replyJson(spec.censor ? await spec.censor(answer, call) : answer));
           written.set(answer, bytes);
           return bytes;
         };

@@ -1,0 +1,86 @@
+// A definition's secrets come back in its URLs, in its log and in pages that echo a request. This masks them there.
+import { readProjectConfig } from '../app/definitions/project-config.js';
+import type { SpiderName } from '../app/overview/spider-detail.js';
+import type { PageHead } from '../model/page-views.js';
+import { UserError } from '../model/user-error.js';
+import { isObject } from '../spiders/problem.js';
+import { findSpider } from '../store/spider-records.js';
+import { secretsOf, withoutSecretParts, withoutSecrets } from './secret-texts.js';
+import type { ServerContext } from './server-context.js';
+
+/** Without a spider, the project's alone. */
+type SecretFinder = (project: string, spider: string | null) => Promise<string[]>;
+
+/** For one reply: it reads each project's settings, and each spider's last valid definition, once. */
+function secretFinder({ workspace, store }: ServerContext): SecretFinder {
+  const known = new Map<string, string[]>();
+
+  async function read(project: string, spider: string | null): Promise<string[]> {
+    if (spider !== null) {
+      const definition = JSON.parse(findSpider(store, project, spider)?.definition ?? '{}');
+      return [...secretsOf(definition), ...(await find(project, null))];
+    }
+    try {
+      const { settings, command } = (await readProjectConfig(workspace, project)).config;
+      return secretsOf({ name: project, settings, command });
+    } catch (error) {
+      if (error instanceof UserError) return [];
+      throw error;
+    }
+  }
+
+  async function find(project: string, spider: string | null): Promise<string[]> {
+    const key = JSON.stringify([project, spider]);
+    const secrets = known.get(key) ?? (await read(project, spider));
+    known.set(key, secrets);
+    return secrets;
+  }
+  return find;
+}
+
+/** For a reply that is all about one spider. */
+export async function censored<Reply>(context: ServerContext, name: SpiderName, reply: Reply): Promise<Reply> {
+  return withoutSecrets(reply, await secretFinder(context)(name.project, name.spider));
+}
+
+/** Only a failure is explained in a command's or a site's words, which spares a healthy fleet the look-ups. */
+function quotesOthers({ detail, reason, outcome, history }: Record<string, unknown>): boolean {
+  if (Array.isArray(history) && history.some(quotesOthers)) return true;
+  return Boolean(detail) && reason !== null && outcome !== 'skipped' && outcome !== 'not-started';
+}
+
+/** For a reply that lists spiders or jobs. Each belongs to the nearest `project`, its own or one around it. */
+export async function withCensoredCauses<Reply>(context: ServerContext, reply: Reply): Promise<Reply> {
+  const find = secretFinder(context);
+
+  async function visit(value: unknown, outer: unknown): Promise<unknown> {
+    if (Array.isArray(value)) {
+      const items: unknown[] = [];
+      for (const item of value) items.push(await visit(item, outer));
+      return items;
+    }
+    if (!isObject(value)) return value;
+    const { project = outer, spider } = value;
+    if (typeof project === 'string' && typeof spider === 'string') {
+      return quotesOthers(value) ? withoutSecrets(value, await find(project, spider)) : value;
+    }
+    const fields: Record<string, unknown> = {};
+    for (const [key, field] of Object.entries(value)) fields[key] = await visit(field, project);
+    return fields;
+  }
+  return (await visit(reply, undefined)) as Reply;
+}
+
+export async function censoredPages<Page extends PageHead & { readonly snippet?: string }>(
+  context: ServerContext,
+  pages: readonly Page[],
+): Promise<Page[]> {
+  const find = secretFinder(context);
+  const shown: Page[] = [];
+  for (const page of pages) {
+    const secrets = await find(page.project, page.spider);
+    const cut = page.snippet && { snippet: withoutSecretParts(page.snippet, secrets) };
+    shown.push(withoutSecrets({ ...page, ...cut }, secrets));
+  }
+  return shown;
+}

@@ -1,0 +1,52 @@
+import { ownSites } from '../crawl/fetch/own-sites.js';
+import { basicAuthorization, mayBeSecret } from '../crawl/fetch/request-headers.js';
+import type { Definition } from '../model/definition.js';
+import { secretsIn } from '../spiders/mask-secrets.js';
+
+const MASK = '***';
+/** A shorter one would be found in all sorts of other text. */
+const SHORTEST_SECRET = 8;
+/** Headers pasted from a browser. To mask a Referer would mask every URL of its site. */
+const ORDINARY_HEADER =
+  /^(referer|origin|host|content-type|accept-encoding|connection|priority|x-requested-with|sec-.*)$/i;
+
+/** Clients build paths from these, and a header such as X-Team may well repeat one. */
+const NAMES = new Set(['project', 'spider']);
+
+/** As they are written, and as a site receives them. */
+export function secretsOf(definition: Definition): string[] {
+  const headers = Object.entries(definition.settings?.DEFAULT_REQUEST_HEADERS ?? {})
+    .filter(([name]) => mayBeSecret(name) && !ORDINARY_HEADER.test(name.trim()))
+    .flatMap(([, value]) => [value.trim(), Buffer.from(value.trim()).toString('latin1')]);
+  const logins = ownSites(definition).flatMap((site) => basicAuthorization(site)?.replace('Basic ', '') ?? []);
+  const all = new Set([...secretsIn(definition), ...headers, ...logins]);
+  return [...all].filter((secret) => secret.length >= SHORTEST_SECRET);
+}
+
+/** Masks them in every string of a JSON value. One that holds none comes back as it is. */
+export function withoutSecrets<Value>(value: Value, secrets: readonly string[]): Value {
+  if (secrets.length === 0) return value;
+  const json = JSON.stringify(value);
+  const found = secrets
+    .filter((secret) => json.includes(JSON.stringify(secret).slice(1, -1)))
+    .sort((a, b) => b.length - a.length);
+  if (found.length === 0) return value;
+  return JSON.parse(json, (key, field: unknown) =>
+    typeof field === 'string' && !NAMES.has(key)
+      ? found.reduce((text, secret) => text.replaceAll(secret, MASK), field)
+      : field,
+  );
+}
+
+/** For an excerpt, which may begin or end in the middle of a secret. */
+export function withoutSecretParts(excerpt: string, secrets: readonly string[]): string {
+  let [shown, hiddenUntil] = ['', -1];
+  for (let at = 0; at < excerpt.length; at += 1) {
+    const part = excerpt.slice(at, at + SHORTEST_SECRET);
+    if (part.length === SHORTEST_SECRET && secrets.some((secret) => secret.includes(part))) {
+      if (at > hiddenUntil) shown += MASK;
+      hiddenUntil = at + SHORTEST_SECRET;
+    } else if (at >= hiddenUntil) shown += excerpt[at];
+  }
+  return shown.toWellFormed();
+}
