@@ -71,3 +71,24 @@ test("reports a live crawl's speed and why it is slower, and tests no private UR
   await server.post(`/api/v1/runs/${run}/cancel`);
   await expect.poll(async () => (await server.get('/api/v1/status')).body.live).toEqual([]);
 });
+
+test('a fifth URL test at once gets 429 on either API, and is taken once the others have ended', async () => {
+  const waiting = [];
+  let isHolding = true;
+  const site = await serveSite((request, response) => {
+    if (isHolding && request.url !== '/robots.txt') waiting.push(response);
+    else response.end();
+  });
+  const { home } = fleet({ 'projects/p/spiders/shop.json': { start_urls: [`${site.origin}/`] } });
+  const server = await serve(home, { args: ['--allow-private'] });
+  const tryUrl = (path = SPIDER) => server.post(`${path}/test`, { url: `${site.origin}/` });
+  const running = [1, 2, 3, 4].map(() => tryUrl());
+  await expect.poll(() => waiting.length).toBe(4);
+  for (const { status, headers, body } of [await tryUrl(), await tryUrl('/api/1/crawlers/p:shop')]) {
+    expect([status, headers.get('retry-after'), body.error.code]).toEqual([429, '2', 'busy']);
+  }
+  isHolding = false;
+  for (const response of waiting) response.end();
+  expect((await Promise.all(running)).map(({ status }) => status)).toEqual([200, 200, 200, 200]);
+  expect((await tryUrl()).status).toBe(200);
+});
