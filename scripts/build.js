@@ -40,7 +40,7 @@ const common = {
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
-  external: ['better-sqlite3', 'playwright-core', 'pg', 'fastify', '@fastify/*', 'prom-client'],
+  external: ['better-sqlite3', 'playwright-core', 'pg', 'bullmq', 'fastify', '@fastify/*', 'prom-client'],
   logLevel: 'warning',
 };
 
