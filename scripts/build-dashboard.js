@@ -2,8 +2,8 @@
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
 
-export async function dashboardFiles(folder) {
-  const { outputFiles } = await build({
+export function bundleDashboard(folder) {
+  return build({
     entryPoints: {
       index: 'src/dashboard/index.html',
       icon: 'src/dashboard/icon.svg',
@@ -14,10 +14,10 @@ export async function dashboardFiles(folder) {
     outdir: resolve(folder),
     bundle: true,
     write: false,
+    metafile: true,
     minify: true,
     format: 'esm',
     target: 'es2023',
     logLevel: 'warning',
   });
-  return outputFiles;
 }

@@ -3,9 +3,10 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { build } from 'esbuild';
-import { dashboardFiles } from './build-dashboard.js';
+import { bundleDashboard } from './build-dashboard.js';
+import { licenceNotices } from './licence-notices.js';
 
 // A program with `warmUp` arguments starts from a code cache, made by running it with them.
 const programs = {
@@ -18,10 +19,15 @@ const programs = {
 
 const DAY_MS = 86_400_000;
 
-/** Replaces files one by one and keeps recent chunks, so a rebuild does not break a fleet that is running. */
-function install(folder, files) {
+/**
+ * Replaces files one by one and keeps recent chunks, so a rebuild does not break a fleet that is running.
+ * The .npmignore keeps those out of the package: it lets in this build's files alone, with their code caches.
+ */
+function install(folder, built, metafile) {
+  const shipped = [...built, { path: join(folder, 'LICENSES.txt'), contents: licenceNotices(metafile) }];
+  const ignored = ['*', ...shipped.map(({ path }) => `!${basename(path)}*`)];
   mkdirSync(folder, { recursive: true });
-  for (const file of files) {
+  for (const file of [...shipped, { path: join(folder, '.npmignore'), contents: ignored.join('\n') }]) {
     const draft = `${file.path}.${process.pid}`;
     writeFileSync(draft, file.contents);
     renameSync(draft, file.path);
@@ -35,11 +41,13 @@ function install(folder, files) {
 const common = {
   bundle: true,
   write: false,
+  metafile: true,
   platform: 'node',
   target: 'node20.19',
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
+  // What is loaded from node_modules must be among package.json's `dependencies`; what is bundled need not be.
   external: ['better-sqlite3', 'playwright-core', 'pg', 'bullmq', 'fastify', '@fastify/*', 'prom-client'],
   logLevel: 'warning',
 };
@@ -47,7 +55,7 @@ const common = {
 /** Modules in chunks, so that what is imported on demand is also read on demand. */
 async function bundleInChunks(name) {
   const folder = join('dist', name);
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     ...common,
     entryPoints: { main: programs[name].main },
     outdir: folder,
@@ -57,13 +65,13 @@ async function bundleInChunks(name) {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;",
     },
   });
-  install(folder, outputFiles);
+  install(folder, outputFiles, metafile);
 }
 
 /** One script and its code cache: see cached-main.cjs. */
 async function bundleWithCache(name) {
   const folder = resolve('dist', name);
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     ...common,
     entryPoints: [programs[name].main],
     format: 'cjs',
@@ -74,19 +82,21 @@ async function bundleWithCache(name) {
   // V8 tells sources apart by length alone, so the name must tie a cache to its bundle.
   const bundleName = `bundle-${createHash('sha256').update(contents).digest('hex').slice(0, 12)}.js`;
   const main = readFileSync('scripts/cached-main.cjs', 'utf8').replace('BUNDLE_NAME', bundleName);
-  install(folder, [
+  const files = [
     { path: join(folder, 'package.json'), contents: '{ "type": "commonjs" }\n' },
     { path: join(folder, bundleName), contents },
     { path: join(folder, 'main.js'), contents: main },
-  ]);
+  ];
+  install(folder, files, metafile);
   // Without a cache the program only starts more slowly, so a failure here fails no build.
   const options = { env: { PATH: process.env.PATH }, stdio: 'ignore', timeout: 60_000 };
   spawnSync(process.execPath, ['scripts/warm-cache.cjs', join(folder, 'main.js'), ...programs[name].warmUp], options);
 }
 
 async function buildTarget(name) {
-  if (name === 'dashboard') return install('dist/dashboard', await dashboardFiles('dist/dashboard'));
-  return programs[name].warmUp ? bundleWithCache(name) : bundleInChunks(name);
+  if (name !== 'dashboard') return programs[name].warmUp ? bundleWithCache(name) : bundleInChunks(name);
+  const { outputFiles, metafile } = await bundleDashboard('dist/dashboard');
+  install('dist/dashboard', outputFiles, metafile);
 }
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...Object.keys(programs), 'dashboard'];
