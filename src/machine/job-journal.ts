@@ -1,9 +1,13 @@
 import { closeSync, existsSync, openSync, readFileSync, rmSync, writeSync } from 'node:fs';
+import { refuseNewerFormat } from '../model/newer-format.js';
 import type { StopPolicy } from '../model/stop-policy.js';
 import type { ProcessIdentity } from './tree-membership.js';
 
+/** Stands in the first entry. The release that reads a journal need not be the one that wrote it. */
+const FORMAT = 1;
+
 type JournalEntry =
-  | { readonly event: 'policy'; readonly policy: StopPolicy }
+  | { readonly event: 'policy'; readonly format: number; readonly policy: StopPolicy }
   | { readonly event: 'spawned' | 'stray'; readonly mark: string; readonly process: ProcessIdentity }
   | { readonly event: 'spawning' | 'signalled' | 'ended'; readonly mark: string };
 
@@ -22,7 +26,7 @@ export class JobJournal {
   constructor(file: string, policy: StopPolicy) {
     this.#file = file;
     this.#descriptor = openSync(file, 'a');
-    writeSync(this.#descriptor, line({ event: 'policy', policy }));
+    writeSync(this.#descriptor, line({ event: 'policy', format: FORMAT, policy }));
   }
 
   note(entry: JournalEntry): void {
@@ -51,6 +55,7 @@ export function readJournal(file: string): { policy: StopPolicy; jobs: OpenJob[]
   const jobs = new Map<string, OpenJob>();
   for (const entry of readFileSync(file, 'utf8').split('\n').flatMap(parseWholeEntry)) {
     if (entry.event === 'policy') {
+      refuseNewerFormat(file, entry.format, FORMAT);
       policy = entry.policy;
       continue;
     }

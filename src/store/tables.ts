@@ -25,6 +25,7 @@ export interface RunRow {
   selection: string | null;
   /** JSON of RunOptions. */
   options: string;
+  /** 1 for a run that no resume, standing or report counts: a `--limit` trial, a batch or a recrawl. */
   trial: 0 | 1;
   status: RunStatus;
   /** Names the supervisor process that last ran it; a resumed run has had several. */

@@ -84,6 +84,6 @@ test('a file of a newer version is refused, untouched', () => {
   dataset.pragma('user_version = 999');
   dataset.close();
   const before = fs.readFileSync(datasetFile(folder));
-  expect(() => openDataset(folder)).toThrow(/newer parallel-crawl; upgrade/);
+  expect(() => openDataset(folder)).toThrow(/newer parallel-crawl.*upgrade/);
   expect(fs.readFileSync(datasetFile(folder)).equals(before)).toBe(true);
 });

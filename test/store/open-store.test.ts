@@ -18,7 +18,7 @@ test('a database of a newer format is refused, untouched', () => {
   const workspace = workspaceAt(scratch());
   openStore(workspace).close();
   const before = alter(databaseFile(workspace), 'PRAGMA user_version = 999');
-  expect(() => openStore(workspace)).toThrow(/format 999, newer .* upgrade parallel-crawl/);
+  expect(() => openStore(workspace)).toThrow(/newer parallel-crawl \(format 999; .*upgrade/);
   expect(readFileSync(databaseFile(workspace)).equals(before)).toBe(true);
 });
 

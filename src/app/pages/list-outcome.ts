@@ -1,9 +1,8 @@
 import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import writeFileAtomic from 'write-file-atomic';
 import { latestCrawl } from '../../dataset/crawls.js';
-import { type Dataset, datasetFile } from '../../dataset/open-dataset.js';
+import { type Dataset, openForReading } from '../../dataset/open-dataset.js';
 import { type Effort, LIST_FED, listEffort, listTally, settledEntries } from '../../dataset/pages/list-results.js';
 import { emptyTally, type ListTally, listCheckpointsDir, settledIn } from '../../model/page-lists.js';
 import type { FailedUrl } from '../../model/page-views.js';
@@ -34,11 +33,10 @@ export function readCheckpoint<Result>(
   run: string,
   read: (dataset: Dataset, crawl: number, isFed: boolean) => Result,
 ): Result | undefined {
-  if (!existsSync(datasetFile(folder))) return undefined;
-  const dataset = new Database(datasetFile(folder), { readonly: true });
+  const dataset = openForReading(folder);
+  if (!dataset) return undefined;
   try {
-    // The crawler may not have made its tables yet.
-    const crawl = dataset.pragma('user_version', { simple: true }) === 0 ? null : latestCrawl(dataset);
+    const crawl = latestCrawl(dataset);
     return crawl?.run === run ? read(dataset, crawl.id, crawl.templateCursors[0] === LIST_FED) : undefined;
   } finally {
     dataset.close();

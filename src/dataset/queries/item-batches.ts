@@ -2,7 +2,7 @@
 import { createReadStream } from 'node:fs';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { explainStorageFault } from '../../model/storage-fault.js';
-import { openForReading } from './read-dataset.js';
+import { openForReading } from '../open-dataset.js';
 
 export type ItemBatches = AsyncIterable<readonly string[]>;
 

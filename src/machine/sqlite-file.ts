@@ -1,0 +1,96 @@
+// Opens our own SQLite files, which any number of processes may do at once.
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import Database from 'better-sqlite3';
+import { refuseNewerFormat } from '../model/newer-format.js';
+import { explainStorageFault } from '../model/storage-fault.js';
+import { errorCode, UserError } from '../model/user-error.js';
+
+export interface SqliteFormat {
+  /** Four letters, kept in the file's header as `application_id`: how it is told from any other SQLite file. */
+  readonly mark: string;
+  /** Entry N takes a file from version N to N + 1, as SQL or as a function. */
+  readonly migrations: readonly (string | ((database: Database.Database) => void))[];
+  /** For each connection that writes. */
+  readonly pragmas: readonly string[];
+  /** Whether a new file is made so that `incremental_vacuum` can give space back. */
+  readonly shrinks?: boolean;
+  readonly lockWaitMs: number;
+}
+
+/** Creates or upgrades the file. One that is newer, or not ours, is refused before anything is written. */
+export function openSqliteFile(file: string, format: SqliteFormat): Database.Database {
+  let database: Database.Database | undefined;
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    // A connection that may write folds a dead process's log into the file as it closes, even after a refusal.
+    if (existsSync(`${file}-wal`)) openSqliteFileToRead(file, format)?.close();
+    database = new Database(file, { timeout: format.lockWaitMs });
+    const version = checkedVersion(database, format);
+    if (version === 0 && format.shrinks) patiently(database, 'auto_vacuum = INCREMENTAL', format);
+    patiently(database, 'journal_mode = WAL', format);
+    for (const pragma of format.pragmas) database.pragma(pragma);
+    // One transaction, so that a crash or a second process never meets half a schema.
+    if (version < format.migrations.length) database.transaction(migrate).immediate(database, format);
+    return database;
+  } catch (error) {
+    database?.close();
+    throw explainStorageFault(error, file);
+  }
+}
+
+/** Null when there is no file, or another process is only just creating it. An older file is not upgraded. */
+export function openSqliteFileToRead(file: string, format: SqliteFormat): Database.Database | null {
+  if (!existsSync(file)) return null;
+  let database: Database.Database | undefined;
+  try {
+    database = new Database(file, { readonly: true, fileMustExist: true, timeout: format.lockWaitMs });
+    if (checkedVersion(database, format) > 0) return database;
+    database.close();
+    return null;
+  } catch (error) {
+    database?.close();
+    throw explainStorageFault(error, file);
+  }
+}
+
+function applicationId({ mark }: SqliteFormat): number {
+  return Buffer.from(mark).readInt32BE();
+}
+
+function checkedVersion(database: Database.Database, format: SqliteFormat): number {
+  const { owner, version, tables } = database
+    .prepare(
+      `SELECT application_id AS owner, user_version AS version, (SELECT count(*) FROM sqlite_schema) AS tables
+       FROM pragma_application_id, pragma_user_version`,
+    )
+    .get() as { owner: number; version: number; tables: number };
+  if (owner !== applicationId(format) && (owner !== 0 || tables > 0 || version > 0)) {
+    throw new UserError(`${database.name} is another program's database; move it away, or set DATA_DIR elsewhere`);
+  }
+  refuseNewerFormat(database.name, version, format.migrations.length);
+  return version;
+}
+
+/** SQLite does not wait for its turn to set up a new file, and processes that start together all attempt it. */
+function patiently(database: Database.Database, pragma: string, { lockWaitMs }: SqliteFormat): void {
+  const deadline = performance.now() + lockWaitMs;
+  for (;;) {
+    try {
+      database.pragma(pragma);
+      return;
+    } catch (error) {
+      if (!errorCode(error)?.startsWith('SQLITE_BUSY') || performance.now() > deadline) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 20);
+    }
+  }
+}
+
+function migrate(database: Database.Database, format: SqliteFormat): void {
+  for (const migration of format.migrations.slice(checkedVersion(database, format))) {
+    if (typeof migration === 'string') database.exec(migration);
+    else migration(database);
+  }
+  database.pragma(`application_id = ${applicationId(format)}`);
+  database.pragma(`user_version = ${format.migrations.length}`);
+}
