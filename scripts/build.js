@@ -8,10 +8,12 @@ import { build } from 'esbuild';
 import { bundleDashboard } from './build-dashboard.js';
 import { licenceNotices } from './licence-notices.js';
 
-// A program with `warmUp` arguments starts from a code cache, made by running it with them.
+// A program with `warmUp` arguments is one script. If there are any, it starts from a cache made by running it so.
 const programs = {
   'parallel-crawl': { main: 'src/cli/parallel-crawl.ts', warmUp: ['warm', 'up', '--exec', 'echo', '--yes'] },
   crawlctl: { main: 'src/cli/crawlctl.ts', warmUp: ['report'] },
+  library: { main: 'src/library/main.ts', types: 'src/library/public-types.ts' },
+  'library-supervisor': { main: 'src/library/supervisor-main.ts', warmUp: [] },
   reaper: { main: 'src/app/reaper-main.ts' },
   probe: { main: 'src/crawl/probe/main.ts' },
   crawler: { main: 'src/crawl/main.ts' },
@@ -65,7 +67,9 @@ async function bundleInChunks(name) {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;",
     },
   });
-  install(folder, outputFiles, metafile);
+  const { types } = programs[name];
+  const declarations = types ? [{ path: join(folder, 'main.d.ts'), contents: readFileSync(types) }] : [];
+  install(folder, [...outputFiles, ...declarations], metafile);
 }
 
 /** One script and its code cache: see cached-main.cjs. */
@@ -88,6 +92,7 @@ async function bundleWithCache(name) {
     { path: join(folder, 'main.js'), contents: main },
   ];
   install(folder, files, metafile);
+  if (programs[name].warmUp.length === 0) return;
   // Without a cache the program only starts more slowly, so a failure here fails no build.
   const options = { env: { PATH: process.env.PATH }, stdio: 'ignore', timeout: 60_000 };
   spawnSync(process.execPath, ['scripts/warm-cache.cjs', join(folder, 'main.js'), ...programs[name].warmUp], options);

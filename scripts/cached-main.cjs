@@ -1,7 +1,7 @@
 // Becomes a command's dist/NAME/main.js. It runs the bundle from V8's code cache, which takes a third off the start of
 // a run; Node 20 has no compile cache of its own.
 const { existsSync, readFileSync } = require('node:fs');
-const { basename, join } = require('node:path');
+const { join } = require('node:path');
 const { Script } = require('node:vm');
 
 const filename = join(__dirname, 'BUNDLE_NAME');
@@ -9,8 +9,7 @@ const filename = join(__dirname, 'BUNDLE_NAME');
 const cacheFile = `${filename}.${process.version}-${process.platform}-${process.arch}.cache`;
 const source = `(function (require, __dirname, __filename) {${readFileSync(filename, 'utf8')}\n})`;
 const script = new Script(source, {
-  // The cache records this, so it is no path of the machine that built it.
-  filename: basename(filename),
+  filename,
   cachedData: existsSync(cacheFile) ? readFileSync(cacheFile) : undefined,
 });
 script.runInThisContext()(require, __dirname, filename);

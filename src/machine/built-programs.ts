@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 
 /** The path of one of our bundles. They are siblings under dist/, and this code runs from inside one. */
-export function builtProgram(name: 'crawler' | 'probe' | 'reaper' | 'parallel-crawl'): string {
+export function builtProgram(name: 'crawler' | 'probe' | 'reaper' | 'parallel-crawl' | 'library-supervisor'): string {
   return join(import.meta.dirname, '..', name, 'main.js');
 }

@@ -1,0 +1,121 @@
+// All that the package exports. It ships as the declaration file, so it imports nothing; main.ts is checked against it.
+
+/** Beyond `project`, `spiders` and `home`, each is the `parallel-crawl` flag of that name, with the same values. */
+export interface FleetOptions {
+  project: string;
+  /** Default: the project's active spiders. */
+  spiders?: readonly string[] | undefined;
+  /** The workspace. Default: PARALLEL_CRAWL_HOME, or the current folder. */
+  home?: string | undefined;
+
+  from?: string | undefined;
+  only?: 'cloudflare' | 'regular' | undefined;
+  exclude?: readonly string[] | undefined;
+  tag?: readonly string[] | undefined;
+  due?: boolean | undefined;
+
+  exec?: string | undefined;
+  builtin?: boolean | undefined;
+  limit?: number | undefined;
+  fresh?: boolean | undefined;
+
+  jobs?: string | number | undefined;
+  cores?: number | undefined;
+  memory?: string | undefined;
+  perHost?: number | undefined;
+  /** Like every duration: seconds, or text such as `1h30m`. */
+  delay?: string | number | undefined;
+
+  timeout?: string | number | undefined;
+  stallTimeout?: string | number | undefined;
+  maxMemory?: string | undefined;
+  grace?: string | number | undefined;
+  termseq?: string | undefined;
+  keepDescendants?: boolean | undefined;
+  retries?: number | undefined;
+  retryDelay?: string | number | undefined;
+  halt?: string | undefined;
+
+  resume?: boolean | undefined;
+  resumeFailed?: boolean | undefined;
+  resumeWithin?: string | number | undefined;
+  run?: string | undefined;
+  joblog?: string | undefined;
+}
+
+/** The document of `--dry-run --json`, and the warnings that the command would print. */
+export interface FleetPlan {
+  readonly project: string;
+  readonly spiders: { readonly total: number; readonly cloudflare: number; readonly regular: number };
+  readonly cores: number;
+  readonly availableMb: number;
+  readonly memoryPerSpiderMb: number;
+  /** How many run at once. Under `auto`, the most that would. */
+  readonly jobs: number;
+  readonly auto: boolean;
+  /** What set `jobs`, such as `cpu`, `memory` or `option`. */
+  readonly limitedBy: string;
+  readonly timeoutSeconds: number;
+  /** The spiders that will start. */
+  readonly order: readonly string[];
+  /** Those that will not, and why. */
+  readonly settled: readonly Pick<JobResult, 'spider' | 'outcome' | 'reason' | 'detail'>[];
+  /** The run that this one continues. */
+  readonly resumes: string | null;
+  readonly warnings: readonly string[];
+}
+
+/** How a spider's part in a run ended. The figures are those of its last attempt; null is unknown. */
+export interface JobResult {
+  readonly spider: string;
+  readonly outcome: 'ok' | 'failed' | 'skipped' | 'interrupted' | 'not-started';
+  /** A word such as `timeout` or `blocked`; null for `ok`. */
+  readonly reason: string | null;
+  /** One line for people. */
+  readonly detail: string | null;
+  readonly attempts: number;
+  readonly exitCode: number | null;
+  readonly signal: string | null;
+  readonly seconds: number;
+  readonly pages: number | null;
+  readonly items: number | null;
+  readonly peakMemoryMb: number | null;
+  /** Like `log`, a path that is relative to the workspace where it lies inside. */
+  readonly output: string | null;
+  readonly log: string | null;
+}
+
+/** The document of `--json`. */
+export interface FleetReport {
+  /** Null when nothing was left to run, and no earlier run was resumed. */
+  readonly run: string | null;
+  readonly project: string;
+  readonly status: 'finished' | 'halted' | 'interrupted';
+  /** What the command would exit with. */
+  readonly exitStatus: number;
+  readonly seconds: number;
+  /** Faults of the run itself, such as a full disk. */
+  readonly errors: readonly string[];
+  readonly jobs: readonly JobResult[];
+}
+
+/** Later releases may add types: pass over those that you do not know. */
+export type FleetEvent =
+  | { readonly type: 'run-started'; readonly run: string; readonly logDir: string; readonly plan: FleetPlan }
+  | { readonly type: 'job-started'; readonly spider: string; readonly attempt: number }
+  | { readonly type: 'job-retrying'; readonly result: JobResult; readonly delaySeconds: number }
+  | { readonly type: 'job-ended'; readonly result: JobResult }
+  | { readonly type: 'notice'; readonly message: string };
+
+export interface FleetControls {
+  /** Is not awaited. If it throws, the run is stopped, and `runFleet` then rejects with that error. */
+  onEvent?: ((event: FleetEvent) => void) | undefined;
+  /** Stops the run as SIGTERM stops the command. `runFleet` still resolves, with the status `interrupted`. */
+  signal?: AbortSignal | undefined;
+}
+
+/** Works out what a run would do, and starts nothing. */
+export declare function planFleet(options: FleetOptions): Promise<FleetPlan>;
+
+/** Resolves when no process of the run is left, whether or not spiders failed. Rejects if the run cannot start. */
+export declare function runFleet(options: FleetOptions, controls?: FleetControls): Promise<FleetReport>;
