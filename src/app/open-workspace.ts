@@ -23,6 +23,6 @@ export async function openWorkspace(home: string | undefined, fallback = '.'): P
 }
 
 async function loadEnvFile(file: string): Promise<void> {
-  const { default: dotenv } = await import('dotenv');
-  for (const [name, value] of Object.entries(dotenv.parse(readFileSync(file)))) process.env[name] ??= value;
+  const { readEnvFile } = await import('./env-file.js');
+  Object.assign(process.env, readEnvFile(readFileSync(file), file, process.env));
 }

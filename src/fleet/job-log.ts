@@ -8,7 +8,12 @@ import type { FleetJob } from './launcher.js';
 import { exitValueOf, signalNumberOf } from './policy/scoreboard.js';
 
 const HEADER = 'Seq\tHost\tStarttime\tJobRuntime\tSend\tReceive\tExitval\tSignal\tCommand\n';
-const ROW = /^(\d+)\t[^\t]*\t *([\d.]+)\t *([\d.]+)\t\d+\t\d+\t(-?\d+)\t(\d+)\t(.*)$/;
+const COLUMNS = HEADER.trim().toLowerCase().split('\t');
+/** A spreadsheet may round a time, or write it with a comma or an exponent. */
+const TIME = /^\d+(?:[.,]\d*)?(?:e[+-]?\d+)?$/i;
+const WHOLE = /^-?\d+$/;
+const MAX_TITLE_LINES = 20;
+const ENCODING_REMEDY = ' in UTF-8 with LF or CRLF line ends; save it that way, or name another file';
 const LARGEST_BYTES = 256 * 2 ** 20;
 
 export interface JobLogRow {
@@ -40,25 +45,42 @@ export function formatRow(job: FleetJob, result: JobResult, facts: RowFacts): st
   return `${columns.join('\t')}\n`;
 }
 
-/** The whole rows of a job log, and how many other lines it has. One that does not exist yet has neither. */
-export function readJobLog(file: string): { rows: JobLogRow[]; damagedLines: number } {
-  // What follows the last line break is a row that a crash cut short.
-  const lines = checkedText(file).split(/\r?\n/).slice(0, -1);
-  const filled = lines.filter((line) => !HEADER.startsWith(line.trim()));
-  const rows = filled.flatMap((line) => {
-    const [, seq, start, runtime, exitValue, signal, command] = ROW.exec(line) ?? [];
-    if (command === undefined) return [];
+function cellsOf(line: string): string[] {
+  return line.split('\t').map((cell) =>
+    cell
+      .trim()
+      .replace(/^"(.*)"$/, '$1')
+      .trim(),
+  );
+}
+
+function isHeader(line: string): boolean {
+  const cells = cellsOf(line.toLowerCase());
+  return COLUMNS.every((column, index) => cells[index] === column);
+}
+
+function rowOf(line: string): JobLogRow | null {
+  const [seq = '', , start = '', runtime = '', , , exitValue = '', signal = '', ...command] = cellsOf(line);
+  const isSound = [seq, exitValue, signal].every((cell) => WHOLE.test(cell)) && TIME.test(start) && TIME.test(runtime);
+  if (!isSound || command.length === 0) return null;
+  return {
+    seq: Number(seq),
+    startedAt: Math.round(Number(start.replace(',', '.')) * 1000),
+    seconds: Number(runtime.replace(',', '.')),
+    command: command.join('\t'),
     // Older versions of GNU parallel log a killed job with Exitval 0.
-    const succeeded = exitValue === '0' && signal === '0';
-    return {
-      seq: Number(seq),
-      startedAt: Math.round(Number(start) * 1000),
-      seconds: Number(runtime),
-      command,
-      succeeded,
-    };
-  });
-  return { rows, damagedLines: filled.length - rows.length };
+    succeeded: exitValue === '0' && signal === '0',
+  };
+}
+
+/** The whole rows of a job log, and how many others it has. One that does not exist yet has neither. */
+export function readJobLog(file: string): { rows: JobLogRow[]; damagedLines: number; lacksLastBreak: boolean } {
+  const lines = linesOf(file);
+  // What follows the last line break may be a row that a crash cut short.
+  const lacksLastBreak = rowOf(lines.pop() ?? '') !== null;
+  const filled = lines.filter((line) => line.trim() !== '' && !isHeader(line));
+  const rows = filled.flatMap((line) => rowOf(line) ?? []);
+  return { rows, damagedLines: filled.length - rows.length, lacksLastBreak };
 }
 
 export class JobLogWriter {
@@ -101,13 +123,14 @@ export class JobLogWriter {
 
 /** How much of the file to keep, or null for all of it. */
 function wholeRowBytes(file: string): number | null {
-  if (checkedText(file).trim() === '') return 0;
+  if (linesOf(file).every((line) => line.trim() === '')) return 0;
   const bytes = readFileSync(file);
   const end = bytes.lastIndexOf('\n') + 1;
   return end === bytes.length ? null : end;
 }
 
-function checkedText(file: string): string {
+/** From the header on. A log that we could not add to, or GNU parallel could not read, is refused. */
+function linesOf(file: string): string[] {
   let text = '';
   try {
     const stat = statSync(file, { throwIfNoEntry: false });
@@ -116,9 +139,14 @@ function checkedText(file: string): string {
   } catch (error) {
     throw explainStorageFault(error, file);
   }
-  const first = text.trimStart().split(/\r?\n/, 1)[0] ?? '';
-  if (HEADER.startsWith(first.trimEnd()) || ROW.test(first)) return text;
+  const lines = text.trimStart().split('\n');
+  const [first = ''] = lines;
+  if (/\0|\r./.test(first.replace(/\r+$/, ''))) throw new UserError(`${file} is not a job log${ENCODING_REMEDY}`);
+  if (HEADER.startsWith(first.trimEnd()) || rowOf(first)) return lines;
+  const header = lines.slice(0, MAX_TITLE_LINES).findIndex(isHeader);
+  if (header >= 0) return lines.slice(header);
+  const remedy = /\bseq\b.*\bexitval\b/i.test(first) ? 'save it with those columns and tabs' : 'name another file';
   throw new UserError(
-    `${file} is not a job log: its first line should be Seq, Host, Starttime and so on, between tabs; name another file`,
+    `${file} is not a job log: its header should be ${HEADER.trim().replaceAll('\t', ', ')}, between tabs; ${remedy}`,
   );
 }

@@ -24,6 +24,14 @@ const SYNTAX_REMEDIES: Record<string, string> = {
   InvalidCharacter: 'write a tab or line break inside quotes as \\t or \\n',
 };
 
+function remedyFor(fault: string, token: string): string {
+  if (fault === 'InvalidSymbol' && token.startsWith('```')) return 'remove the lines of ``` around it';
+  if (fault === 'InvalidSymbol' && /[\p{Zs}\p{Cf}]/u.test(token)) {
+    return 'a no-break space or an invisible character stands here; replace it with a plain space';
+  }
+  return SYNTAX_REMEDIES[fault] ?? 'correct this value';
+}
+
 /** A file's text, however an editor encoded it. `label` names the file in errors. */
 export function readJsonText(path: string, label: string, maxMb: number = MAX_DEFINITION_MB): string {
   const tooLarge = `${label}: larger than the limit of ${maxMb} MB; split it up`;
@@ -57,8 +65,9 @@ export function parseJson(text: string, label: string): unknown {
         if (open.at(-1)?.has(key) && !isNoteKey(key)) fail(line, column, `${quoted(key)} is given twice; keep one`);
         open.at(-1)?.add(key);
       },
-      onError(code, _offset, _length, line, column) {
-        fail(line, column, `not valid JSON; ${SYNTAX_REMEDIES[printParseErrorCode(code)] ?? 'correct this value'}`);
+      onError(code, offset, length, line, column) {
+        const remedy = remedyFor(printParseErrorCode(code), text.slice(offset, offset + length));
+        fail(line, column, `not valid JSON; ${remedy}`);
       },
     },
     { disallowComments: true },

@@ -18,7 +18,9 @@ test.each([
 ])('%s is read', (_, bytes) => expect(read(bytes)).toEqual(JSON.parse(text)));
 
 test.each([
-  [Buffer.from(text, 'latin1'), 'not UTF-8 text'],
+  [Buffer.from(text, 'latin1'), 'not UTF-8 text (see line 2)'],
+  ['```json\n{}\n```', 'line 1, column 1: not valid JSON; remove the lines of ```'],
+  ['{\n\u00a0 "a": 1 }', 'line 2, column 1: not valid JSON; a no-break space'],
   [' \n', 'is empty'],
   ['{\r\n  "a": 1,\r\n}', 'line 3, column 1: not valid JSON; a key in double quotes'],
   ['{\n  "a": 1\n  "b": 2\n}', 'line 3, column 3: not valid JSON; add the missing comma'],

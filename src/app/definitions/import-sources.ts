@@ -46,7 +46,6 @@ function fromJson(text: string, path: string, label: string): Candidate[] {
 }
 
 function fromText(path: string, label: string): Reading {
-  if (/\.(?:xlsx?|ods|numbers)$/i.test(path)) throw new UserError(`${label}: is a workbook; save its sheet as CSV`);
   const text = readJsonText(path, label, MAX_IMPORT_MB);
   const isJson = /\.json$/i.test(path) || (!/\.[ct]sv$/i.test(path) && /^\s*[[{]/.test(text));
   return isJson ? { candidates: fromJson(text, path, label) } : readSiteList(text, label);

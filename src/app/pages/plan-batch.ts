@@ -63,7 +63,7 @@ export async function planBatch(
     throw new UserError('--language cannot work with --api, where the server reads the pages; leave one out');
   const key = createHash('sha256').update(JSON.stringify([tags.toSorted(), policy, languages.toSorted(), api]));
   const list = { urls: 0, duplicates: 0, invalid: 0, invalidLines: [] as ListFacts['invalidLines'][number][] };
-  for (const found of readUrlList(text)) {
+  for (const found of readUrlList(text, label)) {
     if ('problem' in found) {
       list.invalid += 1;
       if (list.invalid <= MAX_NAMED_LINES)

@@ -24,7 +24,7 @@ export function resultsOnRecord(members: readonly Member[]): EarlierResults {
 }
 
 export function resultsInJobLog(file: string, members: readonly Member[], sources: JobSources): EarlierResults {
-  const { rows, damagedLines } = readJobLog(file);
+  const { rows, damagedLines, lacksLastBreak } = readJobLog(file);
   const patterns = members.map(({ name }) => loggedPatternOf(name, sources));
   const { succeeded, unreadRows } = spidersOfRows(rows, patterns, sources.project);
   if (unreadRows > 0 && unreadRows === rows.length) {
@@ -35,6 +35,7 @@ export function resultsInJobLog(file: string, members: readonly Member[], source
   const warnings = unreadRows > 0 ? [`${file}: ignoring ${counted(unreadRows, 'row')} of another command`] : [];
   if (damagedLines > 0)
     warnings.push(`${file}: ignoring ${counted(damagedLines, 'damaged row')}, whose spiders run again`);
+  if (lacksLastBreak) warnings.push(`${file}: ignoring its last row, which has no line break and may be cut short`);
   return { succeeded, warnings };
 }
 

@@ -9,6 +9,9 @@ import { type Row, readRows } from './read-rows.js';
 
 const MAX_ROWS = 100_000;
 const SAMPLE_ROWS = 200;
+const DECIMAL_KEY = /(?:DELAY|TIMEOUT|PER_SECOND)$/;
+const WHOLE_KEY = /^priority$|(?:COUNT|SIZE|LIMIT)$/;
+const GROUPED_DIGITS = /^[1-9]\d{0,2}(?:[.,'\s]\d{3})+$/;
 const FLAG_WORDS = new Map(Object.entries({ yes: true, y: true, x: true, on: true, no: false, n: false, off: false }));
 
 export interface SiteList {
@@ -65,7 +68,9 @@ function plausibility(sample: readonly Row[]): number {
   return sites.length === 0 ? 0 : sites.length + (header ? SAMPLE_ROWS : 0) + (isEven ? 0.5 : 0);
 }
 
-function nameFrom(typed: string | undefined, url: URL): string {
+function nameFrom(cell: string | undefined, url: URL): string {
+  // A Mac may save an accent as a character of its own, which nobody types.
+  const typed = cell?.normalize();
   if (typed && isValidName(typed)) return typed;
   const words = typed?.toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu);
   return words?.join('_') ?? siteName(url);
@@ -73,6 +78,7 @@ function nameFrom(typed: string | undefined, url: URL): string {
 
 function cellValue(key: string, cell: string): unknown {
   if (key === 'tags') return cell.split(/[,;|]/).flatMap((tag) => tag.trim() || []);
+  if (DECIMAL_KEY.test(key)) return cell.replace(/^(0(?=,)|\d+(?!,\d{3}$)),(\d+)$/, '$1.$2');
   const isFlag = /^active$|_(?:ENABLED|OBEY)$|^(?:USE|ALLOW|INFINITE)_/.test(key);
   return (isFlag ? FLAG_WORDS.get(cell.toLowerCase()) : undefined) ?? cell;
 }
@@ -89,6 +95,12 @@ function definitionOf(url: URL, cells: readonly string[], columns: ReadonlyMap<s
     name: spider.name,
     settings: { ...spider.settings, ...Object.fromEntries(given.filter(isSetting)) },
   };
+}
+
+/** `12.000` is twelve thousand in one country's spreadsheet and twelve in another's. */
+function ambiguousNumber(cells: readonly string[], columns: ReadonlyMap<string, number>): string | undefined {
+  const found = [...columns].find(([key, column]) => WHOLE_KEY.test(key) && GROUPED_DIGITS.test(cells[column] ?? ''));
+  return found && `${found[0]}: is ${quoted(cells[found[1]])}; write a whole number with no separators`;
 }
 
 function unusedColumns({ header, urlColumn, rows }: Layout, columns: ReadonlyMap<string, number>): string | null {
@@ -114,12 +126,15 @@ export function readSiteList(text: string, label: string): SiteList {
     const source = `${label}, row ${number}`;
     const cell = cells[urlColumn];
     const url = addressIn(cell);
+    const ambiguity = ambiguousNumber(cells, columns);
     if (!url) {
       const fault = cell ? `${quoted(cell)} is not a web address` : 'has no address';
       if (cell !== header?.cells[urlColumn] || !cell)
         list.errors.push(`${source}: ${fault}; write one like news.example`);
     } else if (header && cells.slice(header.cells.length).some(Boolean)) {
       list.errors.push(`${source}: has more cells than the header; put quotes around a value that holds the separator`);
+    } else if (ambiguity) {
+      list.errors.push(`${source}: ${ambiguity}`);
     } else {
       const input = definitionOf(url, cells, columns);
       const key = JSON.stringify(input);

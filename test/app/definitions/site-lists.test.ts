@@ -64,6 +64,20 @@ test('each bad row is reported by its number, and the rest are imported', async 
   expect((await imported('url\na.example\n"b.example\n')).errors).toEqual([expect.stringContaining('row 3: a quote')]);
 });
 
+test("a spreadsheet's numbers are read where they have one meaning, and its accents as they are typed", async () => {
+  const rows = ['a.example;Cafe\u0301;2,75;', 'b.example;b;0,125;', 'c.example;c;1,500;', 'd.example;d;;12.000'];
+  const { definitions, errors } = await imported(`url;name;delay;CLOSESPIDER_PAGECOUNT\n${rows.join('\n')}`);
+  const delays = Object.fromEntries(definitions.map(({ name, settings }) => [name, settings.DOWNLOAD_DELAY]));
+  expect(delays).toEqual({ 'Caf\u00e9': 2.75, b: 0.125 });
+  expect(errors.map((error) => /row \d.*is "(.*?)"/.exec(error)[1]).sort()).toEqual(['1,500', '12.000']);
+});
+
+test.each(['Project.JSON', 'project.json.txt'])('%s is not passed over in silence', async (file) => {
+  const { warnings, config } = await scratchWorkspace({ [`projects/news/${file}`]: { command: 'true' } }).load();
+  // A file system that ignores case does read the first.
+  expect(config.command ?? warnings.join()).toMatch(new RegExp(`^true$|${file} is not read`));
+});
+
 test('an unknown "from" is a warning', async () => {
   const definition = { ...site, settings: { FIELDS: { image: { from: 'top_imge' }, body: { from: 'markdown' } } } };
   const { warnings } = await scratchWorkspace({ 'projects/news/spiders/a.json': definition }).load();

@@ -4,7 +4,7 @@ import { parseApiRoute, parseLanguages, parsePolicy, parseTags } from '../../../
 import { readUrlList } from '../../../src/app/pages/url-list.js';
 import { apiKeyFor } from '../../../src/crawl/list/rag-server.js';
 
-const read = (text: string) => [...readUrlList(text)].map((line) => line.url ?? line.line);
+const read = (text: string, file?: string) => [...readUrlList(text, file)].map((line) => line.url ?? line.line);
 const PAGE = 'https://a.example/b_(c)?d=1,2';
 
 test.each([
@@ -35,6 +35,23 @@ test.each([
   '[x](docs/a.md)',
   'http://[x',
 ])('reports %j rather than guess', (line) => expect(read(`\n${line}`)).toEqual([2]));
+
+test.each([
+  'url,title,image\n"@",A page,https://i.example/\nhttps://b.example/,Next,',
+  'sep=;\r\nMy links;\r\n;\r\nTitle;Web address\r\n"Two\r\nlines";@\r\n;\r\nB;https://b.example/\r\n',
+  'Name\tURL\nhttps://i.example/\t@\nB\thttps://b.example/',
+  'URL\n@\nhttps://b.example/',
+  '"@",A page\nhttps://b.example/,,',
+  '| url | note |\n| --- | --- |\n| @ | a |\n\n- https://b.example/',
+])("reads a sheet's column of URLs, and no other: %j", (sheet) => {
+  const urls = read(sheet.replace('@', PAGE), sheet.startsWith('|') ? 'a.md' : 'a.csv');
+  expect(urls.slice(sheet.startsWith('|') ? 1 : 0)).toEqual([PAGE, 'https://b.example/']);
+});
+
+test('reports a row of a sheet where it cannot tell the end of the URL', () => {
+  expect(read('https://a.example/one,Title', 'a.csv')).toEqual([1]);
+  expect(read(`url,title\n${PAGE},A\n,B\nhttps://b.example/,C`)).toEqual([2, 3, 'https://b.example/']);
+});
 
 test('any text gives web URLs or problems', () => {
   const piece = fc.oneof(

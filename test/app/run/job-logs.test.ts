@@ -36,9 +36,17 @@ test.each([
   expect(await leftBy(recorded(file), `new ${names}`, true)).toBe(`new ${failed}`.trim());
 });
 
-test('a log saved on Windows reads the same', async () => {
-  const log = `\ufeff${recorded('mixed-20260922').replaceAll('\n', '\r\n\r\n')}`;
-  expect(await leftBy(log, MIXED, true)).toBe(MIXED_FAILED);
+test.each([
+  ['on Windows', (log) => `\ufeff${log.replaceAll('\n', '\r\n\r\n')}`],
+  ['with every cell in quotes', (log) => log.replace(/[^\t\n]+/g, '"$&"')],
+  ['with rounded times and decimal commas', (log) => log.replace(/\d{10}\.\d+/g, '1,8E+09').replace(/(?<=\d)\./g, ',')],
+  [
+    'with a title, and its header in capitals',
+    (log) => `Last night\t\n\t\n${log.replace(/.*/, (h) => h.toUpperCase())}`,
+  ],
+  ['with a column of remarks', (log) => log.replaceAll('\n', '\tremark\n')],
+])('a log saved %s reads the same', async (_, saved) => {
+  expect(await leftBy(saved(recorded('mixed-20260922')), MIXED, true)).toBe(MIXED_FAILED);
 });
 
 test("another project's spider of the same name is not taken for ours", async () => {
@@ -49,6 +57,9 @@ test("another project's spider of the same name is not taken for ours", async ()
 test.each([
   ['the log of another command', recorded('halted-4-of-6').replaceAll('./scrapai crawl', 'gzip'), /another command/],
   ['a file that is no job log', 'my notes\n', /not a job log/],
+  ['a log saved as CSV', recorded('halted-4-of-6').replaceAll('\t', ';'), /save it with those columns and tabs/],
+  ['a log saved as UTF-16', Buffer.from(`\ufeff${recorded('halted-4-of-6')}`, 'utf16le'), /in UTF-8/],
+  ['a log with bare carriage returns', recorded('halted-4-of-6').replaceAll('\n', '\r'), /line ends/],
 ])('%s is refused', async (_, log, message) => {
   await expect(leftBy(log, 'a', false)).rejects.toThrow(message);
 });
@@ -58,6 +69,8 @@ test('a torn last row is ignored, and the next row starts on its own line', asyn
   const options = { exec: './job', jobs: 1, joblog: `${f.home}/log` };
   await f.finish(['a', 'bc'], options);
   f.write({ log: f.read('log').slice(0, -2), started: '' });
+  const { warnings } = await f.plan(['a', 'b', 'bc'], options, { resume: { failed: false } });
+  expect(warnings).toEqual([expect.stringContaining('its last row, which has no line break')]);
   await f.finish(['a', 'b', 'bc'], options, { resume: { failed: false } });
   expect(f.started()).toEqual(['b', 'bc']);
   expect(rowsOf(f.read('log')).map((row) => row.slice(8).join())).toEqual(['./job a', './job b', './job bc']);
