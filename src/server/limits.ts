@@ -1,4 +1,4 @@
-// Each is stated in docs/api.md.
+// Each is stated in docs/limits.md.
 export const MAX_BODY_BYTES: number = 2 * 2 ** 20;
 /** For each client address. Twenty busy dashboards make about 3,600. */
 export const REQUESTS_PER_MINUTE = 12_000;

@@ -1,0 +1,17 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root } from '../support/commands.js';
+
+const FENCED = /^```(\w*)\n(.*?)^```$/gms;
+
+export const PAGES = [
+  'README.md',
+  ...readdirSync(join(root, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+];
+
+export const read = (path: string) => readFileSync(join(root, path), 'utf8');
+export const prose = (page: string) => read(page).replace(FENCED, '');
+
+export function codeBlocks(page: string, ...languages: string[]) {
+  return [...read(page).matchAll(FENCED)].flatMap(([, language, code]) => (languages.includes(language) ? code : []));
+}
