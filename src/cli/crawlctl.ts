@@ -31,6 +31,7 @@ import { register as stats } from './commands/stats.js';
 import { register as status } from './commands/status.js';
 import { register as test } from './commands/test.js';
 import { register as unpause } from './commands/unpause.js';
+import { register as worker } from './commands/worker.js';
 import { configureProgram, runProgram } from './run-program.js';
 
 // Every command is loaded at each start, so a command imports its heavy parts inside its action.
@@ -55,6 +56,7 @@ const commands: ((program: Command) => void)[] = [
   speed,
   accept,
   serve,
+  worker,
   batch,
   recrawl,
   search,

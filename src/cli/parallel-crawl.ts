@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { Command } from 'commander';
 import { openWorkspace } from '../app/open-workspace.js';
 import { isScrapaiCheckout } from '../app/run/spider-source.js';
+import { CLUSTER_VARIABLE, requireClusterUrl } from '../model/cluster.js';
 import { projectsDir, type Workspace } from '../model/workspace.js';
 import { openStore, openStoreIfPresent } from '../store/open-store.js';
 import { addRunFlags, interpretFlags, type RunFlags } from './run-flags.js';
@@ -43,10 +44,14 @@ async function run(project: string, spiders: string[], flags: RunFlags): Promise
   const names = [...spiders, ...listed.flat()];
   keepHeapSmall();
   const workspace = await openWorkspace(flags.home, defaultHome());
+  // The variable may come from the workspace's .env.
+  const defaultCluster = process.env[CLUSTER_VARIABLE] || undefined;
+  const options = { ...request.options, ...(flags.cluster === true && { cluster: requireClusterUrl(process.env) }) };
   const starts = !manner.dryRun && mayHaveSpiders(workspace, project, flags);
   const store = starts ? openStore(workspace) : openStoreIfPresent(workspace);
   try {
-    await runFleet(workspace, store, { ...request, project, names: names.length > 0 ? names : undefined }, manner);
+    const whole = { ...request, options, defaultCluster, project, names: names.length > 0 ? names : undefined };
+    await runFleet(workspace, store, whole, manner);
   } finally {
     store.close();
   }

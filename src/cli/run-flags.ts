@@ -2,12 +2,15 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { RunRequest } from '../app/run/run-request.js';
 import { flagOf, parseCount, parseSettings } from '../fleet/policy/run-settings.js';
+import { CLUSTER_VARIABLE, parseClusterAddress } from '../model/cluster.js';
 import { parseDuration } from '../model/duration.js';
 import type { RunOptions } from '../model/runs.js';
 import { UserError } from '../model/user-error.js';
 import type { RunManner } from './run-fleet.js';
 
-export interface RunFlags extends RunOptions, RunManner {
+export interface RunFlags extends Omit<RunOptions, 'cluster'>, RunManner {
+  /** True is the flag without a URL. */
+  cluster?: string | boolean;
   home?: string;
   argFile?: string[];
   resume?: boolean;
@@ -42,6 +45,10 @@ export function addRunFlags(program: Command): Command {
     .option('--memory <size>', 'size as if this much memory were available, such as 8G')
     .option('--per-host <n>', 'at most this many spiders of one host at a time')
     .option('--delay <duration>', 'between starts (default: 0)')
+    .optionsGroup('Where:')
+    .option('--cluster [url]', `on the workers of this PostgreSQL database (default: ${CLUSTER_VARIABLE})`)
+    .option('--no-cluster', 'on this machine, whatever the environment or a resumed run says')
+    .option('--worker-wait <duration>', 'give up after this long without a worker (default: 1m)')
     .optionsGroup('Limits and failures:')
     .option('--timeout <duration>', 'per attempt; 0 is none (default: 8h)')
     .option('--stall-timeout <duration>', 'stop a job whose page count stands still (default: 30m)')
@@ -74,10 +81,12 @@ export function addRunFlags(program: Command): Command {
 
 /** Checks every value, so that a slip is reported before any file is read or made. */
 export function interpretFlags(flags: RunFlags): { request: Omit<RunRequest, 'project'>; manner: RunManner } {
-  const { home: _home, argFile: _argFile, lineBuffer: _lineBuffer, ...rest } = flags;
+  const { home: _home, argFile: _argFile, lineBuffer: _lineBuffer, cluster, ...rest } = flags;
   const { resume, resumeFailed, resumeWithin, run, limit, dryRun, json, yes, quiet, progress, eta, bar, ...options } =
     rest;
   parseSettings(options, flagOf);
+  if (typeof cluster === 'string') parseClusterAddress(cluster);
+  if (options.workerWait !== undefined) parseDuration(options.workerWait, '--worker-wait');
   if (options.exec?.trim() === '') throw new UserError("--exec: the command is empty; write it like 'scrapy crawl {}'");
   if (/^\+?-?$/.test(options.joblog ?? 'none')) throw new UserError('--joblog: name a file, such as logs/news.joblog');
   if (options.joblog !== undefined)
@@ -94,7 +103,7 @@ export function interpretFlags(flags: RunFlags): { request: Omit<RunRequest, 'pr
   const withinSeconds = resumeWithin === undefined ? undefined : parseDuration(resumeWithin, '--resume-within');
   return {
     request: {
-      options,
+      options: cluster === undefined || cluster === true ? options : { ...options, cluster },
       resume: resumes ? { failed: resumeFailed ?? false, withinSeconds, run } : undefined,
       limit: limit === undefined ? undefined : parseCount(limit, '--limit'),
     },

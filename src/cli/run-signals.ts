@@ -7,34 +7,45 @@ type Stoppable = Pick<LiveRun, 'interrupt' | 'kill'>;
 
 /** npm and `timeout` deliver one signal twice, to the process and to its group. */
 const ECHO_MS = 25;
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
-/**
- * The first SIGINT or SIGTERM stops the run gracefully, and the second kills its jobs. A hang-up only ends the bars.
- * Returns the function that takes the handlers off again.
- */
-export function handleSignals(run: Promise<Stoppable>, display: RunDisplay): () => void {
+export interface StopActions {
+  first(signal: NodeJS.Signals): void;
+  again(): void;
+}
+
+/** Returns the function that takes the handlers off again. */
+export function onStopSignals(signals: readonly NodeJS.Signals[], { first, again }: StopActions): () => void {
   let firstAt: number | undefined;
-  const whenLive = (act: (live: Stoppable) => void): void => void run.then(act, () => {});
   const stop = (signal: NodeJS.Signals): void => {
     if (firstAt === undefined) {
       firstAt = performance.now();
-      whenLive((live) => live.interrupt(signal));
-      display.say(
-        [`Stopping: the spiders get time to save. ${signal === 'SIGINT' ? 'Ctrl-C' : signal} again kills them.`],
-        'stderr',
-      );
-    } else if (performance.now() - firstAt > ECHO_MS) {
-      whenLive((live) => live.kill());
-      display.say(['Killing the spiders.'], 'stderr');
+      first(signal);
+    } else if (signal !== 'SIGHUP' && performance.now() - firstAt > ECHO_MS) {
+      again();
     }
   };
-  for (const signal of STOP_SIGNALS) process.on(signal, stop);
-  process.on('SIGHUP', () => display.hideProgress());
+  for (const signal of signals) process.on(signal, stop);
   outliveTerminal();
   return () => {
-    for (const signal of STOP_SIGNALS) process.off(signal, stop);
+    for (const signal of signals) process.off(signal, stop);
   };
+}
+
+/** The first SIGINT or SIGTERM stops the run gracefully, and the second kills its jobs. A hang-up only ends the bars. */
+export function handleSignals(run: Promise<Stoppable>, display: RunDisplay): () => void {
+  const whenLive = (act: (live: Stoppable) => void): void => void run.then(act, () => {});
+  process.on('SIGHUP', () => display.hideProgress());
+  return onStopSignals(['SIGINT', 'SIGTERM'], {
+    first(signal): void {
+      whenLive((live) => live.interrupt(signal));
+      const again = `${signal === 'SIGINT' ? 'Ctrl-C' : signal} again kills them`;
+      display.say([`Stopping: the spiders get time to save. ${again}.`], 'stderr');
+    },
+    again(): void {
+      whenLive((live) => live.kill());
+      display.say(['Killing the spiders.'], 'stderr');
+    },
+  });
 }
 
 /** As it exits, Node restores the terminal's modes, and aborts if that has hung up. It passes over closed descriptors. */

@@ -1,20 +1,12 @@
-import type { CrawlCounts } from '../model/crawl-counts.js';
 import type { JobProgress, JobResult, Ruling } from '../model/jobs.js';
 import { errorMessage } from '../model/user-error.js';
-import type { RowFacts } from './job-log.js';
 import type { JobOutput } from './job-output.js';
-import type { FleetJob, JobExit, LaunchedJob, Launcher } from './launcher.js';
+import type { AttemptEnd, FleetJob, JobExit, LaunchedJob, Launcher } from './launcher.js';
 import { breachOf, type JobLimits } from './policy/job-limits.js';
 import { judge } from './policy/verdict.js';
 
 /** A longer timer would fire at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
-export interface AttemptEnd extends RowFacts {
-  readonly result: JobResult;
-  /** What a Scrapy child logged at its end. */
-  readonly loggedCounts?: CrawlCounts | null;
-}
 
 /** One try at one spider, from its launch to its verdict. */
 export class Attempt {
@@ -26,7 +18,9 @@ export class Attempt {
   cancelledFor: Ruling | null = null;
   readonly #output: JobOutput;
   readonly #limits: JobLimits;
-  readonly #began = performance.now();
+  #began = performance.now();
+  #isRemote = false;
+  #relayed: JobProgress | null = null;
   #launched: LaunchedJob | undefined;
   #stoppedFor: Ruling | null = null;
   #killWithinMs = Number.POSITIVE_INFINITY;
@@ -47,12 +41,17 @@ export class Attempt {
   }
 
   get activeSeconds(): number {
+    if (this.#isRemote) return this.#relayed?.seconds ?? 0;
     return ((this.#pausedAt ?? performance.now()) - this.#began - this.#pausedMs) / 1000;
   }
 
   /** Never rejects: a job that cannot be launched has failed like any other. */
   async run(launcher: Launcher): Promise<AttemptEnd> {
     const startedAt = Date.now();
+    this.#isRemote = launcher.isRemote === true;
+    this.#began = performance.now();
+    this.#pausedMs = 0;
+    if (this.#pausedAt !== null) this.#pausedAt = this.#began;
     // Limits are checked a few times a second anyway; this makes a short timeout exact.
     const timeoutMs = Math.min(this.job.timeoutSeconds * 1000 + 2, LONGEST_TIMER_MS);
     const timer = setTimeout(() => this.enforceLimits(), this.job.timeoutSeconds > 0 ? timeoutMs : LONGEST_TIMER_MS);
@@ -61,21 +60,16 @@ export class Attempt {
     );
     clearTimeout(timer);
     this.#output.close();
+    if ('result' in exit) return { ...exit, result: { ...exit.result, attempts: this.number } };
     const loggedCounts = this.#output.scrapy?.ending(this.job.incremental)?.counts;
-    return {
-      result: this.#resultOf(exit),
-      loggedCounts,
-      startedAt,
-      stdoutBytes: this.#output.stdoutBytes,
-      host: exit.host,
-    };
+    return { result: this.#resultOf(exit), loggedCounts, startedAt, stdoutBytes: this.#output.stdoutBytes };
   }
 
   /** The first reason stands, whatever follows it. */
   stop(reason: Ruling, killWithinMs: number = Number.POSITIVE_INFINITY): void {
     if (!this.#launched?.exited) this.#stoppedFor ??= reason;
     this.#killWithinMs = Math.min(this.#killWithinMs, killWithinMs);
-    this.#launched?.stop(this.#killWithinMs);
+    this.#launched?.stop(this.#stoppedFor ?? reason, this.#killWithinMs);
   }
 
   cancel(reason: Ruling): void {
@@ -97,6 +91,7 @@ export class Attempt {
   }
 
   enforceLimits(): void {
+    if (this.#isRemote) return;
     const { pages, items } = this.#output;
     const { activeSeconds, memoryMb } = this;
     const count = (pages ?? 0) + (items ?? 0);
@@ -107,20 +102,21 @@ export class Attempt {
   }
 
   progress(): JobProgress {
+    const { pages, items, slowed } = this.#relayed ?? this.#output;
     return {
       spider: this.job.spider,
       state: this.#stoppedFor ? 'stopping' : this.#pausedAt === null ? 'running' : 'paused',
       attempt: this.number,
       seconds: this.activeSeconds,
-      pages: this.#output.pages,
-      items: this.#output.items,
+      pages,
+      items,
       memoryMb: this.memoryMb === null ? null : Math.ceil(this.memoryMb),
       pagesPerSecond: this.#pagesPerSecond ?? undefined,
-      slowed: this.#output.slowed,
+      slowed,
     };
   }
 
-  async #launchAndWait(launcher: Launcher): Promise<JobExit> {
+  async #launchAndWait(launcher: Launcher): Promise<JobExit | AttemptEnd> {
     const launched = await launcher.launch(this.job, {
       output: (stream, chunk) => this.#output.take(stream, chunk),
       report: (report) => this.#output.takeReport(report),
@@ -128,12 +124,16 @@ export class Attempt {
         this.memoryMb = megabytes;
         this.peakMemoryMb = Math.max(this.peakMemoryMb ?? 0, Math.ceil(megabytes));
       },
+      relay: (progress) => {
+        this.#relayed = progress;
+        this.memoryMb = progress.memoryMb;
+      },
     });
     this.#launched = launched;
     // Whatever was asked while it was being launched.
     if (this.#pagesPerSecond !== null) launched.control({ type: 'speed', pagesPerSecond: this.#pagesPerSecond });
     if (this.#pausedAt !== null) launched.control({ type: 'pause' });
-    if (this.#stoppedFor) launched.stop(this.#killWithinMs);
+    if (this.#stoppedFor) launched.stop(this.#stoppedFor, this.#killWithinMs);
     return launched.ended;
   }
 

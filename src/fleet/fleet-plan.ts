@@ -1,8 +1,7 @@
 import type { JobResult } from '../model/jobs.js';
-import type { AttemptEnd } from './attempt.js';
 import type { FleetEvent } from './fleet-events.js';
 import type { JobOutput } from './job-output.js';
-import type { FleetJob, Launcher } from './launcher.js';
+import type { AttemptEnd, FleetJob, Launcher } from './launcher.js';
 import type { Ledger } from './ledger.js';
 import type { Capacity } from './policy/admission.js';
 import type { ParsedSettings } from './policy/run-settings.js';

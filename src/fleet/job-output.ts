@@ -10,19 +10,19 @@ import type { SpiderLog } from './spider-log.js';
 const LONGEST_QUOTE = 200;
 
 /** Takes whole lines. A promise asks for no more until it resolves. */
-export type LineSink = (stream: OutputStream, lines: string) => Promise<void> | undefined;
+export type LineSink = (stream: OutputStream, lines: string, bytes: Buffer) => Promise<void> | undefined;
 
 /** Takes in all that one attempt says: logs it, shows it, and keeps what bears on the verdict. */
 export class JobOutput {
   stdoutBytes = 0;
   readonly scrapy: ScrapyLog | null;
-  readonly #log: SpiderLog;
+  readonly #log: SpiderLog | null;
   readonly #show: LineSink;
   readonly #splitters = { stdout: new LineSplitter(), stderr: new LineSplitter() };
   readonly #latest = { stdout: '', stderr: '' };
   #report: CrawlReport | null = null;
 
-  constructor(log: SpiderLog, show: LineSink, source: 'builtin' | 'command') {
+  constructor(log: SpiderLog | null, show: LineSink, source: 'builtin' | 'command') {
     this.#log = log;
     this.#show = show;
     this.scrapy = source === 'command' ? new ScrapyLog() : null;
@@ -62,15 +62,15 @@ export class JobOutput {
 
   close(): void {
     for (const stream of ['stdout', 'stderr'] as const) void this.#pass(stream, this.#splitters[stream].flush());
-    this.#log.close();
+    this.#log?.close();
   }
 
   #pass(stream: OutputStream, lines: Buffer | null): Promise<void> | undefined {
     if (!lines) return undefined;
-    this.#log.append(lines);
+    this.#log?.append(lines);
     const text = lines.toString();
     if (/\S/.test(text)) this.#latest[stream] = text;
     this.scrapy?.read(text);
-    return this.#show(stream, text);
+    return this.#show(stream, text, lines);
   }
 }

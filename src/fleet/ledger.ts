@@ -1,7 +1,6 @@
 import type { JobProgress, JobResult } from '../model/jobs.js';
 import type { Steering } from '../model/runs.js';
-import type { AttemptEnd } from './attempt.js';
-import type { FleetJob } from './launcher.js';
+import type { AttemptEnd, FleetJob } from './launcher.js';
 
 /** `later`: a dead run's copy of the spider may still be running. `busy`: the record cannot be written just now. */
 export type Claim = 'granted' | 'not-admitted' | 'later' | 'busy' | 'already-running' | 'already-done';
@@ -9,6 +8,7 @@ export type Claim = 'granted' | 'not-admitted' | 'later' | 'busy' | 'already-run
 export interface Heartbeat {
   readonly running: readonly JobProgress[];
   readonly paused: boolean;
+  readonly slots: number;
   readonly etaSeconds: number | null;
   /** Free memory beyond the machine's reserve. */
   readonly spareMb: number;

@@ -4,6 +4,7 @@ import type { JobProcess, ProcessSpec } from '../machine/job-process.js';
 import type { MachineGauge } from '../machine/machine-gauge.js';
 import type { ProcessKeeper } from '../machine/process-keeper.js';
 import { CRAWLER_NODE_FLAGS, type CrawlControl, type CrawlOrder, type CrawlReport } from '../model/crawl-messages.js';
+import type { StopPolicy } from '../model/stop-policy.js';
 import type { FleetJob, JobObserver, LaunchedJob, Launcher, OutputStream } from './launcher.js';
 import { LineSplitter } from './line-splitter.js';
 import type { MachineLoad } from './policy/admission.js';
@@ -17,6 +18,8 @@ export interface LocalLauncherOptions {
   readonly memoryCapMb: number | null;
   readonly measuresCpu: boolean;
   orderFor(job: FleetJob): Promise<CrawlOrder>;
+  /** For jobs that do not all end by the keeper's own policy. */
+  stopPolicyFor?(job: FleetJob): StopPolicy;
 }
 
 /** Runs each job as a child process of this one. */
@@ -35,6 +38,7 @@ export class LocalLauncher implements Launcher {
       job.command === null
         ? { file: process.execPath, args: [...CRAWLER_NODE_FLAGS, builtProgram('crawler')], cwd, env, converses: true }
         : { file: '/bin/sh', args: ['-c', job.command], cwd, env, converses: false },
+      this.#options.stopPolicyFor?.(job),
     );
     const [stdout, stderr, reports] = child.outputs;
     forwardOutput(stdout, 'stdout', observer);
@@ -51,7 +55,7 @@ export class LocalLauncher implements Launcher {
       get exited(): boolean {
         return child.exited;
       },
-      stop: (killWithinMs) => child.stop(killWithinMs),
+      stop: (_reason, killWithinMs) => child.stop(killWithinMs),
       control(control): void {
         if (order) tell(control);
         else if (control.type !== 'speed') child.freeze(control.type === 'pause');

@@ -1,3 +1,4 @@
+import type { Ruling } from '../model/jobs.js';
 import type { Attempt } from './attempt.js';
 import type { FleetJob } from './launcher.js';
 import {
@@ -12,6 +13,9 @@ import {
   spareMemoryMb,
 } from './policy/admission.js';
 
+export const EVICTED: Ruling = { outcome: 'interrupted', reason: 'halted', detail: 'stopped to free memory' };
+/** The kernel will not wait for a whole grace period. */
+export const EVICTION_GRACE_MS = 5000;
 /** After a job had to make way, nothing starts until another one ends or this long has passed. */
 const CALM_AFTER_EVICTION_MS = 60_000;
 
@@ -36,6 +40,10 @@ export class RunningJobs {
 
   get size(): number {
     return this.#attempts.size;
+  }
+
+  get slots(): number {
+    return Math.min(this.#capacity.slots, this.#load.slots ?? Number.POSITIVE_INFINITY);
   }
 
   get availableMb(): number {
@@ -73,17 +81,21 @@ export class RunningJobs {
   }
 
   admission(job: FleetJob, others: number): Admission {
+    return this.admissionOf(this.#needOf(job), others);
+  }
+
+  admissionOf(need: MemoryNeed, others: number): Admission {
     const running = this.size;
     if (running > 0 && performance.now() < this.#calmAt) return 'no-memory';
     const growthMb = this.#capacity.mode === 'auto' ? this.#sumOf(expectedGrowthMb) : 0;
     const imminentMb = this.#sumOf(imminentGrowthMb);
     const occupancy = { running, others, unmeasured: this.#unmeasured, growthMb, imminentMb };
-    return admit(this.#needOf(job), occupancy, this.#capacity, this.#load);
+    return admit(need, occupancy, this.#capacity, this.#load);
   }
 
   /** Under real pressure, the youngest job, which has the least to lose. One at a time, and never the last. */
   chooseEviction(): Attempt | null {
-    if (this.#evicted || !isUnderPressure(this.#load)) return null;
+    if (this.#evicted || this.#capacity.mode === 'cluster' || !isUnderPressure(this.#load)) return null;
     const attempts = this.all();
     const youngest = attempts.at(-1);
     if (!youngest || attempts.length < 2 || attempts.some((attempt) => attempt.stoppedFor)) return null;

@@ -1,11 +1,11 @@
 import { type JobResult, type Ruling, resultWithoutAttempt } from '../model/jobs.js';
 import type { Steering } from '../model/runs.js';
 import { errorMessage } from '../model/user-error.js';
-import { Attempt, type AttemptEnd } from './attempt.js';
+import { Attempt } from './attempt.js';
 import type { FleetProgress } from './fleet-events.js';
 import type { FleetEnding, FleetPlan, FleetSurroundings } from './fleet-plan.js';
 import { FleetResults } from './fleet-results.js';
-import type { FleetJob } from './launcher.js';
+import type { AttemptEnd, FleetJob } from './launcher.js';
 import type { MachineLoad } from './policy/admission.js';
 import {
   CANCELLED,
@@ -18,7 +18,7 @@ import {
 import { JobQueue } from './policy/job-queue.js';
 import { OperatorHolds } from './policy/operator-holds.js';
 import { retryDelayAfter } from './policy/retry.js';
-import { RunningJobs } from './running-jobs.js';
+import { EVICTED, EVICTION_GRACE_MS, RunningJobs } from './running-jobs.js';
 import { Wakeup } from './wakeup.js';
 
 const MEASURE_MS = 250;
@@ -26,9 +26,6 @@ const MEASURE_MS = 250;
 const RAMP_MEASURE_MS = 100;
 const HEARTBEAT_MS = 1000;
 const SURVIVOR_RECHECK_MS = 100;
-/** The kernel will not wait for a whole grace period. */
-const EVICTION_GRACE_MS = 5000;
-const EVICTED: Ruling = { outcome: 'interrupted', reason: 'halted', detail: 'stopped to free memory' };
 const SKIP_DETAILS = { 'already-running': 'another run is running it', 'already-done': 'another run has finished it' };
 
 /** Runs a fleet to its end: starts what may start, watches what runs, and settles what ends. */
@@ -113,7 +110,8 @@ export class Supervisor {
     this.#nextHeartbeatAt = performance.now() + HEARTBEAT_MS;
     const { running, etaSeconds } = this.progress();
     const { paused, pausedSpiders: held } = this.#holds;
-    this.#world.ledger.heartbeat({ running, etaSeconds, spareMb: this.#running.spareMb, paused, held });
+    const { slots, spareMb } = this.#running;
+    this.#world.ledger.heartbeat({ running, etaSeconds, slots, spareMb, paused, held });
   }
 
   #steer(request: Steering): void {
@@ -135,9 +133,13 @@ export class Supervisor {
   }
 
   #startJobs(): void {
-    const isEligible = (job: FleetJob): boolean => this.#holds.mayStart(job.spider) && this.#running.hostsHaveRoom(job);
     for (let now = performance.now(); now >= this.#nextStartAt; now = performance.now()) {
-      const job = this.#queue.next(now, isEligible);
+      const fits = this.#world.launcher.openings?.();
+      if (fits === null) return;
+      const job = this.#queue.next(
+        now,
+        (next) => this.#holds.mayStart(next.spider) && this.#running.hostsHaveRoom(next) && (fits?.(next) ?? true),
+      );
       if (!job || !this.#admits(job, 0)) return;
       const number = (this.#setbacks.get(job)?.attemptsUsed ?? 0) + 1;
       const claim = this.#world.ledger.claim(job, number, (others) => this.#admits(job, others));

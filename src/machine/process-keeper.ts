@@ -35,9 +35,9 @@ export class ProcessKeeper {
     this.#watchdog = startWatchdog(folder, this.supervisor);
   }
 
-  spawn(spec: ProcessSpec): JobProcess {
+  spawn(spec: ProcessSpec, policy: StopPolicy = this.#surroundings.policy): JobProcess {
     this.#spawned += 1;
-    return new JobProcess(spec, `${this.supervisor}.${this.#spawned}`, this.#surroundings);
+    return new JobProcess(spec, `${this.supervisor}.${this.#spawned}`, { ...this.#surroundings, policy });
   }
 
   snapshot(): ProcessEntry[] {

@@ -25,6 +25,8 @@ export interface CrawlOrder {
   readonly limit: number | null;
   /** Fetch this list into the project's page store, in place of the definition's own URLs. */
   readonly list?: ListOrder | undefined;
+  /** On a worker: keep the crawl in this folder, and leave its checks and publishing to the submitter. */
+  readonly workerFolder?: string;
 }
 
 export type CrawlControl =

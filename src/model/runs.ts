@@ -1,3 +1,4 @@
+import type { WorkerFacts } from './cluster.js';
 import type { JobResult } from './jobs.js';
 import type { RunSettings } from './project.js';
 
@@ -14,6 +15,9 @@ export interface RunOptions extends RunSettings {
   /** An absolute path, with `+` in front to append. */
   joblog?: string;
   tagstring?: string;
+  /** A PostgreSQL URL, which is stored without its password; false is this machine. */
+  cluster?: string | false;
+  workerWait?: string;
   fresh?: boolean;
   /** Its jobs work on lists of URLs. */
   lists?: boolean;
@@ -25,7 +29,7 @@ export function jobLogPathOf(options: RunOptions): string | undefined {
   return options.joblog?.replace(/^\+/, '');
 }
 
-export type SizeLimit = 'cpu' | 'memory' | 'minimum' | 'maximum' | 'option';
+export type SizeLimit = 'cpu' | 'memory' | 'minimum' | 'maximum' | 'option' | 'workers';
 
 /** The document of `--dry-run --json`. */
 export interface RunPlanReport {
@@ -44,6 +48,8 @@ export interface RunPlanReport {
   readonly settled: readonly Pick<JobResult, 'spider' | 'outcome' | 'reason' | 'detail'>[];
   /** The run that this one continues. */
   readonly resumes: string | null;
+  /** Under `--cluster`. */
+  readonly workers?: readonly WorkerFacts[];
 }
 
 /** The document of `--json`. */

@@ -8,7 +8,7 @@ import { appendMissingItems, copyItems } from '../../dataset/item-lines.js';
 import { withDataset } from '../../dataset/open-dataset.js';
 import { completePublishing, draftFile } from '../../dataset/publish.js';
 import { holdDetail } from '../../dataset/safety-checks.js';
-import type { AttemptEnd } from '../../fleet/attempt.js';
+import type { AttemptEnd } from '../../fleet/launcher.js';
 import type { CrawlReport } from '../../model/crawl-messages.js';
 import type { SafetyChecks } from '../../model/definition.js';
 import type { JobResult } from '../../model/jobs.js';

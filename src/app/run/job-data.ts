@@ -1,5 +1,11 @@
-import type { AttemptEnd } from '../../fleet/attempt.js';
-import type { FleetJob, JobObserver, LaunchedJob, Launcher } from '../../fleet/launcher.js';
+import {
+  type AttemptEnd,
+  type FleetJob,
+  type JobObserver,
+  type LaunchedJob,
+  type Launcher,
+  NO_EXIT,
+} from '../../fleet/launcher.js';
 import type { CrawlOrder } from '../../model/crawl-messages.js';
 import type { JobResult } from '../../model/jobs.js';
 import { explainStorageFault } from '../../model/storage-fault.js';
@@ -11,7 +17,7 @@ import type { OpenRun } from './open-run.js';
 import type { RunPlan } from './plan-run.js';
 
 const ALREADY_OVER: LaunchedJob = {
-  ended: Promise.resolve({ exitCode: 0, signal: null, startError: null }),
+  ended: Promise.resolve({ ...NO_EXIT, exitCode: 0 }),
   exited: true,
   stop(): void {},
   control(): void {},
@@ -49,7 +55,7 @@ export class JobData {
   /** The launcher, with `{output}` made ready before each command that writes to it. */
   preparing(launcher: Launcher): Launcher {
     const launch = async (job: FleetJob, observer: JobObserver): Promise<LaunchedJob> => {
-      const published = job.writesOutput && (await import('./command-output.js')).prepareOutput(this.#placeOf(job));
+      const published = job.writesOutput && (await import('./command-output.js')).prepareOutput(this.placeOf(job));
       if (!published) return launcher.launch(job, observer);
       observer.report(published);
       return ALREADY_OVER;
@@ -69,7 +75,7 @@ export class JobData {
   }
 
   async #publish(job: FleetJob, end: AttemptEnd): Promise<JobResult> {
-    const place = this.#placeOf(job);
+    const place = this.placeOf(job);
     try {
       const { spiders, config, definitionOf } = this.#plan.source.loaded;
       const isDefined = spiders.some(({ name }) => name === job.spider);
@@ -81,7 +87,7 @@ export class JobData {
     }
   }
 
-  #placeOf({ spider, incremental }: FleetJob): OutputPlace {
+  placeOf({ spider, incremental }: FleetJob): OutputPlace {
     const { project, id, trial } = this.#run.row;
     const folder = spiderDataDir(this.#workspace, project, spider);
     return {

@@ -50,6 +50,7 @@ export function makeJob({ name, seq }: Member, sources: JobSources): FleetJob {
     spider: name,
     seq,
     command: template === null ? null : renderCommand(template, values),
+    template,
     loggedCommand: loggedCommand(template ?? BUILTIN_TEMPLATE, values),
     writesOutput,
     cloudflare,

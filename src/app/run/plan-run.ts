@@ -1,9 +1,10 @@
 import type { FleetPlan, SettledJob } from '../../fleet/fleet-plan.js';
 import type { FleetJob } from '../../fleet/launcher.js';
 import type { Capacity } from '../../fleet/policy/admission.js';
-import { type Sizing, sizeFleet } from '../../fleet/policy/budget.js';
+import { modeOf, type Sizing, sizeFleet, sizeForCluster } from '../../fleet/policy/budget.js';
 import type { ParsedSettings } from '../../fleet/policy/run-settings.js';
 import { MachineGauge } from '../../machine/machine-gauge.js';
+import { parseClusterAddress } from '../../model/cluster.js';
 import { type Ruling, resultWithoutAttempt } from '../../model/jobs.js';
 import { checkedName } from '../../model/names.js';
 import type { Budget } from '../../model/project.js';
@@ -21,6 +22,7 @@ import { scheduleWarnings, whyNotDue } from './due-spiders.js';
 import { type EarlierRun, findEarlierRun, selectionOf } from './earlier-run.js';
 import { faultOf, type JobSources, makeJob } from './job-maker.js';
 import { pausesFor } from './paused-spiders.js';
+import type { ClusterPlan } from './plan-cluster.js';
 import type { RunRequest } from './run-request.js';
 import {
   activeNames,
@@ -46,6 +48,8 @@ export interface RunPlan {
   readonly doneSince: number;
   readonly source: SpiderSource;
   readonly fleet: FleetPlan;
+  /** Null is this machine. */
+  readonly cluster: ClusterPlan | null;
   /** What an earlier run or a job log has settled, and what `--due` leaves out. They keep their record. */
   readonly skipped: readonly SettledJob[];
   /** Members of a resumed run that the project no longer has. */
@@ -108,19 +112,26 @@ export async function planRun(
     // What a resumed run had taken on was due then.
     return notDue && !job ? notDue(name) : null;
   });
-  const { sizing, capacity, machine } = await sizeFor(jobs, settings, budget);
+  // With nothing to run, as at most ticks of --due, an absent cluster is no fault.
+  const url = options.cluster ?? request.defaultCluster;
+  const cluster =
+    url && jobs.length > 0
+      ? await (await import('./plan-cluster.js')).planCluster(workspace, request, options, url)
+      : null;
+  const { sizing, capacity, machine } = await sizeFor(jobs, settings, budget, cluster);
   const cloudflare = jobs.filter((job) => job.cloudflare).length;
   const kept = new Set(everyone.map(({ name }) => name));
   const neverStarted = (member: Member): boolean => !member.earlier || member.earlier.outcome === 'not-started';
   return {
     request,
     project,
-    options,
+    options: url ? { ...options, cluster: parseClusterAddress(url).publicUrl } : options,
     selection,
     resumed,
     doneSince: resumed?.startedAt ?? earlier.liveSince ?? askedAt,
     source,
     fleet: { jobs, settled, capacity, settings },
+    cluster,
     skipped,
     retired: earlierJobs.map((job) => job.spider).filter((spider) => !kept.has(spider)),
     fresh: new Set(members.filter((m) => given.fresh || (stored.fresh && neverStarted(m))).map(({ name }) => name)),
@@ -149,6 +160,7 @@ export async function planRun(
         detail,
       })),
       resumes: resumed?.id ?? null,
+      ...(cluster && { workers: cluster.workers }),
     },
   };
 }
@@ -200,14 +212,16 @@ async function sizeFor(
   jobs: readonly FleetJob[],
   settings: ParsedSettings,
   budget: Budget,
+  cluster: ClusterPlan | null,
 ): Promise<{ sizing: Sizing; capacity: Capacity; machine: { cores: number; availableMb: number } }> {
   const gauge = new MachineGauge();
   const availableMb = Math.floor(settings.memory ?? (await gauge.memory()).availableMb);
   const machine = { cores: settings.cores ?? gauge.cores, availableMb };
   const cloudflare = jobs.filter((job) => job.cloudflare).length;
   const sizing = sizeFleet({ cloudflare, regular: jobs.length - cloudflare }, machine, budget, settings.jobs);
-  const { kind } = settings.jobs;
-  const mode = kind === 'formula' || kind === 'auto' ? kind : 'fixed';
-  const capacity = { mode, slots: sizing.jobs, formulaSlots: sizing.formulaJobs, cores: gauge.cores, budget } as const;
-  return { sizing, capacity, machine };
+  const mode = modeOf(settings.jobs);
+  const capacity = { mode, slots: sizing.jobs, formulaSlots: sizing.formulaJobs, cores: gauge.cores, budget };
+  if (!cluster) return { sizing, capacity, machine };
+  const shared = sizeForCluster(sizing, settings.jobs, cluster.slots);
+  return { sizing: shared.sizing, capacity: { ...capacity, mode: 'cluster', slots: shared.ceiling }, machine };
 }

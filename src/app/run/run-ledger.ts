@@ -1,6 +1,5 @@
-import type { AttemptEnd } from '../../fleet/attempt.js';
 import { formatRow } from '../../fleet/job-log.js';
-import type { FleetJob } from '../../fleet/launcher.js';
+import type { AttemptEnd, FleetJob } from '../../fleet/launcher.js';
 import type { Claim, Heartbeat, Ledger } from '../../fleet/ledger.js';
 import type { JobResult } from '../../model/jobs.js';
 import type { Steering } from '../../model/runs.js';
@@ -26,6 +25,8 @@ export class RunLedger implements Ledger {
   readonly #doneSince: number;
   /** A slot of a schedule is spent by a failure too, so that two schedulers do not both fire it. */
   readonly #doneBy: 'lastOkAt' | 'lastEndedAt';
+  /** A job on a worker takes nothing from this machine's budget. */
+  readonly #runsHere: boolean;
   readonly #listener: BacklogListener;
   readonly #backlog: WriteBacklog;
   readonly #recovery: SurvivorRecovery;
@@ -38,6 +39,7 @@ export class RunLedger implements Ledger {
     this.#run = run;
     this.#doneSince = plan.doneSince;
     this.#doneBy = plan.request.options?.due ? 'lastEndedAt' : 'lastOkAt';
+    this.#runsHere = plan.cluster === null;
     this.#listener = listener;
     this.#backlog = new WriteBacklog(store, listener);
     const freeSpiders = (supervisor: string): void => this.#backlog.add(() => releaseAllClaims(store, supervisor));
@@ -57,7 +59,7 @@ export class RunLedger implements Ledger {
       if (!trial && (standingOf(store, project, spider)?.[this.#doneBy] ?? 0) > this.#doneSince) return 'already-done';
       if (!admits(others.filter((other) => other.holdsSlot).length)) return 'not-admitted';
 
-      putClaim(store, { project, spider, run: id, supervisor, holdsSlot: 1 });
+      putClaim(store, { project, spider, run: id, supervisor, holdsSlot: this.#runsHere ? 1 : 0 });
       const log = workspacePath(this.#workspace, spiderLogFile(this.#run.logDir, spider));
       updateJob(store, id, spider, { ...UNJUDGED, state: 'running', attempts: attempt, startedAt: Date.now(), log });
       return 'granted';
@@ -91,10 +93,10 @@ export class RunLedger implements Ledger {
   }
 
   heartbeat(beat: Heartbeat): void {
-    const { running, paused, held } = beat;
+    const { running, paused, held, slots } = beat;
     const { id } = this.#run.row;
     this.#backlog.attempt(() => {
-      updateRun(this.#store, id, { seenAt: Date.now(), paused: paused ? 1 : 0 });
+      updateRun(this.#store, id, { seenAt: Date.now(), paused: paused ? 1 : 0, slots });
       this.#telemetry.record(this.#store, id, beat);
       if (held.length > 0 || this.#hadHeldJobs) markHeldJobs(this.#store, id, held);
       this.#hadHeldJobs = held.length > 0;

@@ -17,6 +17,8 @@ export interface RunRequest {
   /** Absent for the project's active spiders. */
   readonly names?: readonly string[] | undefined;
   readonly options?: RunOptions;
+  /** The cluster to use unless the options, or those of a resumed run, say where to run. */
+  readonly defaultCluster?: string | undefined;
   readonly resume?: ResumeRequest | undefined;
   /** Makes the run a trial, whose crawls stop at this many items and are not published. */
   readonly limit?: number | undefined;

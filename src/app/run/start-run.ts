@@ -1,11 +1,10 @@
 import type { FleetEvent, FleetProgress } from '../../fleet/fleet-events.js';
 import { JobOutput, type LineSink } from '../../fleet/job-output.js';
 import type { FleetJob } from '../../fleet/launcher.js';
-import { LocalLauncher } from '../../fleet/local-launcher.js';
 import { closingForFault, closingForSignal } from '../../fleet/policy/closing.js';
+import { stopPolicyOf } from '../../fleet/policy/run-settings.js';
 import { SpiderLog } from '../../fleet/spider-log.js';
 import { Supervisor } from '../../fleet/supervisor.js';
-import { MachineGauge } from '../../machine/machine-gauge.js';
 import { ProcessKeeper } from '../../machine/process-keeper.js';
 import type { JobResult } from '../../model/jobs.js';
 import type { RunReport } from '../../model/runs.js';
@@ -15,6 +14,7 @@ import type { Store } from '../../store/store.js';
 import { afterRun } from './after-run.js';
 import { JobData } from './job-data.js';
 import { openRun } from './open-run.js';
+import { placeHere } from './placement.js';
 import type { RunPlan } from './plan-run.js';
 import { RunLedger } from './run-ledger.js';
 import { openRunLog } from './run-log.js';
@@ -44,9 +44,7 @@ export async function startRun(
   plan: RunPlan,
   listener: RunListener,
 ): Promise<LiveRun> {
-  const { grace, termseq, keepDescendants } = plan.fleet.settings;
-  const steps = termseq ?? [{ signal: 'SIGTERM', waitMs: grace * 1000 }];
-  const keeper = new ProcessKeeper(runtimeDir(workspace), { steps, keepDescendants });
+  const keeper = new ProcessKeeper(runtimeDir(workspace), stopPolicyOf(plan.fleet.settings));
   try {
     return await supervise(workspace, store, plan, listener, keeper);
   } catch (error) {
@@ -69,6 +67,7 @@ async function supervise(
   const emit = (event: FleetEvent): void => {
     runLog.record(event);
     listener.event(event);
+    placement.recorded?.(event);
   };
   const notice = (message: string): void => emit({ type: 'notice', message });
 
@@ -79,42 +78,42 @@ async function supervise(
     errors.add(`${message}. The crawls went on, but their logs have gaps`);
     notice(`Logs are being lost: ${message}.`);
   }
-  function recordFault(error: unknown): void {
-    const message = errorMessage(error);
+  function giveUp(message: string, lead = 'Stopping'): void {
     if (errors.has(message)) return;
     errors.add(message);
-    notice(`Stopping, because the run cannot be recorded: ${message}.`);
+    notice(`${lead}: ${message}.`);
     supervisor.close(closingForFault(message));
   }
 
   const data = new JobData(workspace, plan, run);
-  const launcher = new LocalLauncher({
-    keeper,
-    gauge: new MachineGauge(),
-    cwd: workspace.home,
-    env: { ...process.env, ...plan.source.env },
-    memoryCapMb: plan.fleet.settings.memory,
-    measuresCpu: plan.fleet.capacity.mode === 'auto',
-    orderFor: (job) => data.orderFor(job),
-  });
+  const { cluster } = plan;
+  const placement = cluster
+    ? await (await import('./place-on-cluster.js')).placeOnCluster(workspace, { ...plan, cluster }, data, {
+        notice,
+        giveUp,
+      })
+    : placeHere(workspace, plan, data, keeper);
+  const { launcher } = placement;
   const load = await launcher.measure();
   const ledger = new RunLedger(workspace, store, run, plan, {
     locked: (error) => notice(`No job starts while ${errorMessage(error)}.`),
-    fault: recordFault,
+    fault: (error) => giveUp(errorMessage(error), 'Stopping, because the run cannot be recorded'),
   });
   const outputFor = (job: FleetJob): JobOutput => {
     const log = new SpiderLog(spiderLogFile(run.logDir, job.spider), logFault);
     return new JobOutput(log, listener.linesOf(job), job.command === null ? 'builtin' : 'command');
   };
   const conclude = data.conclude.bind(data);
-  const surroundings = { launcher: data.preparing(launcher), ledger, outputFor, conclude, emit };
+  const surroundings = { launcher, ledger, outputFor, conclude, emit };
   const supervisor = new Supervisor(plan.fleet, surroundings, load);
 
   async function finish(): Promise<RunReport> {
     const { order: _order, settled: _settled, ...planned } = plan.report;
     runLog.logger.info({ run: run.row.id, ...planned }, 'run-started');
+    placement.start?.();
     const { status, exitStatus, results } = await supervisor.run();
     await ledger.close({ status, exitStatus, endedAt: Date.now() });
+    await placement.close?.();
     await keeper.close();
     const report: RunReport = {
       run: run.row.id,

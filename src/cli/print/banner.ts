@@ -1,7 +1,9 @@
 import type { RunPlan } from '../../app/run/plan-run.js';
 import { autoWouldHelp } from '../../fleet/policy/budget.js';
+import type { WorkerFacts } from '../../model/cluster.js';
 import { formatDuration } from '../../model/duration.js';
 import { withoutPasswords } from '../../model/printable.js';
+import { VERSION } from '../../model/version.js';
 import { counted, grouped, listed, localTime } from '../../model/wording.js';
 import { causeOf } from './run-wording.js';
 
@@ -10,7 +12,7 @@ export function labelled(label: string, text: string): string {
 }
 
 export function bannerLines(plan: RunPlan): string[] {
-  const { report, options, source, fleet, request, sizing } = plan;
+  const { report, options, source, fleet, request, sizing, cluster } = plan;
   const { total, cloudflare, regular } = report.spiders;
   const command = options.exec ?? (options.builtin ? null : (source.loaded.config.command ?? source.scrapaiCommand));
   const invalid = fleet.settled.filter(({ result }) => result.reason === 'invalid').map(({ job }) => job.spider);
@@ -28,10 +30,14 @@ export function bannerLines(plan: RunPlan): string[] {
     ['Spiders', `${total} (${cloudflare} CF + ${regular} regular)`],
     ['Not due', notDue > 0 && grouped(notDue)],
     ['Invalid', invalid.length > 0 && listed(invalid)],
+    ['Cluster', cluster && `${cluster.address.label}, ${workersNote(cluster.workers)}`],
     ['Parallel', parallelNote(plan)],
     ['Timeout', timeout],
     ['Trial', request.limit !== undefined && `at most ${counted(request.limit, 'item')} each; nothing is published`],
-    ['Tip', autoWouldHelp(sizing, total) && 'polite spiders mostly wait, so -j auto would run many more at once'],
+    [
+      'Tip',
+      !cluster && autoWouldHelp(sizing, total) && 'polite spiders mostly wait, so -j auto would run many more at once',
+    ],
   ];
   return rows.flatMap(([label, text]) => (text ? labelled(label, text) : []));
 }
@@ -39,6 +45,12 @@ export function bannerLines(plan: RunPlan): string[] {
 /** A PostgreSQL URL may carry its password anywhere, so only the server and the database are shown. */
 function withoutSecrets(from: string): string {
   return from.replace(/:\/\/.*@/s, '://').replace(/\?.*/s, '');
+}
+
+function workersNote(workers: readonly WorkerFacts[]): string {
+  if (workers.length === 0) return 'no worker yet';
+  const names = workers.map(({ name, version }) => (version === VERSION ? name : `${name} (version ${version})`));
+  return `${counted(workers.length, 'worker')}: ${listed(names)}`;
 }
 
 function parallelNote({ report, fleet }: RunPlan): string {
@@ -51,6 +63,7 @@ function parallelNote({ report, fleet }: RunPlan): string {
     minimum: `the minimum (${counted(report.cores, 'core')}, ${memory})`,
     maximum: `the maximum (${counted(report.cores, 'core')}, ${memory})`,
     option: 'set by the jobs option',
+    workers: "set by the workers' slots",
   };
   return `${counted(report.jobs, 'job')}, ${why[report.limitedBy]}`;
 }

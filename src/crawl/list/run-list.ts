@@ -12,7 +12,7 @@ import { errorMessage, UserError } from '../../model/user-error.js';
 import { counted } from '../../model/wording.js';
 import { planStart } from '../checkpoint-plan.js';
 import { CrawlSession } from '../crawl-session.js';
-import type { CrawlResult } from '../run-order.js';
+import type { CrawlResult } from '../finish-crawl.js';
 import type { SupervisorLink } from '../supervisor-link.js';
 import { ListErrand } from './list-errand.js';
 import { TRUSTED_SOURCE } from './list-page.js';

@@ -7,8 +7,8 @@ const SETTLING_SECONDS = 60;
 const ROOM_TO_GROW = 1.5;
 
 export interface Capacity {
-  /** `fixed` is the operator's own number, which other runs do not count against. */
-  readonly mode: 'formula' | 'fixed' | 'auto';
+  /** `fixed` is the operator's own number, which other runs do not count against. In a `cluster`, workers watch their own memory. */
+  readonly mode: 'formula' | 'fixed' | 'auto' | 'cluster';
   readonly slots: number;
   /** What `auto` runs whatever the CPU is doing, so that it is never slower than the default. */
   readonly formulaSlots: number;
@@ -20,6 +20,8 @@ export interface MachineLoad {
   readonly totalMb: number;
   readonly availableMb: number;
   readonly idleCores: number;
+  /** A cluster's slots, which come and go with its workers. */
+  readonly slots?: number;
 }
 
 export interface MemoryNeed {
@@ -45,6 +47,7 @@ export type Admission = 'start' | 'no-slot' | 'no-memory' | 'no-cpu';
 export function admit(need: MemoryNeed, occupancy: Occupancy, capacity: Capacity, load: MachineLoad): Admission {
   const { running, others, unmeasured, growthMb, imminentMb } = occupancy;
   if (running === 0) return 'start';
+  if (capacity.mode === 'cluster') return running < capacity.slots ? 'start' : 'no-slot';
   const counted = capacity.mode === 'fixed' ? running : running + others;
   if ((capacity.mode === 'auto' ? running : counted) >= capacity.slots) return 'no-slot';
   if (load.availableMb - imminentMb - need.expectedMb < 2 * criticalMb(load)) return 'no-memory';

@@ -12,7 +12,7 @@ export const DEFAULT_BUDGET: Budget = {
 
 /** Under `-j auto`: well past what polite spiders can use of a core, and within the usual limit on open files. */
 const AUTO_JOBS_PER_CORE = 32;
-const MOST_AUTO_JOBS = 500;
+export const MOST_AUTO_JOBS = 500;
 
 export type JobsChoice =
   | { readonly kind: 'formula' | 'auto' | 'all' }
@@ -35,6 +35,10 @@ export interface Sizing {
   readonly formulaJobs: number;
   /** How many spiders the memory alone would allow. */
   readonly memoryJobs: number;
+}
+
+export function modeOf({ kind }: JobsChoice): 'formula' | 'auto' | 'fixed' {
+  return kind === 'formula' || kind === 'auto' ? kind : 'fixed';
 }
 
 export function sizeFleet(mix: FleetMix, machine: MachineSize, budget: Budget, choice: JobsChoice): Sizing {
@@ -71,6 +75,12 @@ function chosenJobs(choice: JobsChoice, total: number, cores: number, formulaJob
     case 'cores-plus':
       return cores + choice.value;
   }
+}
+
+/** On a cluster the workers' slots set the size, and a number given with `-j` is a ceiling. */
+export function sizeForCluster(local: Sizing, choice: JobsChoice, slots: number): { sizing: Sizing; ceiling: number } {
+  const ceiling = modeOf(choice) === 'fixed' ? local.jobs : Number.POSITIVE_INFINITY;
+  return { sizing: ceiling <= slots ? local : { ...local, jobs: slots, limitedBy: 'workers' }, ceiling };
 }
 
 /** Whether both the fleet and the memory are at least three times what the formula lets run. */

@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import { parseDuration } from '../../model/duration.js';
 import type { RunSettings } from '../../model/project.js';
-import type { StopStep } from '../../model/stop-policy.js';
+import type { StopPolicy, StopStep } from '../../model/stop-policy.js';
 import { UserError } from '../../model/user-error.js';
 import type { JobsChoice } from './budget.js';
 import { type HaltRule, parseHaltRule } from './halt.js';
@@ -62,6 +62,10 @@ const PARSERS: { [Key in keyof ParsedSettings]: (typed: string, label: string) =
 export function parseSettings(typed: RunSettings, labelOf: (key: string) => string): Partial<ParsedSettings> {
   const present = (Object.keys(PARSERS) as (keyof ParsedSettings)[]).filter((key) => typed[key] !== undefined);
   return Object.fromEntries(present.map((key) => [key, PARSERS[key](String(typed[key]).trim(), labelOf(key))]));
+}
+
+export function stopPolicyOf({ grace, termseq, keepDescendants }: ParsedSettings): StopPolicy {
+  return { steps: termseq ?? [{ signal: 'SIGTERM', waitMs: grace * 1000 }], keepDescendants };
 }
 
 export function flagOf(key: string): string {

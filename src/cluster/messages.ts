@@ -1,0 +1,63 @@
+// What a submitter and a worker say to each other. Both run the same version, so none of this is a lasting format.
+import type { AttemptEnd } from '../fleet/launcher.js';
+import type { MachineLoad, MemoryNeed } from '../fleet/policy/admission.js';
+import type { WorkerFacts } from '../model/cluster.js';
+import type { CrawlCounts } from '../model/crawl-counts.js';
+import type { CrawlOrder } from '../model/crawl-messages.js';
+import type { JobProgress, Ruling } from '../model/jobs.js';
+import type { StopPolicy } from '../model/stop-policy.js';
+
+/** All that a worker needs to run one attempt, except the spider's state, which is a parcel. */
+export interface Assignment {
+  readonly project: string;
+  readonly spider: string;
+  readonly run: string;
+  readonly work: { readonly template: string } | Pick<CrawlOrder, 'definition' | 'fresh' | 'limit'>;
+  readonly cloudflare: boolean;
+  readonly incremental: boolean;
+  readonly memory: MemoryNeed;
+  readonly timeoutSeconds: number;
+  readonly stallSeconds: number;
+  readonly maxMemoryMb: number;
+  readonly stopPolicy: StopPolicy;
+}
+
+/** A job that goes on from its own checkpoint must not discard it. */
+export function continuing(assignment: Assignment): Assignment {
+  return 'template' in assignment.work ? assignment : { ...assignment, work: { ...assignment.work, fresh: false } };
+}
+
+/** A file that waits in the database, in compressed chunks: a spider's state, or a command's output. */
+export interface Parcel {
+  readonly name: string;
+  readonly chunks: number;
+}
+
+/** The name of the state that a job began with. Any other parcel comes from a worker. */
+export const SUBMITTED_PARCEL = 'submitted';
+
+/** The whole of what the submitter wants now, so that a worker that takes over needs no history. */
+export interface Control {
+  readonly stop: { readonly reason: Ruling; readonly killWithinMs: number | null } | null;
+  readonly paused: boolean;
+  readonly pagesPerSecond: number | null;
+}
+
+export const NO_CONTROL: Control = { stop: null, paused: false, pagesPerSecond: null };
+
+/** Submitters are told one of these and a spider's name. Workers are told the name of a queue, or the id of a job to steer. */
+export type News = 'output' | 'change';
+
+/** A job's return value, which only the holder of its lock can set. */
+export interface Completion {
+  readonly end: AttemptEnd;
+  readonly parcel: Parcel | null;
+  /** Of a built-in crawl that reached its end, and awaits its checks. */
+  readonly counts: CrawlCounts | null;
+}
+
+export interface Heartbeat extends WorkerFacts {
+  readonly load: MachineLoad;
+  /** By job id. */
+  readonly jobs: Readonly<Record<string, JobProgress>>;
+}

@@ -1,0 +1,120 @@
+// Which worker may run what, and how long things may take.
+
+import type { FleetJob } from '../fleet/launcher.js';
+import type { MachineLoad } from '../fleet/policy/admission.js';
+import type { WorkerFacts } from '../model/cluster.js';
+import { isValidName } from '../model/names.js';
+import { counted, listed } from '../model/wording.js';
+import type { Assignment, Heartbeat } from './messages.js';
+
+/** Each kind has a queue, so that a worker never takes a job that it cannot run. */
+export const JOB_KINDS = ['browser-command', 'browser', 'command', 'crawl'] as const;
+export type JobKind = (typeof JOB_KINDS)[number];
+
+const FIRST_SNAPSHOT_SECONDS = 10;
+const SNAPSHOT_BYTES_PER_SECOND = 20_000;
+
+function kindOf(cloudflare: boolean, isCommand: boolean): JobKind {
+  if (cloudflare) return isCommand ? 'browser-command' : 'browser';
+  return isCommand ? 'command' : 'crawl';
+}
+
+export function kindOfAssignment({ cloudflare, work }: Assignment): JobKind {
+  return kindOf(cloudflare, 'template' in work);
+}
+
+export function kindOfJob({ cloudflare, command }: FleetJob): JobKind {
+  return kindOf(cloudflare, command !== null);
+}
+
+/** Null for a job that is not what its queue promises, such as a command among the crawls. */
+export function assignmentIn(data: string, kind: JobKind): Assignment | null {
+  try {
+    const assignment: Assignment = JSON.parse(data);
+    const isNamed = isValidName(assignment.project) && isValidName(assignment.spider);
+    return isNamed && kindOfAssignment(assignment) === kind ? assignment : null;
+  } catch {
+    return null;
+  }
+}
+
+export function needsBrowser(kind: JobKind): boolean {
+  return kind.startsWith('browser');
+}
+
+/** A spider's state and its definition are in the formats of one version, so versions share no queue. */
+export function queueNameOf(kind: JobKind, version: string): string {
+  return `${kind}@${version}`;
+}
+
+export function versionOfQueue(queue: string): string {
+  return queue.slice(queue.indexOf('@') + 1);
+}
+
+export function slotsFor(worker: WorkerFacts, kind: JobKind): number {
+  if (worker.draining || (kind.endsWith('command') && !worker.runsCommands)) return 0;
+  return needsBrowser(kind) ? worker.browserSlots : worker.slots;
+}
+
+/** Every worker takes plain crawls, so without a kind this is the size of the cluster. */
+export function clusterSlots(workers: readonly WorkerFacts[], version: string, kind: JobKind = 'crawl'): number {
+  return workers.reduce((sum, worker) => sum + (worker.version === version ? slotsFor(worker, kind) : 0), 0);
+}
+
+/** The workers as one machine. The jobs that a draining worker still has keep their slots. */
+export function clusterLoad(workers: readonly Heartbeat[], version: string): Required<MachineLoad> {
+  const ours = workers.filter((worker) => worker.version === version);
+  const sum = (part: (worker: Heartbeat) => number): number => ours.reduce((total, worker) => total + part(worker), 0);
+  return {
+    totalMb: sum(({ load }) => load.totalMb),
+    availableMb: sum(({ load }) => load.availableMb),
+    idleCores: 0,
+    slots: sum(({ draining, jobs, slots }) => (draining ? Object.keys(jobs).length : slots)),
+  };
+}
+
+/** Why nothing can run, with the remedy, or null. A worker that drains may still be finishing our jobs. */
+export function lackOfWorkers(workers: readonly WorkerFacts[], version: string): string | null {
+  if (workers.some((worker) => worker.version === version)) return null;
+  if (workers.length === 0) return 'no worker is connected; start one with crawlctl worker --cluster URL';
+  const theirs = listed([...new Set(workers.map((worker) => worker.version))]);
+  const subject = `${counted(workers.length, 'worker')} ${workers.length === 1 ? 'has' : 'have'}`;
+  return `${subject} version ${theirs}, and this is ${version}; install the same version everywhere`;
+}
+
+/** Why jobs of one kind cannot run although others can, or null. */
+export function lackOfKind(workers: readonly WorkerFacts[], version: string, kind: JobKind): string | null {
+  if (clusterSlots(workers, version) === 0 || clusterSlots(workers, version, kind) > 0) return null;
+  if (kind === 'command') return 'no worker runs commands; start one with --allow-exec';
+  if (kind === 'browser') return 'no worker has Chromium; install it on one, and restart that worker';
+  return 'no worker both has Chromium and runs commands; install Chromium on one, and start it with --allow-exec';
+}
+
+export interface LockTiming {
+  readonly lockMs: number;
+  readonly renewEveryMs: number;
+  /** Without a renewal for this long, the child is stopped. With `killWithinMs`, it is gone before the lock expires. */
+  readonly doubtAfterMs: number;
+  readonly killWithinMs: number;
+  readonly stallCheckEveryMs: number;
+  /** After an outage, the other workers get this long to renew their locks before we call any of their jobs stalled. */
+  readonly amnestyMs: number;
+}
+
+export function lockTiming(lockSeconds: number): LockTiming {
+  const lockMs = Math.round(lockSeconds * 1000);
+  const share = (part: number): number => Math.round(lockMs * part);
+  return {
+    lockMs,
+    renewEveryMs: share(1 / 10),
+    doubtAfterMs: share(3 / 4),
+    killWithinMs: share(1 / 6),
+    stallCheckEveryMs: share(1 / 6),
+    amnestyMs: share(1 / 2),
+  };
+}
+
+/** A snapshot is the spider's whole state, so a large one is sent seldom. */
+export function secondsToNextSnapshot(lastBytes: number): number {
+  return Math.max(FIRST_SNAPSHOT_SECONDS, lastBytes / SNAPSHOT_BYTES_PER_SECOND);
+}

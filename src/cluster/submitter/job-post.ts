@@ -1,0 +1,127 @@
+import { createHash, randomUUID } from 'node:crypto';
+import type { JobObserver } from '../../fleet/launcher.js';
+import { UserError } from '../../model/user-error.js';
+import { VERSION } from '../../model/version.js';
+import type { ClusterDatabase } from '../database/cluster-database.js';
+import type { JobQueues, JobStanding } from '../database/job-queues.js';
+import {
+  addMailbox,
+  type Mailbox,
+  type MailboxLabel,
+  mailboxesOfSpider,
+  mailboxOf,
+  setControl,
+  setParcel,
+} from '../database/mailboxes.js';
+import { type OutputPlace, outputAfter } from '../database/output-pieces.js';
+import { fetchParcel, sendParcel } from '../database/parcels.js';
+import { type Assignment, type Control, type Parcel, SUBMITTED_PARCEL } from '../messages.js';
+import { kindOfAssignment, queueNameOf } from '../policy.js';
+import type { Cargo } from './cargo.js';
+
+export interface PostOffice {
+  readonly database: ClusterDatabase;
+  readonly queues: JobQueues;
+  /** Tells our jobs from those of other workspaces. */
+  readonly workspace: string;
+}
+
+/** One spider's traffic with the cluster's database. Each call waits out an outage, until `signal` aborts. */
+export class JobPost {
+  readonly #office: PostOffice;
+  readonly #cargo: Cargo;
+  readonly #signal: AbortSignal;
+  readonly #read = new Map<string, OutputPlace>();
+
+  constructor(office: PostOffice, cargo: Cargo, signal: AbortSignal) {
+    this.#office = office;
+    this.#cargo = cargo;
+    this.#signal = signal;
+  }
+
+  /** The label that a job submitted now would bear. */
+  newLabel(): MailboxLabel {
+    const { assignment } = this.#cargo;
+    const { project, spider, run } = assignment;
+    const work = JSON.stringify({ ...assignment.work, fresh: undefined });
+    return {
+      job: randomUUID(),
+      queue: queueNameOf(kindOfAssignment(assignment), VERSION),
+      workspace: this.#office.workspace,
+      project,
+      spider,
+      run,
+      history: this.#cargo.history(),
+      work: createHash('sha256').update(work).digest('hex'),
+    };
+  }
+
+  /** False if another job has the spider. */
+  async submit(label: MailboxLabel, assignment: Assignment): Promise<boolean> {
+    const { database, queues } = this.#office;
+    await this.#persist(() => addMailbox(database, label));
+    try {
+      if (await this.#cargo.pack()) {
+        const route = { database, job: label.job, signal: this.#signal };
+        const parcel = await sendParcel(route, SUBMITTED_PARCEL, this.#cargo.file);
+        await this.#persist(() => setParcel(database, label.job, 0, parcel));
+      }
+    } finally {
+      this.#cargo.tidy();
+    }
+    const added = await this.#persist(() => queues.add(label.queue, label.job, assignment));
+    if (added) await database.notify('parallel_crawl_workers', label.queue);
+    return added;
+  }
+
+  /** Of every workspace. */
+  earlierMailboxes(): Promise<Mailbox[]> {
+    const { project, spider } = this.#cargo.assignment;
+    return this.#persist(() => mailboxesOfSpider(this.#office.database, project, spider));
+  }
+
+  mailbox({ job }: MailboxLabel): Promise<Mailbox | undefined> {
+    return this.#persist(() => mailboxOf(this.#office.database, job));
+  }
+
+  standing({ queue, job }: MailboxLabel): Promise<JobStanding> {
+    return this.#persist(() => this.#office.queues.standingOf(queue, job));
+  }
+
+  withdraw({ queue, job }: MailboxLabel): Promise<boolean> {
+    return this.#persist(() => this.#office.queues.withdraw(queue, job));
+  }
+
+  async tell({ job }: MailboxLabel, control: Control): Promise<void> {
+    await this.#persist(() => setControl(this.#office.database, job, control));
+    await this.#office.database.notify('parallel_crawl_workers', job);
+  }
+
+  /** Passes on some of the lines that have come, and says whether there were any. */
+  async relayOutput({ job }: MailboxLabel, observer: JobObserver): Promise<boolean> {
+    const read = this.#read.get(job) ?? { turn: 0, seq: 0 };
+    const pieces = await this.#persist(() => outputAfter(this.#office.database, job, read));
+    for (const { turn, seq, stream, bytes } of pieces) {
+      await observer.output(stream, bytes);
+      this.#read.set(job, { turn, seq });
+    }
+    return pieces.length > 0;
+  }
+
+  /** Brings a worker's parcel into the workspace. */
+  async collect({ job, history }: MailboxLabel, parcel: Parcel): Promise<void> {
+    try {
+      await fetchParcel({ database: this.#office.database, job, signal: this.#signal }, parcel, this.#cargo.file);
+      if (history !== this.#cargo.history()) {
+        throw new UserError("the spider's data in this workspace changed while a worker ran it; run it again");
+      }
+      await this.#cargo.unpack();
+    } finally {
+      this.#cargo.tidy();
+    }
+  }
+
+  #persist<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.#office.database.persist(work, this.#signal);
+  }
+}

@@ -1,0 +1,33 @@
+// What becomes of a job that a dead or interrupted submitter left in the cluster.
+import type { JobStanding } from '../database/job-queues.js';
+import type { MailboxLabel } from '../database/mailboxes.js';
+import { versionOfQueue } from '../policy.js';
+
+/** What a run takes over. A resume from a job log is a new run that continues others. */
+export interface Inheritance {
+  readonly ofAnyRun: boolean;
+  readonly failures: boolean;
+}
+
+/**
+ * `adopt` follows it to its end. `salvage` stops it and continues from its checkpoint, as on one machine.
+ * `drop` stops it and keeps nothing. `yield` leaves the spider to it, and `ignore` runs regardless of it.
+ */
+export type Succession = 'adopt' | 'salvage' | 'drop' | 'yield' | 'ignore';
+
+export interface Successor {
+  readonly label: MailboxLabel;
+  readonly trial: boolean;
+  readonly fresh: boolean;
+  readonly inherits: Inheritance;
+}
+
+export function succession(earlier: MailboxLabel, standing: JobStanding, successor: Successor): Succession {
+  const { label, trial, fresh, inherits } = successor;
+  const isLive = standing.state === 'waiting' || standing.state === 'active';
+  if (earlier.workspace !== label.workspace || trial) return isLive ? 'yield' : 'ignore';
+  if (earlier.history !== label.history || versionOfQueue(earlier.queue) !== versionOfQueue(label.queue)) return 'drop';
+  const isOurs = (earlier.run === label.run || inherits.ofAnyRun) && earlier.work === label.work && !fresh;
+  const failed = standing.state === 'completed' && standing.completion.end.result.outcome === 'failed';
+  return isOurs && (isLive || standing.state === 'completed') && (!failed || inherits.failures) ? 'adopt' : 'salvage';
+}

@@ -1,0 +1,177 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import type { FleetJob } from '../../fleet/launcher.js';
+import { LocalLauncher, type LocalLauncherOptions } from '../../fleet/local-launcher.js';
+import type { Capacity, MachineLoad } from '../../fleet/policy/admission.js';
+import { EVICTED, EVICTION_GRACE_MS, RunningJobs } from '../../fleet/running-jobs.js';
+import { Wakeup } from '../../fleet/wakeup.js';
+import type { WorkerFacts } from '../../model/cluster.js';
+import type { JobResult, Ruling } from '../../model/jobs.js';
+import { errorMessage } from '../../model/user-error.js';
+import type { Workspace } from '../../model/workspace.js';
+import type { ClusterDatabase } from '../database/cluster-database.js';
+import { JobQueues, type QueuedJob } from '../database/job-queues.js';
+import type { Heartbeat } from '../messages.js';
+import {
+  assignmentIn,
+  JOB_KINDS,
+  type JobKind,
+  type LockTiming,
+  needsBrowser,
+  queueNameOf,
+  slotsFor,
+} from '../policy.js';
+import { Presence } from './presence.js';
+import { Shift } from './shift.js';
+
+const WATCH_MS = 250;
+const SHUT_DOWN: Ruling = { outcome: 'interrupted', reason: 'signal', detail: 'it was shut down' };
+const HAND_BACK_GRACE_MS = 5000;
+/** A job that cannot be handed back by then restarts like a dead worker's. */
+const HAND_BACK_MS = 30_000;
+
+export interface WorkerSetup {
+  readonly facts: WorkerFacts;
+  readonly capacity: Capacity;
+  readonly timing: LockTiming;
+  readonly workspace: Workspace;
+  readonly scratchDir: string;
+  readonly children: Omit<LocalLauncherOptions, 'orderFor' | 'stopPolicyFor'>;
+  say(line: string): void;
+  /** The result is null for a job that was lost to another worker. */
+  ended(name: string, result: JobResult | null): void;
+}
+
+/** Takes jobs from the cluster while this machine has room for them. */
+export class ClusterWorker {
+  readonly #database: ClusterDatabase;
+  readonly #queues: JobQueues;
+  readonly #setup: WorkerSetup;
+  readonly #launcher: LocalLauncher;
+  readonly #presence: Presence;
+  readonly #running: RunningJobs;
+  readonly #shifts = new Map<FleetJob, Shift>();
+  readonly #wakeup = new Wakeup();
+  /** In the order to try them. A kind that had a job goes to the back, so that none starves the others. */
+  readonly #mayHaveWork = new Set<JobKind>();
+  #facts: WorkerFacts;
+  #load: MachineLoad = { totalMb: 0, availableMb: 0, idleCores: 0 };
+  #isHandingBack = false;
+
+  constructor(database: ClusterDatabase, setup: WorkerSetup) {
+    this.#database = database;
+    this.#queues = new JobQueues(database);
+    this.#setup = setup;
+    this.#facts = setup.facts;
+    this.#running = new RunningJobs(setup.capacity, 0, this.#load);
+    const shiftOf = (job: FleetJob): Shift => this.#shifts.get(job) as Shift;
+    this.#launcher = new LocalLauncher({
+      ...setup.children,
+      orderFor: async (job) => shiftOf(job).bench.order(setup.workspace),
+      stopPolicyFor: (job) => shiftOf(job).assignment.stopPolicy,
+    });
+    this.#presence = new Presence(database, this.#queues, setup.timing, {
+      say: setup.say,
+      heartbeat: () => this.#heartbeat(),
+      steer: (id, control) => [...this.#shifts.values()].find((shift) => shift.id === id)?.steer(control),
+      work: (queue) => {
+        for (const kind of JOB_KINDS) if (!queue || queue === this.#queueOf(kind)) this.#mayHaveWork.add(kind);
+        this.#wakeup.wake();
+      },
+    });
+  }
+
+  async join(): Promise<void> {
+    await this.#watch();
+    await this.#presence.arrive();
+  }
+
+  /** Resolves once it has been drained. */
+  async run(): Promise<void> {
+    const watch = (): void => void this.#watch().catch((error) => this.#setup.say(`warning: ${errorMessage(error)}`));
+    const watching = setInterval(watch, WATCH_MS);
+    while (!this.#facts.draining || this.#shifts.size > 0) {
+      if (!(await this.#takeJob())) await this.#wakeup.waitAtMost(WATCH_MS);
+    }
+    clearInterval(watching);
+    await this.#presence.leave();
+  }
+
+  /** Takes no more jobs, and says how many it still has. */
+  drain(): number {
+    this.#facts = { ...this.#facts, draining: true };
+    this.#presence.refresh();
+    this.#wakeup.wake();
+    return this.#shifts.size;
+  }
+
+  /** After `drain`: stops its jobs, for other workers to continue. */
+  handBack(): void {
+    this.#isHandingBack = true;
+    for (const shift of this.#shifts.values()) this.#handBack(shift);
+  }
+
+  #handBack(shift: Shift): void {
+    shift.attempt.stop(SHUT_DOWN, HAND_BACK_GRACE_MS);
+    setTimeout(() => shift.giveUp(), HAND_BACK_MS).unref();
+  }
+
+  async #takeJob(): Promise<boolean> {
+    const kind = [...this.#mayHaveWork].find((candidate) => this.#hasRoomFor(candidate));
+    if (!kind) return false;
+    this.#mayHaveWork.delete(kind);
+    // Presence reports an outage, and has us try again after it.
+    const queued = await this.#queues.take(this.#queueOf(kind), randomUUID(), this.#setup.timing).catch(() => {});
+    if (!queued) return true;
+    this.#mayHaveWork.add(kind);
+    this.#begin(queued, kind);
+    return true;
+  }
+
+  #hasRoomFor(kind: JobKind): boolean {
+    const browser = needsBrowser(kind);
+    const taken = [...this.#shifts.keys()].filter((job) => job.cloudflare || !browser).length;
+    const { cloudflareMb, regularMb } = this.#setup.capacity.budget;
+    const need = { expectedMb: browser ? cloudflareMb : regularMb, recorded: false };
+    return taken < slotsFor(this.#facts, kind) && this.#running.admissionOf(need, 0) === 'start';
+  }
+
+  #begin(queued: QueuedJob, kind: JobKind): void {
+    const { scratchDir, timing, say, ended } = this.#setup;
+    const assignment = assignmentIn(queued.data, kind);
+    if (!assignment) {
+      say(`warning: passing over a job that does not belong in the queue ${this.#queueOf(kind)}`);
+      queued.moveToFailed(new Error('it does not belong in this queue'), queued.token ?? '', false).catch(() => {});
+      return;
+    }
+    const surroundings = { database: this.#database, launcher: this.#launcher, timing, worker: this.#facts.name };
+    const shift = new Shift(queued, assignment, join(scratchDir, randomUUID()), surroundings);
+    const name = `${assignment.project}/${assignment.spider}`;
+    this.#shifts.set(shift.attempt.job, shift);
+    this.#running.add(shift.attempt);
+    if (this.#isHandingBack) this.#handBack(shift);
+    say(`${name} started`);
+    void shift.run().then((result) => {
+      this.#shifts.delete(shift.attempt.job);
+      this.#running.remove(shift.attempt);
+      this.#wakeup.wake();
+      ended(name, result);
+    });
+  }
+
+  async #watch(): Promise<void> {
+    for (const shift of this.#shifts.values()) shift.watch();
+    this.#load = await this.#launcher.measure();
+    this.#running.measured(this.#load);
+    this.#running.chooseEviction()?.stop(EVICTED, EVICTION_GRACE_MS);
+  }
+
+  #heartbeat(): Heartbeat {
+    const jobs = [...this.#shifts.values()].map(({ id, attempt }) => [id, attempt.progress()]);
+    return { ...this.#facts, load: this.#load, jobs: Object.fromEntries(jobs) };
+  }
+
+  #queueOf(kind: JobKind): string {
+    return queueNameOf(kind, this.#facts.version);
+  }
+}

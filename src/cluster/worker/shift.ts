@@ -1,0 +1,164 @@
+import { UnrecoverableError } from 'bullmq';
+import { Attempt } from '../../fleet/attempt.js';
+import { JobOutput } from '../../fleet/job-output.js';
+import type { AttemptEnd, Launcher } from '../../fleet/launcher.js';
+import { type JobResult, type Ruling, resultWithoutAttempt } from '../../model/jobs.js';
+import { explainStorageFault } from '../../model/storage-fault.js';
+import { errorMessage } from '../../model/user-error.js';
+import type { ClusterDatabase } from '../database/cluster-database.js';
+import type { QueuedJob } from '../database/job-queues.js';
+import { setParcel, takeTurn } from '../database/mailboxes.js';
+import type { Route } from '../database/parcels.js';
+import type { Assignment, Completion, Control, News, Parcel } from '../messages.js';
+import { type LockTiming, secondsToNextSnapshot } from '../policy.js';
+import { Lease } from './lease.js';
+import { Outbox } from './outbox.js';
+import { Workbench } from './workbench.js';
+
+const CUT_OFF: Ruling = { outcome: 'interrupted', reason: 'crashed', detail: 'it was out of touch for too long' };
+
+export interface ShiftSurroundings {
+  readonly database: ClusterDatabase;
+  readonly launcher: Launcher;
+  readonly timing: LockTiming;
+  readonly worker: string;
+}
+
+/** One job's stay on this worker, from taking its lock to handing in its result. */
+export class Shift {
+  readonly id: string;
+  readonly assignment: Assignment;
+  readonly bench: Workbench;
+  readonly attempt: Attempt;
+  readonly #queued: QueuedJob;
+  readonly #world: ShiftSurroundings;
+  readonly #lost = new AbortController();
+  readonly #route: Route;
+  readonly #lease: Lease;
+  readonly #outbox: Outbox;
+  readonly #output: JobOutput;
+  #parcels = 0;
+  #snapshot: { dueAt: number; pages: number | null; sending: Promise<void> | null } | null = null;
+
+  constructor(queued: QueuedJob, assignment: Assignment, folder: string, surroundings: ShiftSurroundings) {
+    this.id = queued.id ?? '';
+    this.assignment = assignment;
+    this.#queued = queued;
+    this.#world = surroundings;
+    this.#route = { database: surroundings.database, job: this.id, signal: this.#lost.signal };
+    this.#lease = new Lease(queued, surroundings.timing, () => this.giveUp());
+    this.#outbox = new Outbox(this.#route, this.#turn, () => this.#announce('output'));
+    this.bench = new Workbench(assignment, folder);
+    const source = this.bench.job.command === null ? 'builtin' : 'command';
+    this.#output = new JobOutput(null, (stream, _lines, bytes) => this.#outbox.take(stream, bytes), source);
+    this.attempt = new Attempt(this.bench.job, 1, this.#output, assignment);
+  }
+
+  /** Never rejects. Null if the job stopped being ours, and nothing of it was handed in. */
+  async run(): Promise<JobResult | null> {
+    try {
+      return await this.#work();
+    } catch {
+      // Left to itself, its lock runs out and another worker takes it.
+      return null;
+    } finally {
+      this.#lease.end();
+      this.#lost.abort();
+      await this.#snapshot?.sending;
+      this.bench.clear();
+    }
+  }
+
+  steer({ stop, paused, pagesPerSecond }: Control): void {
+    if (stop) this.attempt.stop(stop.reason, stop.killWithinMs ?? undefined);
+    this.attempt.setPaused(paused);
+    this.attempt.setSpeed(pagesPerSecond);
+  }
+
+  /** Call a few times a second. It never waits for the database. */
+  watch(): void {
+    if (this.#lease.isInDoubt) this.attempt.stop(CUT_OFF, this.#world.timing.killWithinMs);
+    this.attempt.enforceLimits();
+    const snapshot = this.#snapshot;
+    const { pages } = this.#output;
+    if (!snapshot || performance.now() < snapshot.dueAt || pages === snapshot.pages) return;
+    Object.assign(snapshot, { pages, dueAt: Number.POSITIVE_INFINITY });
+    // A snapshot that fails only makes a restart begin further back.
+    const sent = this.#sendParcel().catch(() => null);
+    snapshot.sending = sent.then((parcel) => {
+      snapshot.dueAt = performance.now() + secondsToNextSnapshot(parcel?.bytes ?? 0) * 1000;
+      this.#announce('change');
+    });
+  }
+
+  /** Another worker may be running the spider already, so this one's child gets no time to save. */
+  giveUp(): void {
+    this.attempt.stop(CUT_OFF, 0);
+    this.#lost.abort();
+  }
+
+  get #turn(): number {
+    return this.#queued.attemptsStarted;
+  }
+
+  async #work(): Promise<JobResult | null> {
+    const { database, worker } = this.#world;
+    const token = this.#queued.token ?? '';
+    const mailbox = await this.#persist(() => takeTurn(database, this.id, this.#turn, worker));
+    if (!mailbox || this.#queued.deferredFailure) {
+      const why = this.#queued.deferredFailure ?? 'its mailbox is gone';
+      await this.#persist(() => this.#queued.moveToFailed(new UnrecoverableError(why), token, false));
+      this.#announce('change');
+      return null;
+    }
+    if (this.#turn > 1) this.#announce('change');
+    if (mailbox.control) this.steer(mailbox.control);
+
+    const completion = await this.#crawl(mailbox.parcel).catch((error) => this.#broken(error));
+    await this.#outbox.close();
+    await this.#persist(() => this.#lease.renew());
+    this.#lease.end();
+    const handedIn = JSON.stringify({ ...completion, end: { ...completion.end, host: worker } });
+    await this.#persist(() => this.#queued.moveToCompleted(handedIn, token, false));
+    this.#announce('change');
+    return completion.end.result;
+  }
+
+  async #crawl(state: Parcel | null): Promise<Completion> {
+    await this.bench.setUp(this.#route, state);
+    const dueAt = performance.now() + secondsToNextSnapshot(0) * 1000;
+    if (this.bench.isResumable) this.#snapshot = { dueAt, pages: 0, sending: null };
+    const end = await this.attempt.run(this.#world.launcher);
+    const sending = this.#snapshot?.sending;
+    this.#snapshot = null;
+    await sending;
+    // A job that has moved on must get no parcel from here.
+    if (this.#lease.isInDoubt) await this.#persist(() => this.#lease.renew());
+    const ending = this.#output.result;
+    return { end, parcel: await this.#sendParcel(), counts: ending && !ending.failure ? ending.counts : null };
+  }
+
+  async #sendParcel(): Promise<(Parcel & { bytes: number }) | null> {
+    this.#lost.signal.throwIfAborted();
+    this.#parcels += 1;
+    const parcel = await this.bench.send(this.#route, `${this.#turn}.${this.#parcels}`);
+    if (parcel) await this.#persist(() => setParcel(this.#world.database, this.id, this.#turn, parcel));
+    return parcel;
+  }
+
+  /** A fault of this worker, such as a full disk. */
+  #broken(error: unknown): Completion {
+    const detail = `on ${this.#world.worker}: ${errorMessage(explainStorageFault(error, "the worker's folder"))}`;
+    const result = resultWithoutAttempt(this.assignment.spider, { outcome: 'failed', reason: 'exit', detail });
+    const end: AttemptEnd = { result, startedAt: Date.now(), stdoutBytes: 0 };
+    return { end, parcel: null, counts: null };
+  }
+
+  #announce(news: News): void {
+    void this.#world.database.notify('parallel_crawl_submitters', `${news} ${this.assignment.spider}`);
+  }
+
+  #persist<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.#world.database.persist(work, this.#lost.signal);
+  }
+}

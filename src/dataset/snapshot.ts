@@ -1,0 +1,45 @@
+// A spider's state as one file, for crossing between machines.
+import { createHash } from 'node:crypto';
+import { mkdirSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import Database from 'better-sqlite3';
+import { type Dataset, datasetFile, openDataset } from './open-dataset.js';
+
+const PAGES_PER_STEP = 1000;
+
+/** Consistent even while a crawler writes. */
+export async function saveSnapshot(folder: string, file: string): Promise<void> {
+  removeSnapshot(file);
+  mkdirSync(dirname(file), { recursive: true });
+  const dataset = openDataset(folder);
+  try {
+    // Without an open read, each of the crawler's commits would start the copy again.
+    dataset.exec('BEGIN; SELECT 1 FROM crawls LIMIT 1');
+    await dataset.backup(file, { progress: () => PAGES_PER_STEP });
+  } finally {
+    dataset.close();
+  }
+}
+
+/** In one transaction, so that neither a crash nor a reader sees half of it. */
+export async function restoreSnapshot(file: string, folder: string): Promise<void> {
+  openDataset(folder).close();
+  const snapshot = new Database(file, { fileMustExist: true });
+  try {
+    await snapshot.backup(datasetFile(folder), { progress: () => PAGES_PER_STEP });
+  } finally {
+    snapshot.close();
+  }
+}
+
+export function removeSnapshot(file: string): void {
+  for (const suffix of ['', '-wal', '-shm', '-journal']) rmSync(`${file}${suffix}`, { force: true });
+}
+
+/** Changes with each crawl that is published, held or accepted, and not with a checkpoint. */
+export function historyDigest(dataset: Dataset): string {
+  const sql = `SELECT id, state, finished_at FROM crawls WHERE finished_at IS NOT NULL ORDER BY id`;
+  return createHash('sha256')
+    .update(JSON.stringify(dataset.prepare(sql).raw().all()))
+    .digest('hex');
+}
