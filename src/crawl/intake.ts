@@ -1,14 +1,12 @@
 import type { Checkpoint } from '../dataset/checkpoint.js';
 import type { NewPage, QueuedPage } from '../dataset/page.js';
 import type { Definition } from '../model/definition.js';
-import { type Exclusions, exclusionsOf } from './exclusions.js';
+import { Bounds } from './bounds.js';
 import { canonicalUrl } from './extract/canonical-url.js';
 import type { Link, Visit } from './extract/page-reader.js';
 import type { Frontier } from './frontier.js';
 import type { Ledger } from './ledger.js';
 import { RecentSet } from './recent-set.js';
-import { type Scope, scopeOf } from './scope.js';
-import { trapIn } from './traps.js';
 
 /** Most links of a page were on the pages before it, and this spares them the database. */
 const RECENT_LINKS = 4096;
@@ -22,8 +20,7 @@ export class Intake {
   readonly #checkpoint: Checkpoint;
   readonly #frontier: Frontier;
   readonly #ledger: Ledger;
-  readonly #inScope: Scope;
-  readonly #exclusionOf: Exclusions;
+  readonly #bounds: Bounds;
   readonly #maxDepth: number;
   readonly #recent = new RecentSet(RECENT_LINKS);
 
@@ -31,8 +28,7 @@ export class Intake {
     this.#checkpoint = checkpoint;
     this.#frontier = frontier;
     this.#ledger = ledger;
-    this.#inScope = scopeOf(definition);
-    this.#exclusionOf = exclusionsOf(definition);
+    this.#bounds = new Bounds(definition);
     this.#maxDepth = definition.settings?.DEPTH_LIMIT || Number.POSITIVE_INFINITY;
   }
 
@@ -40,7 +36,7 @@ export class Intake {
   addSeed({ url, visit }: Link, source: 'start' | 'template'): void {
     const parsed = new URL(url);
     const page = newPage(parsed, visit, { kind: 'page', source, depth: 0, referrer: null });
-    const exclusion = this.#exclusionOf(parsed);
+    const exclusion = this.#bounds.exclusionOf(parsed);
     if (exclusion === null) this.#admit(page, visit);
     else this.#checkpoint.ignore(page.identity, null, exclusion);
   }
@@ -72,8 +68,7 @@ export class Intake {
 
   /** Why the crawl may not go to this URL from that page, or null. */
   objectionTo(url: URL, from?: QueuedPage): string | null {
-    const isOwn = this.#inScope(url.hostname) || (from && new URL(from.url).hostname === url.hostname);
-    return isOwn ? (trapIn(url) ?? this.#exclusionOf(url)) : `${url.hostname} is not in allowed_domains`;
+    return this.#bounds.objectionTo(url, from?.url);
   }
 
   /** Call after the result of `from` is recorded, since a page may redirect to itself. */

@@ -6,13 +6,14 @@ const MAX_LINES = 50;
 const FIRST_PROGRESS_MS = 10_000;
 const MAX_PROGRESS_GAP_MS = 300_000;
 
-export function counted(count: number, noun: string): string {
+/** Ungrouped, like the other figures of these lines. */
+function plainCount(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function describeCounts({ pages, items, refused, failed }: CrawlCounts): string {
   const losses = [failed > 0 && `${failed} failed`, refused > 0 && `${refused} refused`].filter(Boolean);
-  return [counted(pages, 'page'), counted(items, 'item'), ...losses].join(', ');
+  return [plainCount(pages, 'page'), plainCount(items, 'item'), ...losses].join(', ');
 }
 
 export function describeChanges(changes: CrawlChanges): string {

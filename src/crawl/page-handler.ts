@@ -1,14 +1,16 @@
 import type { PageOutcome, QueuedPage } from '../dataset/page.js';
 import type { Definition } from '../model/definition.js';
 import { errorMessage } from '../model/user-error.js';
+import { webUrl, withoutLogin } from '../model/web-url.js';
 import { describeStatus } from './describe-status.js';
 import { canonicalUrl } from './extract/canonical-url.js';
-import type { Fields, Link, PageReader, PageReading, Visit } from './extract/page-reader.js';
+import type { Link, PageReader, PageReading, Visit } from './extract/page-reader.js';
 import type { FetchFailure, FetchResponse } from './fetch/fetcher.js';
 import type { Intake } from './intake.js';
 import type { PageMemory, Reading } from './page-memory.js';
 import { isPassingFault } from './politeness/retry.js';
-import { locationOf, MAX_REDIRECTS, metaRefreshOf, webUrl } from './redirects.js';
+import { MAX_REDIRECTS, redirectOf } from './redirects.js';
+import { stampedItem } from './stamped-item.js';
 import { soonWithinTimeLimit } from './time-limit.js';
 
 const REFUSALS = new Set([401, 403, 429]);
@@ -56,7 +58,7 @@ export class PageHandler {
     const { status } = answer;
     const measures = { ...effort, status, bytes: answer.transferred };
     const isRead = status >= 200 && status < 300;
-    const target = locationOf(answer) ?? (isRead ? await metaRefreshOf(answer) : null);
+    const target = await redirectOf(answer);
     if (target !== null) {
       const url = new URL(target);
       if (this.#recordRedirect(page, url, measures)) this.#parts.intake.addRedirect(url, page);
@@ -112,7 +114,7 @@ export class PageHandler {
       const result = page.depth === 0 ? 'failed' : 'skipped';
       settle(page, { ...measures, result, reason: `a redirect was not followed: ${objection}` });
     } else {
-      settle(page, { ...measures, result: 'redirected', reason: `to ${withoutCredentials(url.href)}` });
+      settle(page, { ...measures, result: 'redirected', reason: `to ${withoutLogin(url.href)}` });
       return true;
     }
     return false;
@@ -129,7 +131,7 @@ export class PageHandler {
   }
 
   async #readPage(page: QueuedPage, answer: FetchResponse, measures: Measures): Promise<void> {
-    const { reader, memory, settle, signal } = this.#parts;
+    const { definition, reader, memory, settle, signal } = this.#parts;
     const { url, headers, body } = answer;
     let reading: PageReading;
     try {
@@ -141,7 +143,7 @@ export class PageHandler {
       return;
     }
     if (signal.aborted) return;
-    const items = reading.items.map((fields) => this.#itemLine(url, fields));
+    const items = reading.items.map((fields) => JSON.stringify(stampedItem(definition.name, url, fields)));
     const whole = { links: reading.links, items, warning: reading.errors.join('; ') || undefined };
     memory.keep(page, answer, whole);
     this.#take(page, whole, measures);
@@ -151,12 +153,6 @@ export class PageHandler {
   #visitOf(page: QueuedPage): Visit {
     const visit: Visit = JSON.parse(page.visit);
     return page.source === 'start' && visit.callback === null ? this.#parts.reader.visitForStartUrl(page.url) : visit;
-  }
-
-  /** A field of the definition's may be called `url`, and then it wins. */
-  #itemLine(url: string, fields: Fields): string {
-    const bookkeeping = { spider_name: this.#parts.definition.name, scraped_at: new Date().toISOString() };
-    return JSON.stringify({ url: withoutCredentials(url), ...fields, ...bookkeeping });
   }
 
   async #readSitemap(page: QueuedPage, answer: FetchResponse, measures: Measures): Promise<void> {
@@ -177,8 +173,4 @@ export class PageHandler {
     memory.keep(page, answer, room < 0 ? null : whole);
     settle(page, { ...measures, result: 'done' });
   }
-}
-
-function withoutCredentials(url: string): string {
-  return url.replace(/^(https?:\/\/)[^/]*@/, '$1');
 }

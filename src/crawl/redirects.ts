@@ -1,3 +1,4 @@
+import { webUrl } from '../model/web-url.js';
 import type { FetchResponse } from './fetch/fetcher.js';
 
 // Scrapy's figures.
@@ -5,19 +6,16 @@ export const MAX_REDIRECTS = 20;
 const REFRESH_WINDOW_BYTES = 4096;
 const MAX_REFRESH_SECONDS = 100;
 
-const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
+export const REDIRECT_STATUSES: ReadonlySet<number> = new Set([301, 302, 303, 307, 308]);
 const REFRESH = /^\s*(\d*\.?\d+)\s*[;,]\s*url\s*=\s*["']?([^"']+)/i;
-
-/** Absolute, http or https, and without a fragment; otherwise null. */
-export function webUrl(text: string, base?: string): string | null {
-  const url = URL.parse(text, base);
-  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return null;
-  url.hash = '';
-  return url.href;
-}
 
 export function locationOf({ status, headers, url }: FetchResponse): string | null {
   return REDIRECT_STATUSES.has(status) && headers.location ? webUrl(headers.location, url) : null;
+}
+
+/** Where an answer sends a crawl, by its status or by its markup. */
+export async function redirectOf(answer: FetchResponse): Promise<string | null> {
+  return answer.status >= 200 && answer.status < 300 ? metaRefreshOf(answer) : locationOf(answer);
 }
 
 /** Where a page's `<meta http-equiv="refresh">` leads. A page that only reloads itself is no redirect. */

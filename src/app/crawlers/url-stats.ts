@@ -52,7 +52,7 @@ function groupOf({ result, status, reason: text, count }: UrlCount): UrlGroup {
 }
 
 /** The largest first. URLs that are still queued have no status yet. */
-export function urlGroups({ results, reasons }: Pick<UrlTotals, 'results' | 'reasons'>): UrlGroup[] {
+function urlGroups({ results, reasons }: Pick<UrlTotals, 'results' | 'reasons'>): UrlGroup[] {
   // The rarest reasons are not listed, but their URLs must still be counted.
   const unlisted = URL_RESULTS.map((result): UrlCount => {
     const listed = reasons.reduce((sum, one) => sum + (one.result === result ? one.count : 0), 0);

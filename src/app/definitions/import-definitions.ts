@@ -41,7 +41,7 @@ function judged({ input, source, defaultName }: Candidate, project: string, conf
 }
 
 /** Stores definitions in the database alone, replacing those of the same names. A bad one stops no other. */
-export async function importDefinitions(
+async function importDefinitions(
   workspace: Workspace,
   store: Store,
   project: string,

@@ -25,7 +25,7 @@ export async function projectsToShow(workspace: Workspace, store: Store, typed?:
   return [project];
 }
 
-export function runViewOf(store: Store, run: RunRow): RunView {
+function runViewOf(store: Store, run: RunRow): RunView {
   const { tally, open } = run.tally === null ? countJobs(store, run.id) : { tally: JSON.parse(run.tally), open: 0 };
   const live = run.status === 'running';
   const lists = JSON.parse(run.options).lists === true;

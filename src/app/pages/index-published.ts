@@ -2,8 +2,7 @@
 import { createReadStream, existsSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { createInterface } from 'node:readline';
-import { identityOf, withoutLogin } from '../../crawl/list/list-page.js';
-import { webUrl } from '../../crawl/redirects.js';
+import { identityOf } from '../../crawl/list/list-page.js';
 import { ItemIndex, keepSpiders, type PublishedPage, type SourceFile } from '../../dataset/pages/index-items.js';
 import { openPageStore } from '../../dataset/pages/page-store.js';
 import { publishedFiles } from '../../dataset/queries/distinct-items.js';
@@ -11,6 +10,7 @@ import { checkedName, nearestName } from '../../model/names.js';
 import { pageStoreFile } from '../../model/page-lists.js';
 import { explainStorageFault } from '../../model/storage-fault.js';
 import { UserError } from '../../model/user-error.js';
+import { webUrl, withoutLogin } from '../../model/web-url.js';
 import { counted } from '../../model/wording.js';
 import { spiderDataDir, type Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';

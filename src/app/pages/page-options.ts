@@ -1,8 +1,8 @@
 // Reads the options of batches, recrawls and searches as people type them. `label` names the flag or field in errors.
-import { webUrl } from '../../crawl/redirects.js';
 import { primaryLanguage } from '../../model/language.js';
 import type { RetentionPolicy } from '../../model/page-lists.js';
 import { UserError } from '../../model/user-error.js';
+import { webUrl } from '../../model/web-url.js';
 import { shortened } from '../../model/wording.js';
 
 const MAX_TAGS = 50;

@@ -1,4 +1,4 @@
-import { webUrl } from '../../crawl/redirects.js';
+import { webUrl } from '../../model/web-url.js';
 import { columnsFor } from '../../spiders/site-list/columns.js';
 import { type Cell, type Heading, readColumn, SHEET_FILE } from '../../spiders/site-list/read-column.js';
 import type { Row } from '../../spiders/site-list/read-rows.js';

@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
-import { identityOf, withoutLogin } from '../../crawl/list/list-page.js';
+import { identityOf } from '../../crawl/list/list-page.js';
 import { type SettledEntry, settledEntries } from '../../dataset/pages/list-results.js';
 import { checkedName } from '../../model/names.js';
 import type { Labels } from '../../model/page-lists.js';
 import { errorMessage, UserError } from '../../model/user-error.js';
+import { withoutLogin } from '../../model/web-url.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
 import { readProjectConfig } from '../definitions/project-config.js';

@@ -21,7 +21,7 @@ const MOST_LISTED = 25;
 
 type Notification = ProjectReport & Pick<RunReport, 'run' | 'status' | 'exitStatus' | 'errors'> & { text: string };
 
-export function isWorthSending(on: Notify['on'], report: ProjectReport, run: RunReport): boolean {
+function isWorthSending(on: Notify['on'], report: ProjectReport, run: RunReport): boolean {
   if (on === 'always' || run.status !== 'finished' || run.errors.length > 0) return true;
   if (on === 'failure') return run.jobs.some(({ outcome }) => outcome === 'failed');
   // Another batch's news has been sent by that batch.

@@ -8,10 +8,10 @@ import type {
   UrlRecord,
 } from '../../model/crawl-views.js';
 import { UserError } from '../../model/user-error.js';
-import { counted, grouped, localTime, shortened } from '../../model/wording.js';
+import { byteSize, counted, grouped, localTime, shortened } from '../../model/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { commaList, crawlOption, wholeNumber } from '../crawl-option.js';
-import { byteSize, crawlHeading, facts, itemLines, reasonTable } from '../print/crawl-wording.js';
+import { crawlHeading, facts, itemLines, reasonTable } from '../print/crawl-wording.js';
 import { table } from '../print/table.js';
 
 interface InspectOptions extends UrlFilter {

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import type { PathQuery } from '../../app/inspect/crawl-urls.js';
 import type { PathNode, PathTree } from '../../model/crawl-views.js';
-import { counted, shortened } from '../../model/wording.js';
+import { byteSize, counted, shortened } from '../../model/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { crawlOption, wholeNumber } from '../crawl-option.js';
-import { byteSize, crawlHeading } from '../print/crawl-wording.js';
+import { crawlHeading } from '../print/crawl-wording.js';
 import { type Cell, table } from '../print/table.js';
 
 function rowsOf(node: PathNode, parent: string, indent: string): Cell[][] {

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import type { CrawlChoice, SpiderOverview, SpiderStats } from '../../model/crawl-views.js';
 import { formatDuration } from '../../model/duration.js';
-import { counted, grouped, localTime } from '../../model/wording.js';
+import { byteSize, counted, grouped, localTime } from '../../model/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { crawlOption } from '../crawl-option.js';
-import { byteSize, crawlHeading, crawlName, crawlState, facts, reasonTable } from '../print/crawl-wording.js';
+import { crawlHeading, crawlName, crawlState, facts, reasonTable } from '../print/crawl-wording.js';
 import { printWarnings } from '../print/lines.js';
 import { storedPageLines } from '../print/stored-pages.js';
 import { table } from '../print/table.js';

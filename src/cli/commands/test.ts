@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { TestedLink, UrlTest, UrlVerdict } from '../../model/url-test.js';
-import { counted, grouped } from '../../model/wording.js';
+import { byteSize, counted, grouped } from '../../model/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
-import { byteSize, facts, itemLines } from '../print/crawl-wording.js';
+import { facts, itemLines } from '../print/crawl-wording.js';
 import { printWarnings } from '../print/lines.js';
 
 interface TestOptions {

@@ -2,8 +2,6 @@ import type { CrawlSummary, CrawlView, UrlTotals } from '../../model/crawl-views
 import { localTime, shortened } from '../../model/wording.js';
 import { table } from './table.js';
 
-export { byteSize } from '../../model/wording.js';
-
 const SHOWN_REASONS = 15;
 
 export function crawlState({ state, trial }: CrawlSummary): string {

@@ -3,7 +3,7 @@ import { formatDuration } from '../../model/duration.js';
 import type { JobProgress, JobResult } from '../../model/jobs.js';
 import { counted, grouped } from '../../model/wording.js';
 
-export function countsOf({ pages, items }: Pick<JobResult, 'pages' | 'items'>): string[] {
+function countsOf({ pages, items }: Pick<JobResult, 'pages' | 'items'>): string[] {
   return [...(items === null ? [] : [counted(items, 'item')]), ...(pages === null ? [] : [counted(pages, 'page')])];
 }
 

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Definition } from '../../model/definition.js';
 import { UserError } from '../../model/user-error.js';
+import { percentEncoded } from '../extract/links/percent-encoding.js';
 import { CookieStore } from './cookie-store.js';
 import { ACCEPT_ENCODING, decompress, decompressStart } from './decompress.js';
 import { exchange } from './exchange.js';
@@ -16,10 +17,7 @@ const ACCEPT = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8'
 function responseHeaders({ 'set-cookie': _cookies, ...rest }: IncomingHttpHeaders): FetchResponse['headers'] {
   const headers = rest as Record<string, string | undefined>;
   // Node reads headers as Latin-1. Escaping the bytes keeps an address right, whatever charset it was in.
-  headers.location &&= headers.location.replace(
-    /[\x80-\xff]/g,
-    (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`,
-  );
+  headers.location &&= percentEncoded(headers.location, /[\x80-\xff]/g);
   return headers;
 }
 

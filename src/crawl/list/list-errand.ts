@@ -6,15 +6,17 @@ import type { PageContent } from '../../dataset/pages/page-content.js';
 import type { PageWriter } from '../../dataset/pages/page-writer.js';
 import type { Definition } from '../../model/definition.js';
 import type { ListEntry, ListOrder } from '../../model/page-lists.js';
+import { withoutLogin } from '../../model/web-url.js';
 import type { Errand, SeedSource } from '../errand.js';
 import type { PageReader } from '../extract/page-reader.js';
 import type { Fetcher } from '../fetch/fetcher.js';
+import { limitsOf } from '../fetch/limits.js';
 import type { Frontier } from '../frontier.js';
 import type { Intake } from '../intake.js';
 import type { Ledger } from '../ledger.js';
 import { listFeed } from './list-feed.js';
 import { ListIntake } from './list-intake.js';
-import { entryOf, identityOf, listedPage, TRUSTED_SOURCE, withoutLogin } from './list-page.js';
+import { entryOf, identityOf, listedPage, TRUSTED_SOURCE } from './list-page.js';
 import type { ListProgress } from './list-progress.js';
 import { createListReader } from './list-reader.js';
 import { RagServer } from './rag-server.js';
@@ -41,7 +43,7 @@ export class ListErrand implements Errand {
     const { definition, list } = parts;
     this.#parts = parts;
     this.#unguarded = unguardedFetcher(definition);
-    this.#server = list.api === null ? null : new RagServer(list.api, definition.settings?.DOWNLOAD_TIMEOUT ?? 60);
+    this.#server = list.api === null ? null : new RagServer(list.api, limitsOf(definition.settings).timeoutMs);
   }
 
   createIntake(checkpoint: Checkpoint, frontier: Frontier, ledger: Ledger): Intake {

@@ -1,14 +1,11 @@
 import type { NewPage, QueuedPage } from '../../dataset/page.js';
 import type { ListEntry } from '../../model/page-lists.js';
+import { withoutLogin } from '../../model/web-url.js';
 import { canonicalUrl } from '../extract/canonical-url.js';
 
 /** A list uses a page's source to say whether it may be a private address. */
 export const TRUSTED_SOURCE = 'template';
-export const GUARDED_SOURCE = 'link';
-
-export function withoutLogin(url: string): string {
-  return url.replace(/^(https?:\/\/)[^/]*@/, '$1');
-}
+const GUARDED_SOURCE = 'link';
 
 export function identityOf(url: string): string {
   return canonicalUrl(withoutLogin(url));

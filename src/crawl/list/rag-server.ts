@@ -26,9 +26,9 @@ export class RagServer {
   readonly #headers: Record<string, string> = { 'content-type': 'application/json' };
   #unanswered = 0;
 
-  constructor(route: string, timeoutSeconds: number) {
+  constructor(route: string, timeoutMs: number) {
     this.#route = route;
-    this.#timeoutMs = Math.min(Math.ceil(timeoutSeconds * 1000) || Number.POSITIVE_INFINITY, 2 ** 31 - 1);
+    this.#timeoutMs = timeoutMs;
     const key = apiKeyFor(route, process.env);
     if (key !== undefined) this.#headers.authorization = headerValue('Authorization', `Bearer ${key.trim()}`);
   }

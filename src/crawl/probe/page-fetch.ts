@@ -1,12 +1,12 @@
 import type { ProbeOrder, UrlTest } from '../../model/url-test.js';
+import type { Bounds } from '../bounds.js';
 import { AddressGuard } from '../fetch/address-guard.js';
 import { createFetcher } from '../fetch/create-fetcher.js';
 import type { Fetcher, FetchResponse } from '../fetch/fetcher.js';
 import { RobotsGate } from '../politeness/robots-gate.js';
 import { NO_RULES, type RobotsRules } from '../politeness/robots-rules.js';
-import { locationOf, MAX_REDIRECTS, metaRefreshOf } from '../redirects.js';
+import { MAX_REDIRECTS, redirectOf } from '../redirects.js';
 import { MAX_SITEMAP_BYTES } from '../sources/sitemap-settings.js';
-import type { UrlJudge } from './url-judge.js';
 
 const PRIVATE_REMEDY = 'set ALLOW_PRIVATE_ADDRESSES to crawl it';
 
@@ -25,16 +25,16 @@ export class PageFetch {
   readonly errors: string[] = [];
   readonly logs: string[] = [];
   readonly #order: ProbeOrder;
-  readonly #judge: UrlJudge;
+  readonly #bounds: Bounds;
   readonly #signal: AbortSignal;
   readonly #fetcher: Fetcher;
   readonly #gate: RobotsGate;
 
-  constructor(order: ProbeOrder, judge: UrlJudge, signal: AbortSignal) {
+  constructor(order: ProbeOrder, bounds: Bounds, signal: AbortSignal) {
     const { definition } = order;
     this.robots = definition.settings?.ROBOTSTXT_OBEY === false ? 'not-obeyed' : 'allowed';
     this.#order = order;
-    this.#judge = judge;
+    this.#bounds = bounds;
     this.#signal = signal;
     const hooks = {
       waitForTurn: async (): Promise<void> => {},
@@ -62,10 +62,10 @@ export class PageFetch {
       if (!answer.ok) return this.#fail(answer.detail);
       const { status } = answer;
       if (answer.url !== url) this.redirects.push({ url, status, to: answer.url });
-      const to = locationOf(answer) ?? (status >= 200 && status < 300 ? await metaRefreshOf(answer) : null);
+      const to = await redirectOf(answer);
       if (to === null) return answer;
       this.redirects.push({ url: answer.url, status, to });
-      const objection = this.#judge.objectionTo(new URL(to), new URL(url));
+      const objection = this.#bounds.objectionTo(new URL(to), url);
       if (objection !== null) return this.#fail(`a redirect was not followed: ${objection}`);
       if (this.redirects.length > MAX_REDIRECTS) return this.#fail(`a redirect loop: over ${MAX_REDIRECTS} redirects`);
       url = to;
@@ -87,7 +87,7 @@ export class PageFetch {
   }
 
   async #mayVisit(url: URL): Promise<boolean> {
-    if (this.#judge.objectionTo(url, new URL(this.#order.url)) !== null) return false;
+    if (this.#bounds.objectionTo(url, this.#order.url) !== null) return false;
     const access = await this.#gate.rulesFor(url.origin);
     return 'allows' in access && access.allows(url.href);
   }

@@ -9,6 +9,7 @@ import type { PageReader } from '../extract/page-reader.js';
 import type { FetchResponse } from '../fetch/fetcher.js';
 import { sitemapLinks } from '../sources/sitemap-links.js';
 import { sitemapSince } from '../sources/sitemap-settings.js';
+import { stampedItem } from '../stamped-item.js';
 import { withinTimeLimit } from '../time-limit.js';
 import { PageFetch } from './page-fetch.js';
 import { UrlJudge } from './url-judge.js';
@@ -44,7 +45,7 @@ class PageTest {
     this.#order = order;
     this.#reader = reader;
     this.#judge = new UrlJudge(order.definition, reader);
-    this.#fetch = new PageFetch(order, this.#judge, signal);
+    this.#fetch = new PageFetch(order, this.#judge.bounds, signal);
   }
 
   async run(): Promise<UrlTest> {
@@ -99,9 +100,7 @@ class PageTest {
     }
     for (const link of judged.values())
       this.#addLink({ ...link, callback: null, reason: link.reason ?? unfollowed }, url);
-    const bookkeeping = { spider_name: this.#order.definition.name, scraped_at: new Date().toISOString() };
-    const address = Object.assign(new URL(url), { username: '', password: '' }).href;
-    return reading.items.map((fields) => ({ url: address, ...fields, ...bookkeeping }));
+    return reading.items.map((fields) => stampedItem(this.#order.definition.name, url, fields));
   }
 
   async #readSitemap(answer: FetchResponse): Promise<void> {
@@ -121,7 +120,8 @@ class PageTest {
     const target = new URL(url);
     // Another origin's robots.txt is not fetched for a link's sake.
     const isForbidden = target.origin === new URL(from).origin && !this.#fetch.rules.allows(url);
-    const reason = this.#judge.objectionTo(target) ?? ruleReason ?? (isForbidden ? 'robots.txt forbids it' : null);
+    const reason =
+      this.#judge.bounds.objectionTo(target) ?? ruleReason ?? (isForbidden ? 'robots.txt forbids it' : null);
     this.#linkCounts.found += 1;
     if (reason === null) this.#linkCounts.followed += 1;
     if (this.#links.length >= MAX_LINKS) return;

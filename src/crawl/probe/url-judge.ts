@@ -1,11 +1,9 @@
 import type { Definition, UrlTemplate } from '../../model/definition.js';
 import type { UrlVerdict } from '../../model/url-test.js';
-import { type Exclusions, exclusionsOf } from '../exclusions.js';
+import { Bounds } from '../bounds.js';
 import { canonicalUrl } from '../extract/canonical-url.js';
 import type { PageReader } from '../extract/page-reader.js';
 import { RuleJudge, unwanted } from '../extract/rule-judge.js';
-import { type Scope, scopeOf } from '../scope.js';
-import { trapIn } from '../traps.js';
 
 /** Whether the template's fixed parts are all there, in order. */
 function fitsTemplate({ template }: UrlTemplate, url: string): boolean {
@@ -16,27 +14,19 @@ function fitsTemplate({ template }: UrlTemplate, url: string): boolean {
 /** What a crawl would do with a URL, by the way in which it would most likely come upon it. */
 export class UrlJudge {
   readonly rules: RuleJudge;
+  readonly bounds: Bounds;
   readonly #definition: Definition;
   readonly #reader: PageReader;
-  readonly #inScope: Scope;
-  readonly #exclusionOf: Exclusions;
 
   constructor(definition: Definition, reader: PageReader) {
     this.rules = new RuleJudge(definition);
     this.#definition = definition;
     this.#reader = reader;
-    this.#inScope = scopeOf(definition);
-    this.#exclusionOf = exclusionsOf(definition);
+    this.bounds = new Bounds(definition);
   }
 
   isStartUrl(url: string): boolean {
     return (this.#definition.start_urls ?? []).some((start) => canonicalUrl(start) === canonicalUrl(url));
-  }
-
-  /** Why a link there, or a redirect from `from`, is not followed, or null. */
-  objectionTo(url: URL, from?: URL): string | null {
-    const isOwn = this.#inScope(url.hostname) || from?.hostname === url.hostname;
-    return isOwn ? (trapIn(url) ?? this.#exclusionOf(url)) : `${url.hostname} is not in allowed_domains`;
   }
 
   asStartUrl(url: string, name = 'start_urls'): UrlVerdict {
@@ -47,7 +37,7 @@ export class UrlJudge {
 
   verdictOn(url: string): UrlVerdict {
     const { GENERATED_URLS = [], USE_SITEMAP } = this.#definition.settings ?? {};
-    const exclusion = this.#exclusionOf(new URL(url));
+    const exclusion = this.bounds.exclusionOf(new URL(url));
     if (exclusion !== null) return unwanted(exclusion);
     if (this.isStartUrl(url)) {
       return { ...this.asStartUrl(url), ...(USE_SITEMAP && { rule: 'start_urls', callback: null }) };
@@ -64,7 +54,7 @@ export class UrlJudge {
       return { wanted: true, rule, callback, follow: follow ?? false, reason: null };
     }
     const verdict = USE_SITEMAP ? this.asSitemapEntry(url) : this.rules.asLink(url);
-    const objection = this.objectionTo(new URL(url));
+    const objection = this.bounds.objectionTo(new URL(url));
     return objection === null ? verdict : { ...verdict, wanted: false, reason: objection };
   }
 

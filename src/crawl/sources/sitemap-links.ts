@@ -1,8 +1,8 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
 import { errorMessage } from '../../model/user-error.js';
+import { webUrl } from '../../model/web-url.js';
 import type { Link, PageReader } from '../extract/page-reader.js';
-import { webUrl } from '../redirects.js';
 import { withinTimeLimit } from '../time-limit.js';
 import { type EntryParser, type SitemapEntry, textEntries, xmlEntries } from './sitemap-entries.js';
 import { MAX_SITEMAP_BYTES } from './sitemap-settings.js';

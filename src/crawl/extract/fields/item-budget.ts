@@ -1,6 +1,6 @@
 import { detached } from '../detached.js';
 
-export const MAX_EXTRACTED_CHARACTERS = 32_000_000;
+const MAX_EXTRACTED_CHARACTERS = 32_000_000;
 // So that a million empty values count too.
 const COST_OF_A_VALUE = 16;
 

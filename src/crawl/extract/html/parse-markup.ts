@@ -5,7 +5,7 @@ import type { Attribute, PageNode } from '../../../spiders/compile/page-tree.js'
 import { BOOLEAN_ATTRIBUTES, RAW_TEXT_TAGS } from './tag-rules.js';
 import { MAX_DEPTH, TreeBuilder } from './tree-builder.js';
 
-export const MAX_TAGS = 500_000;
+const MAX_TAGS = 500_000;
 const MAX_ATTRIBUTES = 256;
 
 export interface Markup {

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { REDIRECT_STATUSES } from '../../redirects.js';
 import { isRefusal } from '../challenge.js';
 import { failure } from '../failure.js';
 import type { FetcherHooks, FetchFailure, FetchRequest, FetchResponse } from '../fetcher.js';
@@ -24,13 +25,13 @@ const MAX_REQUESTS = 500;
 const MAX_DOCUMENTS = 20;
 const CONNECTIONS_PER_HOST = 6;
 const DECORATION = /^(Image|Media|Font|Manifest|Ping|Prefetch|CSPViolationReport)$/;
-const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
 function siteOf(url: URL): string {
   return `${url.hostname}:${portOf(url)}`;
 }
 
-export function withoutLogin(address: string): string {
+/** As the browser is given it: normalised, and without a login, which the page's scripts could read. */
+export function browserAddress(address: string): string {
   const { origin, pathname, search, hash } = new URL(address);
   return origin + pathname + search + hash;
 }
@@ -86,7 +87,7 @@ export class PageTraffic implements ProxyWatcher {
   }
 
   answerWith(body: Buffer, { url, answer }: Pick<PageDocument, 'url' | 'answer'>): FetchResponse {
-    const isAsked = url === withoutLogin(this.#request.url).split('#', 1)[0];
+    const isAsked = url === browserAddress(this.#request.url).split('#', 1)[0];
     const { status = 0, headers = {}, latencyMs = 0 } = answer ?? {};
     return {
       ok: true,
@@ -142,7 +143,7 @@ export class PageTraffic implements ProxyWatcher {
     if (document === undefined) return;
     document.answer = { status, headers, latencyMs: performance.now() - document.sentAt };
     this.#wasRefused ||= isRefusal(status);
-    if (REDIRECTS.has(status) && headers.location !== undefined) return;
+    if (REDIRECT_STATUSES.has(status) && headers.location !== undefined) return;
     if (Number(headers['content-length']) > this.#limits.maxBytes) this.end(tooLarge(this.#limits));
     if (!isRenderable(document.answer)) this.end(status >= 400 ? this.answerWith(Buffer.alloc(0), document) : 'file');
   }
@@ -166,7 +167,7 @@ export class PageTraffic implements ProxyWatcher {
   async #mayGoOn(url: URL): Promise<boolean> {
     const asked = new URL(this.#request.url);
     if (this.#request.kind === 'file') return url.origin === asked.origin;
-    return withoutLogin(url.href) === withoutLogin(asked.href) || this.#hooks.mayVisit(url.href);
+    return browserAddress(url.href) === browserAddress(asked.href) || this.#hooks.mayVisit(url.href);
   }
 
   async #admit(url: URL, needsTurn: boolean): Promise<void> {

@@ -10,7 +10,7 @@ import { GuardProxy } from './guard-proxy.js';
 import { interceptRequests } from './intercept-requests.js';
 import { launchChromium } from './launch-chromium.js';
 import { PageReading, stayedChallenged } from './page-reading.js';
-import { PageTraffic, type VisitResult, withoutLogin } from './page-traffic.js';
+import { browserAddress, PageTraffic, type VisitResult } from './page-traffic.js';
 import { Tab } from './tab.js';
 import { makeTempFolder, removeTempFolder } from './temp-folder.js';
 
@@ -89,7 +89,7 @@ export class RunningBrowser {
 
     const referer = Object.entries(request.headers ?? {}).find(([name]) => name.toLowerCase() === 'referer')?.[1];
     tab.page
-      .goto(withoutLogin(request.url), { waitUntil: 'commit', timeout: 0, referer })
+      .goto(browserAddress(request.url), { waitUntil: 'commit', timeout: 0, referer })
       // Once a request is out, the traffic knows better than this error what became of it.
       .catch((error) => traffic.document === undefined && fail(error));
     reading.read().then((result) => traffic.end(result), fail);

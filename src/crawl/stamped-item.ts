@@ -1,0 +1,7 @@
+import { withoutLogin } from '../model/web-url.js';
+import type { Fields } from './extract/page-reader.js';
+
+/** The fields with what every item carries. A field of the definition's may be called `url`, and then it wins. */
+export function stampedItem(spider: string, url: string, fields: Fields): Fields {
+  return { url: withoutLogin(url), ...fields, spider_name: spider, scraped_at: new Date().toISOString() };
+}

@@ -1,0 +1,12 @@
+/** Absolute, http or https, and without a fragment; otherwise null. */
+export function webUrl(text: string, base?: string): string | null {
+  const url = URL.parse(text, base);
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return null;
+  url.hash = '';
+  return url.href;
+}
+
+/** Without its user name and password, and otherwise as it is. */
+export function withoutLogin(url: string): string {
+  return url.replace(/^(https?:\/\/)[^/]*@/, '$1');
+}
