@@ -1,11 +1,11 @@
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
 import { parseDuration } from '../model/duration.js';
 import { isRunId } from '../model/runs.js';
 import { runLogDir, type Workspace } from '../model/workspace.js';
 import { deleteRun, projectsWithRuns, runsEndedBefore } from '../store/run-records.js';
 import type { Store } from '../store/store.js';
 import { deleteTasksBefore } from '../store/task-records.js';
+import { bytesUnder } from './bytes-under.js';
 
 export interface Retention {
   readonly logSeconds: number;
@@ -45,7 +45,7 @@ export function prune(workspace: Workspace, store: Store, request: PruneRequest,
       const folder = runLogDir(workspace, project, id);
       if (isRunId(id) && existsSync(folder)) {
         pruned.logFolders += 1;
-        pruned.logBytes += bytesIn(folder);
+        pruned.logBytes += bytesUnder(folder);
         if (!request.dryRun) rmSync(folder, { recursive: true, force: true });
       }
       if (endedAt === null || endedAt >= cutoff(request.historySeconds)) continue;
@@ -55,9 +55,4 @@ export function prune(workspace: Workspace, store: Store, request: PruneRequest,
   }
   if (!request.dryRun) deleteTasksBefore(store, cutoff(request.historySeconds), request.project);
   return pruned;
-}
-
-function bytesIn(folder: string): number {
-  const sizeOf = (name: string): number => statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0;
-  return readdirSync(folder).reduce((sum, name) => sum + sizeOf(name), 0);
 }

@@ -1,11 +1,11 @@
 import { nextDueAt } from '../fleet/policy/due.js';
 import { errorMessage } from '../model/user-error.js';
 import type { Workspace } from '../model/workspace.js';
-import { jobsCutOffSince } from '../store/live-jobs.js';
+import { jobsCutOffSince } from '../store/job-records.js';
+import { spidersUnderWay } from '../store/live-jobs.js';
 import { pausedSpiders } from '../store/mark-records.js';
 import { standingsIn } from '../store/standing-records.js';
 import type { Store } from '../store/store.js';
-import { spidersUnderWay } from '../store/under-way.js';
 import { recordDeadRuns } from './dead-runs.js';
 import { startDetachedRun } from './detached-run.js';
 import { type DefinedProject, definedProjects } from './overview/defined-projects.js';

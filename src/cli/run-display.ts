@@ -2,6 +2,7 @@ import type { RunListener } from '../app/run/start-run.js';
 import type { FleetEvent, FleetProgress } from '../fleet/fleet-events.js';
 import type { LineSink } from '../fleet/job-output.js';
 import type { FleetJob, OutputStream } from '../fleet/launcher.js';
+import { canDrawBars } from './print/bar.js';
 import type { FleetBars } from './print/fleet-bars.js';
 import { asJson, asText } from './print/lines.js';
 import { Outlet } from './print/outlet.js';
@@ -56,7 +57,7 @@ export class RunDisplay {
   async showProgress(progress: () => FleetProgress): Promise<void> {
     const { quiet, progress: asked } = this.#options;
     if (!(asked ?? !quiet)) return;
-    if (process.stderr.isTTY && process.env.TERM !== 'dumb') {
+    if (canDrawBars()) {
       const { FleetBars } = await import('./print/fleet-bars.js');
       const bars = new FleetBars(process.stderr, progress);
       this.#bars = bars;

@@ -1,6 +1,7 @@
-import { type ListWork, startLists } from '../app/pages/start-lists.js';
+import { type ListWork, SILENT_LISTENER, startLists } from '../app/pages/start-lists.js';
 import type { RunListener } from '../app/run/start-run.js';
 import type { CommandContext } from './command-context.js';
+import { canDrawBars } from './print/bar.js';
 import { CLEAR_LINE, showListBar } from './print/list-bar.js';
 import { listSummary } from './print/list-summary.js';
 import type { DisplayOptions, RunDisplay } from './run-display.js';
@@ -14,7 +15,7 @@ export async function runLists(
   { quiet }: DisplayOptions,
   facts: object = {},
 ): Promise<void> {
-  const hasBar = !quiet && process.stderr.isTTY && process.env.TERM !== 'dumb';
+  const hasBar = !quiet && canDrawBars();
   const { linesOf } = display.listener('', undefined);
   const listener: RunListener = {
     event(event): void {
@@ -23,7 +24,7 @@ export async function runLists(
       display.say([event.message], 'stderr');
     },
     // Under a bar, the crawlers' lines go to their logs alone.
-    linesOf: hasBar ? () => () => undefined : linesOf,
+    linesOf: hasBar ? SILENT_LISTENER.linesOf : linesOf,
   };
   const starting = startLists(workspace, store, work, listener);
   const releaseSignals = handleSignals(starting, display);

@@ -1,16 +1,12 @@
 // A view is named wholly by the URL's fragment, so that it can be linked to and survives a reload.
 import { useEffect, useState } from 'preact/hooks';
+import type { SpiderName } from '../model/names.js';
 
 export type Query = Readonly<Record<string, string | number | null | undefined>>;
 
 export interface Address {
   readonly path: readonly string[];
   readonly query: Readonly<Record<string, string | undefined>>;
-}
-
-export interface SpiderName {
-  readonly project: string;
-  readonly spider: string;
 }
 
 export function withQuery(path: string, query: Query): string {

@@ -1,6 +1,6 @@
-import type { Statement } from 'better-sqlite3';
 import type { Dataset } from './open-dataset.js';
 import { HARVESTED_REASON, type NewPage, type PageOutcome, type QueuedPage, TRAP_REASON } from './page.js';
+import { prepareAll, type Statements, writeUncommitted } from './statements.js';
 
 const QUEUED_PAGE = `SELECT id, identity, url, host, kind, source, visit, depth, referrer, status, items, redirects,
   redirected_from AS redirectedFrom, (SELECT url FROM pages AS r WHERE r.id = p.referrer) AS referrerUrl FROM pages AS p`;
@@ -29,13 +29,12 @@ const STATEMENTS = {
 export class Checkpoint {
   readonly #dataset: Dataset;
   readonly #crawl: number;
-  readonly #sql: Record<keyof typeof STATEMENTS, Statement>;
+  readonly #sql: Statements<typeof STATEMENTS>;
 
   constructor(dataset: Dataset, crawl: number) {
     this.#dataset = dataset;
     this.#crawl = crawl;
-    const prepared = Object.entries(STATEMENTS).map(([name, text]) => [name, dataset.prepare(text)]);
-    this.#sql = Object.fromEntries(prepared);
+    this.#sql = prepareAll(dataset, STATEMENTS);
   }
 
   /** False when the crawl has seen the page before. */
@@ -43,26 +42,37 @@ export class Checkpoint {
     const { identity, url, host, kind, source, visit, depth, referrer, redirectedFrom, redirects } = page;
     const state = result === 'queued' ? ['queued', null] : ['skipped', HARVESTED_REASON];
     const values = [identity, url, host, kind, source, visit, depth, referrer, redirectedFrom, redirects];
-    return this.#write(this.#sql.add, this.#crawl, ...values, ...state) > 0;
+    return writeUncommitted(this.#sql.add, this.#crawl, ...values, ...state) > 0;
   }
 
   /** Queues a page again if it answered with a redirect, as one that sets a cookie does only the first time. */
   reopenRedirect(page: NewPage): boolean {
     const { identity, url, kind, source, visit, depth, redirectedFrom, redirects } = page;
     const values = [url, kind, source, visit, depth, redirectedFrom, redirects];
-    return this.#write(this.#sql.reopen, ...values, this.#crawl, identity) > 0;
+    return writeUncommitted(this.#sql.reopen, ...values, this.#crawl, identity) > 0;
   }
 
   ignore(identity: string, referrer: number | null, reason: string): void {
-    this.#write(this.#sql.ignore, this.#crawl, identity, referrer, reason);
+    writeUncommitted(this.#sql.ignore, this.#crawl, identity, referrer, reason);
   }
 
   /** `items` are lines of JSON. */
   record(page: number, outcome: PageOutcome, items: readonly string[]): void {
     const { result, reason = null, status = null, attempts = 0, milliseconds = null, bytes = null } = outcome;
     const fetchedAt = attempts > 0 ? Date.now() : null;
-    this.#write(this.#sql.record, result, reason, status, attempts, fetchedAt, milliseconds, bytes, items.length, page);
-    for (const item of items) this.#write(this.#sql.addItem, this.#crawl, page, item);
+    writeUncommitted(
+      this.#sql.record,
+      result,
+      reason,
+      status,
+      attempts,
+      fetchedAt,
+      milliseconds,
+      bytes,
+      items.length,
+      page,
+    );
+    for (const item of items) writeUncommitted(this.#sql.addItem, this.#crawl, page, item);
   }
 
   queued(host: string, kind: NewPage['kind'], afterId: number, limit: number): QueuedPage[] {
@@ -112,11 +122,6 @@ export class Checkpoint {
 
   #requeue(condition: string, ...values: unknown[]): number {
     const sql = `UPDATE pages SET result = 'queued', reason = NULL WHERE crawl = ? AND ${condition}`;
-    return this.#write(this.#dataset.prepare(sql), this.#crawl, ...values);
-  }
-
-  #write(statement: Statement, ...values: unknown[]): number {
-    if (!this.#dataset.inTransaction) this.#dataset.exec('BEGIN IMMEDIATE');
-    return statement.run(...values).changes;
+    return writeUncommitted(this.#dataset.prepare(sql), this.#crawl, ...values);
   }
 }

@@ -14,6 +14,7 @@ import {
 import { dirname, join, relative } from 'node:path';
 import type { CrawlChanges, CrawlCounts } from '../model/crawl-counts.js';
 import type { Hold } from '../model/held-crawl.js';
+import { localIsoTime } from '../model/wording.js';
 import { type Dataset, withDataset } from './open-dataset.js';
 import { HARVESTED_REASON } from './page.js';
 import { dropUnusedReadings } from './stored-readings.js';
@@ -155,9 +156,9 @@ function withdrawFromCheckpoint(dataset: Dataset, accepted: number): void {
 
 /** Named by local time. A second that is taken gives way to the next. */
 function freeName(folder: string, now: Date): string {
-  for (let time = now.getTime() - now.getTimezoneOffset() * 60_000; ; time += 1000) {
-    const stamp = new Date(time).toISOString();
-    const name = join(stamp.slice(0, 10), `crawl_${stamp.slice(11, 19).replaceAll(':', '')}.jsonl`);
+  for (let time = now.getTime(); ; time += 1000) {
+    const stamp = localIsoTime(time);
+    const name = join(stamp.slice(0, 10), `crawl_${stamp.slice(11).replaceAll(':', '')}.jsonl`);
     if (!existsSync(join(folder, name))) return name;
   }
 }

@@ -1,6 +1,6 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import type { Statement } from 'better-sqlite3';
 import type { Dataset } from './open-dataset.js';
+import { prepareAll, type Statements, writeUncommitted } from './statements.js';
 
 /** Links repeat one another closely, so the fastest level and a small window lose little. */
 const DEFLATE = { level: 1, windowBits: 13, memLevel: 6, chunkSize: 2048 };
@@ -25,16 +25,12 @@ const STATEMENTS = {
 
 /** What was read from each page that sent a validator. Writes join the checkpoint's transaction. */
 export class StoredReadings<Reading> {
-  readonly #dataset: Dataset;
-  readonly #sql: Record<keyof typeof STATEMENTS, Statement>;
+  readonly #sql: Statements<typeof STATEMENTS>;
   /** Spares a first crawl, and a site without validators, two look-ups a page. */
   readonly #beganEmpty: boolean;
 
   constructor(dataset: Dataset) {
-    this.#dataset = dataset;
-    this.#sql = Object.fromEntries(
-      Object.entries(STATEMENTS).map(([name, text]) => [name, dataset.prepare(text)]),
-    ) as Record<keyof typeof STATEMENTS, Statement>;
+    this.#sql = prepareAll(dataset, STATEMENTS);
     this.#beganEmpty = dataset.prepare('SELECT 1 FROM readings').get() === undefined;
   }
 
@@ -48,16 +44,18 @@ export class StoredReadings<Reading> {
   }
 
   put({ identity, recipe }: ReadingKey, { etag, lastModified }: Validators, reading: Reading): void {
-    this.#write(this.#sql.put, identity, recipe, etag, lastModified, deflateRawSync(JSON.stringify(reading), DEFLATE));
+    writeUncommitted(
+      this.#sql.put,
+      identity,
+      recipe,
+      etag,
+      lastModified,
+      deflateRawSync(JSON.stringify(reading), DEFLATE),
+    );
   }
 
   remove(identity: string): void {
-    if (!this.#beganEmpty) this.#write(this.#sql.remove, identity);
-  }
-
-  #write(statement: Statement, ...values: unknown[]): void {
-    if (!this.#dataset.inTransaction) this.#dataset.exec('BEGIN IMMEDIATE');
-    statement.run(...values);
+    if (!this.#beganEmpty) writeUncommitted(this.#sql.remove, identity);
   }
 }
 

@@ -136,3 +136,6 @@ export interface Definition {
   /** Flat once the project's defaults are merged in. */
   safetyChecks?: SafetyChecks & { beforeIndexPublishing?: SafetyChecks };
 }
+
+/** The callback that every spider has without defining it. */
+export const ARTICLE_CALLBACK = 'parse_article';

@@ -1,5 +1,16 @@
-export type FailureReason =
-  'exit' | 'signal' | 'timeout' | 'stalled' | 'memory' | 'invalid' | 'unreachable' | 'blocked' | 'empty' | 'held';
+export const FAILURE_REASONS = [
+  'exit',
+  'signal',
+  'timeout',
+  'stalled',
+  'memory',
+  'invalid',
+  'unreachable',
+  'blocked',
+  'empty',
+  'held',
+] as const;
+export type FailureReason = (typeof FAILURE_REASONS)[number];
 
 export type Verdict =
   | { readonly outcome: 'ok'; readonly reason: null }

@@ -1,6 +1,11 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { UserError } from './user-error.js';
 
+export interface SpiderName {
+  readonly project: string;
+  readonly spider: string;
+}
+
 const MAX_NAME_BYTES = 200;
 const NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u;
 
@@ -24,4 +29,10 @@ export function nearestName(typed: string, known: readonly string[]): string | u
   const best = closest(typed.toLowerCase(), folded);
   const tolerance = Math.max(2, Math.floor(typed.length / 3));
   return distance(typed.toLowerCase(), best) <= tolerance ? known[folded.indexOf(best)] : undefined;
+}
+
+/** The remedy for a slip, or undefined when no known name is near. */
+export function didYouMean(typed: string, known: readonly string[]): string | undefined {
+  const nearest = nearestName(typed, known);
+  return nearest === undefined ? undefined : `did you mean ${nearest}?`;
 }

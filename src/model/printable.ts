@@ -4,6 +4,9 @@ import { stripVTControlCharacters } from 'node:util';
 const UNPRINTABLE = /[^\P{Cc}\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 const URL_PASSWORD = /(:\/\/[^\s/:@]{0,256}:)[^\s/]{1,1024}@/g;
 
+/** What stands in place of a secret. */
+export const MASK = '***';
+
 /** One line of text from a site, a child or a file, made safe for a terminal. */
 export function printable(text: string): string {
   return stripVTControlCharacters(text).replace(UNPRINTABLE, (character) =>
@@ -12,5 +15,5 @@ export function printable(text: string): string {
 }
 
 export function withoutPasswords(text: string): string {
-  return text.replace(URL_PASSWORD, '$1***@');
+  return text.replace(URL_PASSWORD, `$1${MASK}@`);
 }

@@ -62,3 +62,8 @@ export interface SpiderSummary {
   /** Why our own crawler cannot run it. An external command still can. */
   readonly unsupported: string | null;
 }
+
+/** Why a spider cannot run as it is defined, or null. */
+export function faultOfSpider({ invalid, command, unsupported }: SpiderSummary): string | null {
+  return invalid ?? (command === null ? unsupported : null);
+}

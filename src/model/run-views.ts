@@ -90,3 +90,8 @@ export interface WorkspaceStatus {
 export function isoTime(time: number | null | undefined): string | null {
   return time === null || time === undefined ? null : new Date(time).toISOString();
 }
+
+export function runState({ status, paused, crashed }: RunView): string {
+  if (crashed) return 'crashed';
+  return status === 'running' && paused ? 'paused' : status;
+}

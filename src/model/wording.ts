@@ -27,11 +27,22 @@ export function shortened(text: string, most: number): string {
 
 /** `2026-03-04 02:15`, in this machine's time zone. */
 export function localTime(time: number | string): string {
+  return localIsoTime(time).slice(0, 16).replace('T', ' ');
+}
+
+/** `2026-03-04T02:15:00`, in this machine's time zone. */
+export function localIsoTime(time: number | string | Date): string {
   const date = new Date(time);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
 }
 
 /** `0%` and `100%` are kept for none and all. */
 export function percent(share: number): string {
   return `${share > 0 && share < 1 ? Math.min(Math.max(Math.round(share * 100), 1), 99) : Math.round(share * 100)}%`;
+}
+
+/** `12 ok, 1 not started`. */
+export function tallyWords(tally: Readonly<Record<string, number>>): string {
+  const present = Object.entries(tally).filter(([, count]) => count > 0);
+  return present.map(([outcome, count]) => `${grouped(count)} ${outcome.replace('-', ' ')}`).join(', ');
 }

@@ -1,6 +1,6 @@
 // A definition's secrets come back in its URLs, in its log and in pages that echo a request. This masks them there.
 import { readProjectConfig } from '../app/definitions/project-config.js';
-import type { SpiderName } from '../app/overview/spider-detail.js';
+import type { SpiderName } from '../model/names.js';
 import type { PageHead } from '../model/page-views.js';
 import { UserError } from '../model/user-error.js';
 import { isObject } from '../spiders/problem.js';

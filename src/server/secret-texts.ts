@@ -1,9 +1,9 @@
 import { ownSites } from '../crawl/fetch/own-sites.js';
 import { basicAuthorization, mayBeSecret } from '../crawl/fetch/request-headers.js';
 import type { Definition } from '../model/definition.js';
+import { MASK } from '../model/printable.js';
 import { secretsIn } from '../spiders/mask-secrets.js';
 
-const MASK = '***';
 /** A shorter one would be found in all sorts of other text. */
 const SHORTEST_SECRET = 8;
 /** Headers pasted from a browser. To mask a Referer would mask every URL of its site. */

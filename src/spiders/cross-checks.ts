@@ -1,10 +1,10 @@
 // What a schema cannot see: parts that are each well formed, but do not fit together.
 import type { Definition } from '../model/definition.js';
+import { ARTICLE_CALLBACK } from '../model/definition.js';
 import { type FieldPath, type Problem, quoted, suggestion } from './problem.js';
 import { type PlacedField, walkFields } from './walk-fields.js';
 
 const MAX_LIST_DEPTH = 3;
-const ARTICLE_CALLBACK = 'parse_article';
 const AUTOMATIC_FIELDS = ['title', 'content', 'author', 'published_date'];
 
 function fieldFault({ path, directive, depth }: PlacedField): string | null {

@@ -1,7 +1,6 @@
-import { withoutPasswords } from '../model/printable.js';
+import { MASK, withoutPasswords } from '../model/printable.js';
 import { isObject } from './problem.js';
 
-const MASK = '***';
 const SECRET_NAME =
   /authorization|cookie|credential|passw|secret|session|signature|token|(?:^|[_-]|api)(?:auth|key|pass)(?:$|[_-])/i;
 /** `name=value` in a query or a command, and `--name value`. */

@@ -2,7 +2,7 @@ import type { Selectable, Updateable } from 'kysely';
 import { type JobResult, NOTHING_MEASURED } from '../model/jobs.js';
 import { reusableQuery } from './reusable-query.js';
 import type { Store } from './store.js';
-import type { AttemptRow, JobRow } from './tables.js';
+import type { AttemptRow, JobRow, RunRow } from './tables.js';
 
 export type JobRecord = Selectable<JobRow>;
 
@@ -59,6 +59,11 @@ export function jobOf(store: Store, run: string, spider: string): JobRecord | un
   return store.get(store.query.selectFrom('jobs').selectAll().where('run', '=', run).where('spider', '=', spider));
 }
 
+/** False too for a spider that is no member of the run. */
+export function isUnfinished(store: Store, run: string, spider: string): boolean {
+  return (jobOf(store, run, spider)?.state ?? 'done') !== 'done';
+}
+
 /** The jobs that are under way, and no more than that of a run with thousands. */
 export function activeJobsOf(store: Store, run: string): JobRecord[] {
   const query = store.query.selectFrom('jobs').selectAll().where('run', '=', run);
@@ -88,4 +93,22 @@ export function markHeldJobs(store: Store, run: string, spiders: readonly string
   for (const spider of spiders) {
     store.run(unstarted.set({ state: 'paused' }).where('state', '=', 'queued').where('spider', '=', spider));
   }
+}
+
+/** The jobs that were cut off or never started, of the project's runs that have shown life since then. */
+export function jobsCutOffSince(
+  store: Store,
+  project: string,
+  since: number,
+): (Pick<JobRecord, 'spider' | 'reason'> & Pick<RunRow, 'seenAt' | 'startedAt'>)[] {
+  return store.all(
+    store.query
+      .selectFrom('runs')
+      .innerJoin('jobs', 'jobs.run', 'runs.id')
+      .select(['spider', 'reason', 'seenAt', 'runs.startedAt'])
+      .where('runs.project', '=', project)
+      .where('trial', '=', 0)
+      .where('seenAt', '>=', since)
+      .where('outcome', 'in', ['interrupted', 'not-started']),
+  );
 }

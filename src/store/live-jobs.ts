@@ -1,11 +1,13 @@
+import type { SelectQueryBuilder } from 'kysely';
+import type { SpiderName } from '../model/names.js';
 import type { JobRecord } from './job-records.js';
 import type { Store } from './store.js';
-import type { RunRow } from './tables.js';
+import type { Tables } from './tables.js';
 
 export type LiveJob = Pick<JobRecord, 'run' | 'project' | 'spider' | 'state' | 'pages' | 'items'>;
 
 /** The unfinished jobs of every live run, or one spider's. A spider that two runs want has its started job last. */
-export function liveJobs(store: Store, of?: { readonly project: string; readonly spider: string }): LiveJob[] {
+export function liveJobs(store: Store, of?: SpiderName): LiveJob[] {
   let runs = store.query.selectFrom('runs').select('id').where('status', '=', 'running');
   let jobs = store.query.selectFrom('jobs').select(['run', 'project', 'spider', 'state', 'pages', 'items']);
   if (of) {
@@ -15,26 +17,18 @@ export function liveJobs(store: Store, of?: { readonly project: string; readonly
   return store.all(jobs.where('run', 'in', runs).where('state', '!=', 'done').orderBy('startedAt'));
 }
 
-/** The jobs that were cut off or never started, of the project's runs that have shown life since then. */
-export function jobsCutOffSince(
-  store: Store,
-  project: string,
-  since: number,
-): (Pick<JobRecord, 'spider' | 'reason'> & Pick<RunRow, 'seenAt' | 'startedAt'>)[] {
-  return store.all(
-    store.query
-      .selectFrom('runs')
-      .innerJoin('jobs', 'jobs.run', 'runs.id')
-      .select(['spider', 'reason', 'seenAt', 'runs.startedAt'])
-      .where('runs.project', '=', project)
-      .where('trial', '=', 0)
-      .where('seenAt', '>=', since)
-      .where('outcome', 'in', ['interrupted', 'not-started']),
-  );
+function jobsUnderWay(store: Store, project: string): SelectQueryBuilder<Tables, 'jobs', object> {
+  const runs = store.query.selectFrom('runs').select('id').where('project', '=', project);
+  const live = runs.where('status', '=', 'running').where('trial', '=', 0);
+  return store.query.selectFrom('jobs').where('run', 'in', live).where('state', '!=', 'done');
 }
 
-/** Newest first. */
-export function latestJobsOf(store: Store, project: string, spider: string, limit: number): JobRecord[] {
-  const jobs = store.query.selectFrom('jobs').selectAll().where('project', '=', project).where('spider', '=', spider);
-  return store.all(jobs.orderBy('run', 'desc').limit(limit));
+/** A spider's unfinished jobs in live runs, trials aside. */
+export function liveJobsOf(store: Store, project: string, spider: string): JobRecord[] {
+  return store.all(jobsUnderWay(store, project).selectAll().where('spider', '=', spider));
+}
+
+/** The spiders that a live run, other than a trial, is running or has yet to start. */
+export function spidersUnderWay(store: Store, project: string): Set<string> {
+  return new Set(store.all(jobsUnderWay(store, project).select('spider')).map(({ spider }) => spider));
 }

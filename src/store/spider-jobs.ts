@@ -2,13 +2,6 @@
 import type { JobRecord } from './job-records.js';
 import type { Store } from './store.js';
 
-/** Its unfinished jobs in live runs, trials aside. */
-export function liveJobsOf(store: Store, project: string, spider: string): JobRecord[] {
-  const live = store.query.selectFrom('runs').select('id').where('status', '=', 'running').where('trial', '=', 0);
-  const jobs = store.query.selectFrom('jobs').selectAll().where('run', 'in', live);
-  return store.all(jobs.where('project', '=', project).where('spider', '=', spider).where('state', '!=', 'done'));
-}
-
 /** The one that started last, trials aside. */
 export function lastStartedJob(store: Store, project: string, spider: string): JobRecord | undefined {
   return store.get(
@@ -23,4 +16,10 @@ export function lastStartedJob(store: Store, project: string, spider: string): J
       .orderBy('jobs.startedAt', 'desc')
       .limit(1),
   );
+}
+
+/** Newest first. */
+export function latestJobsOf(store: Store, project: string, spider: string, limit: number): JobRecord[] {
+  const jobs = store.query.selectFrom('jobs').selectAll().where('project', '=', project).where('spider', '=', spider);
+  return store.all(jobs.orderBy('run', 'desc').limit(limit));
 }

@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import type { SpiderName } from '../model/names.js';
 import type { Store } from './store.js';
 import type { TaskRow } from './tables.js';
-
-type Owner = Pick<TaskRow, 'project' | 'spider'>;
 
 /** Returns its id. */
 export function addTask(
   store: Store,
-  { project, spider }: Owner,
+  { project, spider }: SpiderName,
   kind: TaskRow['kind'],
   { run = null, urls = null }: Partial<Pick<TaskRow, 'run' | 'urls'>> = {},
 ): string {
@@ -16,13 +15,13 @@ export function addTask(
   return id;
 }
 
-export function findTask(store: Store, { project, spider }: Owner, id: string): TaskRow | undefined {
+export function findTask(store: Store, { project, spider }: SpiderName, id: string): TaskRow | undefined {
   const query = store.query.selectFrom('tasks').selectAll().where('id', '=', id);
   return store.get(query.where('project', '=', project).where('spider', '=', spider));
 }
 
 /** The first reindex task that this run has carried out for the spider. */
-export function reindexTaskOf(store: Store, { project, spider }: Owner, run: string): string | undefined {
+export function reindexTaskOf(store: Store, { project, spider }: SpiderName, run: string): string | undefined {
   const query = store.query
     .selectFrom('tasks')
     .select('id')
@@ -32,7 +31,7 @@ export function reindexTaskOf(store: Store, { project, spider }: Owner, run: str
 }
 
 /** Oldest first, and without their URLs. */
-export function openUrlTasks(store: Store): (Owner & Pick<TaskRow, 'id'>)[] {
+export function openUrlTasks(store: Store): (SpiderName & Pick<TaskRow, 'id'>)[] {
   const query = store.query.selectFrom('tasks').select(['id', 'project', 'spider']);
   return store.all(query.where('urls', 'is not', null).orderBy('createdAt'));
 }

@@ -1,6 +1,7 @@
+import type { SpiderName } from '../../model/names.js';
 import type { Workspace } from '../../model/workspace.js';
+import { liveJobsOf } from '../../store/live-jobs.js';
 import { marksOn } from '../../store/mark-records.js';
-import { liveJobsOf } from '../../store/spider-jobs.js';
 import type { Store } from '../../store/store.js';
 import { addTask, openUrlTasks } from '../../store/task-records.js';
 import { recordDeadRuns } from '../dead-runs.js';
@@ -9,7 +10,7 @@ import { startDetachedRun } from '../detached-run.js';
 import { parseWebUrl } from '../pages/page-options.js';
 import { checkPublicUrls } from './config-guard.js';
 import { CrawlerError } from './crawler-error.js';
-import { type CrawlerName, crawlerId, type DefinedCrawler, definedCrawler, findCrawler } from './find-crawler.js';
+import { crawlerId, type DefinedCrawler, definedCrawler, findCrawler } from './find-crawler.js';
 import { type ConfigPatch, patchedConfig } from './patched-config.js';
 import { cancelReindex, requireTask, setPaused } from './tasks.js';
 import { type UrlTaskOptions, UrlTasks } from './url-tasks.js';
@@ -33,7 +34,7 @@ export class CrawlerActions {
   }
 
   /** Joins a crawl that is under way, whoever started it. */
-  reindex(name: CrawlerName): Promise<string> {
+  reindex(name: SpiderName): Promise<string> {
     return this.#inTurn(name, async () => {
       const { project, spider } = await this.#unpaused(name);
       recordDeadRuns(this.#workspace, this.#store);
@@ -45,7 +46,7 @@ export class CrawlerActions {
     });
   }
 
-  setPaused(name: CrawlerName, paused: boolean): Promise<string> {
+  setPaused(name: SpiderName, paused: boolean): Promise<string> {
     return this.#inTurn(name, async () => {
       await findCrawler(this.#workspace, this.#store, name);
       const task = setPaused(this.#workspace, this.#store, name, paused);
@@ -54,14 +55,14 @@ export class CrawlerActions {
     });
   }
 
-  patch(name: CrawlerName, patch: ConfigPatch): Promise<string> {
+  patch(name: SpiderName, patch: ConfigPatch): Promise<string> {
     return this.#inTurn(name, async () => {
       await this.#apply(await definedCrawler(this.#workspace, this.#store, name), patch);
       return addTask(this.#store, name, 'config');
     });
   }
 
-  crawlUrls(name: CrawlerName, typed: readonly string[], save: boolean): Promise<string> {
+  crawlUrls(name: SpiderName, typed: readonly string[], save: boolean): Promise<string> {
     return this.#inTurn(name, async () => {
       const crawler = await this.#unpaused(name);
       const urls = typed.map((url, index) => parseWebUrl(url, `urls[${index}]`));
@@ -79,7 +80,7 @@ export class CrawlerActions {
     });
   }
 
-  cancel(name: CrawlerName, id: string): void {
+  cancel(name: SpiderName, id: string): void {
     const task = requireTask(this.#store, name, id);
     if (task.kind === 'crawl-urls') this.urlTasks.cancel(id);
     if (task.kind === 'reindex') cancelReindex(this.#workspace, this.#store, task);
@@ -98,14 +99,14 @@ export class CrawlerActions {
     if (changes.length > 0) await editSpiders(this.#workspace, this.#store, crawler.project, [crawler.spider], changes);
   }
 
-  async #unpaused(name: CrawlerName): Promise<DefinedCrawler> {
+  async #unpaused(name: SpiderName): Promise<DefinedCrawler> {
     const crawler = await definedCrawler(this.#workspace, this.#store, name);
     if (!marksOn(this.#store, name.project, name.spider).paused) return crawler;
     throw new CrawlerError('crawler_paused', `${crawlerId(name)} is paused; POST to its /run first`);
   }
 
   /** Two patches that are each allowed may not be so together, and two reindexes are to share one run. */
-  #inTurn(name: CrawlerName, action: () => Promise<string>): Promise<string> {
+  #inTurn(name: SpiderName, action: () => Promise<string>): Promise<string> {
     const id = crawlerId(name);
     const result = (this.#turns.get(id) ?? Promise.resolve()).then(action);
     const leave = (): boolean => this.#turns.get(id) === turn && this.#turns.delete(id);

@@ -1,14 +1,16 @@
 import type { HeldCrawl } from '../../model/held-crawl.js';
+import type { SpiderName } from '../../model/names.js';
 import type { Workspace } from '../../model/workspace.js';
 import { maskSecrets } from '../../spiders/mask-secrets.js';
 import type { JobRecord } from '../../store/job-records.js';
+import { liveJobsOf } from '../../store/live-jobs.js';
 import { marksOn } from '../../store/mark-records.js';
-import { lastStartedJob, liveJobsOf } from '../../store/spider-jobs.js';
+import { lastStartedJob } from '../../store/spider-jobs.js';
 import type { Store } from '../../store/store.js';
 import { addTask, reindexTaskOf } from '../../store/task-records.js';
 import { recordDeadRuns } from '../dead-runs.js';
 import { heldCrawlOf } from '../held-crawls.js';
-import { type CrawlerName, findCrawler } from './find-crawler.js';
+import { findCrawler } from './find-crawler.js';
 import { type CrawlerConfig, configOf } from './patched-config.js';
 
 /** Times are ISO 8601. */
@@ -33,7 +35,7 @@ export interface CrawlerState {
 const iso = (time: number): string => new Date(time).toISOString();
 
 /** The held crawl, unless its task has been cancelled. */
-export function blockingCrawl(workspace: Workspace, store: Store, { project, spider }: CrawlerName): HeldCrawl | null {
+export function blockingCrawl(workspace: Workspace, store: Store, { project, spider }: SpiderName): HeldCrawl | null {
   const held = heldCrawlOf(workspace, project, spider);
   return held?.heldAt === marksOn(store, project, spider).dismissedHold ? null : held;
 }
@@ -57,7 +59,7 @@ function timesOf(job: JobRecord | undefined): { started: string | null; ended: s
 export async function crawlerState(
   workspace: Workspace,
   store: Store,
-  name: CrawlerName,
+  name: SpiderName,
   withConfig: boolean,
 ): Promise<CrawlerState> {
   const { project, spider } = name;

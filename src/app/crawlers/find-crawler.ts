@@ -1,4 +1,5 @@
 import type { Definition } from '../../model/definition.js';
+import type { SpiderName } from '../../model/names.js';
 import { isValidName } from '../../model/names.js';
 import type { ProjectConfig } from '../../model/project.js';
 import type { Workspace } from '../../model/workspace.js';
@@ -12,18 +13,13 @@ import { readProjectConfig } from '../definitions/project-config.js';
 import { syncFiles } from '../definitions/sync-files.js';
 import { CrawlerError } from './crawler-error.js';
 
-export interface CrawlerName {
-  readonly project: string;
-  readonly spider: string;
-}
-
-export interface DefinedCrawler extends CrawlerName {
+export interface DefinedCrawler extends SpiderName {
   /** The spider's own, before the project's defaults. */
   readonly definition: Definition;
   readonly defaults: ProjectConfig;
 }
 
-export function crawlerId({ project, spider }: CrawlerName): string {
+export function crawlerId({ project, spider }: SpiderName): string {
   return `${project}:${spider}`;
 }
 
@@ -31,14 +27,14 @@ function unknownCrawler(id: string): CrawlerError {
   return new CrawlerError('not_found', `there is no crawler ${quoted(id)}; list them, and use an id like news:example`);
 }
 
-export function parseCrawlerId(id: string): CrawlerName {
+export function parseCrawlerId(id: string): SpiderName {
   const [project = '', spider = '', ...rest] = id.split(':');
   if (rest.length > 0 || !isValidName(project) || !isValidName(spider)) throw unknownCrawler(id);
   return { project, spider };
 }
 
 /** Its row, once its project's files are synced. */
-export async function findCrawler(workspace: Workspace, store: Store, name: CrawlerName): Promise<SpiderRow> {
+export async function findCrawler(workspace: Workspace, store: Store, name: SpiderName): Promise<SpiderRow> {
   await syncFiles(workspace, store, name.project);
   const row = findSpider(store, name.project, name.spider);
   if (!row) throw unknownCrawler(crawlerId(name));
@@ -46,7 +42,7 @@ export async function findCrawler(workspace: Workspace, store: Store, name: Craw
 }
 
 /** Refuses one whose file is faulty. */
-export async function definedCrawler(workspace: Workspace, store: Store, name: CrawlerName): Promise<DefinedCrawler> {
+export async function definedCrawler(workspace: Workspace, store: Store, name: SpiderName): Promise<DefinedCrawler> {
   const { definition, summary } = await findCrawler(workspace, store, name);
   const { invalid }: SpiderFacts = JSON.parse(summary);
   if (invalid !== undefined || definition === null) {
@@ -57,8 +53,8 @@ export async function definedCrawler(workspace: Workspace, store: Store, name: C
 }
 
 /** By project, then by name. `name` is a spider's or a whole id. */
-export async function listCrawlers(workspace: Workspace, store: Store, name?: string): Promise<CrawlerName[]> {
-  const projects: CrawlerName[][] = [];
+export async function listCrawlers(workspace: Workspace, store: Store, name?: string): Promise<SpiderName[]> {
+  const projects: SpiderName[][] = [];
   for (const project of await knownProjects(workspace, store, {})) {
     const { heads } = await syncFiles(workspace, store, project);
     projects.push(heads.filter((head) => isValidName(head.name)).map((head) => ({ project, spider: head.name })));

@@ -2,11 +2,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { mayBeSecret } from '../../crawl/fetch/request-headers.js';
 import type { Definition } from '../../model/definition.js';
+import { MASK } from '../../model/printable.js';
 import { maskSecrets } from '../../spiders/mask-secrets.js';
 import { type FieldPath, isObject } from '../../spiders/problem.js';
 import { refusal } from './crawler-error.js';
 
-const MASK = '***';
 const MASKED_TEXT = /^\*\*\*$|:\*\*\*@|=\*\*\*(?!\*)|\b(?:Bearer|Basic) \*\*\*/;
 
 /** Beyond what `show` hides: any header may be a key. */

@@ -1,7 +1,8 @@
+import type { SpiderName } from '../../model/names.js';
 import type { Workspace } from '../../model/workspace.js';
 import { quoted } from '../../spiders/problem.js';
+import { liveJobsOf } from '../../store/live-jobs.js';
 import { putMarks } from '../../store/mark-records.js';
-import { liveJobsOf } from '../../store/spider-jobs.js';
 import { hasSteering, postSteering } from '../../store/steering-records.js';
 import type { Store } from '../../store/store.js';
 import type { TaskRow } from '../../store/tables.js';
@@ -9,9 +10,9 @@ import { addTask, findTask } from '../../store/task-records.js';
 import { recordDeadRuns } from '../dead-runs.js';
 import { CrawlerError } from './crawler-error.js';
 import { blockingCrawl } from './crawler-state.js';
-import { type CrawlerName, crawlerId } from './find-crawler.js';
+import { crawlerId } from './find-crawler.js';
 
-export function requireTask(store: Store, name: CrawlerName, id: string): TaskRow {
+export function requireTask(store: Store, name: SpiderName, id: string): TaskRow {
   const task = findTask(store, name, id);
   if (task) return task;
   throw new CrawlerError('not_found', `${crawlerId(name)} has no task ${quoted(id)}; old tasks go with the history`);
@@ -28,7 +29,7 @@ export function isPending(workspace: Workspace, store: Store, task: TaskRow): bo
 }
 
 /** Holds between runs, and is passed on to a crawl that is under way. Returns a task's id. */
-export function setPaused(workspace: Workspace, store: Store, name: CrawlerName, paused: boolean): string {
+export function setPaused(workspace: Workspace, store: Store, name: SpiderName, paused: boolean): string {
   const { project, spider } = name;
   recordDeadRuns(workspace, store);
   return store.writeTransaction(() => {

@@ -1,4 +1,5 @@
 import type { Json } from '../../model/definition.js';
+import type { SpiderName } from '../../model/names.js';
 import type { UrlTest } from '../../model/url-test.js';
 import type { Workspace } from '../../model/workspace.js';
 import { maskSecrets } from '../../spiders/mask-secrets.js';
@@ -6,7 +7,7 @@ import type { Store } from '../../store/store.js';
 import { testUrl } from '../inspect/test-url.js';
 import { parseWebUrl } from '../pages/page-options.js';
 import { checkPublicUrls } from './config-guard.js';
-import { type CrawlerName, definedCrawler } from './find-crawler.js';
+import { definedCrawler } from './find-crawler.js';
 import { type ConfigPatch, patchedConfig } from './patched-config.js';
 import { namedReason, reasonForStatus } from './url-stats.js';
 
@@ -39,7 +40,7 @@ function errorOf({ errors, response }: UrlTest): CrawlerTest['error'] {
 export async function testCrawler(
   workspace: Workspace,
   store: Store,
-  name: CrawlerName,
+  name: SpiderName,
   { config = {}, allowPrivate, signal, ...typed }: CrawlerTestRequest,
 ): Promise<CrawlerTest> {
   const crawler = await definedCrawler(workspace, store, name);

@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import type { SpiderName } from '../../model/names.js';
 import { errorMessage } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import { withProjectDefaults } from '../../spiders/project-defaults.js';
@@ -9,15 +10,14 @@ import { type ListJob, spiderListDefinition } from '../pages/list-job.js';
 import { checkpointFolder } from '../pages/list-outcome.js';
 import { tidyTags } from '../pages/page-options.js';
 import { type StagedLists, withStagedLists } from '../pages/staged-lists.js';
-import { type LiveLists, startLists } from '../pages/start-lists.js';
+import { type LiveLists, SILENT_LISTENER, startLists } from '../pages/start-lists.js';
 import { checkPublicUrls } from './config-guard.js';
-import { type CrawlerName, crawlerId, definedCrawler } from './find-crawler.js';
+import { crawlerId, definedCrawler } from './find-crawler.js';
 
 const MAX_AT_ONCE = 3;
 const LOOK_EVERY_MS = 5000;
-const SILENT = { event(): void {}, linesOf: () => () => undefined };
 
-type Task = CrawlerName & { readonly id: string };
+type Task = SpiderName & { readonly id: string };
 
 export interface UrlTaskOptions {
   readonly allowPrivate: boolean;
@@ -106,7 +106,7 @@ export class UrlTasks {
   async #crawl(task: Task, lists: StagedLists): Promise<boolean> {
     const job = await this.#stage(task, lists);
     if (lists.sizeOf(job.order.name) === 0) return true;
-    const live = await startLists(this.#workspace, this.#store, { lists, jobs: [job] }, SILENT);
+    const live = await startLists(this.#workspace, this.#store, { lists, jobs: [job] }, SILENT_LISTENER);
     this.#live.set(task.id, live);
     if (this.#isClosed || this.#urlsOf(task).length === 0) live.interrupt('SIGTERM');
     const report = await live.finished.finally(() => this.#live.delete(task.id));

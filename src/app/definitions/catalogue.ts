@@ -1,5 +1,5 @@
 import type { Definition } from '../../model/definition.js';
-import { nearestName } from '../../model/names.js';
+import { didYouMean } from '../../model/names.js';
 import { NotFoundError, UserError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { SpiderFacts } from '../../spiders/spider-facts.js';
@@ -24,11 +24,8 @@ export interface Catalogue {
 }
 
 export function unknownSpider(project: string, name: string, known: readonly { name: string }[]): UserError {
-  const nearest = nearestName(
-    name,
-    known.map((spider) => spider.name),
-  );
-  const remedy = nearest === undefined ? `see crawlctl list ${project}` : `did you mean ${nearest}?`;
+  const names = known.map((spider) => spider.name);
+  const remedy = didYouMean(name, names) ?? `see crawlctl list ${project}`;
   return new NotFoundError(`project ${project} has no spider ${JSON.stringify(name)}; ${remedy}`);
 }
 

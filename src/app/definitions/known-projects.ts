@@ -1,4 +1,4 @@
-import { isValidName, nearestName } from '../../model/names.js';
+import { didYouMean, isValidName } from '../../model/names.js';
 import { NotFoundError, type UserError } from '../../model/user-error.js';
 import { projectsDir, type Workspace } from '../../model/workspace.js';
 import { scrapaiSource } from '../../spiders/scrapai/source.js';
@@ -21,10 +21,7 @@ export async function knownProjects(
 }
 
 export function unknownProject(project: string, known: readonly string[]): UserError {
-  const nearest = nearestName(project, known);
   const otherwise =
     known.length > 0 ? `the projects are ${known.join(', ')}` : `start it with crawlctl add ${project} URL`;
-  return new NotFoundError(
-    `there is no project ${project}; ${nearest === undefined ? otherwise : `did you mean ${nearest}?`}`,
-  );
+  return new NotFoundError(`there is no project ${project}; ${didYouMean(project, known) ?? otherwise}`);
 }

@@ -1,16 +1,13 @@
 import { relative } from 'node:path';
+import { shellQuoted } from '../../fleet/command-template.js';
 import { definitionsDir, type Workspace } from '../../model/workspace.js';
 import { DEMO_PROJECT } from './samples.js';
 import type { Demo } from './start-demo.js';
 
-function quoted(word: string): string {
-  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
 /** How to name a command so that it can be pasted: a checkout's commands are not on PATH. */
 function commandLine(name: string, args: string, workspace: Workspace): string {
   const startedAs = relative('.', process.argv[1] ?? '');
-  const home = relative('.', workspace.home) === '' ? '' : ` --home ${quoted(workspace.home)}`;
+  const home = relative('.', workspace.home) === '' ? '' : ` --home ${shellQuoted(workspace.home)}`;
   return `${startedAs === 'bin/crawlctl' ? 'bin/' : ''}${name} ${args}${home}`;
 }
 

@@ -1,5 +1,6 @@
-import { distinctItems, publishedFiles } from '../../dataset/queries/distinct-items.js';
+import { distinctItems } from '../../dataset/queries/distinct-items.js';
 import { type ItemBatches, parseItem } from '../../dataset/queries/item-batches.js';
+import { publishedFiles } from '../../dataset/queries/published-files.js';
 import type { CrawlChoice, CrawlSummary } from '../../model/crawl-views.js';
 import { UserError } from '../../model/user-error.js';
 import { listed } from '../../model/wording.js';

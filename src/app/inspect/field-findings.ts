@@ -19,7 +19,11 @@ function hasFallen(rate: number, earlier: number, sample: number): boolean {
 function profileOf(tally: FieldTally, earlier: FieldTally | undefined): FieldProfile {
   const { name: field, parent, filled, emptyLists, sample } = tally;
   return {
-    ...{ field, of: parent.count, filled, missing: parent.count - filled - emptyLists, emptyLists },
+    field,
+    of: parent.count,
+    filled,
+    missing: parent.count - filled - emptyLists,
+    emptyLists,
     fillRate: rateOf(tally),
     earlierFillRate: earlier ? rateOf(earlier) : null,
     types: Object.fromEntries([...tally.types].map(([type, { count }]) => [type, count])),

@@ -48,8 +48,16 @@ function loose({ workspace, project, spider }: Spider, file: string, state: 'tri
   const time = statSync(file, { throwIfNoEntry: false })?.mtime.toISOString();
   if (time === undefined) return [];
   const crawl: CrawlSummary = {
-    ...{ id: null, state, trial: state === 'trial', run: null, startedAt: time, updatedAt: time },
-    ...{ counts: null, changes: null, failure: null, file: workspacePath(workspace, file) },
+    id: null,
+    state,
+    trial: state === 'trial',
+    run: null,
+    startedAt: time,
+    updatedAt: time,
+    counts: null,
+    changes: null,
+    failure: null,
+    file: workspacePath(workspace, file),
   };
   return [{ view: { project, spider, crawl }, folder: spiderDataDir(workspace, project, spider), entry: null, file }];
 }

@@ -1,5 +1,3 @@
-import { lstatSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { pageTotals } from '../../dataset/page-totals.js';
 import { urlTotals } from '../../dataset/queries/url-totals.js';
 import type { CrawlQuery, SpiderOverview, SpiderStats } from '../../model/crawl-views.js';
@@ -7,6 +5,7 @@ import type { PageStats } from '../../model/page-views.js';
 import { UserError } from '../../model/user-error.js';
 import { spiderDataDir, type Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
+import { bytesUnder } from '../bytes-under.js';
 import { pageStats } from '../pages/view-pages.js';
 import { crawledSpiders, existingProject, projectsWithData } from './crawled-spiders.js';
 import { chosenCrawl, findCrawl, readPages } from './find-crawl.js';
@@ -20,13 +19,6 @@ export interface FleetStats {
   readonly storedPages: PageStats;
   /** One line for each spider whose data could not be read. */
   readonly warnings: readonly string[];
-}
-
-function bytesUnder(folder: string): number {
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' }).reduce((sum, name) => {
-    const found = lstatSync(join(folder, name), { throwIfNoEntry: false });
-    return sum + (found?.isFile() ? found.size : 0);
-  }, 0);
 }
 
 function progressOf(found: FoundCrawl): Pick<SpiderOverview, 'pages' | 'items' | 'errors'> {

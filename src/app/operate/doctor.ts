@@ -5,6 +5,7 @@ import { DEFAULT_BUDGET, sizeFleet } from '../../fleet/policy/budget.js';
 import { parseSettings } from '../../fleet/policy/run-settings.js';
 import { chromiumInstallCommand, findChromium } from '../../machine/chromium.js';
 import { MachineGauge } from '../../machine/machine-gauge.js';
+import { faultOfSpider } from '../../model/project.js';
 import { explainStorageFault } from '../../model/storage-fault.js';
 import { errorMessage } from '../../model/user-error.js';
 import { counted, grouped } from '../../model/wording.js';
@@ -115,9 +116,7 @@ async function checkProject(
   parseSettings(config.run ?? {}, (key) => `projects/${project}/project.json: run.${key}`);
   const active = spiders.filter((spider) => spider.active);
   needs.browser += active.filter((spider) => spider.cloudflare && spider.command === null).length;
-  const faults = active.flatMap(
-    (spider) => spider.invalid ?? (spider.command === null ? spider.unsupported : null) ?? [],
-  );
+  const faults = active.flatMap((spider) => faultOfSpider(spider) ?? []);
   if (faults.length > 1) return problem(`${faults[0]}; crawlctl list ${project} shows ${faults.length - 1} more`);
   if (faults[0]) return problem(faults[0]);
   return warnings[0] ? warning(warnings[0]) : ok(counted(active.length, 'active spider'));

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { nearestName } from '../../model/names.js';
+import { didYouMean } from '../../model/names.js';
 import { isRunId } from '../../model/runs.js';
 import { UserError } from '../../model/user-error.js';
 import { runLogDir, spiderLogFile, type Workspace } from '../../model/workspace.js';
-import { type JobRecord, jobOf, jobsOf, latestLoggedJob } from '../../store/job-records.js';
+import { isUnfinished, type JobRecord, jobOf, jobsOf, latestLoggedJob } from '../../store/job-records.js';
 import { findRuns, runById } from '../../store/run-records.js';
 import type { Store } from '../../store/store.js';
 import type { RunRow } from '../../store/tables.js';
@@ -40,19 +40,14 @@ export async function findLoggedRun(workspace: Workspace, store: Store, request:
   if (!latest) throw new UserError(`${target} has not run yet; start it with parallel-crawl ${target}`);
   if (spider === undefined) return withLogs(workspace, latest);
 
-  const awaited = follow && live.find((run) => (jobOf(store, run.id, spider)?.state ?? 'done') !== 'done');
+  const awaited = follow && live.find((run) => isUnfinished(store, run.id, spider));
   const logged = latestLoggedJob(store, latest.project, spider, isRunId(target) ? target : undefined);
   const run = awaited || (logged && runById(store, logged.run));
   if (run) return withLogs(workspace, run);
   const job = jobOf(store, latest.id, spider);
   if (job) throw new UserError(`${spider} has no log: ${job.detail ?? 'it has not started; add -f to wait for it'}`);
-  const nearest = nearestName(
-    spider,
-    jobsOf(store, latest.id).map((each) => each.spider),
-  );
-  throw new UserError(
-    `${target} has no log of ${spider}; ${nearest ? `did you mean ${nearest}?` : 'see crawlctl runs'}`,
-  );
+  const members = jobsOf(store, latest.id).map((each) => each.spider);
+  throw new UserError(`${target} has no log of ${spider}; ${didYouMean(spider, members) ?? 'see crawlctl runs'}`);
 }
 
 function withLogs(workspace: Workspace, run: RunRow): RunRow {

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { nearestName } from '../../model/names.js';
+import { didYouMean } from '../../model/names.js';
 import { isRunId, type Steering } from '../../model/runs.js';
 import { UserError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
-import { jobOf, jobsOf } from '../../store/job-records.js';
+import { isUnfinished, jobsOf } from '../../store/job-records.js';
 import { pausedSpiders, putMarks } from '../../store/mark-records.js';
 import { findRuns, runById } from '../../store/run-records.js';
 import { hasSteering, postSteering } from '../../store/steering-records.js';
@@ -65,7 +65,7 @@ function liftPauses(store: Store, project: string, spiders: readonly string[]): 
 }
 
 function runsWith(store: Store, runs: readonly RunRow[], spider: string): readonly RunRow[] {
-  return runs.filter((run) => (jobOf(store, run.id, spider)?.state ?? 'done') !== 'done');
+  return runs.filter((run) => isUnfinished(store, run.id, spider));
 }
 
 function runsHolding(store: Store, runs: readonly RunRow[], spider: string | null): readonly RunRow[] {
@@ -74,10 +74,7 @@ function runsHolding(store: Store, runs: readonly RunRow[], spider: string | nul
   if (holding.length > 0) return holding;
   const members = runs.flatMap((run) => jobsOf(store, run.id).map((job) => job.spider));
   if (members.includes(spider)) throw new UserError(`${spider} has ended already; see crawlctl status`);
-  const nearest = nearestName(spider, members);
-  throw new UserError(
-    `no live run has a spider ${spider}; ${nearest ? `did you mean ${nearest}?` : 'see crawlctl status'}`,
-  );
+  throw new UserError(`no live run has a spider ${spider}; ${didYouMean(spider, members) ?? 'see crawlctl status'}`);
 }
 
 /** Resolves once each supervisor has taken its requests. */
@@ -98,9 +95,7 @@ export async function awaitAnswers(workspace: Workspace, store: Store, steered: 
 /** Resolves once each job or run has ended, which a supervisor records only when its processes are gone. */
 export async function awaitEnds(workspace: Workspace, store: Store, steered: readonly Steered[]): Promise<void> {
   const isOver = ({ run, spider }: Steered): boolean =>
-    spider === null
-      ? runById(store, run)?.status !== 'running'
-      : (jobOf(store, run, spider)?.state ?? 'done') === 'done';
+    spider === null ? runById(store, run)?.status !== 'running' : !isUnfinished(store, run, spider);
   for (const each of steered) {
     while (!isOver(each)) {
       await sleep(POLL_MS);

@@ -3,6 +3,7 @@ import { nextDueAt } from '../../fleet/policy/due.js';
 import type { ReportEntry, ReportSection } from '../../model/fleet-report.js';
 import { type FleetSpider, SPIDER_STATES, type SpiderState } from '../../model/fleet-views.js';
 import type { SpiderSummary } from '../../model/project.js';
+import { faultOfSpider } from '../../model/project.js';
 import { isoTime } from '../../model/run-views.js';
 import { type LiveJob, liveJobs } from '../../store/live-jobs.js';
 import { pausedSpiders } from '../../store/mark-records.js';
@@ -37,7 +38,7 @@ function healthOf({ spider, summary, standing, job, isPaused }: Facts, now: numb
   const paused = isPaused ? new Set([spider]) : undefined;
   const finding = findingOn(summary, standing, { now, expectedWithinMs: DEFAULT_EXPECTED_WITHIN_MS, underWay, paused });
   const section = finding?.section ?? null;
-  const fault = summary?.invalid ?? (summary?.command === null ? summary.unsupported : null);
+  const fault = summary && faultOfSpider(summary);
   if (fault) return { state: 'invalid', section, detail: fault };
   const latest = standing?.recent[0];
   const detail = finding?.entry?.detail ?? standing?.detail ?? null;

@@ -1,12 +1,14 @@
 import { configuredInterval } from '../../crawl/politeness/rate.js';
 import type { SpiderDetail } from '../../model/api.js';
 import type { Definition } from '../../model/definition.js';
+import type { SpiderName } from '../../model/names.js';
 import type { CrawlSpeed } from '../../model/run-views.js';
 import { UserError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import { withProjectDefaults } from '../../spiders/project-defaults.js';
 import type { SpiderFacts } from '../../spiders/spider-facts.js';
-import { latestJobsOf, liveJobs } from '../../store/live-jobs.js';
+import { liveJobs } from '../../store/live-jobs.js';
+import { latestJobsOf } from '../../store/spider-jobs.js';
 import { findSpider } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
 import { pulseOf } from '../../store/telemetry-records.js';
@@ -19,11 +21,6 @@ import { jobViewOf } from '../operate/view-runs.js';
 import { type FleetSnapshot, narrowedTo } from './fleet-overview.js';
 
 const LATEST_JOBS = 30;
-
-export interface SpiderName {
-  readonly project: string;
-  readonly spider: string;
-}
 
 /** Its last valid definition, with the project's defaults where those can be read. It looks at no other spider. */
 export async function storedDefinition(

@@ -5,40 +5,25 @@ import { createInterface } from 'node:readline';
 import { identityOf } from '../../crawl/list/list-page.js';
 import { ItemIndex, keepSpiders, type PublishedPage, type SourceFile } from '../../dataset/pages/index-items.js';
 import { openPageStore } from '../../dataset/pages/page-store.js';
-import { publishedFiles } from '../../dataset/queries/distinct-items.js';
-import { checkedName, nearestName } from '../../model/names.js';
+import { parseItem } from '../../dataset/queries/item-batches.js';
+import { publishedFiles } from '../../dataset/queries/published-files.js';
 import { pageStoreFile } from '../../model/page-lists.js';
 import { explainStorageFault } from '../../model/storage-fault.js';
-import { UserError } from '../../model/user-error.js';
 import { webUrl, withoutLogin } from '../../model/web-url.js';
 import { counted } from '../../model/wording.js';
 import { spiderDataDir, type Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
 import { openCatalogue } from '../definitions/catalogue.js';
-import { knownProjects, unknownProject } from '../definitions/known-projects.js';
 import { foldersIn } from '../named-folders.js';
 import { tidyTags } from './page-options.js';
 import { projectsWithPages } from './page-projects.js';
+import { type PageScope, projectsInScope } from './page-scope.js';
 
 const CHARACTERS_PER_COMMIT = 1_000_000;
 
-export interface PageScope {
-  /** Absent for every project. */
-  readonly project?: string | undefined;
-  readonly spider?: string | undefined;
-  readonly listedOnly?: boolean | undefined;
-  /** Told of indexing that may take a while. */
-  readonly notice?: ((message: string) => void) | undefined;
-}
-
 /** An external command may write anything. What names no web page is passed over. */
 function pageOfLine(line: string, fileTime: number): PublishedPage | null {
-  let item: Record<string, unknown> | null;
-  try {
-    item = JSON.parse(line);
-  } catch {
-    return null;
-  }
+  const item = parseItem(line.trimStart());
   const url = typeof item?.url === 'string' ? webUrl(item.url) : null;
   if (item === null || url === null) return null;
   const scrapedAt = typeof item.scraped_at === 'string' ? Date.parse(item.scraped_at) : Number.NaN;
@@ -109,28 +94,9 @@ async function indexProject(workspace: Workspace, store: Store, project: string,
   }
 }
 
-async function checkScope(workspace: Workspace, store: Store, withData: string[], scope: PageScope): Promise<string[]> {
-  const project = scope.project === undefined ? undefined : checkedName('project', scope.project);
-  if (project !== undefined && !withData.includes(project)) {
-    const known = await knownProjects(workspace, store, {});
-    if (!known.includes(project)) throw unknownProject(project, [...new Set([...withData, ...known])]);
-    return [];
-  }
-  const projects = project === undefined ? withData : [project];
-  if (scope.spider === undefined) return projects;
-  const spiders = projects.flatMap((owner) => foldersIn(join(workspace.dataDir, owner)).map((name) => ({ name })));
-  if (spiders.some(({ name }) => name === scope.spider)) return projects;
-  const nearest = nearestName(
-    scope.spider,
-    spiders.map(({ name }) => name),
-  );
-  const remedy = nearest === undefined ? 'see crawlctl list' : `did you mean ${nearest}?`;
-  throw new UserError(`no spider called ${JSON.stringify(scope.spider)} has crawled anything; ${remedy}`);
-}
-
 /** Brings the page stores of a scope up to date, and returns the projects that have one. */
 export async function indexPublished(workspace: Workspace, store: Store, scope: PageScope): Promise<string[]> {
-  const projects = await checkScope(workspace, store, foldersIn(workspace.dataDir), scope);
+  const projects = await projectsInScope(workspace, store, scope);
   if (!scope.listedOnly) for (const project of projects) await indexProject(workspace, store, project, scope);
   return projects.flatMap((project) => projectsWithPages(workspace, project));
 }

@@ -9,8 +9,9 @@ import { UserError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
 import { type LoadedProject, loadProject } from '../definitions/load-project.js';
-import { indexPublished, type PageScope } from './index-published.js';
+import { indexPublished } from './index-published.js';
 import { type ListJob, listDefinition, type Pace, spiderListDefinition } from './list-job.js';
+import type { PageScope } from './page-scope.js';
 import type { StagedLists } from './staged-lists.js';
 
 export interface RecrawlRequest extends PageScope, Pace {

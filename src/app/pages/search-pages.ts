@@ -5,7 +5,8 @@ import { pageStoreFile } from '../../model/page-lists.js';
 import type { PageHit } from '../../model/page-views.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
-import { indexPublished, type PageScope } from './index-published.js';
+import { indexPublished } from './index-published.js';
+import type { PageScope } from './page-scope.js';
 
 export interface SearchRequest extends PageScope {
   readonly query: string;

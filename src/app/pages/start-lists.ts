@@ -26,6 +26,8 @@ export interface LiveLists extends Pick<LiveRun, 'interrupt' | 'kill'> {
   progress(): { readonly done: number; readonly total: number };
 }
 
+export const SILENT_LISTENER: RunListener = { event(): void {}, linesOf: () => () => undefined };
+
 function requestFor(project: string, jobs: readonly ListJob[], { lists, fresh }: ListWork): RunRequest {
   const byName = new Map(jobs.map((job) => [job.definition.name, job]));
   const jobOf = (name: string): ListJob => byName.get(name) as ListJob;

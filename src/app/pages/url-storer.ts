@@ -14,7 +14,7 @@ import { checkpointFolder, readCheckpoint } from './list-outcome.js';
 import { parsePolicy, parseTags, parseWebUrl } from './page-options.js';
 import { DEFAULT_PROJECT } from './page-projects.js';
 import { type StagedLists, withStagedLists } from './staged-lists.js';
-import { type LiveLists, startLists } from './start-lists.js';
+import { type LiveLists, SILENT_LISTENER, startLists } from './start-lists.js';
 
 /** Calls that arrive this close together share a crawler. */
 const GATHER_MS = 25;
@@ -118,7 +118,7 @@ export class UrlStorer {
     const job = await this.#stage(lists, wishes);
     const folder = checkpointFolder(this.#workspace, job);
     const look = (): void => answerSettled(folder, live.runs[0] ?? '', wishes);
-    const listener = { event: look, linesOf: () => () => undefined };
+    const listener = { ...SILENT_LISTENER, event: look };
     const live = await startLists(this.#workspace, this.#store, { lists, jobs: [job] }, listener);
     const timer = setInterval(look, LOOK_EVERY_MS);
     this.#live.add(live);

@@ -2,6 +2,7 @@ import { isOverdue, nextDueAt } from '../../fleet/policy/due.js';
 import { formatDuration } from '../../model/duration.js';
 import type { ProjectReport, ReportEntry, ReportSection } from '../../model/fleet-report.js';
 import type { SpiderSummary } from '../../model/project.js';
+import { isoTime } from '../../model/run-views.js';
 import { localTime } from '../../model/wording.js';
 import type { SpiderStanding } from '../../store/standing-records.js';
 
@@ -103,14 +104,13 @@ function absenceOf(standing: SpiderStanding | undefined, { now, expectedWithinMs
 }
 
 function entryOf(spider: string, standing: SpiderStanding | undefined): ReportEntry {
-  const iso = (time: number | null | undefined): string | null => (time ? new Date(time).toISOString() : null);
   return {
     spider,
     reason: standing?.recent[0]?.reason ?? null,
     detail: standing?.detail ?? null,
     runs: standing?.failuresInRow ?? 0,
-    brokenSince: iso(standing?.brokenSince),
-    lastOkAt: iso(standing?.lastOkAt),
+    brokenSince: isoTime(standing?.brokenSince),
+    lastOkAt: isoTime(standing?.lastOkAt),
     run: standing?.recent[0]?.run ?? null,
   };
 }

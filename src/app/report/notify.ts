@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { basicAuthorization } from '../../crawl/fetch/request-headers.js';
 import { runShortCommand } from '../../machine/short-command.js';
 import type { ProjectReport } from '../../model/fleet-report.js';
 import { printable } from '../../model/printable.js';
@@ -7,11 +8,12 @@ import type { Notify, SpiderSummary } from '../../model/project.js';
 import type { RunReport } from '../../model/runs.js';
 import { errorCode, errorMessage } from '../../model/user-error.js';
 import { VERSION } from '../../model/version.js';
+import { withoutLogin } from '../../model/web-url.js';
 import { runLogDir, type Workspace } from '../../model/workspace.js';
+import { spidersUnderWay } from '../../store/live-jobs.js';
 import { pausedSpiders } from '../../store/mark-records.js';
 import { standingsIn } from '../../store/standing-records.js';
 import type { Store } from '../../store/store.js';
-import { spidersUnderWay } from '../../store/under-way.js';
 import { classifySpiders, DEFAULT_EXPECTED_WITHIN_MS } from './classify.js';
 import { headlineOf, reportLines } from './report-text.js';
 
@@ -64,17 +66,13 @@ async function post(address: string, notification: Notification): Promise<string
     'content-type': 'application/json',
     'user-agent': `parallel-crawl/${VERSION}`,
   };
-  if (url.username || url.password) {
-    const credentials = decodeURIComponent(`${url.username}:${url.password}`);
-    headers.authorization = `Basic ${Buffer.from(credentials).toString('base64')}`;
-    url.username = '';
-    url.password = '';
-  }
+  const authorization = basicAuthorization(url);
+  if (authorization !== undefined) headers.authorization = authorization;
   // Chat services read <…> as a mention or a link, and part of this text comes from sites.
   const body = JSON.stringify({ ...notification, text: notification.text.replaceAll('<', '‹').replaceAll('>', '›') });
   try {
     const signal = AbortSignal.timeout(WEBHOOK_TIMEOUT_MS);
-    const response = await fetch(url, { method: 'POST', headers, body, signal, redirect: 'manual' });
+    const response = await fetch(withoutLogin(url.href), { method: 'POST', headers, body, signal, redirect: 'manual' });
     await response.body?.cancel();
     return response.ok ? null : `the webhook at ${url.host} answered ${response.status}`;
   } catch (error) {

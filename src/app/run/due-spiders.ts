@@ -1,9 +1,9 @@
 import { nextDueAt } from '../../fleet/policy/due.js';
 import type { Ruling } from '../../model/jobs.js';
 import { counted, localTime } from '../../model/wording.js';
+import { spidersUnderWay } from '../../store/live-jobs.js';
 import { standingsIn } from '../../store/standing-records.js';
 import type { Store } from '../../store/store.js';
-import { spidersUnderWay } from '../../store/under-way.js';
 import type { JobSources } from './job-maker.js';
 
 const notDue = (detail: string): Ruling => ({ outcome: 'skipped', reason: 'not-due', detail });

@@ -11,7 +11,8 @@ import { UserError } from '../../model/user-error.js';
 import { byteSize, counted, grouped, localTime, shortened } from '../../model/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { commaList, crawlOption, wholeNumber } from '../crawl-option.js';
-import { crawlHeading, facts, itemLines, reasonTable } from '../print/crawl-wording.js';
+import { crawlHeading, itemLines, reasonTable } from '../print/crawl-wording.js';
+import { facts } from '../print/facts.js';
 import { table } from '../print/table.js';
 
 interface InspectOptions extends UrlFilter {

@@ -2,10 +2,9 @@ import type { Command } from 'commander';
 import { workspaceStatus } from '../../app/operate/view-runs.js';
 import { formatDuration } from '../../model/duration.js';
 import type { WorkspaceStatus } from '../../model/run-views.js';
-import { grouped } from '../../model/wording.js';
+import { grouped, tallyWords } from '../../model/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { jobTable, resumeHints, runTable, statusText } from '../print/run-tables.js';
-import { tallyWords } from '../print/summary.js';
 
 function statusLines({ live, latest }: WorkspaceStatus): string[] {
   const running = live.flatMap((run) => [

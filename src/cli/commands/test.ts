@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import type { TestedLink, UrlTest, UrlVerdict } from '../../model/url-test.js';
 import { byteSize, counted, grouped } from '../../model/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
-import { facts, itemLines } from '../print/crawl-wording.js';
+import { itemLines } from '../print/crawl-wording.js';
+import { facts } from '../print/facts.js';
 import { printWarnings } from '../print/lines.js';
 
 interface TestOptions {

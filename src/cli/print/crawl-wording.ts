@@ -20,13 +20,6 @@ export function crawlHeading({ project, spider, crawl }: CrawlView): string[] {
   return [`${project}/${spider}: ${crawlName(crawl)}`, ...(crawl.failure === null ? [] : [crawl.failure]), ''];
 }
 
-/** Labelled lines. Those without a value are left out. */
-export function facts(entries: readonly (readonly [string, string | null | false])[]): string[] {
-  const shown = entries.filter(([, value]) => value);
-  const width = Math.max(...shown.map(([label]) => label.length));
-  return shown.map(([label, value]) => `${label.padEnd(width)}  ${value}`);
-}
-
 export function reasonTable({ reasons }: UrlTotals): string[] {
   const rows = reasons
     .slice(0, SHOWN_REASONS)

@@ -1,6 +1,7 @@
 import { MultiBar, type SingleBar } from 'cli-progress';
 import cliTruncate from 'cli-truncate';
 import type { FleetProgress } from '../../fleet/fleet-events.js';
+import { bar } from './bar.js';
 import { jobLine, progressLine } from './run-wording.js';
 
 const REFRESH_MS = 200;
@@ -71,12 +72,11 @@ export class FleetBars {
 }
 
 function screenLines(progress: FleetProgress, most: number, cells: number): string[] {
-  const filled = Math.floor((progress.done / Math.max(1, progress.total)) * cells);
   const { running } = progress;
   const shown = running.length < most ? running : running.slice(0, most - 2);
   const nameWidth = Math.max(0, ...shown.map((job) => job.spider.length));
   return [
-    `${'█'.repeat(filled)}${'░'.repeat(cells - filled)} ${progressLine(progress)}`,
+    `${bar(progress.done, progress.total, cells)} ${progressLine(progress)}`,
     ...shown.map((job) => jobLine(job, nameWidth)),
     ...(shown.length < running.length ? [`  and ${running.length - shown.length} more`] : []),
   ];

@@ -1,6 +1,7 @@
 import type { LiveLists } from '../../app/pages/start-lists.js';
 import { formatDuration } from '../../model/duration.js';
 import { grouped } from '../../model/wording.js';
+import { bar } from './bar.js';
 
 export const CLEAR_LINE = '\r\x1b[K';
 const REFRESH_MS = 250;
@@ -8,10 +9,9 @@ const BAR_CELLS = 20;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 function barLine(done: number, total: number, rate: number): string {
-  const filled = Math.floor(Math.min(done / total, 1) * BAR_CELLS);
   const pace =
     rate > 0 ? `, ${rate.toFixed(1)} URLs/s, ${formatDuration(Math.ceil(Math.max(0, total - done) / rate))} left` : '';
-  return `${'█'.repeat(filled)}${'░'.repeat(BAR_CELLS - filled)} ${grouped(done)}/${grouped(total)} URLs${pace}`;
+  return `${bar(done, total, BAR_CELLS)} ${grouped(done)}/${grouped(total)} URLs${pace}`;
 }
 
 /** One line on a terminal. Returns the function that takes it down, as a signal does too. */

@@ -1,12 +1,12 @@
 import { formatDuration } from '../../model/duration.js';
 import type { JobView, RunView } from '../../model/run-views.js';
-import { localTime } from '../../model/wording.js';
+import { runState } from '../../model/run-views.js';
+import { localTime, tallyWords } from '../../model/wording.js';
 import { causeOf } from './run-wording.js';
-import { tallyWords } from './summary.js';
 import { table } from './table.js';
 
 export function statusText(run: RunView): string {
-  return `${run.crashed ? 'crashed' : run.paused ? 'paused' : run.status}${run.trial ? ' (trial)' : ''}`;
+  return `${runState(run)}${run.trial ? ' (trial)' : ''}`;
 }
 
 export function runTable(runs: readonly RunView[]): string[] {

@@ -1,6 +1,6 @@
 import type { PageStats } from '../../model/page-views.js';
 import { byteSize, counted, grouped } from '../../model/wording.js';
-import { facts } from './crawl-wording.js';
+import { facts } from './facts.js';
 
 /** Nothing where no page store holds a page. */
 export function storedPageLines({ listed, fromSpiders, gone, bytes, policies, topTags }: PageStats): string[] {

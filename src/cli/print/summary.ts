@@ -3,7 +3,7 @@ import { shellQuoted } from '../../fleet/command-template.js';
 import { formatDuration } from '../../model/duration.js';
 import { type JobResult, tallyOf } from '../../model/jobs.js';
 import type { RunReport } from '../../model/runs.js';
-import { counted, grouped, listed } from '../../model/wording.js';
+import { counted, listed, tallyWords } from '../../model/wording.js';
 import { type Workspace, workspacePath } from '../../model/workspace.js';
 import { labelled } from './banner.js';
 import { causeOf } from './run-wording.js';
@@ -15,11 +15,6 @@ export interface SummaryContext {
   readonly workspace: Workspace;
   readonly logDir: string;
   readonly trial: boolean;
-}
-
-export function tallyWords(tally: Readonly<Record<string, number>>): string {
-  const present = Object.entries(tally).filter(([, count]) => count > 0);
-  return present.map(([outcome, count]) => `${grouped(count)} ${outcome.replace('-', ' ')}`).join(', ');
 }
 
 export function summaryLines(report: RunReport, { workspace, logDir, trial }: SummaryContext): string[] {

@@ -1,7 +1,6 @@
 // The several ways in which a definition can say the same thing, brought to one.
 import type { Callback, Definition, Directive, Rule, Section, Settings } from '../../model/definition.js';
-
-export const ARTICLE_CALLBACK = 'parse_article';
+import { ARTICLE_CALLBACK } from '../../model/definition.js';
 
 export interface CallbackPlan extends Callback {
   /** Set where the article's own fields lie under those of `extract`: all of them, or only its metadata. */

@@ -1,6 +1,7 @@
 import type { Definition } from '../../model/definition.js';
+import { ARTICLE_CALLBACK } from '../../model/definition.js';
 import { type CompiledCallback, compileCallback, type Yield } from './callbacks.js';
-import { ARTICLE_CALLBACK, type CrawlPlan, crawlPlan } from './crawl-plan.js';
+import { type CrawlPlan, crawlPlan } from './crawl-plan.js';
 import { detached } from './detached.js';
 import { type ParsedPage, parsePage } from './html/parse-page.js';
 import { createLinkResolver } from './links/link-resolver.js';

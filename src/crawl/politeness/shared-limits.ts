@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import Database, { type Statement } from 'better-sqlite3';
+import Database from 'better-sqlite3';
+import { prepareAll, type Statements } from '../../dataset/statements.js';
 import { explainStorageFault } from '../../model/storage-fault.js';
 import { errorCode } from '../../model/user-error.js';
 import { maxInFlight, turnTime } from './rate.js';
@@ -54,7 +55,7 @@ interface Company {
 export class SharedLimits {
   readonly #database: Database.Database;
   readonly #spider: string;
-  readonly #sql: Record<keyof typeof STATEMENTS, Statement>;
+  readonly #sql: Statements<typeof STATEMENTS>;
   readonly #claimAtomically: Database.Transaction<(use: HostUse, heldBy: number, now: number) => number>;
   readonly #announced = new Set<string>();
   /** Hosts that nobody limits are looked up a few times a second, not for each request. */
@@ -64,8 +65,7 @@ export class SharedLimits {
   constructor(folder: string, spider: string) {
     this.#database = open(folder);
     this.#spider = spider;
-    const prepared = Object.entries(STATEMENTS).map(([name, text]) => [name, this.#database.prepare(text)]);
-    this.#sql = Object.fromEntries(prepared);
+    this.#sql = prepareAll(this.#database, STATEMENTS);
     this.#claimAtomically = this.#database.transaction(this.#claim.bind(this));
     this.#unlessLocked(() => this.#sql.leave.run(spider));
   }

@@ -65,14 +65,25 @@ class PageTest {
     }
     const { robots, redirects, errors, logs, milliseconds } = fetch;
     return {
-      ...{ url: withoutPasswords(url), startedAt, endedAt: new Date().toISOString(), verdict, robots },
+      url: withoutPasswords(url),
+      startedAt,
+      endedAt: new Date().toISOString(),
+      verdict,
+      robots,
       crawlDelaySeconds: fetch.rules.crawlDelaySeconds,
       redirects: redirects.map((hop) => ({ ...hop, url: withoutPasswords(hop.url), to: withoutPasswords(hop.to) })),
       response: answer && {
-        ...{ url: withoutPasswords(answer.url), status: answer.status, headers: answer.headers },
-        ...{ bytes: answer.transferred, milliseconds },
+        url: withoutPasswords(answer.url),
+        status: answer.status,
+        headers: answer.headers,
+        bytes: answer.transferred,
+        milliseconds,
       },
-      ...{ links: this.#links, linkCounts: this.#linkCounts, items, errors: errors.map(withoutPasswords), logs },
+      links: this.#links,
+      linkCounts: this.#linkCounts,
+      items,
+      errors: errors.map(withoutPasswords),
+      logs,
     };
   }
 

@@ -17,10 +17,6 @@ export class RequestError extends Error {
   }
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
 export function asRequestError(error: unknown): RequestError {
   return error instanceof RequestError
     ? error

@@ -2,6 +2,7 @@
 import type { VNode } from 'preact';
 import type { StartRequest } from '../../model/api.js';
 import type { RunView } from '../../model/run-views.js';
+import { runState } from '../../model/run-views.js';
 import { post } from '../connection/api.js';
 import { ActionButton } from '../parts/action-button.js';
 
@@ -54,11 +55,6 @@ export function SteerButtons({ run, spider, state, look = '' }: SteerProps): VNo
       </ActionButton>
     </>
   );
-}
-
-export function runState({ status, paused, crashed }: RunView): string {
-  if (crashed) return 'crashed';
-  return status === 'running' && paused ? 'paused' : status;
 }
 
 export function RunButtons({ run, look = '' }: { run: RunView; look?: string }): VNode | null {

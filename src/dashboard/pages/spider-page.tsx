@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import type { SpiderDetail } from '../../model/api.js';
 import type { FleetSpider } from '../../model/fleet-views.js';
+import type { SpiderName } from '../../model/names.js';
 import { localTime } from '../../model/wording.js';
-import { type Address, linkTo, runLink, type SpiderName, setQuery, spiderLink } from '../address.js';
+import { type Address, linkTo, runLink, setQuery, spiderLink } from '../address.js';
 import { source } from '../connection/api.js';
 import { useReading } from '../connection/use-reading.js';
 import { StateBadge } from '../parts/badge.js';

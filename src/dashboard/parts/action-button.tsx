@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { messageOf } from '../connection/request.js';
+import { errorMessage } from '../../model/user-error.js';
 import { readAgain } from '../connection/use-reading.js';
 import { announce } from './toasts.js';
 
@@ -10,7 +10,7 @@ export async function perform(request: () => Promise<unknown>, done: string): Pr
     await request();
     announce({ tone: 'good', title: done });
   } catch (error) {
-    announce({ tone: 'bad', title: 'That did not work', detail: messageOf(error) });
+    announce({ tone: 'bad', title: 'That did not work', detail: errorMessage(error) });
   }
   readAgain();
 }

@@ -1,4 +1,4 @@
-import type { Statement } from 'better-sqlite3';
+import { prepareAll, type Statements } from '../statements.js';
 import { contentOfItems, digestOf, MAX_ITEM_TEXT } from './page-content.js';
 import type { PageStore } from './page-store.js';
 
@@ -42,14 +42,13 @@ export class ItemIndex {
   readonly #pages: PageStore;
   readonly #spider: string;
   readonly #tags: string;
-  readonly #sql: Record<keyof typeof STATEMENTS, Statement>;
+  readonly #sql: Statements<typeof STATEMENTS>;
 
   constructor(pages: PageStore, spider: string, tags: readonly string[]) {
     this.#pages = pages;
     this.#spider = spider;
     this.#tags = JSON.stringify(tags.toSorted());
-    const prepared = Object.entries(STATEMENTS).map(([name, text]) => [name, pages.prepare(text)]);
-    this.#sql = Object.fromEntries(prepared);
+    this.#sql = prepareAll(pages, STATEMENTS);
     if (pages.prepare('SELECT 1 FROM spiders WHERE name = ? AND tags = ?').get(spider, this.#tags)) return;
     pages
       .transaction(() => {

@@ -1,5 +1,6 @@
 import type { Statement } from 'better-sqlite3';
 import type { Labels } from '../../model/page-lists.js';
+import { prepareAll, type Statements } from '../statements.js';
 import { digestOf, type PageContent } from './page-content.js';
 import type { PageStore } from './page-store.js';
 
@@ -32,16 +33,14 @@ const STATEMENTS = {
 export class PageWriter {
   readonly #pages: PageStore;
   readonly #spider: string;
-  readonly #sql: Record<keyof typeof STATEMENTS, Statement>;
+  readonly #sql: Statements<typeof STATEMENTS>;
   #pending: [Statement, object][] = [];
 
   /** `spider` is null for listed pages. */
   constructor(pages: PageStore, spider: string | null) {
     this.#pages = pages;
     this.#spider = spider ?? '';
-    this.#sql = Object.fromEntries(
-      Object.entries(STATEMENTS).map(([name, text]) => [name, pages.prepare(text)]),
-    ) as Record<keyof typeof STATEMENTS, Statement>;
+    this.#sql = prepareAll(pages, STATEMENTS);
   }
 
   /** Without labels it only refreshes, so that a page pruned in the meantime does not come back. */

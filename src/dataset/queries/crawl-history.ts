@@ -1,13 +1,7 @@
-import type { CrawlState } from '../crawls.js';
+import type { Crawl } from '../crawls.js';
 import type { Dataset } from '../open-dataset.js';
 
-export interface CrawlEntry {
-  readonly id: number;
-  readonly run: string;
-  readonly definitionHash: string;
-  readonly state: CrawlState;
-  readonly startedAt: number;
-  readonly savedAt: number;
+export interface CrawlEntry extends Pick<Crawl, 'id' | 'run' | 'definitionHash' | 'state' | 'startedAt' | 'savedAt'> {
   /** These three are JSON. */
   readonly counts: string | null;
   readonly changes: string | null;

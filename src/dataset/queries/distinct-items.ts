@@ -1,20 +1,6 @@
 import { createHash } from 'node:crypto';
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { type ItemBatches, itemsInFile, parseItem } from './item-batches.js';
-
-/** Newest first. They are found by name, so those from before a crawl.db was deleted count too. */
-export function publishedFiles(folder: string): string[] {
-  const named = (parent: string, name: RegExp): string[] =>
-    readdirSync(parent)
-      .filter((entry) => name.test(entry))
-      .map((entry) => join(parent, entry));
-  return named(folder, /^\d{4}-\d\d-\d\d$/)
-    .flatMap((day) => named(day, /^crawl_\d{6}\.jsonl$/))
-    .sort()
-    .reverse();
-}
 
 function keyOf(line: string): Buffer {
   const item = parseItem(line);

@@ -2,18 +2,14 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { CrawlerActions } from '../../app/crawlers/crawler-actions.js';
 import { CrawlerError, type CrawlerErrorCode } from '../../app/crawlers/crawler-error.js';
 import { crawlerState } from '../../app/crawlers/crawler-state.js';
-import {
-  type CrawlerName,
-  crawlerId,
-  findCrawler,
-  listCrawlers,
-  parseCrawlerId,
-} from '../../app/crawlers/find-crawler.js';
+import { crawlerId, findCrawler, listCrawlers, parseCrawlerId } from '../../app/crawlers/find-crawler.js';
 import type { ConfigPatch } from '../../app/crawlers/patched-config.js';
 import { isPending, requireTask } from '../../app/crawlers/tasks.js';
 import { testCrawler } from '../../app/crawlers/test-crawler.js';
 import { urlStats } from '../../app/crawlers/url-stats.js';
 import type { ErrorCode } from '../../model/api.js';
+import type { SpiderName } from '../../model/names.js';
+import { hangUpSignal } from '../hang-up.js';
 import { HttpError } from '../http-error.js';
 import { censored } from '../secret-censor.js';
 import type { ServerContext } from '../server-context.js';
@@ -37,7 +33,7 @@ interface OfTask {
   Params: { id: string; taskId: string };
 }
 
-const named = ({ params }: FastifyRequest<OfCrawler>): CrawlerName => parseCrawlerId(params.id);
+const named = ({ params }: FastifyRequest<OfCrawler>): SpiderName => parseCrawlerId(params.id);
 const asTask = async (id: Promise<string>): Promise<{ taskId: string }> => ({ taskId: await id });
 
 function rethrowForHttp(error: unknown): never {
@@ -75,9 +71,8 @@ function addViews(app: FastifyInstance, context: ServerContext): void {
   type Test = OfCrawler & { Body: { url: string; config?: ConfigPatch } };
   app.post<Test>(`${BASE}/:id/test`, { schema: SCHEMAS.test }, async (request, reply) => {
     const { url, config } = request.body;
-    const hungUp = new AbortController();
-    reply.raw.once('close', () => hungUp.abort());
-    const asked = { url, config, allowPrivate, signal: hungUp.signal };
+
+    const asked = { url, config, allowPrivate, signal: hangUpSignal(reply) };
     return censored(context, named(request), await testCrawler(workspace, store, named(request), asked));
   });
 }

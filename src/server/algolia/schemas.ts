@@ -1,17 +1,10 @@
 import type { FastifySchema } from 'fastify';
+import { anyObject, flag, integer, listOf, object, text, textOrNull, urlText } from '../json-schema.js';
 
 const MAX_URLS = 1000;
-const text = { type: 'string' };
-const flag = { type: 'boolean' };
-const integer = { type: 'integer' };
 const time = { type: 'string', format: 'date-time' };
-const timeOrNull = { type: ['string', 'null'] };
-const anyObject = { type: 'object', additionalProperties: true };
 const config = { ...anyObject, description: "Top-level keys of the spider's definition. Null removes one" };
 const id = { ...text, description: 'PROJECT:SPIDER' };
-
-const object = (properties: object, required: string[] = []): object => ({ type: 'object', properties, required });
-const listOf = (items: object): object => ({ type: 'array', items });
 
 function route(summary: string, reply: object, more: FastifySchema = {}): FastifySchema {
   const error = object({ error: object({ code: text, message: text, errors: listOf(anyObject) }) });
@@ -40,9 +33,17 @@ export const SCHEMAS: Record<Route, FastifySchema> = {
   get: route(
     "Read a crawler's state",
     object({
-      ...{ name: text, createdAt: time, updatedAt: time, running: flag, reindexing: flag },
-      ...{ blocked: flag, blockingError: text, blockingTaskId: text },
-      ...{ lastReindexStartAt: timeOrNull, lastReindexStartedAt: timeOrNull, lastReindexEndedAt: timeOrNull },
+      name: text,
+      createdAt: time,
+      updatedAt: time,
+      running: flag,
+      reindexing: flag,
+      blocked: flag,
+      blockingError: text,
+      blockingTaskId: text,
+      lastReindexStartAt: textOrNull,
+      lastReindexStartedAt: textOrNull,
+      lastReindexEndedAt: textOrNull,
       config: anyObject,
     }),
     { ...ofCrawler, querystring: object({ withConfig: { ...flag, default: false } }) },
@@ -54,7 +55,7 @@ export const SCHEMAS: Record<Route, FastifySchema> = {
     ...ofCrawler,
     body: object(
       {
-        urls: { ...listOf({ ...text, maxLength: 8192 }), minItems: 1, maxItems: MAX_URLS },
+        urls: { ...listOf(urlText), minItems: 1, maxItems: MAX_URLS },
         save: { ...flag, default: false, description: 'Add them to extraUrls' },
       },
       ['urls'],
@@ -64,11 +65,14 @@ export const SCHEMAS: Record<Route, FastifySchema> = {
   test: route(
     'Fetch and read one URL, and store nothing',
     object({
-      ...{ startDate: time, endDate: time, logs: listOf(listOf(text)), links: listOf(text) },
+      startDate: time,
+      endDate: time,
+      logs: listOf(listOf(text)),
+      links: listOf(text),
       records: listOf(object({ indexName: text, records: listOf(anyObject) })),
       error: object({ code: text, message: text }),
     }),
-    { ...ofCrawler, body: object({ url: { ...text, maxLength: 8192 }, config }, ['url']) },
+    { ...ofCrawler, body: object({ url: urlText, config }, ['url']) },
   ),
   task: route('Poll a task', object({ pending: flag }), ofTask),
   cancel: route('Clear a blocking task, or stop a pending one', object({}), ofTask),

@@ -1,18 +1,15 @@
 import type { FastifySchema } from 'fastify';
+import { anyObject, flag, integer, object, text, textOrNull, urlText } from '../json-schema.js';
 
 const MAX_LIMIT = 1000;
-const text = { type: 'string' };
-const textOrNull = { type: ['string', 'null'] };
-const flag = { type: 'boolean' };
 const tags = { ...textOrNull, description: 'Separated by commas' };
 
-const object = (properties: object, required: string[] = []): object => ({ type: 'object', properties, required });
-const limit = (usual: number): object => ({ type: 'integer', minimum: 1, maximum: MAX_LIMIT, default: usual });
+const limit = (usual: number): object => ({ ...integer, minimum: 1, maximum: MAX_LIMIT, default: usual });
 
 function route(summary: string, request: FastifySchema, data: string): FastifySchema {
   const reply = object({
     success: flag,
-    data: { type: 'object', additionalProperties: true, description: data },
+    data: { ...anyObject, description: data },
     timestamp: text,
   });
   return { summary, tags: ['rag'], ...request, response: { 200: { description: 'Success', ...reply } } };
@@ -22,7 +19,7 @@ export const SCHEMAS: Record<'store' | 'stats' | 'memory' | 'search', FastifySch
   store: {
     summary: 'Fetch a page and store it',
     tags: ['rag'],
-    body: object({ url: { ...text, maxLength: 8192 }, retention_policy: textOrNull, tags }, ['url']),
+    body: object({ url: urlText, retention_policy: textOrNull, tags }, ['url']),
     response: {
       200: {
         description: 'The page is stored, or `error` says why not',

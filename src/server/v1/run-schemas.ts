@@ -2,22 +2,21 @@
 import { z } from 'zod';
 import type { AcceptReply } from '../../model/api.js';
 import type { FailureReason, JobState, Outcome } from '../../model/jobs.js';
+import { FAILURE_REASONS } from '../../model/jobs.js';
 import type { JobView, RunDetail, RunTelemetry, RunView, WorkspaceStatus } from '../../model/run-views.js';
 
 const [text, number, flag, time] = [z.string(), z.number(), z.boolean(), z.iso.datetime().meta({ pattern: undefined })];
-const FAILURES = 'exit signal timeout stalled memory invalid unreachable blocked empty held'.split(
-  ' ',
-) as FailureReason[];
+
 const OTHER_REASONS = ['already-running', 'already-done', 'not-due', 'halted', 'cancelled', 'crashed'] as const;
 const outcome = z.enum(['ok', 'failed', 'skipped', 'interrupted', 'not-started'] satisfies Outcome[]);
 
 export const isoTime: z.ZodType<string> = time;
-export const failureReason: z.ZodType<FailureReason> = z.enum(FAILURES);
+export const failureReason: z.ZodType<FailureReason> = z.enum(FAILURE_REASONS);
 export const jobState: z.ZodType<JobState> = z.enum(['queued', 'running', 'paused', 'waiting', 'done']);
 
 const attempt = z.object({
   outcome: outcome.nullable(),
-  reason: z.enum([...FAILURES, ...OTHER_REASONS]).nullable(),
+  reason: z.enum([...FAILURE_REASONS, ...OTHER_REASONS]).nullable(),
   detail: text.nullable(),
   exitCode: number.nullable(),
   signal: text.nullable(),

@@ -4,11 +4,13 @@ import { crawlActivity, crawlPaths, urlList } from '../../app/inspect/crawl-urls
 import { inspectUrl } from '../../app/inspect/inspect-url.js';
 import { spiderStats } from '../../app/inspect/stats.js';
 import { testUrl } from '../../app/inspect/test-url.js';
-import { crawlSpeed, type SpiderName, spiderDetail, storedDefinition } from '../../app/overview/spider-detail.js';
+import { crawlSpeed, spiderDetail, storedDefinition } from '../../app/overview/spider-detail.js';
 import { parseCrawlChoice } from '../../model/crawl-choice.js';
 import type { CrawlQuery } from '../../model/crawl-views.js';
+import type { SpiderName } from '../../model/names.js';
 import type { TestedResponse } from '../../model/url-test.js';
 import { maskSecrets } from '../../spiders/mask-secrets.js';
+import { hangUpSignal } from '../hang-up.js';
 import { censored } from '../secret-censor.js';
 import * as replies from './crawl-schemas.js';
 import { spiderReply } from './fleet-schemas.js';
@@ -97,9 +99,7 @@ export function registerSpiderRoutes(api: Api): void {
     reply: replies.urlTest,
     censor,
     async answer({ params, body, reply }) {
-      const abandoned = new AbortController();
-      reply.raw.once('close', () => abandoned.abort());
-      const request = { ...params, ...body, refusePrivate: !allowPrivate, signal: abandoned.signal };
+      const request = { ...params, ...body, refusePrivate: !allowPrivate, signal: hangUpSignal(reply) };
       const { response, ...test } = await testUrl(workspace, store, request);
       const headers = maskSecrets(response?.headers) as TestedResponse['headers'];
       return { ...test, response: response && { ...response, headers } };

@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { exportToFile } from '../../../src/app/inspect/export-file.js';
-import { distinctItems, publishedFiles } from '../../../src/dataset/queries/distinct-items.js';
+import { distinctItems } from '../../../src/dataset/queries/distinct-items.js';
+import { publishedFiles } from '../../../src/dataset/queries/published-files.js';
 import { scratch } from '../../support/scratch.js';
 
 const linesOf = (items) => items.map((item) => (typeof item === 'string' ? item : JSON.stringify(item)));

@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { SpiderName } from '../../../model/names.js';
 import type { TestedLink, UrlTest, UrlVerdict } from '../../../model/url-test.js';
 import { byteSize, counted, grouped, shortened } from '../../../model/wording.js';
-import { type SpiderName, spiderLink } from '../../address.js';
+import { spiderLink } from '../../address.js';
 import { Badge } from '../../parts/badge.js';
 import { Card } from '../../parts/card.js';
 import { Facts } from '../../parts/figures.js';

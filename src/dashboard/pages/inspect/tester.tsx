@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { SpiderName } from '../../../model/names.js';
 import type { UrlTest } from '../../../model/url-test.js';
-import { type SpiderName, setQuery } from '../../address.js';
+import { errorMessage } from '../../../model/user-error.js';
+import { setQuery } from '../../address.js';
 import { post } from '../../connection/api.js';
-import { messageOf } from '../../connection/request.js';
 import { Empty, Notice } from '../../parts/notices.js';
 import { TestResult } from './test-result.js';
 import { UrlForm } from './url-form.js';
@@ -25,7 +26,7 @@ export function Tester({ name, url = '' }: { name: SpiderName; url: string | und
         test: await post('POST /projects/:project/spiders/:spider/test', name, { url: typed || undefined }),
       });
     } catch (error) {
-      setLatest({ url: typed, error: messageOf(error) });
+      setLatest({ url: typed, error: errorMessage(error) });
     }
   }
 

@@ -1,13 +1,14 @@
 import type { VNode } from 'preact';
 import { formatDuration } from '../../../model/duration.js';
 import type { RunView } from '../../../model/run-views.js';
-import { grouped } from '../../../model/wording.js';
+import { runState } from '../../../model/run-views.js';
+import { grouped, tallyWords } from '../../../model/wording.js';
 import { runLink } from '../../address.js';
 import { StateBadge } from '../../parts/badge.js';
 import { Meter } from '../../parts/figures.js';
 import { type Column, PagedTable } from '../../parts/table.js';
 import { When } from '../../parts/time.js';
-import { RunButtons, runState } from '../controls.js';
+import { RunButtons } from '../controls.js';
 
 export function RunMeter({ run: { tally, total } }: { run: RunView }): VNode {
   return (
@@ -29,10 +30,7 @@ export function runKind({ trial, lists }: RunView): string {
 }
 
 function wordTally({ tally: { ok, ...others }, total }: RunView): string {
-  const rest = Object.entries(others)
-    .filter(([, count]) => count > 0)
-    .map(([outcome, count]) => `${grouped(count)} ${outcome.replace('-', ' ')}`);
-  return [`${grouped(ok)} of ${grouped(total)} ok`, ...rest].join(', ');
+  return [`${grouped(ok)} of ${grouped(total)} ok`, tallyWords(others)].filter(Boolean).join(', ');
 }
 
 const COLUMNS: readonly Column<RunView>[] = [

@@ -1,0 +1,14 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** Newest first. They are found by name, so those from before a crawl.db was deleted count too. */
+export function publishedFiles(folder: string): string[] {
+  const named = (parent: string, name: RegExp): string[] =>
+    readdirSync(parent)
+      .filter((entry) => name.test(entry))
+      .map((entry) => join(parent, entry));
+  return named(folder, /^\d{4}-\d\d-\d\d$/)
+    .flatMap((day) => named(day, /^crawl_\d{6}\.jsonl$/))
+    .sort()
+    .reverse();
+}
