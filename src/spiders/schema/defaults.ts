@@ -9,26 +9,37 @@ import { count, keys, numeric, passes, shellCommand, text } from './values.js';
 type Defaults = Pick<Definition, 'command' | 'settings' | 'schedule' | 'safetyChecks'>;
 
 const schedule = z
-  .union([z.string(), keys({ cron: text, timezone: text.optional() })], {
-    error: ({ input }) => `is ${quoted(input)}; write "every 1 day", a cron expression, or { "cron", "timezone" }`,
-  })
+  .union(
+    [
+      z.string(),
+      keys({
+        cron: text.describe('Such as 0 2 * * *'),
+        timezone: text.optional().describe("Such as Europe/Paris; the machine's by default"),
+      }),
+    ],
+    {
+      error: ({ input }) => `is ${quoted(input)}; write "every 1 day", a cron expression, or { "cron", "timezone" }`,
+    },
+  )
   .superRefine(passes(parseSchedule));
 
 const checks = {
-  maxLostRecordsPercentage: numeric(z.number().min(0).max(100)).optional(),
-  maxFailedUrls: count.optional(),
+  maxLostRecordsPercentage: numeric(z.number().min(0).max(100))
+    .optional()
+    .describe('Hold a crawl whose items fall by more than this; 10 by default, and 100 is off'),
+  maxFailedUrls: count.optional().describe('Hold a crawl in which more URLs than this failed'),
 };
 const safetyChecks = keys(checks);
 
 /** A spider may also nest them, as Algolia does. */
 export const spiderSafetyChecks: z.ZodType<NonNullable<Definition['safetyChecks']>> = keys({
   ...checks,
-  beforeIndexPublishing: safetyChecks.optional(),
+  beforeIndexPublishing: safetyChecks.optional().describe('The same checks, where Algolia puts them'),
 });
 
 export const defaultsShape: { [Key in keyof Defaults]-?: z.ZodOptional<z.ZodType<NonNullable<Defaults[Key]>>> } = {
   command: shellCommand.optional().describe("Run this in place of the built-in crawler; {} is the spider's name"),
   schedule: schedule.optional().describe('"every 1 day", a cron expression, or { cron, timezone }'),
   safetyChecks: safetyChecks.optional().describe('When to hold a crawl instead of publishing it'),
-  settings: settings.optional(),
+  settings: settings.optional().describe("How to crawl, by Scrapy's names"),
 };

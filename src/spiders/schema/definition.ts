@@ -59,18 +59,26 @@ const glob = text
 const linkScope = {
   deny: listOf(pattern).optional().describe('Regular expressions for URLs to leave alone'),
   restrict_css: listOf(css).optional().describe('Take links only from these parts of a page'),
-  restrict_xpaths: listOf(xpath).optional(),
+  restrict_xpaths: listOf(xpath).optional().describe('The same as restrict_css, by XPath'),
   tags: listOf(text).optional().describe('The elements that hold links; a and area by default'),
   follow: flag.optional().describe('Follow the links on these pages; true by default'),
   priority: integer.optional().describe('Higher rules are tried first'),
 };
 
 const urlPatterns = listOf(pattern).optional().describe('Regular expressions, searched anywhere in the URL');
-const rule = keys({ allow: urlPatterns, callback: text.optional(), ...linkScope });
-const section = keys({ match: urlPatterns, extract: sectionExtract.optional(), ...linkScope });
+const rule = keys({
+  allow: urlPatterns,
+  callback: text.optional().describe('parse_article, or a key of callbacks; without one these pages give no item'),
+  ...linkScope,
+});
+const section = keys({
+  match: urlPatterns,
+  extract: sectionExtract.optional().describe('"auto" for an article, or the fields of an item'),
+  ...linkScope,
+});
 
 const shape = {
-  $schema: z.string().optional(),
+  $schema: z.string().optional().describe('The schema that an editor checks this file against'),
   name: name.optional().describe("The file's name by default"),
   description: anyText.optional().describe('A note'),
   source_url: anyText.optional().describe('A note'),
@@ -83,13 +91,13 @@ const shape = {
     .optional()
     .describe('For one attempt, like 2h'),
   allowed_domains: listOf(domain).optional().describe("With their subdomains; the start URLs' hosts by default"),
-  start_urls: listOf(webUrl).optional(),
+  start_urls: listOf(webUrl).optional().describe('Where the crawl starts'),
   extraUrls: listOf(webUrl).optional().describe('More pages to fetch in each crawl; they do not widen its domains'),
   exclusionPatterns: listOf(glob).optional().describe('Globs for whole URLs to leave alone; ! makes an exception'),
   maxUrls: positiveCount.optional().describe('Stop after this many pages; overrides CLOSESPIDER_PAGECOUNT'),
   rules: listOf(rule).optional().describe('Which links to follow, and which pages to extract'),
   sections: listOf(section).optional().describe('Shorthand for rules and their callbacks'),
-  callbacks: named(callback).optional(),
+  callbacks: named(callback).optional().describe('What to extract, under the names that rules give'),
   ...defaultsShape,
   safetyChecks: spiderSafetyChecks.optional().describe('When to hold a crawl instead of publishing it'),
 };

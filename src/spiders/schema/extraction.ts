@@ -29,18 +29,38 @@ function asProcessor(value: unknown): unknown {
 const processor: z.ZodType<Processor> = z.preprocess(
   asProcessor,
   z.discriminatedUnion('type', [
-    exactly({ type: z.literal('strip') }),
-    exactly({ type: z.literal('lowercase') }),
-    exactly({ type: z.literal('replace'), old: anyText, new: anyText }),
+    exactly({ type: z.literal('strip').describe('Trim the space around a text') }),
+    exactly({ type: z.literal('lowercase').describe('Put a text in lower case') }),
     exactly({
-      type: z.literal('regex'),
-      pattern,
-      group: z.preprocess(asNumber, z.union([z.int().min(0), z.string()])).optional(),
+      type: z.literal('replace').describe('Replace every occurrence of old with new'),
+      old: anyText.describe('The text to find'),
+      new: anyText.describe('What takes its place'),
     }),
-    exactly({ type: z.literal('cast'), to: oneOf('int', 'float', 'str', 'bool') }),
-    exactly({ type: z.literal('join'), separator: anyText.optional() }),
-    exactly({ type: z.literal('default'), default: anyJson }),
-    exactly({ type: z.literal('parse_datetime'), format: text.optional(), languages: listOf(text).optional() }),
+    exactly({
+      type: z.literal('regex').describe('Keep one group of a match'),
+      pattern: pattern.describe('A Python regular expression'),
+      group: z
+        .preprocess(asNumber, z.union([z.int().min(0), z.string()]))
+        .optional()
+        .describe('By number or name; 1 by default'),
+    }),
+    exactly({
+      type: z.literal('cast').describe('Convert the value; null if that fails'),
+      to: oneOf('int', 'float', 'str', 'bool').describe('The type to give'),
+    }),
+    exactly({
+      type: z.literal('join').describe('Make one text of a list'),
+      separator: anyText.optional().describe('A space by default'),
+    }),
+    exactly({
+      type: z.literal('default').describe('Replace null, an empty text or an empty list'),
+      default: anyJson.describe('The value to give'),
+    }),
+    exactly({
+      type: z.literal('parse_datetime').describe('Read a date, and give it in ISO 8601'),
+      format: text.optional().describe('As for strptime, such as %d/%m/%Y'),
+      languages: listOf(text).optional().describe('For ScrapAI; the built-in crawler needs none'),
+    }),
   ]),
 );
 
@@ -63,16 +83,26 @@ const AJAX_KEYS = [
 
 const directiveKeys: z.ZodType<Directive> = keys({
   css: css.optional().describe('A CSS selector, with ::text or ::attr(name)'),
-  xpath: xpath.optional(),
+  xpath: xpath.optional().describe('An XPath, in place of css'),
   from: text.optional().describe('A computed value of the article, such as markdown or top_image'),
   get_all: flag.optional().describe('Every match, as a list'),
-  to_text: flag.optional(),
-  to_markdown: flag.optional(),
-  type: oneOf('nested_list', 'ajax_nested_list').optional(),
+  to_text: flag.optional().describe('All the text inside the matches'),
+  to_markdown: flag.optional().describe('The first match as Markdown'),
+  type: oneOf('nested_list', 'ajax_nested_list')
+    .optional()
+    .describe('nested_list gives an object for each match of selector'),
   selector: css.optional().describe('The rows of a nested_list'),
-  extract: z.lazy(() => fields).optional(),
-  processors: listOf(processor).optional(),
-  ...Object.fromEntries(AJAX_KEYS.map((key) => [key, z.unknown().optional()])),
+  extract: z
+    .lazy(() => fields)
+    .optional()
+    .describe('The fields of each row of a nested_list'),
+  processors: listOf(processor).optional().describe('Applied to the value in order'),
+  ...Object.fromEntries(
+    AJAX_KEYS.map((key) => [
+      key,
+      z.unknown().optional().describe("For ScrapAI's ajax_nested_list, which the built-in crawler lacks"),
+    ]),
+  ),
 }).meta({ id: 'field' });
 
 function wordNoDirective({ input }: { input?: unknown }): string {
@@ -92,10 +122,17 @@ export const sectionExtract: z.ZodType<'auto' | Record<string, Directive | 'auto
 );
 
 export const callback: z.ZodType<Callback> = keys({
-  extract: fields.optional(),
+  extract: fields.optional().describe('The fields of an item, by name'),
   iterate: keys({
-    selector: css,
-    follow: keys({ url: directive, callback: text }),
-    url_context: named(keys({ regex: pattern })).optional(),
-  }).optional(),
+    selector: css.describe('The rows of the listing'),
+    follow: keys({
+      url: directive.describe('Where a row has its link'),
+      callback: text.describe('The callback for the linked page'),
+    }).describe('The page that each row leads to'),
+    url_context: named(keys({ regex: pattern.describe('Its first group is the value') }))
+      .optional()
+      .describe("Fields taken from the listing's URL"),
+  })
+    .optional()
+    .describe('Follow each row of a listing, and pass its fields on'),
 });

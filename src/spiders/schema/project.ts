@@ -6,43 +6,50 @@ import { anyText, count, flag, isWebUrl, keys, numeric, oneOf, positiveCount, sh
 const asTyped = z.union([z.string(), z.number()]).optional();
 
 const run = keys({
-  jobs: asTyped,
-  cores: asTyped,
-  memory: asTyped,
-  timeout: asTyped,
-  grace: asTyped,
-  termseq: z.string().optional(),
-  keepDescendants: flag.optional(),
-  halt: asTyped,
-  retries: asTyped,
-  retryDelay: asTyped,
-  delay: asTyped,
-  stallTimeout: asTyped,
-  maxMemory: asTyped,
-  perHost: asTyped,
+  jobs: asTyped.describe('N, 0 (all), N%, +N, -N, or auto'),
+  cores: asTyped.describe('Size as if the machine had this many cores'),
+  memory: asTyped.describe('Size as if this much were available, such as 8G'),
+  timeout: asTyped.describe('For one attempt, such as 2h; 0 is none'),
+  grace: asTyped.describe('From SIGTERM to SIGKILL, such as 30s'),
+  termseq: z.string().optional().describe('Other signals, as in INT,2000,TERM,1000'),
+  keepDescendants: flag.optional().describe("Spare descendants that left the job's process group"),
+  halt: asTyped.describe('never, or a rule such as soon,fail=50%'),
+  retries: asTyped.describe('Attempts in all'),
+  retryDelay: asTyped.describe('Before the first retry, then doubled'),
+  delay: asTyped.describe('Between starts'),
+  stallTimeout: asTyped.describe('Stop a job whose page count stands still this long'),
+  maxMemory: asTyped.describe('Stop a job whose processes pass this, such as 1G'),
+  perHost: asTyped.describe('At most this many spiders of one host at a time'),
 });
 
 const notify = keys({
   // A webhook's address is its secret, so the message leaves it out.
-  webhook: z.string().trim().refine(isWebUrl, 'is not a web address; start it with https:// or http://').optional(),
-  command: shellCommand.optional(),
-  on: oneOf('change', 'failure', 'always').optional(),
+  webhook: z
+    .string()
+    .trim()
+    .refine(isWebUrl, 'is not a web address; start it with https:// or http://')
+    .optional()
+    .describe('A URL that the report is posted to'),
+  command: shellCommand.optional().describe('A command that gets the report on its standard input'),
+  on: oneOf('change', 'failure', 'always')
+    .optional()
+    .describe('When to send it; by default, when a spider broke or recovered'),
 });
 
 const budget = keys({
-  regularMb: positiveCount.optional(),
-  cloudflareMb: positiveCount.optional(),
-  reserveMb: count.optional(),
-  cpuPercent: numeric(z.number().positive()).optional(),
-  minJobs: positiveCount.optional(),
-  maxJobs: positiveCount.optional(),
+  regularMb: positiveCount.optional().describe('Memory for a regular spider; 200 by default'),
+  cloudflareMb: positiveCount.optional().describe('Memory for a Cloudflare spider; 500 by default'),
+  reserveMb: count.optional().describe('Memory to leave free; 2048 by default'),
+  cpuPercent: numeric(z.number().positive()).optional().describe('Jobs for each 100 cores; 80 by default'),
+  minJobs: positiveCount.optional().describe('The fewest jobs at once; 2 by default'),
+  maxJobs: positiveCount.optional().describe('The most jobs at once; 20 by default'),
 }).refine(({ minJobs = 0, maxJobs = Number.POSITIVE_INFINITY }) => minJobs <= maxJobs, {
   path: ['minJobs'],
   error: 'is above maxJobs; lower it',
 });
 
 export const projectSchema: z.ZodType<ProjectConfig & { $schema?: string; description?: string }> = keys({
-  $schema: z.string().optional(),
+  $schema: z.string().optional().describe('The schema that an editor checks this file against'),
   description: anyText.optional().describe('A note'),
   ...defaultsShape,
   run: run.optional().describe('Defaults for the flags of parallel-crawl'),

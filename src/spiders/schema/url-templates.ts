@@ -17,19 +17,28 @@ const variable: z.ZodType<TemplateVariable> = z
   .preprocess(
     (value) => withoutAbsent(value),
     z.discriminatedUnion('type', [
-      exactly({ type: z.literal('list'), values: z.array(z.union([z.string(), z.number()])).min(1) }),
       exactly({
-        type: z.literal('range'),
-        from: integer,
-        to: integer,
-        step: integer.refine((step) => step !== 0, 'is 0; make it 1 or more').optional(),
+        type: z.literal('list').describe('Each of the values'),
+        values: z
+          .array(z.union([z.string(), z.number()]))
+          .min(1)
+          .describe('Texts or numbers'),
       }),
       exactly({
-        type: z.literal('date'),
-        from: date,
-        to: date,
-        format: text.optional(),
-        step_days: positiveCount.optional(),
+        type: z.literal('range').describe('Whole numbers'),
+        from: integer.describe('The first number'),
+        to: integer.describe('The last number, included'),
+        step: integer
+          .refine((step) => step !== 0, 'is 0; make it 1 or more')
+          .optional()
+          .describe('1 by default'),
+      }),
+      exactly({
+        type: z.literal('date').describe('Calendar days'),
+        from: date.describe('The first day, like 2025-01-31'),
+        to: date.describe('The last day, included'),
+        format: text.optional().describe('As for strftime, such as %Y/%m/%d'),
+        step_days: positiveCount.optional().describe('1 by default'),
       }),
     ]),
   )
@@ -45,18 +54,23 @@ function checkPlaceholders({ template, vars = {} }: UrlTemplate, context: z.Refi
   }
 }
 
+const template = text.describe('A URL with {name} for each variable');
+
 const getTemplate = keys({
-  template: text.describe('A URL with {name} for each variable'),
-  vars: named(variable).optional(),
-  callback: text.optional(),
-  follow: flag.optional(),
-  method: text.optional(),
+  template,
+  vars: named(variable).optional().describe('Every combination gives a URL'),
+  callback: text.optional().describe('parse_article, or a key of callbacks'),
+  follow: flag.optional().describe('Follow the links on these pages'),
+  method: text.optional().describe('GET; any other needs an external command'),
 }).superRefine(checkPlaceholders);
 
 /** Only an external command can send these, so their other keys are its business. */
 const otherTemplate = z.looseObject({
-  template: text,
-  method: z.string().refine((verb) => !/^get$/i.test(verb), { abort: true }),
+  template,
+  method: z
+    .string()
+    .refine((verb) => !/^get$/i.test(verb), { abort: true })
+    .describe('A method other than GET, which only an external command can send'),
 });
 
 export const urlTemplate: z.ZodType<UrlTemplate> = z.union([getTemplate, otherTemplate], {
