@@ -7,7 +7,7 @@ import { steeredName } from '../steer-command.js';
 export function register(program: Command): void {
   subcommand(
     program,
-    'cancel <project-or-run> [spiders...]',
+    'cancel <project-or-run> [spider...]',
     'stop spiders or a whole run, and wait until they are gone',
     ['crawlctl cancel news bbc', 'crawlctl cancel news'],
   )

@@ -5,7 +5,7 @@ import { steerFromCommand } from '../steer-command.js';
 export function register(program: Command): void {
   subcommand(
     program,
-    'pause <project-or-run> [spiders...]',
+    'pause <project-or-run> [spider...]',
     'hold spiders or a whole run; their time limits stand still',
     ['crawlctl pause news bbc', 'crawlctl pause news --drain'],
   )
