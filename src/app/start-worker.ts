@@ -38,7 +38,6 @@ export async function startWorker(
   const gauge = new MachineGauge();
   const { facts, capacity } = await sizeWorker(request, gauge);
   const timing = lockTiming(request.lockSeconds);
-  await clearAfterDeadWorkers(workspace);
   // If we die, our children must be gone before their jobs restart elsewhere.
   const steps = [{ signal: 'SIGTERM' as const, waitMs: timing.killWithinMs }];
   const keeper = new ProcessKeeper(runtimeDir(workspace), { steps, keepDescendants: false });
@@ -50,6 +49,7 @@ export async function startWorker(
     await keeper.close();
   };
   try {
+    await clearAfterDeadWorkers(workspace);
     database = await ClusterDatabase.open(request.address);
     const { [CLUSTER_VARIABLE]: _secret, ...env } = process.env;
     const measuresCpu = capacity.mode === 'auto';
