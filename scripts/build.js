@@ -15,6 +15,7 @@ const programs = {
   library: { main: 'src/library/main.ts', types: 'src/library/public-types.ts' },
   'library-supervisor': { main: 'src/library/supervisor-main.ts', warmUp: [] },
   reaper: { main: 'src/app/reaper-main.ts' },
+  viewer: { main: 'src/app/viewer-main.ts' },
   probe: { main: 'src/crawl/probe/main.ts' },
   crawler: { main: 'src/crawl/main.ts' },
 };

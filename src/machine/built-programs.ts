@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 
 /** The path of one of our bundles. They are siblings under dist/, and this code runs from inside one. */
-export function builtProgram(name: 'crawler' | 'probe' | 'reaper' | 'parallel-crawl' | 'library-supervisor'): string {
+export function builtProgram(
+  name: 'crawler' | 'probe' | 'viewer' | 'reaper' | 'parallel-crawl' | 'library-supervisor',
+): string {
   return join(import.meta.dirname, '..', name, 'main.js');
 }

@@ -1,4 +1,7 @@
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { beginCrawl } from '../../src/dataset/crawls.js';
+import { withDataset } from '../../src/dataset/open-dataset.js';
 import * as replies from '../../src/server/v1/crawl-schemas.js';
 import { fleetReply, heldCrawl, spiderReply } from '../../src/server/v1/fleet-schemas.js';
 import { runReply } from '../../src/server/v1/run-schemas.js';
@@ -91,4 +94,26 @@ test('a fifth URL test at once gets 429 on either API, and is taken once the oth
   for (const response of waiting) response.end();
   expect((await Promise.all(running)).map(({ status }) => status)).toEqual([200, 200, 200, 200]);
   expect((await tryUrl()).status).toBe(200);
+});
+
+test('reads a large crawl in a child process, with the same answers and errors', async () => {
+  const { home } = fleet({});
+  withDataset(`${home}/data/p/shop`, (dataset) => {
+    beginCrawl(dataset, 'run', 'hash', Date.now());
+    dataset.exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 30000)
+      INSERT INTO pages (crawl, identity, url, host, kind, source, visit, depth, result)
+      SELECT 1, 'http://a.example/' || i, 'http://a.example/' || i, 'a.example', 'page', 'link', '{}', 1, 'done' FROM n`);
+  });
+  const server = await serve(home);
+  const children = () => execa('pgrep', ['-P', String(server.child.pid)], { reject: false });
+  const views = Promise.all(
+    ['paths', 'activity', 'stats', 'paths?prefix=no%20url'].map((view) => server.get(`${SPIDER}/${view}`)),
+  );
+  await expect.poll(async () => (await children()).stdout, { interval: 5 }).not.toBe('');
+  expect((await views).map(({ body }) => body)).toMatchObject([
+    { root: { urls: 30_000 } },
+    { progress: { done: 30_000 } },
+    { totals: { results: { done: 30_000 } } },
+    { error: { code: 'invalid_request', message: expect.stringContaining('not a web address') } },
+  ]);
 });

@@ -33,3 +33,9 @@ export function urlTotals(dataset: Dataset, crawl: number): UrlTotals {
   const meanMilliseconds = sum.timed > 0 ? Math.round(sum.milliseconds / sum.timed) : null;
   return { results, reasons, items: sum.items, bytes: sum.bytes, meanMilliseconds };
 }
+
+/** Of all the crawls that the file keeps. It counts no further than it must. */
+export function hasMoreUrlsThan(dataset: Dataset, count: number): boolean {
+  const sql = 'SELECT 1 FROM pages UNION ALL SELECT 1 FROM ignored_links LIMIT 1 OFFSET ?';
+  return dataset.prepare(sql).get(count) !== undefined;
+}

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { acceptHeld } from '../../app/accept-held.js';
 import { recordDeadRuns } from '../../app/dead-runs.js';
 import { type DetachedRunRequest, startDetachedRun } from '../../app/detached-run.js';
-import { acceptHeld } from '../../app/held-crawls.js';
 import { listRuns, requireRun, runDetail } from '../../app/operate/view-runs.js';
 import { requireMembers } from '../../app/overview/fleet-overview.js';
 import { logPieceOf, requireJob, runTelemetry } from '../../app/overview/run-progress.js';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { analyzeItems } from '../../app/inspect/analyze.js';
-import { crawlActivity, crawlPaths, urlList } from '../../app/inspect/crawl-urls.js';
+import { urlList } from '../../app/inspect/crawl-urls.js';
 import { inspectUrl } from '../../app/inspect/inspect-url.js';
-import { spiderStats } from '../../app/inspect/stats.js';
 import { testUrl } from '../../app/inspect/test-url.js';
+import { viewAside } from '../../app/inspect/view-aside.js';
 import { crawlSpeed, spiderDetail, storedDefinition } from '../../app/overview/spider-detail.js';
 import { parseCrawlChoice } from '../../model/crawl-choice.js';
 import type { CrawlQuery } from '../../model/crawl-views.js';
@@ -40,14 +40,14 @@ export function registerSpiderRoutes(api: Api): void {
     ...view,
     summary: "Show a crawl's totals, and the spider's earlier crawls",
     reply: replies.spiderStats,
-    answer: ({ params, query }) => spiderStats(workspace, store, crawlOf(params, query)),
+    answer: ({ params, query }) => viewAside('stats', workspace, store, crawlOf(params, query)),
   });
   route(`GET ${SPIDER}/activity`, {
     ...view,
     summary: 'Show a crawl over time, its latest URLs and errors, and its speed',
     reply: replies.activity,
     async answer({ params, query }) {
-      const activity = await crawlActivity(workspace, store, crawlOf(params, query));
+      const activity = await viewAside('activity', workspace, store, crawlOf(params, query));
       return { ...activity, speed: crawlSpeed(store, params, await storedDefinition(workspace, store, params)) };
     },
   });
@@ -85,7 +85,7 @@ export function registerSpiderRoutes(api: Api): void {
     }),
     reply: replies.pathTree,
     answer: ({ params, query: { crawl, ...shape } }) =>
-      crawlPaths(workspace, store, { ...shape, ...crawlOf(params, { crawl }) }),
+      viewAside('paths', workspace, store, { ...shape, ...crawlOf(params, { crawl }) }),
   });
   route(`GET ${SPIDER}/analysis`, {
     ...view,
