@@ -1,20 +1,12 @@
 // Publishing records its intent, moves files, then records that it is done. Every step after the first
 // can be repeated, so `completePublishing` mends a kill at any point without losing or doubling a file.
-import {
-  closeSync,
-  constants,
-  copyFileSync,
-  existsSync,
-  fsyncSync,
-  mkdirSync,
-  openSync,
-  renameSync,
-  rmSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import type { CrawlChanges, CrawlCounts } from '../model/crawl-counts.js';
 import type { Hold } from '../model/held-crawl.js';
 import { localIsoTime } from '../model/wording.js';
+import { flush } from './flush.js';
+import { replaceLatest } from './latest-file.js';
 import { type Dataset, withDataset } from './open-dataset.js';
 import { HARVESTED_REASON } from './page.js';
 import { dropUnusedReadings } from './stored-readings.js';
@@ -23,6 +15,8 @@ export interface Publication {
   readonly crawl: number;
   /** A whole file of JSON lines inside the spider's folder. It is moved. */
   readonly draft: string;
+  /** Of the draft, from `withCopyAhead`. */
+  readonly copy?: string | undefined;
   readonly counts: CrawlCounts;
   readonly changes?: CrawlChanges | null;
 }
@@ -70,7 +64,7 @@ function move(
     const sql = `UPDATE crawls SET state = ?, draft = ?, output = ?, counts = ?, changes = ?, hold = coalesce(?, hold),
       finished_at = coalesce(finished_at, ?) WHERE id = ?`;
     dataset.prepare(sql).run(intent.state, intent.draft, intent.output, ...facts, Date.now(), crawl);
-    return carryOut(folder, dataset, intent);
+    return carryOut(folder, dataset, intent, publication.copy);
   });
 }
 
@@ -97,7 +91,7 @@ function durably<Result>(folder: string, work: (dataset: Dataset) => Result): Re
   });
 }
 
-function carryOut(folder: string, dataset: Dataset, intent: Intent): string {
+function carryOut(folder: string, dataset: Dataset, intent: Intent, copy?: string): string {
   const output = join(folder, intent.output);
   // A held file's name is free again once crawl.db has been deleted, so there the draft wins.
   if (intent.state === 'holding' ? existsSync(join(folder, intent.draft)) : !existsSync(output)) {
@@ -106,13 +100,7 @@ function carryOut(folder: string, dataset: Dataset, intent: Intent): string {
   }
   flush(dirname(output));
 
-  if (intent.state === 'publishing') {
-    // A copy, so that neither editing one file nor pruning the other harms both.
-    const copy = join(folder, '.latest.part');
-    copyFileSync(output, copy, constants.COPYFILE_FICLONE);
-    flush(copy);
-    renameSync(copy, join(folder, 'latest.jsonl'));
-  }
+  if (intent.state === 'publishing') replaceLatest(folder, output, copy);
   flush(folder);
 
   const superseded = dataset.prepare<[], string>(`SELECT output FROM crawls WHERE state = 'held'`).pluck();
@@ -160,14 +148,5 @@ function freeName(folder: string, now: Date): string {
     const stamp = localIsoTime(time);
     const name = join(stamp.slice(0, 10), `crawl_${stamp.slice(11).replaceAll(':', '')}.jsonl`);
     if (!existsSync(join(folder, name))) return name;
-  }
-}
-
-function flush(path: string): void {
-  const descriptor = openSync(path, 'r');
-  try {
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
   }
 }

@@ -1,7 +1,8 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { acceptHeld, heldCrawlOf } from '../../src/app/held-crawls.js';
+import { acceptHeld } from '../../src/app/accept-held.js';
+import { heldCrawlOf } from '../../src/app/held-crawls.js';
 import { beginCrawl } from '../../src/dataset/crawls.js';
 import { deliverCrawl } from '../../src/dataset/deliver.js';
 import { withDataset } from '../../src/dataset/open-dataset.js';
@@ -11,21 +12,12 @@ import { openStore } from '../../src/store/open-store.js';
 import { advanceStanding, standingOf } from '../../src/store/standing-records.js';
 import { publishedFiles, readItems, spiderFolder } from '../crawl/crawler-process.js';
 import { range } from '../crawl/sample-site.js';
+import { crash } from '../support/mortal-fs.js';
 import { scratch, writeFiles } from '../support/scratch.js';
 
-const crash = vi.hoisted(() => ({ stepsLeft: Number.POSITIVE_INFINITY }));
-
-// The real file system, but the process "dies" before a chosen step.
 vi.mock('node:fs', async (original) => {
-  const real = await original();
-  const mortal =
-    (name) =>
-    (...args) => {
-      if (crash.stepsLeft-- === 0) throw new Error('killed');
-      return real[name](...args);
-    };
-  const steps = ['fsyncSync', 'renameSync', 'copyFileSync', 'rmSync'];
-  return { ...real, ...Object.fromEntries(steps.map((name) => [name, mortal(name)])) };
+  const { mortalFs } = await import('../support/mortal-fs.js');
+  return mortalFs(await original(), ['fsyncSync', 'renameSync', 'copyFileSync', 'rmSync']);
 });
 
 function spider(options = {}) {
@@ -86,7 +78,18 @@ test('deleting the held file turns the crawl down', async () => {
   expect([held(), await accept('all'), latest()]).toEqual([null, { project: 'p', accepted: [], refused: [] }, 100]);
 });
 
-test.each(range(8))('a death before step %i of accepting is mended by accepting again', async (step) => {
+test('accepting copies no file under the lock that runs wait for, and leaves no copy behind', async () => {
+  const { folder, deliver, accept, latest } = spider();
+  for (const count of [100, 60]) await deliver(range(count));
+  writeFiles(folder, { '.latest-ahead-killed': '' });
+  crash.steps = [];
+  await accept();
+  expect(crash.steps).toContain('renameSync');
+  expect(crash.steps).not.toContain('copyFileSync');
+  expect([latest(), fs.readdirSync(folder).filter((name) => name.startsWith('.'))]).toEqual([60, []]);
+});
+
+test.each(range(6))('a death before step %i of accepting is mended by accepting again', async (step) => {
   const { deliver, accept, latest, published, standing } = spider();
   for (const count of [100, 60]) await deliver(range(count));
   crash.stepsLeft = step;

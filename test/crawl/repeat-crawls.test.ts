@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { acceptHeld } from '../../src/app/held-crawls.js';
+import { acceptHeld } from '../../src/app/accept-held.js';
 import { workspaceAt } from '../../src/model/workspace.js';
 import { openStore } from '../../src/store/open-store.js';
 import { scratch } from '../support/scratch.js';

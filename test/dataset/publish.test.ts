@@ -4,25 +4,12 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { beginCrawl, latestCrawl } from '../../src/dataset/crawls.js';
 import { datasetFile, openDataset } from '../../src/dataset/open-dataset.js';
 import { completePublishing, draftFile, publish } from '../../src/dataset/publish.js';
+import { crash } from '../support/mortal-fs.js';
 import { scratch, writeFiles } from '../support/scratch.js';
 
-const crash = vi.hoisted(() => ({ stepsLeft: Number.POSITIVE_INFINITY }));
-
-// The real file system, but the process "dies" before a chosen step.
 vi.mock('node:fs', async (original) => {
-  const real = await original();
-  const mortal =
-    (name) =>
-    (...args) => {
-      if (crash.stepsLeft-- === 0) throw new Error('killed');
-      return real[name](...args);
-    };
-  return {
-    ...real,
-    fsyncSync: mortal('fsyncSync'),
-    renameSync: mortal('renameSync'),
-    copyFileSync: mortal('copyFileSync'),
-  };
+  const { mortalFs } = await import('../support/mortal-fs.js');
+  return mortalFs(await original(), ['fsyncSync', 'renameSync', 'copyFileSync']);
 });
 
 const NOON = new Date(2025, 2, 4, 12, 0, 59);

@@ -27,7 +27,7 @@ async function show({ workspace, print }: CommandContext, project: string, names
 }
 
 async function accept({ workspace, store, print }: CommandContext, project: string, names: string[]): Promise<void> {
-  const { acceptHeld } = await import('../../app/held-crawls.js');
+  const { acceptHeld } = await import('../../app/accept-held.js');
   const acceptance = await acceptHeld(workspace, store, project, names.length > 0 ? names : 'all');
   const { accepted, refused } = acceptance;
   print(acceptance, () =>
