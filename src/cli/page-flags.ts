@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Pace } from '../app/pages/list-job.js';
 import { parseCount } from '../fleet/policy/run-settings.js';
 import { parseDuration } from '../model/duration.js';
+import { optional } from './option-values.js';
 
 export interface PaceFlags {
   concurrent?: string;
@@ -10,14 +11,6 @@ export interface PaceFlags {
   fresh?: boolean;
   quiet?: boolean;
   json?: boolean;
-}
-
-export function optional<Value>(
-  typed: string | undefined,
-  label: string,
-  parse: (typed: string, label: string) => Value,
-): Value | undefined {
-  return typed === undefined ? undefined : parse(typed, label);
 }
 
 /** What batch and recrawl share. */
@@ -36,9 +29,4 @@ export function paceOf({ concurrent, delay, timeout }: PaceFlags): Pace {
     delaySeconds: optional(delay, '--delay', parseDuration),
     timeoutSeconds: optional(timeout, '--timeout', parseDuration),
   };
-}
-
-/** For an option that may be given several times, each with a list between commas. */
-export function joinedByCommas(typed: string, earlier: string | undefined): string {
-  return earlier === undefined ? typed : `${earlier},${typed}`;
 }

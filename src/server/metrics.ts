@@ -1,12 +1,34 @@
 import type { FastifyInstance } from 'fastify';
 import { Gauge, Histogram, Registry } from 'prom-client';
 import { projectOverviews } from '../app/overview/fleet-overview.js';
+import type { FleetSpider, ProjectOverview } from '../model/fleet-views.js';
 import { SPIDER_STATES } from '../model/fleet-views.js';
+import type { RunView, WorkspaceStatus } from '../model/run-views.js';
 import type { WorkspaceViews } from './workspace-views.js';
 
 type Sample = readonly [labels: Record<string, string>, value: number | null | undefined];
 
 const secondsOf = (time: string | null): number | null => (time === null ? null : Date.parse(time) / 1000);
+
+interface ProjectFacts extends ProjectOverview {
+  readonly live: WorkspaceStatus['live'];
+  readonly latest: RunView | undefined;
+}
+
+type Reading<Subject> = readonly [name: string, help: string, read: (subject: Subject) => Sample[1]];
+
+const OF_PROJECT: readonly Reading<ProjectFacts>[] = [
+  ['spiders_needing_attention', 'Held, broken, invalid or overdue', ({ counts }) => counts.attention],
+  ['live_runs', 'Runs under way', ({ live }) => live.length],
+  ['last_run_end_timestamp_seconds', 'End of the latest run', ({ latest }) => secondsOf(latest?.endedAt ?? null)],
+  ['last_run_exit_status', 'Exit status of the latest run', ({ latest }) => latest?.exitStatus],
+];
+
+const OF_SPIDER: readonly Reading<FleetSpider>[] = [
+  ['spider_last_success_timestamp_seconds', 'Its last success', ({ lastOkAt }) => secondsOf(lastOkAt)],
+  ['spider_failures_in_row', 'Runs in a row that it has failed', ({ failuresInRow }) => failuresInRow],
+  ['spider_last_items', 'Items of its last run', ({ itemTrend }) => itemTrend.at(-1)],
+];
 
 /** Made afresh for each scrape, so that a removed spider leaves no series behind. */
 async function workspaceMetrics(views: WorkspaceViews): Promise<string> {
@@ -17,58 +39,26 @@ async function workspaceMetrics(views: WorkspaceViews): Promise<string> {
     const metric = new Gauge({ name: `parallel_crawl_${name}`, help, labelNames, registers: [registry] });
     for (const [labels, value] of samples) if (typeof value === 'number') metric.inc(labels, value);
   }
-  const projects = projectOverviews(fleet);
-  const perProject = (value: (project: (typeof projects)[number]) => Sample[1]): Sample[] =>
-    projects.map((each) => [{ project: each.project }, value(each)]);
-  const perSpider = (value: (spider: (typeof fleet.spiders)[number]) => Sample[1]): Sample[] =>
-    fleet.spiders.map((row) => [{ project: row.project, spider: row.spider }, value(row)]);
-  const liveIn = ({ project }: { project: string }): typeof live => live.filter((run) => run.project === project);
-  const latestIn = ({ project }: { project: string }): (typeof latest)[number] | undefined =>
-    latest.find((run) => run.project === project);
+  const projects = projectOverviews(fleet).map((overview): ProjectFacts => {
+    const isOwn = (run: RunView): boolean => run.project === overview.project;
+    return { ...overview, live: live.filter(isOwn), latest: latest.find(isOwn) };
+  });
   const byState = projects.flatMap(({ project, counts }) =>
     SPIDER_STATES.map((state): Sample => [{ project, state }, counts[state]]),
   );
   const memory = live.flatMap(({ project, jobs }) =>
     jobs.map((job): Sample => [{ project }, (job.memoryMb ?? 0) * 2 ** 20]),
   );
-
   gauge('spiders', 'Spiders by state', byState);
-  gauge(
-    'spiders_needing_attention',
-    'Held, broken, invalid or overdue',
-    perProject((p) => p.counts.attention),
-  );
-  gauge(
-    'live_runs',
-    'Runs under way',
-    perProject((p) => liveIn(p).length),
-  );
   gauge('jobs_memory_bytes', 'Memory of the running jobs', memory);
-  gauge(
-    'last_run_end_timestamp_seconds',
-    'End of the latest run',
-    perProject((p) => secondsOf(latestIn(p)?.endedAt ?? null)),
-  );
-  gauge(
-    'last_run_exit_status',
-    'Exit status of the latest run',
-    perProject((p) => latestIn(p)?.exitStatus),
-  );
-  gauge(
-    'spider_last_success_timestamp_seconds',
-    'Its last success',
-    perSpider((s) => secondsOf(s.lastOkAt)),
-  );
-  gauge(
-    'spider_failures_in_row',
-    'Runs in a row that it has failed',
-    perSpider((s) => s.failuresInRow),
-  );
-  gauge(
-    'spider_last_items',
-    'Items of its last run',
-    perSpider((s) => s.itemTrend.at(-1)),
-  );
+  for (const [name, help, read] of OF_PROJECT) {
+    const samples = projects.map((facts): Sample => [{ project: facts.project }, read(facts)]);
+    gauge(name, help, samples);
+  }
+  for (const [name, help, read] of OF_SPIDER) {
+    const samples = fleet.spiders.map((row): Sample => [{ project: row.project, spider: row.spider }, read(row)]);
+    gauge(name, help, samples);
+  }
   return registry.metrics();
 }
 

@@ -4,6 +4,7 @@ import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { crawlctl, parallelCrawl } from '../support/commands.js';
 import { serve } from '../support/http-server.js';
+import { isAlive } from '../support/processes.js';
 import { scratch, writeFiles } from '../support/scratch.js';
 
 // Runs until NAME.go exists, or the workspace is gone.
@@ -16,13 +17,6 @@ const pidOf = async (home, name) => {
 };
 const release = (home, ...names) => writeFiles(home, Object.fromEntries(names.map((name) => [`${name}.go`, ''])));
 const verdicts = ({ stdout }) => JSON.parse(stdout).jobs.map((job) => `${job.spider} ${job.outcome} ${job.reason}`);
-const isAlive = (pid) => {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-};
 
 describe('status and runs', () => {
   test('show a live run, then its result and each attempt', async () => {

@@ -74,7 +74,8 @@ async function importDefinitions(
         continue;
       }
       if (!isSame) saveSpider(store, project, { name, file: null, fileStamp: null, definition, summary });
-      spiders.push({ name, outcome: isSame ? 'unchanged' : existing ? 'updated' : 'added' });
+      const change = existing ? 'updated' : 'added';
+      spiders.push({ name, outcome: isSame ? 'unchanged' : change });
     }
   });
   return { spiders, errors, warnings: groupWarnings(accepted.values()) };

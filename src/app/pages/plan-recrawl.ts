@@ -1,10 +1,8 @@
 import { createHash } from 'node:crypto';
 import { identityOf } from '../../crawl/list/list-page.js';
 import type { PageFilter } from '../../dataset/pages/page-filter.js';
-import { type StalePage, stalestPages } from '../../dataset/pages/page-queries.js';
-import { openPageStore, type PageStore } from '../../dataset/pages/page-store.js';
 import type { Definition } from '../../model/definition.js';
-import { pageStoreFile, type RetentionPolicy } from '../../model/page-lists.js';
+import type { RetentionPolicy } from '../../model/page-lists.js';
 import { UserError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
@@ -13,6 +11,7 @@ import { indexPublished } from './index-published.js';
 import { type ListJob, listDefinition, type Pace, spiderListDefinition } from './list-job.js';
 import type { PageScope } from './page-scope.js';
 import type { StagedLists } from './staged-lists.js';
+import { stalestOfAll } from './stalest-pages.js';
 
 export interface RecrawlRequest extends PageScope, Pace {
   readonly urls?: readonly string[] | undefined;
@@ -37,34 +36,6 @@ export interface RecrawlPlan {
   readonly warnings: readonly string[];
 }
 
-/** Merges the projects' pages into one order. */
-function* stalestOfAll(
-  workspace: Workspace,
-  projects: readonly string[],
-  filter: PageFilter,
-): Generator<[string, StalePage]> {
-  const opened: { project: string; pages: PageStore; rest?: Iterator<StalePage>; next?: StalePage }[] = [];
-  try {
-    for (const project of projects) opened.push({ project, pages: openPageStore(pageStoreFile(workspace, project)) });
-    for (const one of opened) {
-      one.rest = stalestPages(one.pages, filter);
-      one.next = one.rest.next().value;
-    }
-    const age = ({ next }: { next?: StalePage }): number => next?.checkedAt ?? Number.POSITIVE_INFINITY;
-    while (opened.length > 0) {
-      const stalest = opened.reduce((best, one) => (age(one) < age(best) ? one : best));
-      if (!stalest.next) return;
-      yield [stalest.project, stalest.next];
-      stalest.next = stalest.rest?.next().value;
-    }
-  } finally {
-    for (const { pages, rest } of opened) {
-      rest?.return?.();
-      pages.close();
-    }
-  }
-}
-
 /** Why a spider's pages are left alone, or null. */
 function objectionTo(spider: string, loaded: LoadedProject, isAskedFor: boolean): string | null {
   const summary = loaded.spiders.find(({ name }) => name === spider);
@@ -79,6 +50,37 @@ async function definitionFor(loaded: LoadedProject, spider: string | null, pace:
   return spiderListDefinition(`recrawl-${spider}`, await loaded.definitionOf(spider), pace);
 }
 
+/** The pages of one spider, or a project's listed pages. */
+interface Group {
+  readonly project: string;
+  readonly spider: string | null;
+  readonly loaded: LoadedProject;
+  readonly objection: string | null;
+}
+
+function groupOf(project: string, spider: string | null, loaded: LoadedProject, request: RecrawlRequest): Group {
+  const isAskedFor = request.spider !== undefined || request.urls !== undefined;
+  return { project, spider, loaded, objection: spider && objectionTo(spider, loaded, isAskedFor) };
+}
+
+/** All but the age, which moves with the clock. */
+function criteriaOf(request: RecrawlRequest): PageFilter {
+  const { urls, policy, tags, match, spider } = request;
+  const listedOnly = request.listedOnly || policy !== undefined;
+  const includeGone = request.includeGone || !!urls;
+  return { identities: urls?.map(identityOf), policy, tags, match, spider, listedOnly, includeGone };
+}
+
+async function jobsFor(groups: ReadonlyMap<string, Group>, key: string, pace: Pace): Promise<ListJob[]> {
+  const jobs: ListJob[] = [];
+  for (const [name, { project, spider, loaded, objection }] of groups) {
+    if (objection) continue;
+    const definition = await definitionFor(loaded, spider, pace);
+    jobs.push({ project, definition, order: { key, languages: [], api: null, name, spider } });
+  }
+  return jobs;
+}
+
 /** Stages the chosen pages, stalest first: one job for each project's listed pages, and one for each spider's. */
 export async function planRecrawl(
   workspace: Workspace,
@@ -87,41 +89,25 @@ export async function planRecrawl(
   request: RecrawlRequest,
   onChosen: (page: ChosenPage) => void = () => {},
 ): Promise<RecrawlPlan> {
-  const { urls, policy, tags, match, olderThanSeconds, spider: named, limit } = request;
-  const listedOnly = request.listedOnly || policy !== undefined;
-  const projects = await indexPublished(workspace, store, { ...request, listedOnly });
+  const { olderThanSeconds, limit } = request;
+  const chosenBy = criteriaOf(request);
+  const projects = await indexPublished(workspace, store, { ...request, listedOnly: chosenBy.listedOnly });
   const loaded = new Map<string, LoadedProject>();
   for (const project of projects) loaded.set(project, await loadProject(workspace, store, project, {}));
 
-  const identities = urls?.map(identityOf);
-  const chosenBy = {
-    identities,
-    policy,
-    tags,
-    match,
-    spider: named,
-    listedOnly,
-    includeGone: request.includeGone || !!urls,
-  };
   const fetchedBefore = olderThanSeconds === undefined ? undefined : Date.now() - olderThanSeconds * 1000;
   // What is stalest changes as a recrawl goes on, so it resumes by its criteria. With a limit, they do not say enough.
   const key = createHash('sha256').update(JSON.stringify([chosenBy, olderThanSeconds]));
-  const groups = new Map<string, { project: string; spider: string | null; objection: string | null }>();
-  const unfound = new Set(identities);
+  const groups = new Map<string, Group>();
+  const unfound = new Set(chosenBy.identities);
   let total = 0;
   for (const [project, page] of stalestOfAll(workspace, projects, { ...chosenBy, fetchedBefore })) {
     const { spider, url } = page;
     const name = `${project}/${spider ?? ''}`;
-    if (!groups.has(name)) {
-      const isAskedFor = named !== undefined || urls !== undefined;
-      groups.set(name, {
-        project,
-        spider,
-        objection: spider && objectionTo(spider, loaded.get(project) as LoadedProject, isAskedFor),
-      });
-    }
+    const group = groups.get(name) ?? groupOf(project, spider, loaded.get(project) as LoadedProject, request);
+    groups.set(name, group);
     unfound.delete(page.identity);
-    if (groups.get(name)?.objection) continue;
+    if (group.objection) continue;
     lists.add(name, { url: page.loginUrl ?? url, trusted: page.trusted === 1, labels: null });
     if (limit !== undefined) key.update(url);
     onChosen({ project, spider, url, fetchedAt: new Date(page.fetchedAt).toISOString() });
@@ -132,15 +118,8 @@ export async function planRecrawl(
     total === limit ? [] : [...unfound].map((url) => `no stored page that passes the options has the URL ${url}`);
   if (missing.length > 0 && groups.size === 0) throw new UserError(`${missing[0]}; store it with crawlctl batch`);
 
-  const order = { key: key.digest('hex'), languages: [], api: null };
-  const jobs: ListJob[] = [];
-  const warnings = [...missing];
-  for (const [name, { project, spider, objection }] of groups) {
-    if (objection) warnings.push(`the pages of ${name} are left out: ${objection}`);
-    else {
-      const definition = await definitionFor(loaded.get(project) as LoadedProject, spider, request);
-      jobs.push({ project, definition, order: { ...order, name, spider } });
-    }
-  }
-  return { jobs, total, warnings };
+  const leftOut = [...groups].flatMap(([name, { objection }]) =>
+    objection ? `the pages of ${name} are left out: ${objection}` : [],
+  );
+  return { jobs: await jobsFor(groups, key.digest('hex'), request), total, warnings: [...missing, ...leftOut] };
 }

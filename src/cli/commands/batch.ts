@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { inWorkspace, subcommand } from '../command-context.js';
-import { joinedByCommas, withPaceFlags } from '../page-flags.js';
+import { joinedByCommas } from '../option-values.js';
+import { withPaceFlags } from '../page-flags.js';
 import type { BatchFlags } from '../run-batch.js';
 
 export function register(program: Command): void {

@@ -6,7 +6,8 @@ import type { CrawlChoice } from '../../model/crawl-views.js';
 import { UserError } from '../../model/user-error.js';
 import { counted } from '../../model/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
-import { commaList, crawlOption } from '../crawl-option.js';
+import { crawlOption } from '../crawl-option.js';
+import { commaList } from '../option-values.js';
 import { crawlName } from '../print/crawl-wording.js';
 import { asText, printWarnings } from '../print/lines.js';
 

@@ -10,7 +10,8 @@ import type {
 import { UserError } from '../../model/user-error.js';
 import { byteSize, counted, grouped, localTime, shortened } from '../../model/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
-import { commaList, crawlOption, wholeNumber } from '../crawl-option.js';
+import { crawlOption } from '../crawl-option.js';
+import { commaList, wholeNumber } from '../option-values.js';
 import { crawlHeading, itemLines, reasonTable } from '../print/crawl-wording.js';
 import { facts } from '../print/facts.js';
 import { table } from '../print/table.js';

@@ -3,7 +3,8 @@ import type { PathQuery } from '../../app/inspect/crawl-urls.js';
 import type { PathNode, PathTree } from '../../model/crawl-views.js';
 import { byteSize, counted, shortened } from '../../model/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
-import { crawlOption, wholeNumber } from '../crawl-option.js';
+import { crawlOption } from '../crawl-option.js';
+import { wholeNumber } from '../option-values.js';
 import { crawlHeading } from '../print/crawl-wording.js';
 import { type Cell, table } from '../print/table.js';
 

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { inWorkspace, subcommand } from '../command-context.js';
-import { joinedByCommas, withPaceFlags } from '../page-flags.js';
+import { joinedByCommas } from '../option-values.js';
+import { withPaceFlags } from '../page-flags.js';
 import type { RecrawlFlags } from '../run-recrawl.js';
 
 export function register(program: Command): void {

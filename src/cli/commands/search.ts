@@ -3,7 +3,7 @@ import { parseCount } from '../../fleet/policy/run-settings.js';
 import type { PageHit } from '../../model/page-views.js';
 import { localTime, shortened } from '../../model/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
-import { joinedByCommas } from '../page-flags.js';
+import { joinedByCommas } from '../option-values.js';
 import { asText } from '../print/lines.js';
 
 interface SearchFlags {
