@@ -1,5 +1,9 @@
 // The tree that selectors run on. Its nodes lie in one array in document order, so a subtree is a range of that
 // array and no walk needs recursion.
+//
+// The tree, its parser and the CSS and XPath evaluators are our own because definitions are written for Scrapy, and
+// must select what they select there. htmlparser2 and parse5 repair sloppy HTML differently from Scrapy's libxml2,
+// and selectors need parsel's scoping, pseudo-elements and functions. The tests compare all three with Scrapy.
 
 export type NodeKind = 'document' | 'element' | 'text' | 'comment' | 'attribute';
 

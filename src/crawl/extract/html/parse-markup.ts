@@ -1,5 +1,5 @@
 // Jumps from tag to tag with native searches. htmlparser2's tokenizer, which looks at each character in turn, took
-// a third of the time spent on a page.
+// a third of the time spent on a page. Why the tree is our own is in spiders/compile/page-tree.ts.
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import type { Attribute, PageNode } from '../../../spiders/compile/page-tree.js';
 import { BOOLEAN_ATTRIBUTES, RAW_TEXT_TAGS } from './tag-rules.js';
