@@ -70,14 +70,15 @@ test('an incremental crawl follows its spider to another worker, and a shrunken 
 
 test('status, speed and cancel reach a job on a worker, which no other workspace can start', async () => {
   const [c, a] = [await cluster(), await gatedSite(12, 12)];
-  const [f, rival] = [1, 2].map(() => fleet(definitions({ a }, { MAX_PAGES_PER_SECOND: 0.05 })));
+  const [f, rival] = [1, 2].map(() => fleet(definitions({ a }, { MAX_PAGES_PER_SECOND: 0.01 })));
   await c.worker('w');
   const run = f.run(['p', ...c.flags, '--json']);
   const steer = (...args) => crawlctl(f.home, args);
-  await expect.poll(a.starts).toBe(1);
+  // After robots.txt, its next request is 100 s away.
+  await expect.poll(() => a.requests.length).toBe(1);
   expect(verdicts(await rival.json(['p', ...c.flags]))).toEqual({ a: 'already-running' });
 
-  await steer('speed', 'p', 'a', '2');
+  await steer('speed', 'p', 'a', '3');
   await expect.poll(() => f.sql('SELECT items FROM jobs')[0].items).toBeGreaterThan(0);
   expect((await steer('status')).stdout).toMatch(/\ba\b.*running/);
   await steer('cancel', 'p', 'a');
@@ -120,6 +121,17 @@ test('without workers a run waits: it gives up in time, or starts when one joins
   await expect.poll(heard(run)).toMatch(/Waiting up to 1m for a worker: 1 worker has version 0.0.1.*same version/);
   await c.worker('w', ['--allow-exec']);
   expect((await run).exitCode).toBe(0);
+});
+
+test('a run on one machine loads neither BullMQ nor the driver', async () => {
+  const spy = "process.on('exit', () => console.error(Object.keys(require.cache).join('\\n')));";
+  const f = fleet({ ...project(['a']), 'spy.cjs': spy });
+  const env = { NODE_OPTIONS: `--require ${join(f.home, 'spy.cjs')}` };
+  const loads = async (...args) => /node_modules\/(bullmq|pg)\//.test((await f.run(['p', ...args], { env })).stderr);
+  expect([await loads(), await loads('--cluster', `postgres://127.0.0.1:${await freePort()}/x`)]).toEqual([
+    false,
+    true,
+  ]);
 });
 
 test('a wrong URL or a newer cluster gets one line with the remedy and without the password', async () => {
