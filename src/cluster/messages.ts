@@ -57,7 +57,7 @@ export interface Completion {
 }
 
 export interface Heartbeat extends WorkerFacts {
-  readonly load: MachineLoad;
+  readonly load: Required<MachineLoad>;
   /** By job id. */
   readonly jobs: Readonly<Record<string, JobProgress>>;
 }

@@ -1,7 +1,7 @@
 // Which worker may run what, and how long things may take.
 
 import type { FleetJob } from '../fleet/launcher.js';
-import type { MachineLoad } from '../fleet/policy/admission.js';
+import type { Capacity, MachineLoad } from '../fleet/policy/admission.js';
 import type { WorkerFacts } from '../model/cluster.js';
 import { isValidName } from '../model/names.js';
 import { counted, listed } from '../model/wording.js';
@@ -11,6 +11,7 @@ import type { Assignment, Heartbeat } from './messages.js';
 export const JOB_KINDS = ['browser-command', 'browser', 'command', 'crawl'] as const;
 export type JobKind = (typeof JOB_KINDS)[number];
 
+const AUTO_STEP_PER_CORE = 2;
 const FIRST_SNAPSHOT_SECONDS = 10;
 const SNAPSHOT_BYTES_PER_SECOND = 20_000;
 
@@ -61,7 +62,17 @@ export function clusterSlots(workers: readonly WorkerFacts[], version: string, k
   return workers.reduce((sum, worker) => sum + (worker.version === version ? slotsFor(worker, kind) : 0), 0);
 }
 
-/** The workers as one machine. The jobs that a draining worker still has keep their slots. */
+/** How many jobs a worker asks for, its own included. One that was queued beyond that would look running while it waits. */
+export function slotsOnOffer(
+  { mode, slots, formulaSlots, cores }: Capacity,
+  running: number,
+  hasRoom: boolean,
+): number {
+  if (!hasRoom) return running;
+  return mode === 'auto' ? Math.min(slots, Math.max(formulaSlots, running + cores * AUTO_STEP_PER_CORE)) : slots;
+}
+
+/** The workers as one machine. */
 export function clusterLoad(workers: readonly Heartbeat[], version: string): Required<MachineLoad> {
   const ours = workers.filter((worker) => worker.version === version);
   const sum = (part: (worker: Heartbeat) => number): number => ours.reduce((total, worker) => total + part(worker), 0);
@@ -69,7 +80,7 @@ export function clusterLoad(workers: readonly Heartbeat[], version: string): Req
     totalMb: sum(({ load }) => load.totalMb),
     availableMb: sum(({ load }) => load.availableMb),
     idleCores: 0,
-    slots: sum(({ draining, jobs, slots }) => (draining ? Object.keys(jobs).length : slots)),
+    slots: sum(({ load }) => load.slots),
   };
 }
 

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { assignmentIn, clusterLoad, lockTiming } from '../../src/cluster/policy.js';
+import { assignmentIn, clusterLoad, lockTiming, slotsOnOffer } from '../../src/cluster/policy.js';
 import { Patience } from '../../src/cluster/submitter/patience.js';
 import { succession } from '../../src/cluster/submitter/succession.js';
 
 const worker = (own = {}) => ({
   ...{ name: 'w', version: '1', slots: 4, browserSlots: 0, runsCommands: false, draining: false },
-  ...{ load: { totalMb: 100, availableMb: 50 }, jobs: {}, ...own },
+  ...{ load: { totalMb: 100, availableMb: 50, slots: 3 }, jobs: {}, ...own },
 });
 
 test('the child of a cut-off worker is gone before its lock runs out', () => {
@@ -28,9 +28,12 @@ test('a command cannot hide among the crawls, nor a path in a name', () => {
   expect([...misfits.map(read), assignmentIn('{', 'crawl')]).toEqual([null, null, null, null, null]);
 });
 
-test("the cluster's slots leave out other versions, and what a draining worker has freed", () => {
-  const workers = [worker(), worker({ version: '2' }), worker({ draining: true, jobs: { a: {} } })];
-  expect(clusterLoad(workers, '1')).toMatchObject({ slots: 5, totalMb: 200 });
+test('a worker offers no more slots than it would fill soon, and other versions offer none', () => {
+  const offer = (mode, running, hasRoom) =>
+    slotsOnOffer({ mode, slots: 64, formulaSlots: 2, cores: 2 }, running, hasRoom);
+  expect([offer('fixed', 3, true), offer('fixed', 3, false)]).toEqual([64, 3]);
+  expect([offer('auto', 3, true), offer('auto', 3, false), offer('auto', 63, true)]).toEqual([7, 3, 64]);
+  expect(clusterLoad([worker(), worker({ version: '2' }), worker()], '1')).toMatchObject({ slots: 6, totalMb: 200 });
 });
 
 describe('a job that an earlier run left', () => {

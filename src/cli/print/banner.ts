@@ -56,6 +56,7 @@ function workersNote(workers: readonly WorkerFacts[]): string {
 function parallelNote({ report, fleet }: RunPlan): string {
   const { budget } = fleet.capacity;
   const memory = `${grouped(report.availableMb)} MB available`;
+  if (report.limitedBy === 'workers' && report.jobs === 0) return 'as many jobs as the workers will have slots for';
   if (report.auto) return `auto: up to ${counted(report.jobs, 'job')}, as measured CPU and memory allow`;
   const why = {
     cpu: `limited by CPU (${budget.cpuPercent}% of ${counted(report.cores, 'core')})`,

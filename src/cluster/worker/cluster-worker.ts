@@ -20,6 +20,7 @@ import {
   needsBrowser,
   queueNameOf,
   slotsFor,
+  slotsOnOffer,
 } from '../policy.js';
 import { Presence } from './presence.js';
 import { Shift } from './shift.js';
@@ -168,7 +169,8 @@ export class ClusterWorker {
 
   #heartbeat(): Heartbeat {
     const jobs = [...this.#shifts.values()].map(({ id, attempt }) => [id, attempt.progress()]);
-    return { ...this.#facts, load: this.#load, jobs: Object.fromEntries(jobs) };
+    const slots = slotsOnOffer(this.#setup.capacity, this.#shifts.size, this.#hasRoomFor('crawl'));
+    return { ...this.#facts, load: { ...this.#load, slots }, jobs: Object.fromEntries(jobs) };
   }
 
   #queueOf(kind: JobKind): string {
