@@ -1,13 +1,14 @@
 import { SchemaVersionMismatchError, UnsupportedPostgresVersionError } from 'bullmq';
 import pg from 'pg';
-import { errorCode, errorMessage, UserError } from '../../model/user-error.js';
+import { type Remedies, wordPostgresFault } from '../../model/postgres-fault.js';
+import { UserError } from '../../model/user-error.js';
+
+export { postgresCause as causeOf } from '../../model/postgres-fault.js';
 
 /** SQLSTATE classes: lost connection, read-only standby, rolled back, out of resources, shutting down. */
 const PASSING_STATES = /^(08|25006|40|53|57)/;
 
-const REMEDIES: Readonly<Record<string, string>> = {
-  '28P01': 'correct the user and password in the URL',
-  '28000': 'correct the user in the URL, or let it in through pg_hba.conf',
+const REMEDIES: Remedies = {
   '3D000': "create that database, or correct the database's name in the URL",
   '42501': "make the URL's user the owner of the database",
   '53300': 'raise max_connections: each worker and each run needs four',
@@ -19,12 +20,6 @@ export function isPassing(error: unknown): boolean {
   return typeof (error as { code?: unknown }).code !== 'number' && !(error instanceof TypeError);
 }
 
-export function causeOf(error: unknown): string {
-  return (
-    errorMessage(error).replace(/^SASL: .*password must be.*/, 'it asks for a password') || (errorCode(error) ?? '')
-  );
-}
-
 export function explainFault(error: unknown, label: string): UserError {
   if (error instanceof SchemaVersionMismatchError) {
     return new UserError(`the cluster at ${label} was set up by a newer parallel-crawl; upgrade to use it`);
@@ -32,6 +27,5 @@ export function explainFault(error: unknown, label: string): UserError {
   if (error instanceof UnsupportedPostgresVersionError) {
     return new UserError(`the PostgreSQL at ${label} is too old for a cluster; upgrade it to 13 or later`);
   }
-  const remedy = REMEDIES[errorCode(error) ?? ''] ?? 'check the URL, and that the server runs';
-  return new UserError(`cannot use the cluster at ${label}: ${causeOf(error)}; ${remedy}`);
+  return new UserError(`cannot use the cluster at ${label}: ${wordPostgresFault(error, REMEDIES)}`);
 }

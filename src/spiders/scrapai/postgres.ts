@@ -1,14 +1,13 @@
 import pg from 'pg';
-import { errorCode, errorMessage, UserError } from '../../model/user-error.js';
+import { type Remedies, wordPostgresFault } from '../../model/postgres-fault.js';
+import { UserError } from '../../model/user-error.js';
 import type { Snapshot } from './source.js';
 
 const CONNECT_MS = 10_000;
 const QUERY_MS = 60_000;
 const LOCK_WAIT_MS = 3000;
 
-const REMEDIES: Record<string, string> = {
-  '28P01': 'correct the user and password in the URL',
-  '28000': 'correct the user in the URL, or let it in through pg_hba.conf',
+const REMEDIES: Remedies = {
   '3D000': "correct the database's name in the URL",
   '42501': 'grant this user SELECT on spiders, spider_rules and spider_settings',
   '55P03': 'another program has locked its tables; try again when that has finished',
@@ -48,11 +47,7 @@ export async function readPostgres<Result>(
     return await read(snapshotOf(client));
   } catch (error) {
     if (error instanceof UserError) throw error;
-    const code = errorCode(error) ?? '';
-    const cause = errorMessage(error).replace(/^SASL: .*password must be.*/, 'it asks for a password') || code;
-    throw new UserError(
-      `cannot read ${label}: ${cause}; ${REMEDIES[code] ?? 'check the URL, and that the server runs'}`,
-    );
+    throw new UserError(`cannot read ${label}: ${wordPostgresFault(error, REMEDIES)}`);
   } finally {
     await client?.end();
   }
