@@ -10,3 +10,12 @@ export function webUrl(text: string, base?: string): string | null {
 export function withoutLogin(url: string): string {
   return url.replace(/^(https?:\/\/)[^/]*@/, '$1');
 }
+
+/** A URL's host as sockets want it: an IPv6 address has no brackets. */
+export function bareHost(url: URL): string {
+  return url.hostname.startsWith('[') ? url.hostname.slice(1, -1) : url.hostname;
+}
+
+export function portOf(url: URL): number {
+  return Number(url.port) || (url.protocol === 'https:' ? 443 : 80);
+}

@@ -1,5 +1,5 @@
 import { ownSites } from '../crawl/fetch/own-sites.js';
-import { basicAuthorization, mayBeSecret } from '../crawl/fetch/request-headers.js';
+import { asSent, basicAuthorization, mayBeSecret } from '../crawl/fetch/request-headers.js';
 import type { Definition } from '../model/definition.js';
 import { MASK } from '../model/printable.js';
 import { secretsIn } from '../spiders/mask-secrets.js';
@@ -17,7 +17,7 @@ const NAMES = new Set(['project', 'spider']);
 export function secretsOf(definition: Definition): string[] {
   const headers = Object.entries(definition.settings?.DEFAULT_REQUEST_HEADERS ?? {})
     .filter(([name]) => mayBeSecret(name) && !ORDINARY_HEADER.test(name.trim()))
-    .flatMap(([, value]) => [value.trim(), Buffer.from(value.trim()).toString('latin1')]);
+    .flatMap(([, value]) => [value.trim(), asSent(value)]);
   const logins = ownSites(definition).flatMap((site) => basicAuthorization(site)?.replace('Basic ', '') ?? []);
   const all = new Set([...secretsIn(definition), ...headers, ...logins]);
   return [...all].filter((secret) => secret.length >= SHORTEST_SECRET);

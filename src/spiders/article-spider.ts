@@ -2,7 +2,9 @@
 // that gave an item, so the pages that list articles must be told from articles, or new ones would not be found.
 import { isIP } from 'node:net';
 import type { Definition, Section } from '../model/definition.js';
+import { literalPattern } from '../model/literal-pattern.js';
 import { UserError } from '../model/user-error.js';
+import { bareHost } from '../model/web-url.js';
 import { quoted } from './problem.js';
 
 const SITE = '^https?://[^/]+';
@@ -24,8 +26,8 @@ const SKIPPED = [
   String.raw`\.(xml|json|atom)$`,
 ];
 
-function isLocal(hostname: string): boolean {
-  return hostname === 'localhost' || isIP(hostname.replace(/^\[|\]$/g, '')) !== 0;
+function isLocal(url: URL): boolean {
+  return url.hostname === 'localhost' || isIP(bareHost(url)) !== 0;
 }
 
 /** A URL, or a bare host name as people type it. */
@@ -35,17 +37,13 @@ export function siteUrl(typed: string): URL {
   const address = hasScheme ? text : `https://${text}`;
   const url = URL.canParse(address) && !/\s/.test(text) ? new URL(address) : null;
   const isHost = url && /^(?:[\w-]+(?:\.[\w-]+)*\.?|\[.*\])$/.test(url.hostname);
-  const isBareSite = url && !url.username && (url.hostname.includes('.') || isLocal(url.hostname));
+  const isBareSite = url && !url.username && (url.hostname.includes('.') || isLocal(url));
   if (!url || !isHost || !/^https?:$/.test(url.protocol) || !(hasScheme || isBareSite)) {
     throw new UserError(`${quoted(typed)} is not a web address; write it like https://news.example/ or news.example`);
   }
-  const site = !hasScheme && isLocal(url.hostname) ? new URL(`http://${text}`) : url;
+  const site = !hasScheme && isLocal(url) ? new URL(`http://${text}`) : url;
   site.hash = '';
   return site;
-}
-
-function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
 function domainOf(url: URL): string {
@@ -64,10 +62,10 @@ export function siteName(url: URL): string {
 
 function sectionsFor(url: URL): Section[] {
   const start = `${url.pathname.replace(/\/$/, '')}${url.search && url.pathname.endsWith('/') ? '/' : ''}${url.search}`;
-  const listings = start === '' ? LISTINGS : [`${SITE}${escaped(start)}/?$`, ...LISTINGS];
+  const listings = start === '' ? LISTINGS : [`${SITE}${literalPattern(start)}/?$`, ...LISTINGS];
   const articles: Section = { deny: [...listings, ...SKIPPED], extract: 'auto' };
   if (partOf(url) === '') return [articles, { deny: SKIPPED }];
-  const match = [`${SITE}${escaped(partOf(url))}([/?]|$)`];
+  const match = [`${SITE}${literalPattern(partOf(url))}([/?]|$)`];
   // A part of a site often lists articles that live outside it.
   return [
     { match, ...articles },

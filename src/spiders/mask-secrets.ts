@@ -27,8 +27,8 @@ function masked(value: unknown, secret: boolean): unknown {
 }
 
 /** For people's eyes and screenshots: credentials in headers, settings, URLs and commands become ***. */
-export function maskSecrets(value: unknown): unknown {
-  return masked(value, false);
+export function maskSecrets<Value>(value: Value): Value {
+  return masked(value, false) as Value;
 }
 
 /** The very texts that `maskSecrets` hides, and each word of one, such as the token after `Bearer`. */

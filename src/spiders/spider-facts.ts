@@ -1,6 +1,7 @@
 import type { Definition } from '../model/definition.js';
 import { parseDuration } from '../model/duration.js';
 import type { ProjectConfig, SpiderSummary } from '../model/project.js';
+import { portOf } from '../model/web-url.js';
 import { isObject, wordProblems } from './problem.js';
 import { asBoolean, asList } from './spellings.js';
 import { hasStart, NO_START, unsupportedFeatures } from './unsupported.js';
@@ -33,7 +34,7 @@ function hostsOf({ start_urls = [], settings }: Definition): string[] {
     .filter((url) => URL.canParse(url))
     .map((url) => new URL(url))
     .filter(({ hostname }) => !hostname.includes('{'))
-    .map(({ hostname, port, protocol }) => `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`);
+    .map((url) => `${url.hostname}:${portOf(url)}`);
   return [...new Set(hosts)];
 }
 

@@ -1,8 +1,9 @@
 // What a caller of the API may not do to a spider, whatever its key: these are the operator's to decide.
 import { hostsWrittenIn, isSpelledPrivate } from '../../crawl/fetch/address-guard.js';
-import { bareHost, ownSites } from '../../crawl/fetch/own-sites.js';
-import { definitionHeaders, mayBeSecret } from '../../crawl/fetch/request-headers.js';
+import { ownSites } from '../../crawl/fetch/own-sites.js';
+import { asSent, definitionHeaders, mayBeSecret } from '../../crawl/fetch/request-headers.js';
 import type { Definition, Settings } from '../../model/definition.js';
+import { bareHost } from '../../model/web-url.js';
 import { withProjectDefaults } from '../../spiders/project-defaults.js';
 import { CrawlerError, refusal } from './crawler-error.js';
 import type { DefinedCrawler } from './find-crawler.js';
@@ -54,10 +55,9 @@ function checkNetwork(before: Definition, after: Definition): void {
   checkHosts(before, hostsWrittenIn(after));
 }
 
-/** As they are sent. */
 function secretHeaderValues(settings: Settings = {}): string[] {
   const headers = Object.entries(settings.DEFAULT_REQUEST_HEADERS ?? {});
-  return headers.filter(([name]) => mayBeSecret(name)).map(([, value]) => Buffer.from(value.trim()).toString('latin1'));
+  return headers.filter(([name]) => mayBeSecret(name)).map(([, value]) => asSent(value));
 }
 
 /** The project's count even while the spider overrides them, since a later patch could drop the override. */

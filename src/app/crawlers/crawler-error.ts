@@ -22,13 +22,13 @@ export class CrawlerError extends UserError {
     message: string,
     readonly details: readonly string[] = [],
   ) {
-    super(maskSecrets(message) as string);
+    super(maskSecrets(message));
   }
 }
 
 export function configError(code: CrawlerErrorCode, problems: readonly Problem[]): CrawlerError {
   const details = problems.slice(0, MAX_DETAILS).map(({ path, message }) => `${wordPath(path)}: ${message}`);
-  return new CrawlerError(code, wordProblems('config', problems), maskSecrets(details) as string[]);
+  return new CrawlerError(code, wordProblems('config', problems), maskSecrets(details));
 }
 
 export function refusal(code: CrawlerErrorCode, path: FieldPath, message: string): CrawlerError {

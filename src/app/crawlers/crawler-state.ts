@@ -44,7 +44,7 @@ function blockOf(store: Store, held: HeldCrawl): Pick<CrawlerState, 'blockingErr
   const { project, spider, run, detail } = held;
   const remedy = `publish it with crawlctl accept ${project} ${spider}, or cancel the blocking task`;
   return {
-    blockingError: maskSecrets(`The crawl was held by its safety checks: ${detail}; ${remedy}`) as string,
+    blockingError: maskSecrets(`The crawl was held by its safety checks: ${detail}; ${remedy}`),
     // A crawl that cron started has had no task so far.
     blockingTaskId: reindexTaskOf(store, held, run) ?? addTask(store, held, 'reindex', { run }),
   };

@@ -11,7 +11,7 @@ const MASKED_TEXT = /^\*\*\*$|:\*\*\*@|=\*\*\*(?!\*)|\b(?:Bearer|Basic) \*\*\*/;
 
 /** Beyond what `show` hides: any header may be a key. */
 export function withMaskedHeaders(definition: Definition): Definition {
-  const masked = maskSecrets(definition) as Definition;
+  const masked = maskSecrets(definition);
   const headers = masked.settings?.DEFAULT_REQUEST_HEADERS ?? {};
   for (const name of Object.keys(headers).filter(mayBeSecret)) headers[name] = MASK;
   return masked;

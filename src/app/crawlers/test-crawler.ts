@@ -32,7 +32,7 @@ export interface CrawlerTest {
 
 function errorOf({ errors, response }: UrlTest): CrawlerTest['error'] {
   if (errors.length === 0) return undefined;
-  const message = maskSecrets(errors.join('; ')) as string;
+  const message = maskSecrets(errors.join('; '));
   if (!response) return { code: namedReason(message) ?? 'fetch_failed', message };
   return { code: response.status >= 300 ? reasonForStatus(response.status) : 'extraction_failed', message };
 }
@@ -58,7 +58,7 @@ export async function testCrawler(
   return {
     startDate: test.startedAt,
     endDate: test.endedAt,
-    logs: logs.map((line) => [maskSecrets(line) as string]),
+    logs: logs.map((line) => [maskSecrets(line)]),
     records: test.items.length > 0 ? [{ indexName: name.spider, records: test.items }] : [],
     links: test.links.filter(({ followed }) => followed).map((link) => link.url),
     error: errorOf(test),

@@ -39,7 +39,7 @@ function groupOf({ result, status, reason: text, count }: UrlCount): UrlGroup {
   if (result === 'redirected') {
     return { status: 'SKIPPED', reason: 'http_redirect', category: 'fetch', readable: 'Redirected', count };
   }
-  const readable = maskSecrets(text ?? 'Other reasons') as string;
+  const readable = maskSecrets(text ?? 'Other reasons');
   const named = namedReason(readable);
   if (result === 'skipped' || result === 'ignored') {
     return { status: 'SKIPPED', reason: named ?? result, category: 'fetch', readable, count };

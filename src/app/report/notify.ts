@@ -1,13 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { basicAuthorization } from '../../crawl/fetch/request-headers.js';
+import { OWN_USER_AGENT } from '../../crawl/fetch/user-agent.js';
 import { runShortCommand } from '../../machine/short-command.js';
 import type { ProjectReport } from '../../model/fleet-report.js';
 import { printable } from '../../model/printable.js';
 import type { Notify, SpiderSummary } from '../../model/project.js';
 import type { RunReport } from '../../model/runs.js';
 import { errorCode, errorMessage } from '../../model/user-error.js';
-import { VERSION } from '../../model/version.js';
 import { withoutLogin } from '../../model/web-url.js';
 import { runLogDir, type Workspace } from '../../model/workspace.js';
 import { spidersUnderWay } from '../../store/live-jobs.js';
@@ -64,7 +64,7 @@ async function post(address: string, notification: Notification): Promise<string
   const url = new URL(address);
   const headers: Record<string, string> = {
     'content-type': 'application/json',
-    'user-agent': `parallel-crawl/${VERSION}`,
+    'user-agent': OWN_USER_AGENT,
   };
   const authorization = basicAuthorization(url);
   if (authorization !== undefined) headers.authorization = authorization;

@@ -2,8 +2,11 @@ import { lookup } from 'node:dns';
 import { isIP, isIPv6, type LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import type { Definition } from '../../model/definition.js';
+import { bareHost } from '../../model/web-url.js';
 import { FetchError, failure } from './failure.js';
-import { bareHost, ownSites } from './own-sites.js';
+import { ownSites } from './own-sites.js';
+
+export const PRIVATE_REMEDY = 'set ALLOW_PRIVATE_ADDRESSES to crawl it';
 
 /** Everything but an ordinary internet address. An IPv4 address wrapped in IPv6 is judged as itself. */
 export function isPrivateAddress(address: string): boolean {
@@ -29,7 +32,7 @@ export function hostsWrittenIn(definition: Definition): string[] {
 
 function refusal(host: string, address: string): FetchError {
   const what = host === address ? `${host} is a private address` : `${host} leads to the private address ${address}`;
-  return new FetchError(failure('private-address', `${what}; set ALLOW_PRIVATE_ADDRESSES to crawl it`));
+  return new FetchError(failure('private-address', `${what}; ${PRIVATE_REMEDY}`));
 }
 
 /** Keeps links and redirects from reaching this machine or its network. Hosts are as `bareHost` gives them. */

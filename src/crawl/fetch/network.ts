@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import http, { type ClientRequest, type OutgoingHttpHeaders, type RequestOptions } from 'node:http';
 import { connect } from 'node:net';
 import type { Duplex } from 'node:stream';
+import { bareHost, portOf } from '../../model/web-url.js';
 import type { AddressGuard } from './address-guard.js';
-import { bareHost, portOf } from './own-sites.js';
 import type { ProxyChoice } from './proxy-choice.js';
 import type { UpstreamProxy } from './upstream-proxy.js';
 

@@ -31,12 +31,3 @@ export function ownSites(definition: Definition): URL[] {
     .filter((url) => URL.canParse(url))
     .map((url) => new URL(url));
 }
-
-/** A URL's host as sockets want it: an IPv6 address has no brackets. */
-export function bareHost(url: URL): string {
-  return url.hostname.startsWith('[') ? url.hostname.slice(1, -1) : url.hostname;
-}
-
-export function portOf(url: URL): number {
-  return Number(url.port) || (url.protocol === 'https:' ? 443 : 80);
-}

@@ -3,7 +3,7 @@ import ipaddr from 'ipaddr.js';
 import type { Settings } from '../../model/definition.js';
 import { printable } from '../../model/printable.js';
 import { UserError } from '../../model/user-error.js';
-import { bareHost, portOf } from './own-sites.js';
+import { bareHost, portOf } from '../../model/web-url.js';
 
 /** The proxy for a URL, or null to connect directly. */
 export type ProxyChoice = (url: URL) => URL | null;

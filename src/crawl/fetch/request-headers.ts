@@ -22,9 +22,14 @@ export function basicAuthorization(url: URL): string | undefined {
   return `Basic ${Buffer.from(`${percentDecode(url.username)}:${percentDecode(url.password)}`).toString('base64')}`;
 }
 
-/** The value as Node must be given it to send UTF-8. */
+/** A header's value as Node must be given it to send UTF-8. */
+export function asSent(text: string): string {
+  return Buffer.from(text.trim()).toString('latin1');
+}
+
+/** `asSent`, or a UserError for a header that cannot be sent. */
 export function headerValue(name: string, text: string): string {
-  const value = Buffer.from(text.trim()).toString('latin1');
+  const value = asSent(text);
   try {
     validateHeaderName(name);
     validateHeaderValue(name, value);

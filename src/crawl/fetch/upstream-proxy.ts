@@ -3,8 +3,8 @@ import https from 'node:https';
 import { isIP, isIPv6, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { connect as connectTls } from 'node:tls';
+import { bareHost, portOf } from '../../model/web-url.js';
 import { FetchError, failure, failureFrom } from './failure.js';
-import { bareHost, portOf } from './own-sites.js';
 import { basicAuthorization } from './request-headers.js';
 
 const TUNNEL_TIMEOUT_MS = 60_000;

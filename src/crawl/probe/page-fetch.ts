@@ -1,14 +1,12 @@
 import type { ProbeOrder, UrlTest } from '../../model/url-test.js';
 import type { Bounds } from '../bounds.js';
-import { AddressGuard } from '../fetch/address-guard.js';
+import { AddressGuard, PRIVATE_REMEDY } from '../fetch/address-guard.js';
 import { createFetcher } from '../fetch/create-fetcher.js';
 import type { Fetcher, FetchResponse } from '../fetch/fetcher.js';
 import { RobotsGate } from '../politeness/robots-gate.js';
 import { NO_RULES, type RobotsRules } from '../politeness/robots-rules.js';
 import { MAX_REDIRECTS, redirectOf } from '../redirects.js';
 import { MAX_SITEMAP_BYTES } from '../sources/sitemap-settings.js';
-
-const PRIVATE_REMEDY = 'set ALLOW_PRIVATE_ADDRESSES to crawl it';
 
 function guardFor({ definition, url, refusePrivate }: ProbeOrder): AddressGuard {
   // A definition exempts the private hosts that it names, so the strict guard is given none of it.

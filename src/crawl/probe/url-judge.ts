@@ -1,4 +1,5 @@
 import type { Definition, UrlTemplate } from '../../model/definition.js';
+import { literalPattern } from '../../model/literal-pattern.js';
 import type { UrlVerdict } from '../../model/url-test.js';
 import { Bounds } from '../bounds.js';
 import { canonicalUrl } from '../extract/canonical-url.js';
@@ -7,7 +8,7 @@ import { RuleJudge, unwanted } from '../extract/rule-judge.js';
 
 /** Whether the template's fixed parts are all there, in order. */
 function fitsTemplate({ template }: UrlTemplate, url: string): boolean {
-  const parts = template.split(/\{[^}]*\}/).map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const parts = template.split(/\{[^}]*\}/).map(literalPattern);
   return new RegExp(`^${parts.join('.+?')}$`).test(url);
 }
 

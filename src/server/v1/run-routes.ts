@@ -82,7 +82,7 @@ export function registerRunRoutes(api: Api): void {
     censor: (answer, { params }) => censored(api, requireJob(store, params.run, params.spider), answer),
     answer({ params, query }) {
       const piece = logPieceOf(workspace, requireJob(store, params.run, params.spider), query);
-      return { ...piece, lines: maskSecrets(piece.lines) as string[] };
+      return { ...piece, lines: maskSecrets(piece.lines) };
     },
   });
 }

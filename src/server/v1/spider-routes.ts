@@ -8,7 +8,6 @@ import { crawlSpeed, spiderDetail, storedDefinition } from '../../app/overview/s
 import { parseCrawlChoice } from '../../model/crawl-choice.js';
 import type { CrawlQuery } from '../../model/crawl-views.js';
 import type { SpiderName } from '../../model/names.js';
-import type { TestedResponse } from '../../model/url-test.js';
 import { maskSecrets } from '../../spiders/mask-secrets.js';
 import { hangUpSignal } from '../hang-up.js';
 import { censored } from '../secret-censor.js';
@@ -101,8 +100,7 @@ export function registerSpiderRoutes(api: Api): void {
     async answer({ params, body, reply }) {
       const request = { ...params, ...body, refusePrivate: !allowPrivate, signal: hangUpSignal(reply) };
       const { response, ...test } = await testUrl(workspace, store, request);
-      const headers = maskSecrets(response?.headers) as TestedResponse['headers'];
-      return { ...test, response: response && { ...response, headers } };
+      return { ...test, response: response && { ...response, headers: maskSecrets(response.headers) } };
     },
   });
 }

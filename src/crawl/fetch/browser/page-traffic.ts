@@ -1,10 +1,10 @@
 import { setMaxListeners } from 'node:events';
+import { portOf } from '../../../model/web-url.js';
 import { REDIRECT_STATUSES } from '../../redirects.js';
 import { isRefusal } from '../challenge.js';
 import { failure } from '../failure.js';
 import type { FetcherHooks, FetchFailure, FetchRequest, FetchResponse } from '../fetcher.js';
 import { type Limits, tooLarge } from '../limits.js';
-import { portOf } from '../own-sites.js';
 import type { ProxyWatcher } from './guard-proxy.js';
 import { VisitClock } from './visit-clock.js';
 
