@@ -1,6 +1,4 @@
-// Makes one view of a large crawl for the server. A ViewOrder comes as one line on standard input, and a ViewReply goes
-// to standard output.
-import { createInterface } from 'node:readline';
+import { answerQuestion } from '../machine/answer-question.js';
 import { UserError } from '../model/user-error.js';
 import { openStoreIfPresent } from '../store/open-store.js';
 import { type ViewOrder, type ViewReply, WHOLE_CRAWL_VIEWS } from './inspect/whole-crawl-views.js';
@@ -14,6 +12,4 @@ async function replyTo({ view, workspace, query }: ViewOrder): Promise<ViewReply
   }
 }
 
-createInterface({ input: process.stdin }).once('line', async (line) => {
-  process.stdout.write(JSON.stringify(await replyTo(JSON.parse(line))), () => process.exit());
-});
+answerQuestion(replyTo);

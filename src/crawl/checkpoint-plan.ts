@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { Crawl } from '../dataset/crawls.js';
 import type { Definition } from '../model/definition.js';
+import { DAY_MS, HOUR_MS } from '../model/units.js';
 
-const HOUR_MS = 3_600_000;
-export const CHECKPOINT_LIFE_MS: number = 7 * 24 * HOUR_MS;
+export const CHECKPOINT_LIFE_MS: number = 7 * DAY_MS;
 
 /** Settings that say how fast to crawl, not what. */
 const PACE_SETTING =

@@ -1,5 +1,6 @@
 import { writeSync } from 'node:fs';
 import { createInterface } from 'node:readline';
+import { blockFor } from '../machine/block-for.js';
 import { type CrawlControl, type CrawlOrder, type CrawlReport, REPORT_DESCRIPTOR } from '../model/crawl-messages.js';
 import { printable, withoutPasswords } from '../model/printable.js';
 import { errorCode } from '../model/user-error.js';
@@ -62,7 +63,7 @@ function writeLine(descriptor: number, line: string): void {
       rest = rest.subarray(writeSync(descriptor, rest));
     } catch (error) {
       if (errorCode(error) !== 'EAGAIN') return;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      blockFor(10);
     }
   }
 }

@@ -1,19 +1,16 @@
 import { join } from 'node:path';
 import type Database from 'better-sqlite3';
-import { openSqliteFile, openSqliteFileToRead, type SqliteFormat } from '../machine/sqlite-file.js';
+import { openSqliteFile, openSqliteFileToRead, SMALL_FOOTPRINT, type SqliteFormat } from '../machine/sqlite-file.js';
 import { MIGRATIONS } from './schema.js';
 
 /** One spider's SQLite file: its crawls, their pages and their items. */
 export type Dataset = Database.Database;
 
-const CACHE_KB = 4000;
-const MAX_IDLE_WAL_BYTES = 16 * 2 ** 20;
-
 const FORMAT: SqliteFormat = {
   mark: 'pcsp',
   migrations: MIGRATIONS,
   // A power cut may undo the last commits, but never half of one.
-  pragmas: ['synchronous = NORMAL', `cache_size = -${CACHE_KB}`, `journal_size_limit = ${MAX_IDLE_WAL_BYTES}`],
+  pragmas: ['synchronous = NORMAL', ...SMALL_FOOTPRINT],
   lockWaitMs: 5000,
 };
 

@@ -2,7 +2,7 @@ import { execa } from 'execa';
 
 export interface Question {
   readonly file: string;
-  /** One line. The program must stop when its standard input ends, so that it never outlives this process. */
+  /** One line. The program reads it with `answerQuestion`, and so never outlives this process. */
   readonly line: string;
   readonly heapMb: number;
   readonly answerMb: number;

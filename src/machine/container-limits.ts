@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
+import { MB } from '../model/units.js';
 import { numberAfter, readKernelFile } from './kernel-file.js';
 
-const MB = 2 ** 20;
 /** cgroup v1 spells "no limit" as a number close to 2^63. */
 const NO_LIMIT_FROM = 2 ** 60;
 

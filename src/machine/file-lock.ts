@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import Database from 'better-sqlite3';
-import { errorCode } from '../model/user-error.js';
+import { isBusy } from '../model/storage-fault.js';
 
 // A lock is lost silently if its handle is garbage-collected.
 const held = new Set<Database.Database>();
@@ -18,7 +18,7 @@ export function tryLock(file: string): FileLock | null {
     database.exec('BEGIN EXCLUSIVE');
   } catch (error) {
     database.close();
-    if (errorCode(error) === 'SQLITE_BUSY') return null;
+    if (isBusy(error)) return null;
     throw error;
   }
   held.add(database);
@@ -39,7 +39,7 @@ export function isLocked(file: string): boolean {
     database.pragma('schema_version');
     return false;
   } catch (error) {
-    if (errorCode(error) === 'SQLITE_BUSY') return true;
+    if (isBusy(error)) return true;
     if (existsSync(file)) throw error;
     return false;
   } finally {

@@ -1,9 +1,8 @@
 import { availableParallelism, cpus } from 'node:os';
 import { mem } from 'systeminformation/mem';
+import { MB } from '../model/units.js';
 import { type ContainerLimits, containerLimits, type MemoryRoom } from './container-limits.js';
 import { readKernelFile } from './kernel-file.js';
-
-const MB = 2 ** 20;
 
 interface CpuReading {
   readonly atSeconds: number;

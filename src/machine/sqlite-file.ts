@@ -3,8 +3,10 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { refuseNewerFormat } from '../model/newer-format.js';
-import { explainStorageFault } from '../model/storage-fault.js';
-import { errorCode, UserError } from '../model/user-error.js';
+import { explainStorageFault, isBusy } from '../model/storage-fault.js';
+import { MB } from '../model/units.js';
+import { UserError } from '../model/user-error.js';
+import { blockFor } from './block-for.js';
 
 export interface SqliteFormat {
   /** Four letters, kept in the file's header as `application_id`: how it is told from any other SQLite file. */
@@ -17,6 +19,9 @@ export interface SqliteFormat {
   readonly shrinks?: boolean;
   readonly lockWaitMs: number;
 }
+
+/** Pragmas for a file that many children each have open: 4 MB of cache, and a log that shrinks to 16 MB when idle. */
+export const SMALL_FOOTPRINT: readonly string[] = ['cache_size = -4000', `journal_size_limit = ${16 * MB}`];
 
 /** Creates or upgrades the file. One that is newer, or not ours, is refused before anything is written. */
 export function openSqliteFile(file: string, format: SqliteFormat): Database.Database {
@@ -80,8 +85,8 @@ function patiently(database: Database.Database, pragma: string, { lockWaitMs }: 
       database.pragma(pragma);
       return;
     } catch (error) {
-      if (!errorCode(error)?.startsWith('SQLITE_BUSY') || performance.now() > deadline) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 20);
+      if (!isBusy(error) || performance.now() > deadline) throw error;
+      blockFor(5 + Math.random() * 20);
     }
   }
 }

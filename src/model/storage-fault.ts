@@ -35,3 +35,8 @@ export function explainStorageFault(error: unknown, fallbackPath: string): unkno
   if (!wording) return error;
   return new UserError(wording((error as { path?: string }).path ?? fallbackPath), { cause: error });
 }
+
+/** Whether SQLite gave up waiting for another connection's lock. */
+export function isBusy(error: unknown): boolean {
+  return errorCode(error)?.startsWith('SQLITE_BUSY') === true;
+}

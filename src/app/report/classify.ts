@@ -3,14 +3,14 @@ import { formatDuration } from '../../model/duration.js';
 import type { ProjectReport, ReportEntry, ReportSection } from '../../model/fleet-report.js';
 import type { SpiderSummary } from '../../model/project.js';
 import { isoTime } from '../../model/run-views.js';
+import { DAY_MS, HOUR_MS } from '../../model/units.js';
 import { localTime } from '../../model/wording.js';
 import type { SpiderStanding } from '../../store/standing-records.js';
 
-const HOUR_MS = 3_600_000;
 /** A night and a half: a nightly spider is missed on the first morning, and a slow night raises no alarm. */
 export const DEFAULT_EXPECTED_WITHIN_MS: number = 36 * HOUR_MS;
 /** A name with no definition is known only from its runs, so one that is no longer run has to fade away. */
-const UNDEFINED_FADES_AFTER_MS = 14 * 24 * HOUR_MS;
+const UNDEFINED_FADES_AFTER_MS = 14 * DAY_MS;
 export const PAUSED_DETAIL = 'paused over the API';
 
 export interface ReportClock {

@@ -1,4 +1,5 @@
 import type { Settings } from '../../model/definition.js';
+import { MB } from '../../model/units.js';
 import { failure } from './failure.js';
 import type { FetchFailure } from './fetcher.js';
 
@@ -7,7 +8,6 @@ export interface Limits {
   readonly maxBytes: number;
 }
 
-const MB = 2 ** 20;
 // What "no limit" comes to: a longer timer fires at once, and a longer page fits in no string.
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const LARGEST_BODY = 500 * MB;

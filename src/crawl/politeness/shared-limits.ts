@@ -2,8 +2,8 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { prepareAll, type Statements } from '../../dataset/statements.js';
-import { explainStorageFault } from '../../model/storage-fault.js';
-import { errorCode } from '../../model/user-error.js';
+import { blockFor } from '../../machine/block-for.js';
+import { explainStorageFault, isBusy } from '../../model/storage-fault.js';
 import { maxInFlight, turnTime } from './rate.js';
 import { MAX_RETRY_AFTER_MS } from './retry.js';
 
@@ -155,10 +155,6 @@ export class SharedLimits {
   }
 }
 
-function isBusy(error: unknown): boolean {
-  return errorCode(error)?.startsWith('SQLITE_BUSY') === true;
-}
-
 function open(folder: string): Database.Database {
   const path = join(folder, 'host-limits-v1.db');
   for (let attempt = 1; ; attempt += 1) {
@@ -173,7 +169,7 @@ function open(folder: string): Database.Database {
       database?.close();
       // SQLite does not wait for the lock when several processes turn a new file to WAL at once.
       if (!isBusy(error) || attempt === OPEN_ATTEMPTS) throw explainStorageFault(error, path);
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * BUSY_RECHECK_MS);
+      blockFor(Math.random() * BUSY_RECHECK_MS);
     }
   }
 }

@@ -1,4 +1,4 @@
-const DAY_MS = 86_400_000;
+import { DAY_MS } from '../../model/units.js';
 
 const nameOf = (date: Date, part: Intl.DateTimeFormatOptions): string =>
   date.toLocaleDateString('en-US', { ...part, timeZone: 'UTC' });

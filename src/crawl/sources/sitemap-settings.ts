@@ -1,7 +1,8 @@
+import { DAY_MS } from '../../model/units.js';
+
 /** Uncompressed. The protocol allows 50 MB, and some sites go a little over. */
 export const MAX_SITEMAP_BYTES: number = 64 * 2 ** 20;
 
-const DAY_MS = 86_400_000;
 const DAYS_IN: Record<string, number> = { y: 365, m: 30, d: 1 };
 
 /** The time that SITEMAP_SINCE stands for: `2y`, `6m` or `30d` before `now`, or a date. */

@@ -1,7 +1,7 @@
 import type { TemplateVariable, UrlTemplate } from '../../model/definition.js';
+import { DAY_MS } from '../../model/units.js';
 import { formatDate } from './format-date.js';
 
-const DAY_MS = 86_400_000;
 /** As in Python's str.format: `{name}`, `{name:03d}`, and doubled braces for real ones. */
 const PLACEHOLDER = /\{\{|\}\}|\{(\w+)(?::0?(\d*)[^{}]*)?\}/g;
 

@@ -1,7 +1,7 @@
 import type { PageCounts } from '../../model/page-views.js';
+import { DAY_MS } from '../../model/units.js';
 import type { PageStore } from './page-store.js';
 
-const DAY_MS = 86_400_000;
 const RECENT_DAYS = 7;
 
 /** `byDay`, `byPolicy` and `byTag` are of listed pages. Days are local. */

@@ -1,10 +1,10 @@
 import type { RequestListener } from 'node:http';
+import { DAY_MS } from '../../../model/units.js';
 import { layout, linkList, sendPage, slug } from './layout.js';
 import { STORIES, type Story } from './stories.js';
 
 const SITE = 'The Estuary Post';
 const SECTIONS = [...new Set(STORIES.map(({ section }) => section))];
-const DAY_MS = 86_400_000;
 const ROBOTS = 'User-agent: *\nDisallow: /articles/drafts/\n';
 const NAVIGATION = `<nav>${SECTIONS.map((name) => `<a href="/section/${slug(name)}">${name}</a>`).join('')}</nav>`;
 
