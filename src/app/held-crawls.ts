@@ -1,12 +1,13 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { heldCrawlIn } from '../dataset/held.js';
 import { type Dataset, datasetFile, withDataset } from '../dataset/open-dataset.js';
 import { describeHold } from '../dataset/safety-checks.js';
 import type { HeldCrawl } from '../model/held-crawl.js';
-import { checkedName, isValidName } from '../model/names.js';
+import { checkedName } from '../model/names.js';
 import { explainStorageFault } from '../model/storage-fault.js';
 import { spiderDataDir, type Workspace, workspacePath } from '../model/workspace.js';
+import { foldersIn } from './named-folders.js';
 
 /** Null, and nothing is created, for a spider that has no data. */
 export function inDataset<Result>(folder: string, work: (dataset: Dataset) => Result): Result | null {
@@ -38,8 +39,7 @@ function hasEverHeld(folder: string): boolean {
 
 export function spidersThatEverHeld(workspace: Workspace, project: string): string[] {
   const folder = join(workspace.dataDir, checkedName('project', project));
-  const names = existsSync(folder) ? readdirSync(folder).sort() : [];
-  return names.filter((name) => isValidName(name) && hasEverHeld(join(folder, name)));
+  return foldersIn(folder).filter((name) => hasEverHeld(join(folder, name)));
 }
 
 export function heldCrawlsIn(workspace: Workspace, project: string): HeldCrawl[] {

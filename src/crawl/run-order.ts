@@ -1,10 +1,9 @@
 import { rmSync } from 'node:fs';
 import { adoptCrawl, beginCrawl, type Crawl, dropOldPages, latestCrawl } from '../dataset/crawls.js';
-import { type Dataset, datasetFile, openDataset } from '../dataset/open-dataset.js';
+import { type Dataset, openDataset } from '../dataset/open-dataset.js';
 import type { CrawlCounts } from '../model/crawl-counts.js';
 import type { CrawlOrder } from '../model/crawl-messages.js';
-import { explainStorageFault } from '../model/storage-fault.js';
-import { errorMessage, UserError } from '../model/user-error.js';
+import { brokenCrawl } from './broken-crawl.js';
 import { definitionHash, planStart } from './checkpoint-plan.js';
 import { CrawlSession, type Ending } from './crawl-session.js';
 import { type CrawlPlace, type CrawlResult, crawlFolderOf, earlierResult, finishCrawl } from './finish-crawl.js';
@@ -30,13 +29,7 @@ export async function runOrder(order: CrawlOrder, link: SupervisorLink): Promise
     if (resumed) link.say(`resuming after ${describeCounts(session.counts)}`);
     return await conclude(job, crawl, await session.run(), session.counts);
   } catch (error) {
-    const fault = explainStorageFault(error, datasetFile(folder));
-    if (!(fault instanceof UserError)) console.error(fault);
-    return {
-      counts: session?.counts ?? NO_COUNTS,
-      output: null,
-      failure: { reason: 'exit', detail: errorMessage(fault) },
-    };
+    return brokenCrawl(error, folder, session?.counts ?? NO_COUNTS);
   } finally {
     dataset?.close();
   }

@@ -50,22 +50,22 @@ function crawlOf(row: CrawlRow): Crawl {
   };
 }
 
-export function latestCrawl(dataset: Dataset): Crawl | null {
-  const row = dataset.prepare<[], CrawlRow>(`SELECT ${COLUMNS} FROM crawls ORDER BY id DESC LIMIT 1`).get();
+function newestWhere(dataset: Dataset, condition: string, ...values: string[]): Crawl | null {
+  const sql = `SELECT ${COLUMNS} FROM crawls WHERE ${condition} ORDER BY id DESC LIMIT 1`;
+  const row = dataset.prepare<string[], CrawlRow>(sql).get(...values);
   return row ? crawlOf(row) : null;
+}
+
+export function latestCrawl(dataset: Dataset): Crawl | null {
+  return newestWhere(dataset, 'true');
 }
 
 export function crawlPublishedBy(dataset: Dataset, run: string): Crawl | null {
-  const row = dataset
-    .prepare<[string], CrawlRow>(`SELECT ${COLUMNS} FROM crawls WHERE run = ? AND state = 'published' ORDER BY id DESC`)
-    .get(run);
-  return row ? crawlOf(row) : null;
+  return newestWhere(dataset, `run = ? AND state = 'published'`, run);
 }
 
 export function newestCrawlIn(dataset: Dataset, state: CrawlState): Crawl | null {
-  const sql = `SELECT ${COLUMNS} FROM crawls WHERE state = ? ORDER BY id DESC LIMIT 1`;
-  const row = dataset.prepare<[string], CrawlRow>(sql).get(state);
-  return row ? crawlOf(row) : null;
+  return newestWhere(dataset, 'state = ?', state);
 }
 
 /** Newest first, and none from before a crawl that was accepted: that one set a new normal. */

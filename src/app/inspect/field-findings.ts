@@ -2,6 +2,7 @@
 import type { FieldFinding, FieldProfile } from '../../model/item-analysis.js';
 import { grouped, percent } from '../../model/wording.js';
 import type { FieldTally, ItemProfile } from './item-profile.js';
+import { emptyField } from './item-profile.js';
 
 const LEAST_FALL = 0.1;
 /** A trial is a small sample, so a fall must also be this many standard errors. */
@@ -57,9 +58,7 @@ function vanishedFields(now: ItemProfile, earlier: readonly FieldTally[]): Field
   const shapes = new Map(now.fields.map(({ parent }) => [parent.prefix, parent]));
   return earlier.flatMap(({ name, filled, parent: { prefix } }) => {
     const parent = shapes.get(prefix);
-    if (!parent || names.has(name) || filled === 0) return [];
-    const counts = { filled: 0, emptyLists: 0, types: new Map(), shapes: {} };
-    return { name, parent, ...counts, sample: null, missingAt: parent.firstUrl, emptyAt: null };
+    return !parent || names.has(name) || filled === 0 ? [] : emptyField(name, parent);
   });
 }
 

@@ -33,6 +33,12 @@ function newShape(prefix: string): Shape {
   return { prefix, count: 0, firstUrl: null, fields: new Map(), unbroken: new Set() };
 }
 
+/** A field that no object of `parent` has had so far. */
+export function emptyField(name: string, parent: Shape): FieldTally {
+  const counts = { filled: 0, emptyLists: 0, types: new Map(), shapes: {} };
+  return { name, parent, ...counts, sample: null, missingAt: parent.firstUrl, emptyAt: null };
+}
+
 function typeOf(value: unknown): ValueType {
   if (typeof value === 'string') return 'text';
   return Array.isArray(value) ? 'list' : (typeof value as ValueType);
@@ -73,15 +79,7 @@ export class ItemProfile {
   #newField(parent: Shape, key: string): FieldTally | null {
     this.truncated = this.fields.length >= MAX_FIELDS;
     if (this.truncated) return null;
-    const counts = { filled: 0, emptyLists: 0, types: new Map(), shapes: {} };
-    const field = {
-      name: parent.prefix + key,
-      parent,
-      ...counts,
-      sample: null,
-      missingAt: parent.firstUrl,
-      emptyAt: null,
-    };
+    const field = emptyField(parent.prefix + key, parent);
     parent.fields.set(key, field);
     parent.unbroken.add(key);
     this.fields.push(field);

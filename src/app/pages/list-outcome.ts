@@ -2,8 +2,9 @@ import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { latestCrawl } from '../../dataset/crawls.js';
-import { type Dataset, openForReading } from '../../dataset/open-dataset.js';
+import type { Dataset } from '../../dataset/open-dataset.js';
 import { type Effort, LIST_FED, listEffort, listTally, settledEntries } from '../../dataset/pages/list-results.js';
+import { readDataset } from '../../dataset/queries/read-dataset.js';
 import { emptyTally, type ListTally, listCheckpointsDir, settledIn } from '../../model/page-lists.js';
 import type { FailedUrl } from '../../model/page-views.js';
 import { withoutPasswords } from '../../model/printable.js';
@@ -27,20 +28,16 @@ export function checkpointFolder(workspace: Workspace, { project, definition }: 
   return join(listCheckpointsDir(workspace, project), definition.name);
 }
 
-/** Undefined while the job has no checkpoint of this run's. */
+/** Null while the job has no checkpoint of this run's. */
 export function readCheckpoint<Result>(
   folder: string,
   run: string,
   read: (dataset: Dataset, crawl: number, isFed: boolean) => Result,
-): Result | undefined {
-  const dataset = openForReading(folder);
-  if (!dataset) return undefined;
-  try {
+): Result | null {
+  return readDataset(folder, (dataset) => {
     const crawl = latestCrawl(dataset);
-    return crawl?.run === run ? read(dataset, crawl.id, crawl.templateCursors[0] === LIST_FED) : undefined;
-  } finally {
-    dataset.close();
-  }
+    return crawl?.run === run ? read(dataset, crawl.id, crawl.templateCursors[0] === LIST_FED) : null;
+  });
 }
 
 export function unstartedOutcome(size: number): ListOutcome {

@@ -154,7 +154,7 @@ function answerAll(wishes: Map<string, Wish>, error: string): void {
 }
 
 function answerSettled(folder: string, run: string, wishes: Map<string, Wish>): void {
-  let settled: SettledEntry[] | undefined;
+  let settled: SettledEntry[] | null = null;
   try {
     settled = readCheckpoint(folder, run, (dataset, crawl) => [...settledEntries(dataset, crawl)]);
   } catch {

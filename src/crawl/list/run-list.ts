@@ -1,15 +1,14 @@
 import { join } from 'node:path';
 import { adoptCrawl, beginCrawl, type Crawl, dropOldPages, latestCrawl } from '../../dataset/crawls.js';
-import { type Dataset, datasetFile, openDataset } from '../../dataset/open-dataset.js';
+import { type Dataset, openDataset } from '../../dataset/open-dataset.js';
 import { listSize } from '../../dataset/pages/list-file.js';
 import { hasQueuedFrom, listTally } from '../../dataset/pages/list-results.js';
 import { openPageStore, type PageStore } from '../../dataset/pages/page-store.js';
 import { PageWriter } from '../../dataset/pages/page-writer.js';
 import type { CrawlFailure, CrawlOrder } from '../../model/crawl-messages.js';
 import { emptyTally, type ListOrder, listCheckpointsDir, pageStoreFile, settledIn } from '../../model/page-lists.js';
-import { explainStorageFault } from '../../model/storage-fault.js';
-import { errorMessage, UserError } from '../../model/user-error.js';
 import { counted } from '../../model/wording.js';
+import { brokenCrawl } from '../broken-crawl.js';
 import { planStart } from '../checkpoint-plan.js';
 import { CrawlSession } from '../crawl-session.js';
 import type { CrawlResult } from '../finish-crawl.js';
@@ -58,9 +57,7 @@ export async function runList(order: CrawlOrder, list: ListOrder, link: Supervis
     if (ending.type !== 'finished') return null;
     return { counts: progress.counts, output: pages?.name ?? null, failure: failureOf(progress) };
   } catch (error) {
-    const fault = explainStorageFault(error, datasetFile(folder));
-    if (!(fault instanceof UserError)) console.error(fault);
-    return { counts: progress.counts, output: null, failure: { reason: 'exit', detail: errorMessage(fault) } };
+    return brokenCrawl(error, folder, progress.counts);
   } finally {
     dataset?.close();
     pages?.close();

@@ -1,0 +1,12 @@
+import { datasetFile } from '../dataset/open-dataset.js';
+import type { CrawlCounts } from '../model/crawl-counts.js';
+import { explainStorageFault } from '../model/storage-fault.js';
+import { errorMessage, UserError } from '../model/user-error.js';
+import type { CrawlResult } from './finish-crawl.js';
+
+/** The result of a crawl that threw. A fault of our own also leaves its stack in the log. */
+export function brokenCrawl(error: unknown, folder: string, counts: CrawlCounts): CrawlResult {
+  const fault = explainStorageFault(error, datasetFile(folder));
+  if (!(fault instanceof UserError)) console.error(fault);
+  return { counts, output: null, failure: { reason: 'exit', detail: errorMessage(fault) } };
+}
