@@ -1,7 +1,7 @@
 import { UserError } from '../model/user-error.js';
 import { type Heading, readColumn, SHEET_FILE } from '../spiders/site-list/read-column.js';
 import type { Row } from '../spiders/site-list/read-rows.js';
-import { readList } from './read-list.js';
+import { labelOf, readList } from './read-list.js';
 
 const LARGEST_MB = 32;
 const MAX_TITLE_ROWS = 5;
@@ -22,7 +22,7 @@ function headingIn(rows: readonly Row[], isSheet: boolean): Heading | undefined 
 }
 
 /** One name a line with `#` comments, or a sheet's column of names. What is no name fails later, as that one spider. */
-export function namesIn(text: string, label: string): string[] {
+function namesIn(text: string, label: string): string[] {
   const bare = (line: string): string => (line.split('#', 1)[0] ?? '').replace(PADDING, '');
   const column = readColumn(text, label, (rows) => headingIn(rows, SHEET_FILE.test(label)));
   const crowded = column?.find(({ overflows }) => overflows);
@@ -35,7 +35,7 @@ export function namesIn(text: string, label: string): string[] {
 
 /** Names from a file, or from standard input for `-`. */
 export async function readNameList(file: string): Promise<string[]> {
-  const label = file === '-' ? 'standard input' : file;
+  const label = labelOf(file);
   const names = namesIn(await readList(file, LARGEST_MB, 'names'), label);
   if (names.length === 0) throw new UserError(`${label} names no spider; list them one a line`);
   return names;

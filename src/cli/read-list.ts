@@ -3,9 +3,14 @@ import { explainStorageFault } from '../model/storage-fault.js';
 import { UserError } from '../model/user-error.js';
 import { decodeText } from '../spiders/decode-text.js';
 
+/** How messages name a list. */
+export function labelOf(file: string): string {
+  return file === '-' ? 'standard input' : file;
+}
+
 /** The text of a file that lists `what`, or of standard input for `-`. */
 export async function readList(file: string, largestMb: number, what: string): Promise<string> {
-  const label = file === '-' ? 'standard input' : file;
+  const label = labelOf(file);
   const chunks: Buffer[] = [];
   let size = 0;
   try {

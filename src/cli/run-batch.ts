@@ -11,7 +11,7 @@ import type { CommandContext } from './command-context.js';
 import { optional } from './option-values.js';
 import { type PaceFlags, paceOf } from './page-flags.js';
 import { printWarnings } from './print/lines.js';
-import { readList } from './read-list.js';
+import { labelOf, readList } from './read-list.js';
 import { RunDisplay } from './run-display.js';
 import { runLists } from './run-lists.js';
 import { keepHeapSmall } from './small-heap.js';
@@ -40,7 +40,7 @@ function requestOf(file: string, flags: BatchFlags): BatchRequest {
     ...paceOf(flags),
     project: flags.project,
     name: flags.name ?? batchNameFor(file),
-    label: file === '-' ? 'standard input' : file,
+    label: labelOf(file),
     tags: parseTags(flags.tags ?? '', '--tags'),
     policy: optional(flags.policy, '--policy', parsePolicy) ?? null,
     languages: optional(flags.language, '--language', parseLanguages) ?? [],

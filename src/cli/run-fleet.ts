@@ -7,7 +7,7 @@ import type { RunReport } from '../model/runs.js';
 import { counted } from '../model/wording.js';
 import type { Workspace } from '../model/workspace.js';
 import type { Store } from '../store/store.js';
-import { confirm } from './confirm.js';
+import { mayContinue } from './may-continue.js';
 import { bannerLines, dryRunLines } from './print/banner.js';
 import { summaryLines } from './print/summary.js';
 import { type DisplayOptions, RunDisplay } from './run-display.js';
@@ -41,7 +41,7 @@ export async function runFleet(
     return null;
   }
   display.narrate([...bannerLines(plan), '']);
-  if (!manner.yes && !(await confirm('Continue?', manner.json ? process.stderr : process.stdout))) {
+  if (!(await mayContinue(manner))) {
     display.say(['Cancelled.']);
     return null;
   }

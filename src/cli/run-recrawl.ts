@@ -8,7 +8,7 @@ import { parseDuration } from '../model/duration.js';
 import { UserError } from '../model/user-error.js';
 import { counted, grouped, listed, localTime } from '../model/wording.js';
 import type { CommandContext } from './command-context.js';
-import { confirm } from './confirm.js';
+import { mayContinue } from './may-continue.js';
 import { optional } from './option-values.js';
 import { type PaceFlags, paceOf } from './page-flags.js';
 import { printWarnings } from './print/lines.js';
@@ -85,7 +85,7 @@ export async function runRecrawl(context: CommandContext, flags: RecrawlFlags): 
     }
     display.narrate([heading]);
     if (total === 0) return display.document({ ...listReport([], () => unstartedOutcome(0), 0), warnings });
-    if (!flags.yes && !(await confirm('Continue?', flags.json ? process.stderr : process.stdout))) {
+    if (!(await mayContinue(flags))) {
       return display.say(['Cancelled.']);
     }
     await runLists(context, { lists, jobs, fresh: flags.fresh }, display, flags, { warnings });

@@ -169,12 +169,3 @@ export type ApiRoute = keyof ApiRoutes;
 export type QueryOf<Route extends ApiRoute> = ApiRoutes[Route] extends { query: infer Query } ? Query : undefined;
 export type BodyOf<Route extends ApiRoute> = ApiRoutes[Route] extends { body: infer Body } ? Body : undefined;
 export type ReplyOf<Route extends ApiRoute> = ApiRoutes[Route]['reply'];
-
-/**
- * GET /events is a stream of server-sent events, each `event: NAME` and one `data:` line of JSON.
- * A browser reads it with fetch, since EventSource cannot send the key.
- */
-export interface LiveEvents {
-  /** On connecting, each second while anything changes, and otherwise every 15 s: the cue to fetch a view again. */
-  status: WorkspaceStatus;
-}

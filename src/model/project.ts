@@ -67,3 +67,9 @@ export interface SpiderSummary {
 export function faultOfSpider({ invalid, command, unsupported }: SpiderSummary): string | null {
   return invalid ?? (command === null ? unsupported : null);
 }
+
+export function scheduleText(schedule: SpiderSummary['schedule'] = null): string | null {
+  return schedule === null || typeof schedule === 'string'
+    ? schedule
+    : `${schedule.cron} ${schedule.timezone ?? ''}`.trim();
+}

@@ -28,12 +28,16 @@ export function projectsDir(workspace: Workspace): string {
   return join(workspace.home, 'projects');
 }
 
+export function projectDir(workspace: Workspace, project: string): string {
+  return join(projectsDir(workspace), project);
+}
+
 export function projectFile(workspace: Workspace, project: string): string {
-  return join(projectsDir(workspace), project, 'project.json');
+  return join(projectDir(workspace, project), 'project.json');
 }
 
 export function definitionsDir(workspace: Workspace, project: string): string {
-  return join(projectsDir(workspace), project, 'spiders');
+  return join(projectDir(workspace, project), 'spiders');
 }
 
 export function spiderDataDir(workspace: Workspace, project: string, spider: string): string {

@@ -1,7 +1,8 @@
-import { didYouMean, isValidName } from '../../model/names.js';
+import { checkedName, didYouMean, isValidName } from '../../model/names.js';
 import { NotFoundError, type UserError } from '../../model/user-error.js';
 import { projectsDir, type Workspace } from '../../model/workspace.js';
 import { scrapaiSource } from '../../spiders/scrapai/source.js';
+import { projectsWithRuns } from '../../store/run-records.js';
 import { projectsWithSpiders } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
 import { foldersIn } from '../named-folders.js';
@@ -24,4 +25,13 @@ export function unknownProject(project: string, known: readonly string[]): UserE
   const otherwise =
     known.length > 0 ? `the projects are ${known.join(', ')}` : `start it with crawlctl add ${project} URL`;
   return new NotFoundError(`there is no project ${project}; ${didYouMean(project, known) ?? otherwise}`);
+}
+
+/** Projects that are defined, and those known only from their runs; or just the one, if it is among them. */
+export async function projectsToShow(workspace: Workspace, store: Store, typed?: string): Promise<string[]> {
+  const all = [...new Set([...(await knownProjects(workspace, store, {})), ...projectsWithRuns(store)])].sort();
+  if (typed === undefined) return all;
+  const project = checkedName('project', typed);
+  if (!all.includes(project)) throw unknownProject(project, all);
+  return [project];
 }

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Definition } from '../../model/definition.js';
 import type { ProjectConfig, SpiderSummary } from '../../model/project.js';
-import { projectsDir, type Workspace } from '../../model/workspace.js';
+import { projectDir, type Workspace } from '../../model/workspace.js';
 import { groupWarnings } from '../../spiders/group-warnings.js';
 import { SCRAPAI_DEFAULTS, withProjectDefaults } from '../../spiders/project-defaults.js';
 import { summaryOf } from '../../spiders/spider-facts.js';
@@ -42,7 +41,7 @@ export async function loadWithCatalogue(
     .map(({ name, facts }) => ({ name, warnings: facts.warnings }));
   const loaded: LoadedProject = {
     config,
-    exists: entries.length > 0 || existsSync(join(projectsDir(workspace), project)),
+    exists: entries.length > 0 || existsSync(projectDir(workspace, project)),
     spiders: entries.map(({ name, facts }) => summaryOf(name, facts, defaults)),
     warnings: [...warnings, ...catalogue.warnings, ...groupWarnings(warned)],
     definitionOf: async (name) => withProjectDefaults(ownDefinition(name), defaults),

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { projectsDir, type Workspace } from '../../model/workspace.js';
+import { projectDir, type Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
 import { type Catalogue, type CatalogueEntry, unknownSpider } from './catalogue.js';
 import { knownProjects, unknownProject } from './known-projects.js';
@@ -14,7 +13,7 @@ export async function namedSpiders(
   names: readonly string[],
   options: { from?: string } = {},
 ): Promise<CatalogueEntry[]> {
-  if (entries.length === 0 && !existsSync(join(projectsDir(workspace), project))) {
+  if (entries.length === 0 && !existsSync(projectDir(workspace, project))) {
     throw unknownProject(project, await knownProjects(workspace, store, options));
   }
   const byName = new Map(entries.map((entry) => [entry.name, entry]));

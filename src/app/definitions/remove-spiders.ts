@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { explainStorageFault } from '../../model/storage-fault.js';
-import { projectsDir, type Workspace } from '../../model/workspace.js';
+import { projectDir, type Workspace } from '../../model/workspace.js';
 import { deleteMarks } from '../../store/mark-records.js';
 import { deleteSpider, findSpider } from '../../store/spider-records.js';
 import { deleteStanding } from '../../store/standing-records.js';
@@ -24,7 +24,7 @@ function freePath(folder: string, name: string): string {
 }
 
 function removeSpider(workspace: Workspace, store: Store, project: string, name: string): RemovedSpider {
-  const folder = join(projectsDir(workspace), project, 'removed');
+  const folder = join(projectDir(workspace, project), 'removed');
   const row = findSpider(store, project, name);
   try {
     mkdirSync(folder, { recursive: true });

@@ -9,8 +9,9 @@ import { findRuns, runById } from '../../store/run-records.js';
 import type { Store } from '../../store/store.js';
 import type { RunRow } from '../../store/tables.js';
 import { recordDeadRuns } from '../dead-runs.js';
+import { projectsToShow } from '../definitions/known-projects.js';
 import { offsetOfLastLines, readLogFrom } from './log-file.js';
-import { projectsToShow, requireRun } from './view-runs.js';
+import { requireRun } from './view-runs.js';
 
 const FOLLOW_POLL_MS = 200;
 

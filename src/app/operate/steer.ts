@@ -10,7 +10,8 @@ import { hasSteering, postSteering } from '../../store/steering-records.js';
 import type { Store } from '../../store/store.js';
 import type { RunRow } from '../../store/tables.js';
 import { recordDeadRuns } from '../dead-runs.js';
-import { projectsToShow, requireRun } from './view-runs.js';
+import { projectsToShow } from '../definitions/known-projects.js';
+import { requireRun } from './view-runs.js';
 
 const POLL_MS = 50;
 const ANSWER_WITHIN_MS = 15_000;

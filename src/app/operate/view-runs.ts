@@ -1,4 +1,3 @@
-import { checkedName } from '../../model/names.js';
 import {
   type AttemptView,
   isoTime,
@@ -10,20 +9,11 @@ import {
 import { NotFoundError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import { activeJobsOf, attemptsOf, type JobRecord, jobsOf } from '../../store/job-records.js';
-import { countJobs, findRuns, latestEndedRun, projectsWithRuns, runById } from '../../store/run-records.js';
+import { countJobs, findRuns, latestEndedRun, runById } from '../../store/run-records.js';
 import type { Store } from '../../store/store.js';
 import type { RunRow } from '../../store/tables.js';
 import { recordDeadRuns } from '../dead-runs.js';
-import { knownProjects, unknownProject } from '../definitions/known-projects.js';
-
-/** Projects that are defined, and those known only from their runs; or just the one, if it is among them. */
-export async function projectsToShow(workspace: Workspace, store: Store, typed?: string): Promise<string[]> {
-  const all = [...new Set([...(await knownProjects(workspace, store, {})), ...projectsWithRuns(store)])].sort();
-  if (typed === undefined) return all;
-  const project = checkedName('project', typed);
-  if (!all.includes(project)) throw unknownProject(project, all);
-  return [project];
-}
+import { projectsToShow } from '../definitions/known-projects.js';
 
 function runViewOf(store: Store, run: RunRow): RunView {
   const { tally, open } = run.tally === null ? countJobs(store, run.id) : { tally: JSON.parse(run.tally), open: 0 };

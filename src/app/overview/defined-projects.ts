@@ -2,8 +2,8 @@ import type { SpiderSummary } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
+import { projectsToShow } from '../definitions/known-projects.js';
 import { loadProject } from '../definitions/load-project.js';
-import { projectsToShow } from '../operate/view-runs.js';
 
 export interface DefinedProject {
   readonly project: string;

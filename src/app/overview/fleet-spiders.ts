@@ -3,7 +3,7 @@ import { nextDueAt } from '../../fleet/policy/due.js';
 import type { ReportEntry, ReportSection } from '../../model/fleet-report.js';
 import { type FleetSpider, SPIDER_STATES, type SpiderState } from '../../model/fleet-views.js';
 import type { SpiderSummary } from '../../model/project.js';
-import { faultOfSpider } from '../../model/project.js';
+import { faultOfSpider, scheduleText } from '../../model/project.js';
 import { isoTime } from '../../model/run-views.js';
 import { type LiveJob, liveJobs } from '../../store/live-jobs.js';
 import { pausedSpiders } from '../../store/mark-records.js';
@@ -45,12 +45,6 @@ function healthOf({ spider, summary, standing, job, isPaused }: Facts, now: numb
   if (latest?.reason) return { state: latest.reason === 'held' ? 'held' : 'broken', section, detail };
   if (isPaused) return { state: 'paused', section, detail: PAUSED_DETAIL };
   return { state: section === 'overdue' ? 'overdue' : latest ? 'ok' : 'new', section, detail };
-}
-
-function scheduleText(schedule: SpiderSummary['schedule'] = null): string | null {
-  return schedule && typeof schedule === 'object'
-    ? `${schedule.cron} ${schedule.timezone ?? ''}`.trim()
-    : (schedule ?? null);
 }
 
 function rowOf(facts: Facts, now: number): FleetSpider {

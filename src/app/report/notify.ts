@@ -10,11 +10,8 @@ import type { RunReport } from '../../model/runs.js';
 import { errorCode, errorMessage } from '../../model/user-error.js';
 import { withoutLogin } from '../../model/web-url.js';
 import { runLogDir, type Workspace } from '../../model/workspace.js';
-import { spidersUnderWay } from '../../store/live-jobs.js';
-import { pausedSpiders } from '../../store/mark-records.js';
-import { standingsIn } from '../../store/standing-records.js';
 import type { Store } from '../../store/store.js';
-import { classifySpiders, DEFAULT_EXPECTED_WITHIN_MS } from './classify.js';
+import { projectReport } from './project-report.js';
 import { headlineOf, reportLines } from './report-text.js';
 
 const WEBHOOK_TIMEOUT_MS = 10_000;
@@ -41,13 +38,7 @@ export async function notifyOfRun(
   spiders: readonly SpiderSummary[],
   run: RunReport,
 ): Promise<string[]> {
-  const clock = {
-    now: Date.now(),
-    expectedWithinMs: DEFAULT_EXPECTED_WITHIN_MS,
-    underWay: spidersUnderWay(store, run.project),
-    paused: pausedSpiders(store, run.project),
-  };
-  const report = classifySpiders(run.project, spiders, standingsIn(store, run.project), clock);
+  const report = projectReport(store, run.project, spiders);
   if (!isWorthSending(notify.on, report, run)) return [];
   const { status, exitStatus, errors } = run;
   const lines = [...reportLines(report, MOST_LISTED), '', `Run ${run.run} ${status}.`, ...errors];

@@ -1,10 +1,7 @@
 import type { Command } from 'commander';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { printLines } from '../print/lines.js';
-
-function untilStopped(): Promise<unknown> {
-  return new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
-}
+import { untilStopped } from '../until-stopped.js';
 
 async function demo({ serve, json }: { serve?: boolean; json?: boolean }, command: Command): Promise<void> {
   const { DEMO_PROJECT } = await import('../../app/demo/samples.js');

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { ListedSpider } from '../../app/definitions/list-spiders.js';
 import { checkedName } from '../../model/names.js';
+import { faultOfSpider, scheduleText } from '../../model/project.js';
 import { counted, listed } from '../../model/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { printWarnings } from '../print/lines.js';
@@ -12,21 +13,15 @@ interface ListOptions {
   from?: string;
 }
 
-function faultOf({ invalid, unsupported, command }: ListedSpider): string | null {
-  return invalid ?? (command === null ? unsupported : null);
-}
-
 function rowOf(spider: ListedSpider): (string | null)[] {
   const { project, name, active, command, cloudflare, hosts, schedule, tags } = spider;
-  const status = active ? (faultOf(spider) === null ? 'active' : 'invalid') : 'inactive';
+  const status = active ? (faultOfSpider(spider) === null ? 'active' : 'invalid') : 'inactive';
   const kind = `${cloudflare ? 'cloudflare' : 'regular'}${command === null ? '' : ', command'}`;
   const sites = listed(
     hosts.map((host) => host.replace(/:(?:80|443)$/, '')),
     1,
   );
-  const when =
-    typeof schedule === 'object' && schedule ? `${schedule.cron} ${schedule.timezone ?? ''}`.trim() : schedule;
-  return [project, name, status, kind, sites || null, when ?? null, tags.join(',') || null];
+  return [project, name, status, kind, sites || null, scheduleText(schedule), tags.join(',') || null];
 }
 
 function listLines(spiders: readonly ListedSpider[], project: string | undefined): string[] {
@@ -41,7 +36,7 @@ function listLines(spiders: readonly ListedSpider[], project: string | undefined
     ),
     '',
     `${counted(spiders.length, 'spider')}, ${active.length} active`,
-    ...active.flatMap((spider) => faultOf(spider) ?? []),
+    ...active.flatMap((spider) => faultOfSpider(spider) ?? []),
   ];
 }
 

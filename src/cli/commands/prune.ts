@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { recordDeadRuns } from '../../app/dead-runs.js';
-import { projectsToShow } from '../../app/operate/view-runs.js';
+import { projectsToShow } from '../../app/definitions/known-projects.js';
 import { parseRetention, prune, retentionFromEnvironment } from '../../app/prune.js';
 import { counted } from '../../model/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';

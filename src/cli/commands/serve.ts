@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { UserError } from '../../model/user-error.js';
 import { type CommandContext, inWorkspace, subcommand } from '../command-context.js';
 import { asText, printWarnings } from '../print/lines.js';
+import { untilStopped } from '../until-stopped.js';
 
 interface ServeOptions {
   host: string;
@@ -30,9 +31,7 @@ function collectName(typed: string, earlier: string[] = []): string[] {
 
 async function serve({ workspace, store, print }: CommandContext, options: ServeOptions): Promise<void> {
   const { host, port, allowHost = [], allowPrivate = false } = options;
-  const stopped = new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, resolve);
-  });
+  const stopped = untilStopped();
   const { loadApiKey } = await import('../../server/api-key.js');
   const { startServer } = await import('../../server/start-server.js');
   const { startScheduler } = await import('../../app/scheduler.js');

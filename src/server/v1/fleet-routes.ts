@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { projectsToShow } from '../../app/definitions/known-projects.js';
 import { heldCrawlsIn } from '../../app/held-crawls.js';
-import { projectsToShow } from '../../app/operate/view-runs.js';
 import { projectOverviews } from '../../app/overview/fleet-overview.js';
 import { morningReport } from '../../app/report/morning-report.js';
 import { SPIDER_STATES } from '../../model/fleet-views.js';
