@@ -1,17 +1,16 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { acceptHeld } from '../../src/app/accept-held.js';
 import { heldCrawlOf } from '../../src/app/held-crawls.js';
 import { beginCrawl } from '../../src/dataset/crawls.js';
 import { deliverCrawl } from '../../src/dataset/deliver.js';
 import { withDataset } from '../../src/dataset/open-dataset.js';
 import { completePublishing, draftFile } from '../../src/dataset/publish.js';
-import { workspaceAt } from '../../src/model/workspace.js';
-import { openStore } from '../../src/store/open-store.js';
 import { advanceStanding, standingOf } from '../../src/store/standing-records.js';
 import { publishedFiles, readItems, spiderFolder } from '../crawl/crawler-process.js';
 import { range } from '../crawl/sample-site.js';
+import { workspaceIn } from '../support/databases.js';
 import { crash } from '../support/mortal-fs.js';
 import { scratch, writeFiles } from '../support/scratch.js';
 
@@ -22,9 +21,7 @@ vi.mock('node:fs', async (original) => {
 
 function spider(options = {}) {
   const home = scratch();
-  const workspace = workspaceAt(home);
-  const store = openStore(workspace);
-  onTestFinished(() => store.close());
+  const { workspace, store } = workspaceIn(home);
   const folder = spiderFolder(home);
   let runs = 0;
   async function deliver(ids, failed = 0) {

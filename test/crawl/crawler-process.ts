@@ -4,11 +4,11 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import Database from 'better-sqlite3';
 import { onTestFinished } from 'vitest';
 import { CRAWLER_NODE_FLAGS } from '../../src/model/crawl-messages.js';
 import { workspaceAt } from '../../src/model/workspace.js';
 import { root } from '../support/commands.js';
+import { runSql } from '../support/databases.js';
 
 /** Starts the real crawler as the supervisor does. `shell` is run first, in the shell that becomes the crawler. */
 export function startCrawler(home: string, definition, { shell = ':', ...order } = {}) {
@@ -66,12 +66,4 @@ export function publishedFiles(home: string) {
 }
 
 /** Reads or changes the spider's own SQLite file. */
-export function sql(home: string, text: string) {
-  const database = new Database(join(spiderFolder(home), 'crawl.db'));
-  try {
-    const statement = database.prepare(text);
-    return statement.reader ? statement.all() : statement.run();
-  } finally {
-    database.close();
-  }
-}
+export const sql = (home: string, text: string) => runSql(join(spiderFolder(home), 'crawl.db'), text);

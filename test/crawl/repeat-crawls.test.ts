@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { acceptHeld } from '../../src/app/accept-held.js';
-import { workspaceAt } from '../../src/model/workspace.js';
-import { openStore } from '../../src/store/open-store.js';
+import { workspaceIn } from '../support/databases.js';
 import { scratch } from '../support/scratch.js';
 import { crawl, publishedFiles, readItems, spiderFolder, sql, startCrawler } from './crawler-process.js';
 import { itemPaths, links, site, spider, titles } from './sample-site.js';
@@ -139,9 +138,8 @@ test('accepting an incremental crawl takes its items out of a later one that was
   const later = startCrawler(home, definition);
   await expect.poll(() => sql(home, 'SELECT 1 FROM items WHERE crawl = 2')).toHaveLength(2);
   await later.stop();
-  const store = openStore(workspaceAt(home));
-  onTestFinished(() => store.close());
-  await acceptHeld(workspaceAt(home), store, 'p', ['s']);
+  const { workspace, store } = workspaceIn(home);
+  await acceptHeld(workspace, store, 'p', ['s']);
   Object.assign(pages, stories(['/item/2']));
   await crawl(home, definition);
   expect(published()).toEqual(itemPaths(3));

@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { definedProjects } from '../../src/app/overview/defined-projects.js';
 import { spidersToFire } from '../../src/app/scheduler.js';
-import { workspaceAt } from '../../src/model/workspace.js';
-import { openStore } from '../../src/store/open-store.js';
+import { workspaceIn } from '../support/databases.js';
 import { fleet, project } from '../support/fleet.js';
 import { KEY, serve } from '../support/server.js';
 
@@ -75,10 +74,8 @@ test('the scheduler starts what is due, and leaves what was cancelled alone for 
   await server.post('/api/v1/projects/p/cancel');
   await expect.poll(() => sql("SELECT id FROM runs WHERE status = 'running'")).toEqual([]);
 
-  const workspace = workspaceAt(home);
-  const store = openStore(workspace);
+  const { workspace, store } = workspaceIn(home);
   const [defined] = await definedProjects(workspace, store);
   const dueIn = (minutes) => spidersToFire(store, defined, Date.now() + minutes * 60_000).due;
   expect([dueIn(0), dueIn(59), dueIn(61)]).toEqual([[], [], ['slow']]);
-  store.close();
 });

@@ -1,12 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, onTestFinished } from 'vitest';
 import { planRun } from '../../src/app/run/plan-run.js';
 import { startRun } from '../../src/app/run/start-run.js';
-import { workspaceAt } from '../../src/model/workspace.js';
-import { openStore } from '../../src/store/open-store.js';
 import { parallelCrawl } from './commands.js';
+import { runSql, workspaceIn } from './databases.js';
 import { scratch, writeFiles } from './scratch.js';
 
 /** Waits for `release`. It gives up once the test's folder is gone, so that a failed test leaves nothing running. */
@@ -51,16 +49,9 @@ export function fleet(files = {}) {
   const lines = (file: string) => read(file).split('\n').slice(0, -1);
   const run = (args: string[], options = {}) => parallelCrawl(home, args, options);
 
-  function open() {
-    const workspace = workspaceAt(home);
-    const store = openStore(workspace);
-    onTestFinished(() => store.close());
-    return { workspace, store };
-  }
-
   /** In this process, which saves starting Node. Our own crawler needs `run`. */
   async function start(names: string[] | undefined, options = {}, request = {}) {
-    const { workspace, store } = open();
+    const { workspace, store } = workspaceIn(home);
     const plan = await planRun(workspace, store, { project: 'p', names, options, ...request });
     const events = [];
     const event = (happened) => events.push({ ...happened, at: performance.now() });
@@ -87,7 +78,7 @@ export function fleet(files = {}) {
     finish: async (names: string[] | undefined, options = {}, request = {}) =>
       (await start(names, options, request)).finished,
     plan(names: string[] | undefined, options = {}, request = {}) {
-      const { workspace, store } = open();
+      const { workspace, store } = workspaceIn(home);
       return planRun(workspace, store, { project: 'p', names, options, ...request });
     },
     started: () => lines('started'),
@@ -100,14 +91,6 @@ export function fleet(files = {}) {
     release: (...names: string[]) => writeFiles(home, Object.fromEntries(names.map((name) => [`go/${name}`, '']))),
     jobLogs: () => readdirSync(join(home, 'logs/p')).map((id) => read(`logs/p/${id}/joblog.tsv`)),
     items: (spider: string, name = 'p') => lines(`data/${name}/${spider}/latest.jsonl`).map((line) => JSON.parse(line)),
-    sql(query: string) {
-      const database = new Database(join(home, 'data/parallel-crawl.db'));
-      try {
-        const statement = database.prepare(query);
-        return statement.reader ? statement.all() : statement.run();
-      } finally {
-        database.close();
-      }
-    },
+    sql: (query: string) => runSql(join(home, 'data/parallel-crawl.db'), query),
   };
 }

@@ -2,11 +2,10 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { searchPages } from '../../../src/app/pages/search-pages.js';
 import { pageStoreFile } from '../../../src/model/page-lists.js';
-import { workspaceAt } from '../../../src/model/workspace.js';
-import { openStore } from '../../../src/store/open-store.js';
+import { workspaceIn } from '../../support/databases.js';
 import { scratch, writeFiles } from '../../support/scratch.js';
 
 const published = (day: string, items: object[]) => ({
@@ -21,9 +20,7 @@ function searchable(items: object[]) {
     'projects/news/spiders/paper.json': { name: 'paper', start_urls: ['https://paper.example/'], tags: ['Daily'] },
     ...published('2020-01-01', items),
   });
-  const workspace = workspaceAt(home);
-  const store = openStore(workspace);
-  onTestFinished(() => store.close());
+  const { workspace, store } = workspaceIn(home);
   const titles = async (query: string, more = {}) =>
     (await searchPages(workspace, store, { query, limit: 10, ...more })).map(({ title }) => title);
   return { home, workspace, titles };

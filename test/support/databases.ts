@@ -1,0 +1,23 @@
+import Database from 'better-sqlite3';
+import { onTestFinished } from 'vitest';
+import { workspaceAt } from '../../src/model/workspace.js';
+import { openStore } from '../../src/store/open-store.js';
+
+/** A folder's workspace and its database, which is closed when the test ends. */
+export function workspaceIn(home: string) {
+  const workspace = workspaceAt(home);
+  const store = openStore(workspace);
+  onTestFinished(() => store.close());
+  return { workspace, store };
+}
+
+/** Reads or changes a SQLite file. */
+export function runSql(file: string, text: string) {
+  const database = new Database(file);
+  try {
+    const statement = database.prepare(text);
+    return statement.reader ? statement.all() : statement.run();
+  } finally {
+    database.close();
+  }
+}
