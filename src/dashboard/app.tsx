@@ -9,8 +9,8 @@ import { RunsPage } from './pages/run/runs-page.js';
 import { SignIn } from './pages/sign-in.js';
 import { SpiderPage } from './pages/spider-page.js';
 import { Badge } from './parts/badge.js';
-import { Tabs } from './parts/heading.js';
 import { Empty, Notice } from './parts/notices.js';
+import { Tabs } from './parts/tabs.js';
 import { Toasts } from './parts/toasts.js';
 import { useShared } from './shared-value.js';
 

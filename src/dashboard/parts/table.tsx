@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { grouped } from '../../model/wording.js';
+import { Pager } from './pager.js';
 
 export interface Column<Row> {
   readonly title: string;
@@ -57,34 +58,6 @@ export function Table<Row>({ columns, rows, keyOf }: TableProps<Row>): VNode {
   );
 }
 
-interface PagerProps {
-  /** From 0. */
-  page: number;
-  size: number;
-  total: number;
-  onPage(page: number): void;
-}
-
-export function Pager({ page, size, total, onPage }: PagerProps): VNode | null {
-  if (total <= size && page === 0) return null;
-  const end = Math.min(total, (page + 1) * size);
-  return (
-    <div class="pager row spread">
-      <span class="muted">
-        {grouped(Math.min(page * size + 1, end))}–{grouped(end)} of {grouped(total)}
-      </span>
-      <span class="row">
-        <button type="button" class="small" disabled={page === 0} onClick={() => onPage(page - 1)}>
-          Previous
-        </button>
-        <button type="button" class="small" disabled={end === total} onClick={() => onPage(page + 1)}>
-          Next
-        </button>
-      </span>
-    </div>
-  );
-}
-
 /** Draws one page of the rows, however many there are. A new `key` returns to the first. */
 export function PagedTable<Row>({ rows, size = 25, ...table }: TableProps<Row> & { size?: number }): VNode {
   const [wanted, setPage] = useState(0);
@@ -95,9 +68,4 @@ export function PagedTable<Row>({ rows, size = 25, ...table }: TableProps<Row> &
       <Pager page={page} size={size} total={rows.length} onPage={setPage} />
     </>
   );
-}
-
-/** An address counts pages from 1. */
-export function pageIn(query: { readonly page?: string | undefined }): number {
-  return Math.max(0, (Number.parseInt(query.page ?? '', 10) || 1) - 1);
 }

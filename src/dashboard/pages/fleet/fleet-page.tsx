@@ -11,7 +11,7 @@ import { Chips, SearchBox } from '../../parts/filters.js';
 import { Heading } from '../../parts/heading.js';
 import { Loaded } from '../../parts/loaded.js';
 import { Empty, Notice } from '../../parts/notices.js';
-import { Pager, pageIn } from '../../parts/table.js';
+import { Pager, pageIn } from '../../parts/pager.js';
 import { useShared } from '../../shared-value.js';
 import { StartButton } from '../controls.js';
 import { ProjectSelect } from '../project-select.js';
