@@ -1,4 +1,4 @@
-import { errorCode, UserError } from './user-error.js';
+import { errorCode, errorMessage, UserError } from './user-error.js';
 
 type Wording = (path: string) => string;
 
@@ -28,8 +28,19 @@ const wordings: Record<string, Wording> = {
   SQLITE_CORRUPT: (path) => `${path} is damaged; restore it from a backup, or move it away to start afresh`,
 };
 
+/** npm 12 leaves the addon unbuilt unless it is allowed, and a build loads in one major version of Node. */
+function lacksSqliteAddon(error: unknown): boolean {
+  return (
+    errorCode(error) === 'ERR_DLOPEN_FAILED' || errorMessage(error).startsWith('Could not locate the bindings file')
+  );
+}
+
 /** Words a file system or SQLite error for the operator. Any other error comes back as it is. */
 export function explainStorageFault(error: unknown, fallbackPath: string): unknown {
+  if (lacksSqliteAddon(error)) {
+    const remedy = 'run the Node that installed it, or rebuild it as in docs/troubleshooting.md#installing';
+    return new UserError(`better-sqlite3 is not built for Node ${process.version}; ${remedy}`, { cause: error });
+  }
   const family = errorCode(error)?.split('_', 2).join('_');
   const wording = family === undefined ? undefined : wordings[family];
   if (!wording) return error;

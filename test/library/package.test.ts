@@ -1,4 +1,13 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
@@ -64,6 +73,21 @@ test('serves the dashboard', async () => {
   await expect.poll(() => said).toMatch(/http:\S+ /);
   const response = await fetch(new URL('/main.js', /http:\S+/.exec(said)[0]));
   expect(await response.text()).toBe(readFileSync(join(root, 'dist/dashboard/main.js'), 'utf8'));
+});
+
+test.each([
+  ['was never built', {}],
+  ['does not load', { 'build/Release/better_sqlite3.node': 'for another Node' }],
+])('names the remedy when the SQLite addon %s', async (_, files) => {
+  const addon = join(installed, 'node_modules/better-sqlite3');
+  onTestFinished(() => rmSync(dirname(addon), { recursive: true }));
+  for (const part of ['lib', 'package.json']) {
+    cpSync(join(root, 'node_modules/better-sqlite3', part), join(addon, part), { recursive: true });
+  }
+  symlinkSync(join(root, 'node_modules/bindings'), join(addon, '../bindings'));
+  writeFiles(addon, files);
+  const { all } = await inHome`${installed}/bin/parallel-crawl shop acme --exec echo`;
+  expect(all).toMatch(/^parallel-crawl: better-sqlite3 is not built for Node v\d.*rebuild it.*$/);
 });
 
 test('exports two functions and the schemas, and nothing else', async () => {
