@@ -1,11 +1,10 @@
-import { existsSync, lstatSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { lstatSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { Command } from 'commander';
 import { openWorkspace } from '../app/open-workspace.js';
 import { isScrapaiCheckout } from '../app/run/spider-source.js';
+import { storeForRun } from '../app/run/store-for-run.js';
 import { CLUSTER_VARIABLE, requireClusterUrl } from '../model/cluster.js';
-import { projectsDir, type Workspace } from '../model/workspace.js';
-import { openStore, openStoreIfPresent } from '../store/open-store.js';
 import { addRunFlags, interpretFlags, type RunFlags } from './run-flags.js';
 import { runFleet } from './run-fleet.js';
 import { configureProgram, runProgram, USAGE_STATUS } from './run-program.js';
@@ -30,12 +29,6 @@ function defaultHome(): string {
   return standsInForScript ? checkout : '.';
 }
 
-/** Otherwise only a database that is there already can know the project, and a slip must not make one. */
-function mayHaveSpiders(workspace: Workspace, project: string, { exec, from }: RunFlags): boolean {
-  const hasFolder = existsSync(join(projectsDir(workspace), project.trim()));
-  return hasFolder || exec !== undefined || from !== undefined || isScrapaiCheckout(workspace.home);
-}
-
 async function run(project: string, spiders: string[], flags: RunFlags): Promise<void> {
   const { request, manner } = interpretFlags(flags);
   const listed = await Promise.all(
@@ -47,10 +40,9 @@ async function run(project: string, spiders: string[], flags: RunFlags): Promise
   // The variable may come from the workspace's .env.
   const defaultCluster = process.env[CLUSTER_VARIABLE] || undefined;
   const options = { ...request.options, ...(flags.cluster === true && { cluster: requireClusterUrl(process.env) }) };
-  const starts = !manner.dryRun && mayHaveSpiders(workspace, project, flags);
-  const store = starts ? openStore(workspace) : openStoreIfPresent(workspace);
+  const whole = { ...request, options, defaultCluster, project, names: names.length > 0 ? names : undefined };
+  const store = storeForRun(workspace, whole, manner);
   try {
-    const whole = { ...request, options, defaultCluster, project, names: names.length > 0 ? names : undefined };
     await runFleet(workspace, store, whole, manner);
   } finally {
     store.close();

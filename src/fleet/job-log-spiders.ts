@@ -1,3 +1,4 @@
+import { literalPattern } from '../model/literal-pattern.js';
 import type { JobLogRow } from './job-log.js';
 
 /** Stands for the name in a pattern; no command line can hold it. */
@@ -49,9 +50,9 @@ function projectOf(command: string): string | undefined {
 /** Everything up to the first name must be there, and then the rest of the name's own word. */
 function matcherOf(pattern: string): RegExp {
   const [before = '', ...after] = pattern.split(NAME_SLOT);
-  const wordEnd = (after.join(NAME_SLOT).split(' ', 1)[0] ?? '').split(NAME_SLOT).map(escaped).join('\\1');
+  const wordEnd = (after.join(NAME_SLOT).split(' ', 1)[0] ?? '').split(NAME_SLOT).map(literalPattern).join('\\1');
   const start = before === '' ? '^' : '(?:^|[ /])';
-  return new RegExp(`${start}${escaped(before)}([\\p{L}\\p{M}\\p{N}_.-]{1,200}?)${wordEnd}(?: |$)`, 'u');
+  return new RegExp(`${start}${literalPattern(before)}([\\p{L}\\p{M}\\p{N}_.-]{1,200}?)${wordEnd}(?: |$)`, 'u');
 }
 
 function bare(command: string): string {
@@ -59,8 +60,4 @@ function bare(command: string): string {
     .replace(/['"\\]/g, '')
     .replace(/\s+/g, ' ')
     .trim();
-}
-
-function escaped(text: string): string {
-  return text.replace(/[$()*+.?[\]^{|}]/g, '\\$&');
 }

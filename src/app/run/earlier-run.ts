@@ -18,7 +18,7 @@ export function selectionOf(names: readonly string[] | undefined): string | null
 }
 
 /** `runs` are the project's, newest first. */
-export function chooseEarlierRun(
+function chooseEarlierRun(
   runs: readonly RunRow[],
   selection: string | null,
   resume: ResumeRequest,

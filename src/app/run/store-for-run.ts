@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { projectsDir, type Workspace } from '../../model/workspace.js';
+import { projectDir, type Workspace } from '../../model/workspace.js';
 import { openStore, openStoreIfPresent } from '../../store/open-store.js';
 import type { Store } from '../../store/store.js';
 import type { RunRequest } from './run-request.js';
@@ -12,7 +11,7 @@ export function storeForRun(
   { project, options: { exec, from } = {} }: RunRequest,
   { dryRun }: { readonly dryRun?: boolean | undefined },
 ): Store {
-  const hasFolder = existsSync(join(projectsDir(workspace), project.trim()));
+  const hasFolder = existsSync(projectDir(workspace, project.trim()));
   const mayHaveSpiders = hasFolder || exec !== undefined || from !== undefined || isScrapaiCheckout(workspace.home);
   return mayHaveSpiders && !dryRun ? openStore(workspace) : openStoreIfPresent(workspace);
 }

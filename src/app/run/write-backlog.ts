@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { errorCode } from '../../model/user-error.js';
+import { isBusy } from '../../model/storage-fault.js';
 import type { Store } from '../../store/store.js';
 
 /** Short, because a wait for SQLite holds up the whole supervisor. */
@@ -81,5 +81,5 @@ export class WriteBacklog {
 }
 
 function isLock(error: unknown): boolean {
-  return errorCode((error as Error).cause)?.startsWith('SQLITE_BUSY') ?? false;
+  return isBusy((error as Error).cause);
 }

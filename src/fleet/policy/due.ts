@@ -1,10 +1,9 @@
 import type { SpiderSummary } from '../../model/project.js';
 import type { Standing } from '../../model/standing.js';
+import { DAY_MS, HOUR_MS } from '../../model/units.js';
 import { type CronSchedule, nextSlot } from '../../spiders/cron-slots.js';
 import { readSchedule, type Schedule } from '../../spiders/schedule.js';
 
-const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
 /** From a tick to the start of a spider's own clock. */
 const START_UP_MS = 30_000;
 const MOST_EARLY_SHARE = 0.01;
