@@ -16,8 +16,8 @@ export function estimateSecondsLeft(
   let sum = 0;
   let longest = 0;
   for (const { lastSeconds, elapsedSeconds } of work) {
-    // One that has overrun its estimate is taken to need a tenth more.
-    const left = Math.max((lastSeconds ?? typical) - elapsedSeconds, elapsedSeconds / 10);
+    // Past its estimate, a job is taken to need as long again as it has overrun. So the figure grows with the delay.
+    const left = Math.max(Math.abs((lastSeconds ?? typical) - elapsedSeconds), elapsedSeconds / 10);
     sum += left;
     longest = Math.max(longest, left);
   }

@@ -119,3 +119,8 @@ test('the ETA spreads the work over the slots, but is never shorter than the lon
   expect(estimateSecondsLeft(work(100, 10), null, 2)).toBe(100);
   expect(estimateSecondsLeft(work(null), null, 2)).toBeNull();
 });
+
+test('the ETA grows with the time by which a job outlasts its history', () => {
+  const left = (elapsedSeconds) => estimateSecondsLeft([{ lastSeconds: 60, elapsedSeconds }], null, 1);
+  expect([30, 60, 90, 600].map(left)).toEqual([30, 6, 30, 540]);
+});
