@@ -3,7 +3,7 @@ import { type JobLogRow, readJobLog } from '../fleet/job-log.js';
 import { isSupervisorAlive } from '../machine/supervisor-files.js';
 import { type JobResult, NOTHING_MEASURED } from '../model/jobs.js';
 import { runLogDir, runtimeDir, type Workspace } from '../model/workspace.js';
-import { activeJobsOf, addAttempt, updateJob } from '../store/job-records.js';
+import { activeJobsOf, addAttempt, columnsOf, updateJob } from '../store/job-records.js';
 import { closeRun, findRuns, runById } from '../store/run-records.js';
 import { advanceStanding } from '../store/standing-records.js';
 import type { Store } from '../store/store.js';
@@ -29,10 +29,10 @@ function recordLoggedSuccesses(workspace: Workspace, store: Store, run: RunRow):
   for (const { spider, seq, startedAt, attempts, log } of activeJobsOf(store, run.id)) {
     const row = successes.get(seq);
     if (!row || startedAt === null || row.startedAt < startedAt) continue;
-    const measured = { ...NOTHING_MEASURED, exitCode: 0, seconds: row.seconds, log };
+    const measured = { ...NOTHING_MEASURED, exitCode: 0, seconds: row.seconds, log, changes: null };
     const result = { spider, attempts, outcome: 'ok', reason: null, detail: null, ...measured } satisfies JobResult;
     addAttempt(store, run.id, result, row.startedAt);
-    updateJob(store, run.id, spider, { ...result, state: 'done', memoryMb: null });
+    updateJob(store, run.id, spider, { ...columnsOf(result), state: 'done', memoryMb: null });
     if (!run.trial) advanceStanding(store, run.project, run.id, result, Math.round(row.startedAt + row.seconds * 1000));
   }
 }

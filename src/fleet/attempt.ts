@@ -158,6 +158,7 @@ export class Attempt {
       peakMemoryMb: this.peakMemoryMb,
       output: output.result?.output ?? null,
       log: null,
+      changes: output.result?.changes ?? null,
     };
   }
 }

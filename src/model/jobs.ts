@@ -1,3 +1,5 @@
+import type { CrawlChanges } from './crawl-counts.js';
+
 export const FAILURE_REASONS = [
   'exit',
   'signal',
@@ -50,10 +52,16 @@ export const NOTHING_MEASURED: Measurements = {
 };
 
 /** How a spider's part in a run ended. The measurements are those of its last attempt. */
-export type JobResult = { readonly spider: string; readonly attempts: number } & Ruling & Measurements;
+export type JobResult = {
+  readonly spider: string;
+  readonly attempts: number;
+  /** Of a built-in crawl that was published or held. The spider's own file stores them, and the run's record does not. */
+  readonly changes: CrawlChanges | null;
+} & Ruling &
+  Measurements;
 
 export function resultWithoutAttempt(spider: string, ruling: Ruling): JobResult {
-  return { spider, ...ruling, attempts: 0, ...NOTHING_MEASURED };
+  return { spider, ...ruling, attempts: 0, ...NOTHING_MEASURED, changes: null };
 }
 
 /** `waiting` is between two attempts, and `paused` is running but held by the operator. */

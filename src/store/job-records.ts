@@ -46,8 +46,13 @@ export function forgetUnfinishedJob(store: Store, run: string, spider: string): 
   store.run(job.where('outcome', 'in', ['interrupted', 'not-started']));
 }
 
+/** What the table of jobs keeps of a result. */
+export function columnsOf({ changes: _changes, ...columns }: JobResult): Omit<JobResult, 'changes'> {
+  return columns;
+}
+
 export function addAttempt(store: Store, run: string, result: JobResult, startedAt: number): void {
-  const { attempts: _attempts, output: _output, log: _log, ...figures } = result;
+  const { attempts: _attempts, output: _output, log: _log, ...figures } = columnsOf(result);
   store.run(insertAttempt(store, { run, startedAt, ...figures }));
 }
 

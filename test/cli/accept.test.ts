@@ -15,6 +15,7 @@ test('when 100 items fall to 60, the 100 stay published until someone accepts th
   const { exitStatus, jobs } = await json(['p']);
   expect(exitStatus).not.toBe(0);
   expect([jobs[0].reason, items('s').length, linesOf(jobs[0].output).length]).toEqual(['held', 100, 60]);
+  expect(jobs[0].changes).toEqual({ new: 0, changed: 0, unchanged: 60, gone: 40 });
   expect(jobs[0].detail).toMatch(/fell 40%, from 100 to 60 .*40 pages: HTTP 404.*crawlctl accept p s$/);
 
   const shown = JSON.parse((await crawlctl(home, ['accept', 'p', '--all', '--dry-run', '--json'])).stdout);

@@ -40,8 +40,13 @@ export function crawlCargo(assignment: Assignment, order: CrawlOrder, say: (line
       if (crawl?.state !== 'crawling')
         throw new UserError(`${datasetFile(folder)} lacks the worker's crawl; run it again`);
       adoptCrawl(dataset, crawl.id, order.run);
-      const { counts, output, failure } = await finishCrawl({ order, link, folder, dataset }, crawl, found);
-      const result = { ...end.result, items: counts.items, output };
+      const {
+        counts,
+        output,
+        failure,
+        changes = null,
+      } = await finishCrawl({ order, link, folder, dataset }, crawl, found);
+      const result = { ...end.result, items: counts.items, output, changes };
       return { ...end, result: failure ? { ...result, outcome: 'failed', ...failure, exitCode: 1 } : result };
     } finally {
       dataset.close();

@@ -5,7 +5,7 @@ import { JobLogWriter } from '../../fleet/job-log.js';
 import { jobLogPathOf, type RunOptions, runIdAt } from '../../model/runs.js';
 import { explainStorageFault } from '../../model/storage-fault.js';
 import { runLogDir, type Workspace } from '../../model/workspace.js';
-import { forgetUnfinishedJob, queueJobs, updateJob } from '../../store/job-records.js';
+import { columnsOf, forgetUnfinishedJob, queueJobs, updateJob } from '../../store/job-records.js';
 import { addRun, closeRun, countJobs, findRuns, runById, updateRun } from '../../store/run-records.js';
 import type { Store } from '../../store/store.js';
 import type { RunRow } from '../../store/tables.js';
@@ -93,7 +93,7 @@ function recordSkipped(store: Store, run: RunRow, skipped: RunPlan['skipped']): 
     run,
     skipped.map(({ job }) => job),
   );
-  for (const { result } of skipped) updateJob(store, run.id, result.spider, { ...result, state: 'done' });
+  for (const { result } of skipped) updateJob(store, run.id, result.spider, { ...columnsOf(result), state: 'done' });
 }
 
 /** A run whose only unfinished spiders have left the project is over, and must not hide older unfinished runs. */

@@ -6,7 +6,7 @@ import type { Steering } from '../../model/runs.js';
 import { isJudged } from '../../model/standing.js';
 import { runtimeDir, spiderLogFile, type Workspace, workspacePath } from '../../model/workspace.js';
 import { claimsOfOthers, putClaim, releaseAllClaims, releaseClaim } from '../../store/claim-records.js';
-import { addAttempt, markHeldJobs, UNJUDGED, updateJob } from '../../store/job-records.js';
+import { addAttempt, columnsOf, markHeldJobs, UNJUDGED, updateJob } from '../../store/job-records.js';
 import { closeRun, type RunClosure, updateRun } from '../../store/run-records.js';
 import { advanceStanding, standingOf } from '../../store/standing-records.js';
 import { hasSteering, takeSteering } from '../../store/steering-records.js';
@@ -71,7 +71,7 @@ export class RunLedger implements Ledger {
     const { id, project, supervisor } = this.#run.row;
     this.#backlog.add(() => {
       addAttempt(this.#store, id, result, startedAt);
-      updateJob(this.#store, id, spider, { ...result, outcome: null, state: 'waiting', memoryMb: null });
+      updateJob(this.#store, id, spider, { ...columnsOf(result), outcome: null, state: 'waiting', memoryMb: null });
       putClaim(this.#store, { project, spider, run: id, supervisor, holdsSlot: 0 });
     });
   }
@@ -84,7 +84,7 @@ export class RunLedger implements Ledger {
       this.#appendRow(formatRow(job, result, end ?? { startedAt: endedAt - result.seconds * 1000, stdoutBytes: 0 }));
     }
     this.#backlog.add(() => {
-      const { spider, ...columns } = result;
+      const { spider, ...columns } = columnsOf(result);
       if (end) addAttempt(store, id, result, end.startedAt);
       updateJob(store, id, spider, { ...columns, state: 'done', memoryMb: null });
       if (isJudged(result) && !trial) advanceStanding(store, project, id, result, endedAt);
