@@ -16,6 +16,7 @@ import { writeItems } from '../dataset/write-items.js';
 import { type CrawlChanges, type CrawlCounts, diagnoseCounts } from '../model/crawl-counts.js';
 import type { CrawlFailure, CrawlOrder } from '../model/crawl-messages.js';
 import { spiderDataDir } from '../model/workspace.js';
+import { diagnoseBlankItems } from './blank-items.js';
 import { definitionHash, isRecent } from './checkpoint-plan.js';
 import { explainFault } from './explain-fault.js';
 import { describeChanges, describeCounts } from './narrator.js';
@@ -59,8 +60,8 @@ export async function finishCrawl(job: CrawlPlace, crawl: Crawl, counts: CrawlCo
   const { order, link, folder, dataset } = job;
   const fault = diagnoseCounts(counts);
   dropOldPages(dataset);
-  if (fault) {
-    const failure = explainFault(dataset, crawl.id, fault);
+  const failure = fault ? explainFault(dataset, crawl.id, fault) : diagnoseBlankItems(dataset, crawl.id, counts);
+  if (failure) {
     closeCrawl(dataset, crawl.id, { state: 'failed', counts, failure: failure.detail });
     return { counts, output: null, failure };
   }

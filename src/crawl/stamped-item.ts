@@ -5,3 +5,7 @@ import type { Fields } from './extract/page-reader.js';
 export function stampedItem(spider: string, url: string, fields: Fields): Fields {
   return { url: withoutLogin(url), ...fields, spider_name: spider, scraped_at: new Date().toISOString() };
 }
+
+export function ownFields({ url: _url, spider_name: _spider, scraped_at: _time, ...fields }: Fields): Fields {
+  return fields;
+}

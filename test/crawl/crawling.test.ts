@@ -89,6 +89,18 @@ test('a start URL is extracted when a rule matches the page that it redirects to
   expect(titles((await crawl(scratch(), spider(shop.url))).items)).toEqual(['/item/0']);
 });
 
+test('a crawl whose selectors match on no page fails as empty, and one match is enough', async () => {
+  let redesigned = /^\/item\/0/;
+  const shop = await site(2, (path) => (redesigned.test(path) ? '<h2>New look</h2>' : undefined));
+  const home = scratch();
+  expect((await crawl(home, spider(shop.url))).items).toHaveLength(2);
+  redesigned = /^\/item\//;
+  expect(await crawl(home, spider(shop.url))).toMatchObject({
+    output: null,
+    failure: { reason: 'empty', detail: expect.stringContaining('every field (title) is blank in 2 items') },
+  });
+});
+
 test.each([
   ['unreachable', /1 of 1 requests failed: HTTP 404/, { '/': { status: 404 } }],
   ['unreachable', /other.invalid is not in allowed_domains/, { '/': redirect('http://other.invalid/') }],
