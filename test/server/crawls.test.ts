@@ -107,13 +107,16 @@ test('reads a large crawl in a child process, with the same answers and errors',
   const server = await serve(home);
   const children = () => execa('pgrep', ['-P', String(server.child.pid)], { reject: false });
   const views = Promise.all(
-    ['paths', 'activity', 'stats', 'paths?prefix=no%20url'].map((view) => server.get(`${SPIDER}/${view}`)),
+    ['paths', 'activity', 'stats', 'urls?match=/29999', 'paths?prefix=no%20url'].map((view) =>
+      server.get(`${SPIDER}/${view}`),
+    ),
   );
   await expect.poll(async () => (await children()).stdout, { interval: 5 }).not.toBe('');
   expect((await views).map(({ body }) => body)).toMatchObject([
     { root: { urls: 30_000 } },
     { progress: { done: 30_000 } },
     { totals: { results: { done: 30_000 } } },
+    { total: 1, urls: [{ url: 'http://a.example/29999' }] },
     { error: { code: 'invalid_request', message: expect.stringContaining('not a web address') } },
   ]);
 });

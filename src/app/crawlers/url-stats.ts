@@ -1,12 +1,12 @@
 import { STATUS_CODES } from 'node:http';
-import { urlTotals } from '../../dataset/queries/url-totals.js';
 import { URL_RESULTS, type UrlCount, type UrlTotals } from '../../model/crawl-views.js';
 import type { SpiderName } from '../../model/names.js';
 import type { Workspace } from '../../model/workspace.js';
 import { maskSecrets } from '../../spiders/mask-secrets.js';
+import type { Store } from '../../store/store.js';
 import { NoCrawlError } from '../inspect/crawled-spiders.js';
-import { readPages } from '../inspect/find-crawl.js';
 import { crawlsOf } from '../inspect/spider-crawls.js';
+import { viewAside } from '../inspect/view-aside.js';
 
 export interface UrlGroup {
   readonly status: 'DONE' | 'SKIPPED' | 'FAILED';
@@ -68,10 +68,16 @@ function urlGroups({ results, reasons }: Pick<UrlTotals, 'results' | 'reasons'>)
 }
 
 /** Of the latest crawl that is no trial. A spider that has not crawled, or runs as a command, has none. */
-export function urlStats(workspace: Workspace, { project, spider }: SpiderName): { count: number; data: UrlGroup[] } {
-  const latest = crawlsOf(workspace, project, spider).find(({ view }) => !view.crawl.trial);
+export async function urlStats(
+  workspace: Workspace,
+  store: Store,
+  { project, spider }: SpiderName,
+): Promise<{ count: number; data: UrlGroup[] }> {
+  const crawl = crawlsOf(workspace, project, spider).find(({ view }) => !view.crawl.trial)?.view.crawl.id;
   try {
-    const data = latest ? urlGroups(readPages(latest, urlTotals)) : [];
+    const data = crawl
+      ? urlGroups((await viewAside('totals', workspace, store, { project, spider, crawl })).totals)
+      : [];
     return { count: data.reduce((sum, { count }) => sum + count, 0), data };
   } catch (error) {
     if (error instanceof NoCrawlError) return { count: 0, data: [] };

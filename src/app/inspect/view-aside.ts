@@ -5,9 +5,15 @@ import { builtProgram } from '../../machine/built-programs.js';
 import { UserError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
-import type { PathQuery } from './crawl-urls.js';
 import { findCrawl } from './find-crawl.js';
-import { type ViewName, type ViewOf, type ViewOrder, type ViewReply, WHOLE_CRAWL_VIEWS } from './whole-crawl-views.js';
+import {
+  type ViewName,
+  type ViewOf,
+  type ViewOrder,
+  type ViewQuery,
+  type ViewReply,
+  WHOLE_CRAWL_VIEWS,
+} from './whole-crawl-views.js';
 
 /** Up to here a view takes about as long as a process needs to start. */
 const MOST_URLS_IN_PLACE = 20_000;
@@ -21,7 +27,7 @@ export async function viewAside<Name extends ViewName>(
   view: Name,
   workspace: Workspace,
   store: Store,
-  query: PathQuery,
+  query: ViewQuery,
 ): Promise<ViewOf<Name>> {
   const { found } = await findCrawl(workspace, store, query);
   const isLarge =

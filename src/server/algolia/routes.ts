@@ -66,7 +66,7 @@ function addViews(app: FastifyInstance, context: ServerContext): void {
   }));
   app.get<OfCrawler>(`${BASE}/:id/stats/urls`, { schema: SCHEMAS.stats }, async (request) => {
     await findCrawler(workspace, store, named(request));
-    return censored(context, named(request), urlStats(workspace, named(request)));
+    return censored(context, named(request), await urlStats(workspace, store, named(request)));
   });
   type Test = OfCrawler & { Body: { url: string; config?: ConfigPatch } };
   app.post<Test>(`${BASE}/:id/test`, { schema: SCHEMAS.test }, async (request, reply) => {

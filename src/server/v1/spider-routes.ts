@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { analyzeItems } from '../../app/inspect/analyze.js';
-import { urlList } from '../../app/inspect/crawl-urls.js';
 import { inspectUrl } from '../../app/inspect/inspect-url.js';
 import { testUrl } from '../../app/inspect/test-url.js';
 import { viewAside } from '../../app/inspect/view-aside.js';
@@ -63,7 +62,7 @@ export function registerSpiderRoutes(api: Api): void {
     reply: replies.urlList,
     answer({ params, query: { crawl, status, match, limit = DEFAULT_URLS, offset } }) {
       const filter = { status: status ? status.split(',') : undefined, match, limit, offset };
-      return urlList(workspace, store, { ...crawlOf(params, { crawl }), ...filter });
+      return viewAside('urls', workspace, store, { ...crawlOf(params, { crawl }), ...filter });
     },
   });
   route(`GET ${SPIDER}/inspect`, {
