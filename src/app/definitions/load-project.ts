@@ -17,6 +17,8 @@ export interface LoadedProject {
   /** By name, inactive and invalid ones too, with the project's defaults merged in. */
   readonly spiders: SpiderSummary[];
   readonly warnings: string[];
+  /** The same, but of the spiders' own only those of these. */
+  warningsFor(spiders: ReadonlySet<string>): string[];
   /** Read when it is asked for, with the project's settings and safety checks. Rejects with a UserError if faulty. */
   definitionOf(name: string): Promise<Definition>;
 }
@@ -39,11 +41,17 @@ export async function loadWithCatalogue(
   const warned = entries
     .filter(({ facts }) => facts.warnings && facts.active !== false)
     .map(({ name, facts }) => ({ name, warnings: facts.warnings }));
+  const withGeneral = (spiders: typeof warned): string[] => [
+    ...warnings,
+    ...catalogue.warnings,
+    ...groupWarnings(spiders),
+  ];
   const loaded: LoadedProject = {
     config,
     exists: entries.length > 0 || existsSync(projectDir(workspace, project)),
     spiders: entries.map(({ name, facts }) => summaryOf(name, facts, defaults)),
-    warnings: [...warnings, ...catalogue.warnings, ...groupWarnings(warned)],
+    warnings: withGeneral(warned),
+    warningsFor: (spiders) => withGeneral(warned.filter(({ name }) => spiders.has(name))),
     definitionOf: async (name) => withProjectDefaults(ownDefinition(name), defaults),
   };
   return { loaded, catalogue };

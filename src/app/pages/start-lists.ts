@@ -40,6 +40,7 @@ function requestFor(project: string, jobs: readonly ListJob[], { lists, fresh }:
     exists: true,
     spiders,
     warnings: [],
+    warningsFor: () => [],
     definitionOf: async (name: string) => jobOf(name).definition,
   };
   return {

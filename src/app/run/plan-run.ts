@@ -137,7 +137,8 @@ export async function planRun(
     fresh: new Set(members.filter((m) => given.fresh || (stored.fresh && neverStarted(m))).map(({ name }) => name)),
     sizing,
     warnings: [
-      ...source.loaded.warnings,
+      // Cron mails every line, so a batch or a tick is silent on the spiders that it does not start.
+      ...source.loaded.warningsFor(new Set(jobs.map(({ spider }) => spider))),
       ...filterWarnings,
       ...before.warnings,
       ...(options.due ? [] : pauses.warnings),

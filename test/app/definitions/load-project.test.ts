@@ -118,6 +118,7 @@ test('unchanged files are not stored again, and their warning stays one line', a
     .toBe(true);
   store.pragma('query_only = ON');
   expect((await load()).warnings).toEqual(['s10, s11, s12 and 44 more: unknown setting SHINY has no effect']);
+  expect((await load()).warningsFor(new Set(['s11']))).toEqual(['s11: unknown setting SHINY has no effect']);
 });
 
 test('projects are known by folder or by stored spider, and a broken project.json is an error', async () => {
