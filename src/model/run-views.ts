@@ -85,6 +85,8 @@ export interface WorkspaceStatus {
   readonly live: readonly (RunView & { readonly queued: number; readonly jobs: readonly JobView[] })[];
   /** Each project's latest run that has ended. */
   readonly latest: readonly RunView[];
+  /** Earlier runs of the last two days that left spiders which nothing has run since, such as a batch that was killed. */
+  readonly unfinished: readonly RunView[];
 }
 
 export function isoTime(time: number | null | undefined): string | null {

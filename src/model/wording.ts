@@ -46,3 +46,14 @@ export function tallyWords(tally: Readonly<Record<string, number>>): string {
   const present = Object.entries(tally).filter(([, count]) => count > 0);
   return present.map(([outcome, count]) => `${grouped(count)} ${outcome.replace('-', ' ')}`).join(', ');
 }
+
+/** `blocked: the site refused…`, but `exit code 3`. */
+export function causeOf({
+  reason,
+  detail,
+}: {
+  readonly reason: string | null;
+  readonly detail: string | null;
+}): string {
+  return detail?.startsWith(`${reason} `) ? detail : `${reason}: ${detail}`;
+}

@@ -92,6 +92,14 @@ export function latestEndedRun(store: Store, project: string): RunRow | undefine
   return store.get(ended.orderBy('startedAt', 'desc').limit(1));
 }
 
+/** The runs that ended since then and left a spider which no run has judged since, newest first. */
+export function runsWithSpidersLeft(store: Store, since: number): RunRow[] {
+  const runs = store.query.selectFrom('runs').selectAll().where('endedAt', '>=', since).where('unfinished', '>', 0);
+  return store.all(
+    runs.where('id', 'in', store.query.selectFrom('standings').select('leftByRun')).orderBy('startedAt', 'desc'),
+  );
+}
+
 /** The run that a process has begun or resumed since then. */
 export function runOfProcess(store: Store, project: string, pid: number, since: number): string | undefined {
   const runs = store.query.selectFrom('runs').select('id').where('project', '=', project);

@@ -53,6 +53,16 @@ describe('status and runs', () => {
     ]);
     expect((await crawlctl(home, ['status'])).stdout).toContain(`parallel-crawl p --resume --run ${latest[0].run}`);
     expect((await json(home, 'report')).projects[0].notRun.map((entry) => entry.spider)).toEqual(['a', 'b']);
+
+    // A later batch does not hide it, until its spiders have run.
+    await parallelCrawl(home, ['p', 'a', '--exec', 'true']);
+    expect((await crawlctl(home, ['status'])).stdout).toContain(`--resume --run ${latest[0].run}`);
+    const last = parallelCrawl(home, ['p', 'b', '--exec', WAITS]);
+    await pidOf(home, 'b');
+    expect((await json(home, 'report')).projects[0].notRun).toMatchObject([{ detail: expect.stringMatching(/now$/) }]);
+    release(home, 'b');
+    await last;
+    expect((await json(home, 'status')).unfinished).toEqual([]);
   });
 
   test('leave nothing behind in a folder that is no workspace', async () => {
@@ -217,7 +227,11 @@ describe('retention', () => {
 
 test('doctor passes a sound workspace, and names each fault of a broken one', async () => {
   const home = scratch({ 'projects/p/spiders/a.json': { command: 'true' } });
-  expect((await crawlctl(home, ['doctor'])).exitCode).toBe(0);
+  writeFiles(home, { 'projects/p/spiders/c.json': { command: 'scrappy crawl {}' } });
+  expect(await crawlctl(home, ['doctor'])).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/commands of p +warning +scrappy, which runs c, is not found/),
+  });
   writeFiles(home, {
     'projects/p/spiders/b.json': '{',
     'projects/q/project.json': { run: { timeout: 'soon' } },

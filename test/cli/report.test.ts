@@ -35,7 +35,8 @@ test('the report sorts spiders by what changed since the run before', async () =
     notRun: [{ spider: 'forgotten' }],
     healthy: 1,
   });
-  expect((await crawlctl(home, ['report', 'p'])).stdout).toMatch(/Newly broken\n {2}fresh .*exit code 2: KeyError/);
+  expect((await crawlctl(home, ['report', 'p'])).stdout).toMatch(/Newly broken\n {2}fresh +exit code 2: KeyError/);
+  expect((await crawlctl(home, ['report', 'p', '--names'])).stdout).toBe('forgotten\nfresh\nstale\nslow');
   const [later] = JSON.parse((await crawlctl(home, ['report', '--within', '1ms', '--json'])).stdout).projects;
   expect(later.notRun.map(({ spider }) => spider)).toEqual(['fine', 'forgotten', 'mended']);
 });

@@ -5,20 +5,22 @@ import { DEFAULT_BUDGET, sizeFleet } from '../../fleet/policy/budget.js';
 import { parseSettings } from '../../fleet/policy/run-settings.js';
 import { chromiumInstallCommand, findChromium } from '../../machine/chromium.js';
 import { MachineGauge } from '../../machine/machine-gauge.js';
-import { faultOfSpider } from '../../model/project.js';
+import { runShortCommand } from '../../machine/short-command.js';
+import { faultOfSpider, type SpiderSummary } from '../../model/project.js';
 import { explainStorageFault } from '../../model/storage-fault.js';
 import { errorMessage } from '../../model/user-error.js';
-import { counted, grouped } from '../../model/wording.js';
+import { counted, grouped, listed } from '../../model/wording.js';
 import { databaseFile, type Workspace } from '../../model/workspace.js';
 import { openStoreIfPresent } from '../../store/open-store.js';
 import type { Store } from '../../store/store.js';
 import { knownProjects } from '../definitions/known-projects.js';
-import { loadProject } from '../definitions/load-project.js';
+import { type LoadedProject, loadProject } from '../definitions/load-project.js';
 import { retentionFromEnvironment } from '../prune.js';
 
 const CRON_PATH = '/usr/bin:/bin';
 const LOW_DISK_MB = 1024;
 const FULL_DISK_MB = 50;
+const LOOK_UP_MS = 10_000;
 
 export interface Finding {
   readonly check: string;
@@ -53,15 +55,23 @@ export async function examine(workspace: Workspace): Promise<Finding[]> {
     store = openStoreIfPresent(workspace);
     return checkDatabase(databaseFile(workspace), store);
   });
-  const needs = { browser: 0 };
+  let browserSpiders = 0;
   if (store) {
     const opened = store;
     for (const project of await knownProjects(workspace, opened, {})) {
-      await check(`project ${project}`, () => checkProject(workspace, opened, project, needs));
+      let active: SpiderSummary[] = [];
+      await check(`project ${project}`, async () => {
+        const loaded = await loadProject(workspace, opened, project, {});
+        active = loaded.spiders.filter((spider) => spider.active);
+        return checkProject(project, loaded, active);
+      });
+      browserSpiders += active.filter(({ cloudflare, command }) => cloudflare && command === null).length;
+      const programs = spidersByProgram(active);
+      if (programs.size > 0) await check(`commands of ${project}`, () => checkPrograms(workspace, programs));
     }
     opened.close();
   }
-  await check('chromium', () => checkChromium(needs.browser));
+  await check('chromium', () => checkChromium(browserSpiders));
   return findings;
 }
 
@@ -106,20 +116,33 @@ function checkDatabase(file: string, store: Store): Result {
     : problem(`${file} is damaged (${verdict}); restore it from a backup`);
 }
 
-async function checkProject(
-  workspace: Workspace,
-  store: Store,
-  project: string,
-  needs: { browser: number },
-): Promise<Result> {
-  const { config, spiders, warnings } = await loadProject(workspace, store, project, {});
+function checkProject(project: string, { config, warnings }: LoadedProject, active: readonly SpiderSummary[]): Result {
   parseSettings(config.run ?? {}, (key) => `projects/${project}/project.json: run.${key}`);
-  const active = spiders.filter((spider) => spider.active);
-  needs.browser += active.filter((spider) => spider.cloudflare && spider.command === null).length;
   const faults = active.flatMap((spider) => faultOfSpider(spider) ?? []);
   if (faults.length > 1) return problem(`${faults[0]}; crawlctl list ${project} shows ${faults.length - 1} more`);
   if (faults[0]) return problem(faults[0]);
   return warnings[0] ? warning(warnings[0]) : ok(counted(active.length, 'active spider'));
+}
+
+/** Only where a command's first word is plain, with no placeholder, variable or quote in it. */
+function spidersByProgram(spiders: readonly SpiderSummary[]): Map<string, string[]> {
+  const programs = new Map<string, string[]>();
+  for (const { name, command } of spiders) {
+    const program = /^\s*([\w./][\w./+-]*)(?:\s|$)/.exec(command ?? '')?.[1];
+    if (program && !programs.get(program)?.push(name)) programs.set(program, [name]);
+  }
+  return programs;
+}
+
+/** A warning only, since the PATH of a crontab may well have what this one lacks. */
+async function checkPrograms({ home }: Workspace, programs: ReadonlyMap<string, string[]>): Promise<Result> {
+  const missing: string[] = [];
+  for (const [program, spiders] of programs) {
+    const { exitCode } = await runShortCommand({ line: `command -v ${program}`, cwd: home, timeoutMs: LOOK_UP_MS });
+    if (exitCode !== 0) missing.push(`${program}, which runs ${listed(spiders, 3)}, is not found`);
+  }
+  if (missing.length > 0) return warning(`${listed(missing, 3)}; correct the command or PATH`);
+  return ok(`found ${listed([...programs.keys()])}`);
 }
 
 function checkChromium(browserSpiders: number): Result {

@@ -6,14 +6,17 @@ import {
   type RunView,
   type WorkspaceStatus,
 } from '../../model/run-views.js';
+import { DAY_MS } from '../../model/units.js';
 import { NotFoundError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import { activeJobsOf, attemptsOf, type JobRecord, jobsOf } from '../../store/job-records.js';
-import { countJobs, findRuns, latestEndedRun, runById } from '../../store/run-records.js';
+import { countJobs, findRuns, latestEndedRun, runById, runsWithSpidersLeft } from '../../store/run-records.js';
 import type { Store } from '../../store/store.js';
 import type { RunRow } from '../../store/tables.js';
 import { recordDeadRuns } from '../dead-runs.js';
 import { projectsToShow } from '../definitions/known-projects.js';
+
+const UNFINISHED_SHOWN_MS = 2 * DAY_MS;
 
 function runViewOf(store: Store, run: RunRow): RunView {
   const { tally, open } = run.tally === null ? countJobs(store, run.id) : { tally: JSON.parse(run.tally), open: 0 };
@@ -54,7 +57,10 @@ export async function workspaceStatus(workspace: Workspace, store: Store, projec
       return { ...view, queued: Math.max(0, view.total - ended - jobs.length), jobs };
     });
   const latest = projects.flatMap((name) => latestEndedRun(store, name) ?? []).map((run) => runViewOf(store, run));
-  return { live, latest };
+  const unfinished = runsWithSpidersLeft(store, Date.now() - UNFINISHED_SHOWN_MS)
+    .filter(({ id, project }) => projects.includes(project) && !latest.some(({ run }) => run === id))
+    .map((run) => runViewOf(store, run));
+  return { live, latest, unfinished };
 }
 
 /** Newest first. */

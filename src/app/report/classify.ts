@@ -28,6 +28,8 @@ interface Finding {
   readonly entry?: Partial<ReportEntry>;
 }
 
+const STILL_TO_COME: Finding = { section: 'notRun', entry: { detail: 'not yet; it is running or queued now' } };
+
 export function classifySpiders(
   project: string,
   spiders: readonly SpiderSummary[],
@@ -74,6 +76,7 @@ export function findingOn(
   }
   const lateness =
     spider?.schedule && standing && latest ? latenessBySchedule(spider, standing, clock) : absenceOf(standing, clock);
+  if (lateness && clock.underWay?.has(spider?.name ?? standing?.spider ?? '')) return STILL_TO_COME;
   return lateness ?? (previous?.reason ? { section: 'recovered', entry: { reason: previous.reason } } : null);
 }
 

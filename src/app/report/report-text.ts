@@ -1,14 +1,13 @@
 import type { ProjectReport, ReportEntry, ReportSection } from '../../model/fleet-report.js';
-import { counted, grouped, localTime } from '../../model/wording.js';
+import { causeOf, counted, grouped, localTime } from '../../model/wording.js';
 
 const WIDEST_NAME = 32;
 
-const cause = ({ reason, detail }: ReportEntry): string => `${reason}: ${detail}`;
 const streak = (entry: ReportEntry): string =>
-  `${cause(entry)} (${counted(entry.runs, 'run')} in a row; ${entry.lastOkAt ? `last ok ${localTime(entry.lastOkAt)}` : 'never ok'})`;
+  `${causeOf(entry)} (${counted(entry.runs, 'run')} in a row; ${entry.lastOkAt ? `last ok ${localTime(entry.lastOkAt)}` : 'never ok'})`;
 
 const SECTIONS: readonly [ReportSection, string, (entry: ReportEntry) => string][] = [
-  ['newlyBroken', 'newly broken', cause],
+  ['newlyBroken', 'newly broken', causeOf],
   ['stillBroken', 'still broken', streak],
   ['timingOut', 'timing out night after night', streak],
   ['recovered', 'recovered', ({ reason }) => `had failed as ${reason}`],

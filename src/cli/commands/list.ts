@@ -29,14 +29,15 @@ function listLines(spiders: readonly ListedSpider[], project: string | undefined
   const header = ['PROJECT', 'SPIDER', 'STATUS', 'KIND', 'SITE', 'SCHEDULE', 'TAGS'];
   const first = project === undefined ? 0 : 1;
   const active = spiders.filter((spider) => spider.active);
+  const faults = active.flatMap((spider) => faultOfSpider(spider) ?? []);
   return [
     ...table(
       header.slice(first),
       spiders.map((spider) => rowOf(spider).slice(first)),
     ),
     '',
-    `${counted(spiders.length, 'spider')}, ${active.length} active`,
-    ...active.flatMap((spider) => faultOfSpider(spider) ?? []),
+    `${counted(spiders.length, 'spider')}, ${active.length} active${faults.length > 0 ? `, of which ${faults.length} invalid:` : ''}`,
+    ...faults,
   ];
 }
 

@@ -2,23 +2,43 @@ import type { Command } from 'commander';
 import { morningReport } from '../../app/report/morning-report.js';
 import { reportLines } from '../../app/report/report-text.js';
 import { parseDuration } from '../../model/duration.js';
+import type { ProjectReport } from '../../model/fleet-report.js';
+import { UserError } from '../../model/user-error.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { printWarnings } from '../print/lines.js';
 
 const MOST_LISTED = 25;
 
+interface Flags {
+  within?: string;
+  all?: boolean;
+  names?: boolean;
+}
+
+function namesToRunAgain({ newlyBroken, stillBroken, timingOut, overdue, notRun }: ProjectReport): string[] {
+  return [...overdue, ...notRun, ...newlyBroken, ...stillBroken, ...timingOut].map(({ spider }) => spider);
+}
+
 export function register(program: Command): void {
   subcommand(program, 'report [project]', 'the morning page: what broke, what recovered, and what did not run', [
     'crawlctl report',
     'crawlctl report news --within 8d',
+    'crawlctl report news --names | parallel-crawl news -a -',
   ])
     .option('--within <duration>', 'a spider with no schedule counts as not run after this long (default: 36h)')
     .option('--all', `list every spider, not the first ${MOST_LISTED} of each kind`)
-    .action((project: string | undefined, { within, all }: { within?: string; all?: boolean }, command: Command) =>
+    .option('--names', 'print only the names of those that are broken or did not run, one a line')
+    .action((project: string | undefined, { within, all, names }: Flags, command: Command) =>
       inWorkspace(command, 'look', async ({ workspace, store, print }) => {
+        if (names && project === undefined)
+          throw new UserError('--names needs a project: crawlctl report PROJECT --names');
         const expectedWithinMs = within === undefined ? undefined : parseDuration(within, '--within') * 1000;
         const report = await morningReport(workspace, store, { project, expectedWithinMs });
         printWarnings(report.warnings);
+        if (names) {
+          const wanting = report.projects.flatMap(namesToRunAgain);
+          return print({ names: wanting }, () => wanting);
+        }
         print(report, () => {
           const pages = report.projects.map((page) => reportLines(page, all ? Number.POSITIVE_INFINITY : MOST_LISTED));
           return pages.length > 0

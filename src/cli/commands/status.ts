@@ -6,7 +6,8 @@ import { grouped, tallyWords } from '../../model/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { jobTable, resumeHints, runTable, statusText } from '../print/run-tables.js';
 
-function statusLines({ live, latest }: WorkspaceStatus): string[] {
+function statusLines({ live, latest, unfinished }: WorkspaceStatus): string[] {
+  const ended = [...latest, ...unfinished];
   const running = live.flatMap((run) => [
     `${run.project}: run ${run.run}, ${statusText(run)}, ${formatDuration(run.seconds)} so far, process ${run.pid}`,
     `${tallyWords({ ...run.tally, 'under way': run.jobs.length, queued: run.queued })} of ${grouped(run.total)}`,
@@ -15,7 +16,7 @@ function statusLines({ live, latest }: WorkspaceStatus): string[] {
   ]);
   return [
     ...(live.length > 0 ? running : ['Nothing is running.', '']),
-    ...(latest.length > 0 ? ['Last ended:', ...runTable(latest), ...resumeHints(latest)] : ['No run has ended yet.']),
+    ...(ended.length > 0 ? ['Last ended:', ...runTable(ended), ...resumeHints(ended)] : ['No run has ended yet.']),
   ];
 }
 

@@ -1,14 +1,12 @@
 import type { FleetEvent, FleetProgress } from '../../fleet/fleet-events.js';
 import { formatDuration } from '../../model/duration.js';
 import type { JobProgress, JobResult } from '../../model/jobs.js';
-import { counted, grouped } from '../../model/wording.js';
+import { causeOf, counted, grouped } from '../../model/wording.js';
+
+export { causeOf };
 
 function countsOf({ pages, items }: Pick<JobResult, 'pages' | 'items'>): string[] {
   return [...(items === null ? [] : [counted(items, 'item')]), ...(pages === null ? [] : [counted(pages, 'page')])];
-}
-
-export function causeOf({ reason, detail }: Pick<JobResult, 'reason' | 'detail'>): string {
-  return detail?.startsWith(`${reason} `) ? detail : `${reason}: ${detail}`;
 }
 
 /** The line that tells of an event as it happens, if it deserves one. */

@@ -67,6 +67,7 @@ export const runReply: z.ZodType<RunDetail & RunTelemetry> = run.extend({
 export const workspaceStatus: z.ZodType<WorkspaceStatus> = z.object({
   live: z.array(run.extend({ queued: number, jobs: z.array(job) })),
   latest: z.array(run),
+  unfinished: z.array(run),
 });
 
 export const acceptance: z.ZodType<AcceptReply> = z.object({
