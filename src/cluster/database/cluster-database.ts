@@ -1,7 +1,9 @@
+import { setMaxListeners } from 'node:events';
+import { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type PgQueryable, PostgresConnection, runMigrations } from 'bullmq';
 import type { ClusterAddress } from '../../model/cluster.js';
-import { errorCode, UserError } from '../../model/user-error.js';
+import { UserError } from '../../model/user-error.js';
 import { explainFault, isPassing } from './faults.js';
 import { migrate, QUEUE_SCHEMA } from './schema.js';
 
@@ -19,16 +21,12 @@ export type Channel = 'parallel_crawl_workers' | 'parallel_crawl_submitters';
 export class ClusterDatabase {
   readonly label: string;
   readonly connection: PostgresConnection;
+  readonly #sockets = new Set<Socket>();
   #listening: PgQueryable | undefined;
 
-  private constructor(label: string, connection: PostgresConnection) {
+  private constructor({ url, label }: ClusterAddress) {
     this.label = label;
-    this.connection = connection;
-  }
-
-  /** Sets the database up if it is empty. Throws a UserError that names the remedy, and never the password. */
-  static async open({ url, label }: ClusterAddress): Promise<ClusterDatabase> {
-    const connection = new PostgresConnection({
+    this.connection = new PostgresConnection({
       connectionString: url,
       schema: QUEUE_SCHEMA,
       max: POOL_SIZE,
@@ -36,14 +34,19 @@ export class ClusterDatabase {
       query_timeout: QUERY_MS,
       keepAlive: true,
       application_name: 'parallel-crawl',
+      stream: () => this.#newSocket(),
     });
-    const database = new ClusterDatabase(label, connection);
+  }
+
+  /** Sets the database up if it is empty. Throws a UserError that names the remedy, and never the password. */
+  static async open(address: ClusterAddress): Promise<ClusterDatabase> {
+    const database = new ClusterDatabase(address);
     try {
       await database.#setUp();
       return database;
     } catch (error) {
       await database.close();
-      throw error instanceof UserError ? error : explainFault(error, label);
+      throw error instanceof UserError ? error : explainFault(error, address.label);
     }
   }
 
@@ -56,9 +59,9 @@ export class ClusterDatabase {
     for (;;) {
       signal.throwIfAborted();
       try {
-        return await work();
+        return await unlessAborted(work(), signal);
       } catch (error) {
-        if (!isPassing(error)) throw error;
+        if (signal.aborted || !isPassing(error)) throw error;
         await sleep(RETRY_MS);
       }
     }
@@ -80,6 +83,14 @@ export class ClusterDatabase {
 
   async close(): Promise<void> {
     await Promise.race([this.connection.close().catch(() => {}), sleep(CLOSE_MS, undefined, { ref: false })]);
+    // The driver leaves one open after a login that it gave up, or to a silent server, and the process could not end.
+    for (const socket of this.#sockets) socket.destroy();
+  }
+
+  #newSocket(): Socket {
+    const socket: Socket = new Socket().on('close', () => this.#sockets.delete(socket));
+    this.#sockets.add(socket);
+    return socket;
   }
 
   async #setUp(): Promise<void> {
@@ -97,7 +108,12 @@ export class ClusterDatabase {
   }
 }
 
-/** The job's mailbox was removed meanwhile. */
-export function isMissingMailbox(error: unknown): boolean {
-  return errorCode(error) === '23503';
+/** A query to a silent server would hold up a Ctrl-C until it timed out. */
+function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    setMaxListeners(0, signal);
+    signal.addEventListener('abort', abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
 }
