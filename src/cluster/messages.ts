@@ -31,6 +31,7 @@ export function continuing(assignment: Assignment): Assignment {
 export interface Parcel {
   readonly name: string;
   readonly chunks: number;
+  readonly bytes: number;
 }
 
 /** The name of the state that a job began with. Any other parcel comes from a worker. */

@@ -17,7 +17,7 @@ export interface Route {
   readonly signal: AbortSignal;
 }
 
-export async function sendParcel(route: Route, name: string, file: string): Promise<Parcel & { bytes: number }> {
+export async function sendParcel(route: Route, name: string, file: string): Promise<Parcel> {
   const { database, job, signal } = route;
   const sql = 'INSERT INTO parallel_crawl.chunks VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING';
   const parcel = { name, chunks: 0, bytes: 0 };

@@ -126,7 +126,7 @@ export class Shift {
 
   async #crawl(state: Parcel | null): Promise<Completion> {
     await this.bench.setUp(this.#route, state);
-    const dueAt = performance.now() + secondsToNextSnapshot(0) * 1000;
+    const dueAt = performance.now() + secondsToNextSnapshot(state?.bytes ?? 0) * 1000;
     if (this.bench.isResumable) this.#snapshot = { dueAt, pages: 0, sending: null };
     const end = await this.attempt.run(this.#world.launcher);
     const sending = this.#snapshot?.sending;
@@ -138,7 +138,7 @@ export class Shift {
     return { end, parcel: await this.#sendParcel(), counts: ending && !ending.failure ? ending.counts : null };
   }
 
-  async #sendParcel(): Promise<(Parcel & { bytes: number }) | null> {
+  async #sendParcel(): Promise<Parcel | null> {
     this.#lost.signal.throwIfAborted();
     this.#parcels += 1;
     const parcel = await this.bench.send(this.#route, `${this.#turn}.${this.#parcels}`);

@@ -51,7 +51,7 @@ export class Workbench {
   }
 
   /** Null if the job has made nothing. Safe while a crawler runs. */
-  async send(route: Route, name: string): Promise<(Parcel & { bytes: number }) | null> {
+  async send(route: Route, name: string): Promise<Parcel | null> {
     if (this.job.command !== null)
       return existsSync(this.#outputFile) ? sendParcel(route, name, this.#outputFile) : null;
     if (!existsSync(datasetFile(this.#folder))) return null;
