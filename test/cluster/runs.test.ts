@@ -20,7 +20,10 @@ test('commands on a worker are tagged, logged, retried, timed out and published 
   const f = fleet(
     project({
       items: { command: `seq 30000 | sed 's/.*/{"n":&}/' > {output}; echo "secret: $PARALLEL_CRAWL_CLUSTER."` },
-      flaky: { command: '[ -e tried ] || { touch tried; echo first try >&2; exit 3; }' },
+      flaky: {
+        command: '[ -e tried ] || { touch tried; echo first try >&2; exit 3; }',
+        settings: { DELTAFETCH_ENABLED: true },
+      },
       stuck: { command: 'sleep 60', timeout: '0.3s' },
     }),
   );
@@ -33,6 +36,7 @@ test('commands on a worker are tagged, logged, retried, timed out and published 
     ['stuck', 'timeout', 2],
   ]);
   expect(ran.stderr).toMatch(/^Parallel: 3 jobs, set by the workers' slots$/m);
+  expect(ran.stderr).toMatch(/^warning: flaky: what an incremental command has seen stays on its worker/m);
   expect(ran.stderr).toMatch(/^\[items\]\s+secret: \.$/m);
   expect(f.read(reportOf(ran).jobs[0].log)).toContain('first try');
   expect(f.items('items')).toHaveLength(30_000);
@@ -142,6 +146,7 @@ test('a wrong URL or a newer cluster gets one line with the remedy and without t
   const cases = [
     [c.url, /newer parallel-crawl; upgrade/],
     [c.url.replace('hush', 'hushed'), /correct the user and password/],
+    [c.url.replace(/:hush.*@/, '@'), /password/],
     [`${c.url}x`, /create that database/],
     [c.url.replace(`:${c.server.port}/`, `:${await freePort()}/`), /ECONNREFUSED.*that the server runs/],
     [decodeURIComponent(c.url), /%2F/],

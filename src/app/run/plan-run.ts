@@ -116,7 +116,7 @@ export async function planRun(
   const url = options.cluster ?? request.defaultCluster;
   const cluster =
     url && jobs.length > 0
-      ? await (await import('./plan-cluster.js')).planCluster(workspace, request, options, url)
+      ? await (await import('./plan-cluster.js')).planCluster(workspace, request, options, url, jobs)
       : null;
   const { sizing, capacity, machine } = await sizeFor(jobs, settings, budget, cluster);
   const cloudflare = jobs.filter((job) => job.cloudflare).length;
@@ -143,6 +143,7 @@ export async function planRun(
       ...before.warnings,
       ...(options.due ? [] : pauses.warnings),
       ...(given.due ? scheduleWarnings(sources) : []),
+      ...(cluster?.warnings ?? []),
     ],
     report: {
       project,
