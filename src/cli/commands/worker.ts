@@ -6,9 +6,8 @@ import { CLUSTER_VARIABLE, parseClusterAddress, requireClusterUrl, type WorkerFa
 import { formatDuration, parseDuration } from '../../model/duration.js';
 import type { JobResult } from '../../model/jobs.js';
 import { UserError } from '../../model/user-error.js';
-import { counted } from '../../model/wording.js';
+import { causeOf, counted } from '../../model/wording.js';
 import { subcommand } from '../command-context.js';
-import { causeOf } from '../print/run-wording.js';
 import type { RunDisplay } from '../run-display.js';
 import { onStopSignals } from '../run-signals.js';
 import { keepHeapSmall } from '../small-heap.js';

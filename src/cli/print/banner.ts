@@ -4,8 +4,7 @@ import type { WorkerFacts } from '../../model/cluster.js';
 import { formatDuration } from '../../model/duration.js';
 import { withoutPasswords } from '../../model/printable.js';
 import { VERSION } from '../../model/version.js';
-import { counted, grouped, listed, localTime } from '../../model/wording.js';
-import { causeOf } from './run-wording.js';
+import { causeOf, counted, grouped, listed, localTime } from '../../model/wording.js';
 
 export function labelled(label: string, text: string): string {
   return `${`${label}:`.padEnd(10)}${text}`;

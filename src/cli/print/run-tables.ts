@@ -1,8 +1,7 @@
 import { formatDuration } from '../../model/duration.js';
 import type { JobView, RunView } from '../../model/run-views.js';
 import { runState } from '../../model/run-views.js';
-import { localTime, tallyWords } from '../../model/wording.js';
-import { causeOf } from './run-wording.js';
+import { causeOf, localTime, tallyWords } from '../../model/wording.js';
 import { table } from './table.js';
 
 export function statusText(run: RunView): string {

@@ -3,8 +3,6 @@ import { formatDuration } from '../../model/duration.js';
 import type { JobProgress, JobResult } from '../../model/jobs.js';
 import { causeOf, counted, grouped } from '../../model/wording.js';
 
-export { causeOf };
-
 function countsOf({ pages, items }: Pick<JobResult, 'pages' | 'items'>): string[] {
   return [...(items === null ? [] : [counted(items, 'item')]), ...(pages === null ? [] : [counted(pages, 'page')])];
 }

@@ -3,10 +3,9 @@ import { shellQuoted } from '../../fleet/command-template.js';
 import { formatDuration } from '../../model/duration.js';
 import { type JobResult, tallyOf } from '../../model/jobs.js';
 import type { RunReport } from '../../model/runs.js';
-import { counted, listed, tallyWords } from '../../model/wording.js';
+import { causeOf, counted, listed, tallyWords } from '../../model/wording.js';
 import { type Workspace, workspacePath } from '../../model/workspace.js';
 import { labelled } from './banner.js';
-import { causeOf } from './run-wording.js';
 
 const HEADINGS = { finished: 'Finished in', halted: 'Halted after', interrupted: 'Interrupted after' };
 const MOST_TRIAL_FILES = 20;
