@@ -56,12 +56,17 @@ test('built-in spiders, interrupted and resumed, run exactly what was left', asy
   const f = fleet(builtin({ a: a.url, b: b.url, c: c.url }));
   const run = f.run(['p', '-j1', '--json', '--grace', '2']);
   await b.reached();
+  const status = async () => reportOf(await crawlctl(f.home, ['status', '--json']));
+  await expect
+    .poll(async () => (await status()).live[0].jobs.find((job) => job.spider === 'b').memoryMb)
+    .toBeGreaterThan(10);
   run.kill('SIGTERM');
-  expect(reportOf(await run).jobs.map((job) => job.outcome)).toEqual(['ok', 'interrupted', 'not-started']);
+  const stopped = reportOf(await run).jobs;
+  expect(stopped.map((job) => job.outcome)).toEqual(['ok', 'interrupted', 'not-started']);
+  expect(stopped[1].peakMemoryMb).toBeGreaterThan(10);
   b.open();
   const { jobs } = await f.json(['p', '--resume']);
   expect(jobs).toMatchObject([{ outcome: 'skipped' }, { items: 3 }, { outcome: 'ok', items: 3, pages: 4 }]);
-  expect(jobs[2].peakMemoryMb).toBeGreaterThan(10);
   expect(a.paths()).toHaveLength(4);
   expect(b.paths().filter((path) => path === '/')).toHaveLength(1);
   for (const name of 'abc') expect(titles(f.items(name))).toEqual(itemPaths(3));
