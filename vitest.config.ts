@@ -1,8 +1,22 @@
 import { defineConfig } from 'vitest/config';
 
+/** These replace modules, the clock or the time zone, or share a helper's hooks, so each needs a process of its own. */
+const isolated = [
+  'test/app/held-crawls.test.ts',
+  'test/app/pages/url-storer.test.ts',
+  'test/app/run/filling.test.ts',
+  'test/crawl/extract/processors.test.ts',
+  'test/dashboard/{crawl,fleet}.test.ts',
+  'test/dataset/publish.test.ts',
+];
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'isolated', include: isolated } },
+      // Loading the source anew for every file would take a tenth of the suite's time.
+      { extends: true, test: { name: 'shared', include: ['test/**/*.test.ts'], exclude: isolated, isolate: false } },
+    ],
     // Tests start real processes, and mostly wait on them.
     maxWorkers: 3,
     testTimeout: 60_000,
