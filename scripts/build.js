@@ -73,6 +73,13 @@ async function bundleInChunks(name) {
   install(folder, [...outputFiles, ...declarations], metafile);
 }
 
+/**
+ * esbuild escapes strings but not regular expressions, and one wide character makes V8 hold the whole source at two
+ * bytes a character.
+ */
+const inAscii = (source) =>
+  source.replace(/[\u0080-\uffff]/g, (wide) => `\\u${wide.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
 /** One script and its code cache: see cached-main.cjs. */
 async function bundleWithCache(name) {
   const folder = resolve('dist', name);
@@ -83,7 +90,7 @@ async function bundleWithCache(name) {
     supported: { 'dynamic-import': false },
     define: { 'import.meta.dirname': '__dirname' },
   });
-  const [{ contents }] = outputFiles;
+  const contents = inAscii(outputFiles[0].text);
   // V8 tells sources apart by length alone, so the name must tie a cache to its bundle.
   const bundleName = `bundle-${createHash('sha256').update(contents).digest('hex').slice(0, 12)}.js`;
   const main = readFileSync('scripts/cached-main.cjs', 'utf8').replace('BUNDLE_NAME', bundleName);
