@@ -73,7 +73,7 @@ test('an incremental crawl follows its spider to another worker, and a shrunken 
 });
 
 test('status, speed and cancel reach a job on a worker, which no other workspace can start', async () => {
-  const [c, a] = [await cluster(), await gatedSite(12, 12)];
+  const [c, a] = [await cluster(), await gatedSite(12, 11)];
   const [f, rival] = [1, 2].map(() => fleet(definitions({ a }, { MAX_PAGES_PER_SECOND: 0.01 })));
   await c.worker('w');
   const run = f.run(['p', ...c.flags, '--json']);
@@ -89,6 +89,7 @@ test('status, speed and cancel reach a job on a worker, which no other workspace
   expect(verdicts(reportOf(await run))).toEqual({ a: 'cancelled' });
 
   // Its checkpoint came home, so this machine can finish it.
+  a.open();
   f.write(definitions({ a }));
   expect(verdicts(await f.json(['p', '--resume', '--no-cluster']))).toEqual({ a: 'ok' });
   expect(a.starts()).toBe(1);
