@@ -10,6 +10,9 @@ const isolated = [
   'test/dataset/publish.test.ts',
 ];
 
+// No test needs the machine's own authorities, and reading them would triple the start of every Node child.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export default defineConfig({
   test: {
     projects: [
@@ -17,7 +20,7 @@ export default defineConfig({
       // Loading the source anew for every file would take a tenth of the suite's time.
       { extends: true, test: { name: 'shared', include: ['test/**/*.test.ts'], exclude: isolated, isolate: false } },
     ],
-    // Tests start real processes, and mostly wait on them.
+    // Tests start real processes and wait on them, so three workers fill two cores.
     maxWorkers: 3,
     testTimeout: 60_000,
     hookTimeout: 60_000,
