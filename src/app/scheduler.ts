@@ -1,4 +1,5 @@
 import { nextDueAt } from '../fleet/policy/due.js';
+import { HOUR_MS } from '../model/units.js';
 import { errorMessage } from '../model/user-error.js';
 import type { Workspace } from '../model/workspace.js';
 import { jobsCutOffSince } from '../store/job-records.js';
@@ -15,7 +16,7 @@ const TICK_MS = 5000;
 const COST_FACTOR = 100;
 const LONGEST_TICK_MS = 60_000;
 /** What was cancelled, interrupted or halted is still due, but someone or some rule wanted it stopped. */
-const REST_AFTER_STOP_MS = 3_600_000;
+const REST_AFTER_STOP_MS = HOUR_MS;
 const REST_AFTER_CRASH_MS = 60_000;
 const REST_AFTER_FAILED_START_MS = 60_000;
 

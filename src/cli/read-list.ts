@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { explainStorageFault } from '../model/storage-fault.js';
+import { MB } from '../model/units.js';
 import { UserError } from '../model/user-error.js';
 import { decodeText } from '../spiders/decode-text.js';
 
@@ -16,7 +17,7 @@ export async function readList(file: string, largestMb: number, what: string): P
   try {
     for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
       size += chunk.length;
-      if (size > largestMb * 2 ** 20)
+      if (size > largestMb * MB)
         throw new UserError(`${label} is over ${largestMb} MB; is it really a list of ${what}?`);
       chunks.push(chunk);
     }

@@ -1,11 +1,13 @@
 // Files of JSON lines as other programs write them.
+
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
+import { MB } from '../model/units.js';
 import { UserError } from '../model/user-error.js';
 
-export const MAX_LINE_BYTES: number = 64 * 2 ** 20;
+export const MAX_LINE_BYTES: number = 64 * MB;
 const LINE_FEED = 0x0a;
 const CHUNK_CHARACTERS = 65_536;
 
@@ -37,7 +39,7 @@ async function* linesOf(file: string): AsyncGenerator<Buffer | null> {
 
 /** A string says what is wrong with the line. Null is a blank one. */
 function readLine(line: Buffer | null): ItemLine | string | null {
-  if (line === null) return `is over ${MAX_LINE_BYTES / 2 ** 20} MB long; write one item a line`;
+  if (line === null) return `is over ${MAX_LINE_BYTES / MB} MB long; write one item a line`;
   if (!isUtf8(line)) return 'is not UTF-8; write the items in that encoding';
   // A BOM and a carriage return both count as space.
   const text = line.toString().trim();

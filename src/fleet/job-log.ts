@@ -1,8 +1,10 @@
 // GNU parallel's job log: a header, then one tab-separated row for each job that ended by itself or by a limit.
+
 import { appendFileSync, closeSync, ftruncateSync, mkdirSync, openSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { JobResult } from '../model/jobs.js';
 import { explainStorageFault } from '../model/storage-fault.js';
+import { MB } from '../model/units.js';
 import { UserError } from '../model/user-error.js';
 import type { FleetJob } from './launcher.js';
 import { exitValueOf, signalNumberOf } from './policy/scoreboard.js';
@@ -14,7 +16,7 @@ const TIME = /^\d+(?:[.,]\d*)?(?:e[+-]?\d+)?$/i;
 const WHOLE = /^-?\d+$/;
 const MAX_TITLE_LINES = 20;
 const ENCODING_REMEDY = ' in UTF-8 with LF or CRLF line ends; save it that way, or name another file';
-const LARGEST_BYTES = 256 * 2 ** 20;
+const LARGEST_BYTES = 256 * MB;
 
 export interface JobLogRow {
   readonly seq: number;

@@ -1,8 +1,10 @@
+import { MB } from '../model/units.js';
+
 const NEWLINE = 0x0a;
 const LINE_END = Buffer.from('\n');
 
 /** A longer line is passed on in pieces, so that one endless line cannot fill our memory. */
-const LONGEST_LINE_BYTES = 2 ** 20;
+const LONGEST_LINE_BYTES = MB;
 
 /** Regroups a stream's chunks so that each ends with a line break. */
 export class LineSplitter {

@@ -1,9 +1,10 @@
 import { appendFileSync, closeSync, fstatSync, openSync, renameSync } from 'node:fs';
 import { explainStorageFault } from '../model/storage-fault.js';
+import { MB } from '../model/units.js';
 import { errorMessage } from '../model/user-error.js';
 
 /** Past this, a log becomes SPIDER.log.1 and starts again, so that one spider cannot fill the disk in a night. */
-const ROTATE_BYTES = 256 * 2 ** 20;
+const ROTATE_BYTES = 256 * MB;
 
 /** A spider's output, byte for byte. A log that cannot be written never costs the crawl. */
 export class SpiderLog {

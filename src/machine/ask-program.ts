@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import { MB } from '../model/units.js';
 
 export interface Question {
   readonly file: string;
@@ -19,7 +20,7 @@ export async function askProgram({ file, line, heapMb, answerMb, timeoutMs, sign
   signal?.throwIfAborted();
   const child = execa(process.execPath, [`--max-old-space-size=${heapMb}`, file], {
     stderr: 'ignore',
-    maxBuffer: answerMb * 2 ** 20,
+    maxBuffer: answerMb * MB,
     // Ctrl-C reaches it as the end of its input, which lets it close a browser.
     detached: true,
     reject: false,

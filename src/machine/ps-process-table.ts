@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { MB } from '../model/units.js';
 import { marksIn, type ProcessEntry, type ProcessTable } from './process-table.js';
 
 const COLUMNS = 'pid=,ppid=,pgid=,rss=,state=,lstart=,command=';
@@ -29,7 +30,7 @@ function list(selection: string[]): ProcessEntry[] {
     encoding: 'utf8',
     // Births are compared as text between processes, so they must not follow the locale or the time zone.
     env: { LC_ALL: 'C', TZ: 'UTC' },
-    maxBuffer: 256 * 2 ** 20,
+    maxBuffer: 256 * MB,
     stdio: ['ignore', 'pipe', 'ignore'],
   });
   return text.split('\n').flatMap((line) => {

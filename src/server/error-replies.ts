@@ -3,6 +3,7 @@ import { NoCrawlError } from '../app/inspect/crawled-spiders.js';
 import { ProbesBusyError } from '../app/inspect/probe.js';
 import { printable, withoutPasswords } from '../model/printable.js';
 import { explainStorageFault } from '../model/storage-fault.js';
+import { MB } from '../model/units.js';
 import { errorCode, errorMessage, NotFoundError, UserError } from '../model/user-error.js';
 import { HttpError } from './http-error.js';
 import { MAX_BODY_BYTES } from './limits.js';
@@ -21,7 +22,7 @@ function httpErrorOf(thrown: unknown): HttpError | null {
   }
   const { statusCode = 500 } = (error ?? {}) as FastifyError;
   if (statusCode === 413) {
-    return new HttpError('too_large', `the body is over ${MAX_BODY_BYTES / 2 ** 20} MB; send it in parts`);
+    return new HttpError('too_large', `the body is over ${MAX_BODY_BYTES / MB} MB; send it in parts`);
   }
   if (statusCode === 415)
     return new HttpError('unsupported_media_type', 'send JSON, as Content-Type: application/json');

@@ -4,6 +4,7 @@ import { projectOverviews } from '../app/overview/fleet-overview.js';
 import type { FleetSpider, ProjectOverview } from '../model/fleet-views.js';
 import { SPIDER_STATES } from '../model/fleet-views.js';
 import type { RunView, WorkspaceStatus } from '../model/run-views.js';
+import { MB } from '../model/units.js';
 import type { WorkspaceViews } from './workspace-views.js';
 
 type Sample = readonly [labels: Record<string, string>, value: number | null | undefined];
@@ -47,7 +48,7 @@ async function workspaceMetrics(views: WorkspaceViews): Promise<string> {
     SPIDER_STATES.map((state): Sample => [{ project, state }, counts[state]]),
   );
   const memory = live.flatMap(({ project, jobs }) =>
-    jobs.map((job): Sample => [{ project }, (job.memoryMb ?? 0) * 2 ** 20]),
+    jobs.map((job): Sample => [{ project }, (job.memoryMb ?? 0) * MB]),
   );
   gauge('spiders', 'Spiders by state', byState);
   gauge('jobs_memory_bytes', 'Memory of the running jobs', memory);

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Cron, CronOptions } from 'croner';
+import { HOUR_MS } from '../model/units.js';
 
 export interface CronSchedule {
   readonly cron: string;
@@ -9,7 +10,7 @@ export interface CronSchedule {
 /** A server lives for months, so the memory of slots starts again when it holds this many. */
 const MOST_REMEMBERED = 20_000;
 /** No clock change repeats or skips more than this. */
-const CLOCK_CHANGE_MS = 3 * 3_600_000;
+const CLOCK_CHANGE_MS = 3 * HOUR_MS;
 
 /** For each schedule and each slot that was found: the earliest time known to have no other slot before that one. */
 const spansBySchedule = new Map<string, Map<number, number>>();

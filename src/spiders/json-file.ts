@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 // The package's main entry is UMD, which cannot be bundled.
 import { printParseErrorCode, visit } from 'jsonc-parser/lib/esm/main.js';
 import { explainStorageFault } from '../model/storage-fault.js';
+import { MB } from '../model/units.js';
 import { UserError } from '../model/user-error.js';
 import { decodeText } from './decode-text.js';
 import { MAX_DEFINITION_MB, MAX_NESTING, TOO_DEEP } from './json-limits.js';
@@ -36,7 +37,7 @@ function remedyFor(fault: string, token: string): string {
 export function readJsonText(path: string, label: string, maxMb: number = MAX_DEFINITION_MB): string {
   const tooLarge = `${label}: larger than the limit of ${maxMb} MB; split it up`;
   try {
-    if (statSync(path).size > maxMb * 2 ** 20) throw new UserError(tooLarge);
+    if (statSync(path).size > maxMb * MB) throw new UserError(tooLarge);
     return decodeText(readFileSync(path), label);
   } catch (error) {
     throw explainStorageFault(error, label);

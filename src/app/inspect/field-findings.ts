@@ -1,8 +1,7 @@
 // Which counts are worth a person's attention.
 import type { FieldFinding, FieldProfile } from '../../model/item-analysis.js';
 import { grouped, percent } from '../../model/wording.js';
-import type { FieldTally, ItemProfile } from './item-profile.js';
-import { emptyField } from './item-profile.js';
+import { emptyField, type FieldTally, type ItemProfile } from './item-profile.js';
 
 const LEAST_FALL = 0.1;
 /** A trial is a small sample, so a fall must also be this many standard errors. */

@@ -8,6 +8,7 @@ import { MachineGauge } from '../../machine/machine-gauge.js';
 import { runShortCommand } from '../../machine/short-command.js';
 import { faultOfSpider, type SpiderSummary } from '../../model/project.js';
 import { explainStorageFault } from '../../model/storage-fault.js';
+import { MB } from '../../model/units.js';
 import { errorMessage } from '../../model/user-error.js';
 import { counted, grouped, listed } from '../../model/wording.js';
 import { databaseFile, type Workspace } from '../../model/workspace.js';
@@ -95,7 +96,7 @@ function checkFolder(folder: string): Result {
   while (!existsSync(existing)) existing = dirname(existing);
   accessSync(`${existing}/`, constants.W_OK);
   const { bavail, bsize } = statfsSync(existing);
-  const freeMb = Math.floor((bavail * bsize) / 2 ** 20);
+  const freeMb = Math.floor((bavail * bsize) / MB);
   const detail = `${folder}, ${grouped(freeMb)} MB free`;
   if (freeMb >= LOW_DISK_MB) return ok(detail);
   return (freeMb < FULL_DISK_MB ? problem : warning)(`${detail}; free some space, for example with crawlctl prune`);
@@ -129,7 +130,10 @@ function spidersByProgram(spiders: readonly SpiderSummary[]): Map<string, string
   const programs = new Map<string, string[]>();
   for (const { name, command } of spiders) {
     const program = /^\s*([\w./][\w./+-]*)(?:\s|$)/.exec(command ?? '')?.[1];
-    if (program && !programs.get(program)?.push(name)) programs.set(program, [name]);
+    if (!program) continue;
+    const names = programs.get(program) ?? [];
+    names.push(name);
+    programs.set(program, names);
   }
   return programs;
 }

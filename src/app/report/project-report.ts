@@ -13,10 +13,10 @@ export function projectReport(
   spiders: readonly SpiderSummary[],
   expectedWithinMs: number = DEFAULT_EXPECTED_WITHIN_MS,
 ): ProjectReport {
-  const excused = { underWay: spidersUnderWay(store, project), paused: pausedSpiders(store, project) };
   return classifySpiders(project, spiders, standingsIn(store, project), {
     now: Date.now(),
     expectedWithinMs,
-    ...excused,
+    underWay: spidersUnderWay(store, project),
+    paused: pausedSpiders(store, project),
   });
 }

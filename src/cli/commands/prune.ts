@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { recordDeadRuns } from '../../app/dead-runs.js';
 import { projectsToShow } from '../../app/definitions/known-projects.js';
 import { parseRetention, prune, retentionFromEnvironment } from '../../app/prune.js';
+import { MB } from '../../model/units.js';
 import { counted } from '../../model/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 
@@ -35,7 +36,7 @@ export function register(program: Command): void {
         const pages = (await import('../../app/pages/prune-pages.js')).prunePages(workspace, { project, dryRun });
         const verb = dryRun ? 'Would remove' : 'Removed';
         print({ dryRun, ...pruned, pages }, () => [
-          `${verb} the logs of ${counted(pruned.logFolders, 'run')} (${Math.ceil(pruned.logBytes / 2 ** 20)} MB) and the record of ${counted(pruned.runs, 'run')}.`,
+          `${verb} the logs of ${counted(pruned.logFolders, 'run')} (${Math.ceil(pruned.logBytes / MB)} MB) and the record of ${counted(pruned.runs, 'run')}.`,
           ...(pages > 0 ? [`${verb} ${counted(pages, 'stored page')} whose retention has run out.`] : []),
         ]);
       }),

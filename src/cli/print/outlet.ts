@@ -1,6 +1,7 @@
 import type { Writable } from 'node:stream';
+import { MB } from '../../model/units.js';
 
-const HIGH_WATER_BYTES = 2 ** 20;
+const HIGH_WATER_BYTES = MB;
 /** How long a reader that takes nothing may hold the spiders up. */
 const PATIENCE_MS = 5000;
 

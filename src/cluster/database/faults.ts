@@ -3,8 +3,6 @@ import pg from 'pg';
 import { type Remedies, wordPostgresFault } from '../../model/postgres-fault.js';
 import { UserError } from '../../model/user-error.js';
 
-export { postgresCause as causeOf } from '../../model/postgres-fault.js';
-
 /** SQLSTATE classes: lost connection, read-only standby, rolled back, out of resources, shutting down. */
 const PASSING_STATES = /^(08|25006|40|53|57)/;
 

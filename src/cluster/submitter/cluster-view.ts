@@ -1,6 +1,6 @@
 import { Wakeup } from '../../fleet/wakeup.js';
+import { postgresCause } from '../../model/postgres-fault.js';
 import type { ClusterDatabase } from '../database/cluster-database.js';
-import { causeOf } from '../database/faults.js';
 import { liveWorkers } from '../database/roster.js';
 import type { Heartbeat, News } from '../messages.js';
 import type { Patience } from './patience.js';
@@ -39,7 +39,7 @@ export class ClusterView {
 
   async keepLooking(): Promise<void> {
     while (this.#isOpen) {
-      const fault = await this.look().then(() => null, causeOf);
+      const fault = await this.look().then(() => null, postgresCause);
       if (!this.#isOpen) return;
       const now = performance.now();
       if (fault === null) this.#patience.saw(this.workers, now);

@@ -1,15 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { OutputStream } from '../../fleet/launcher.js';
 import { Wakeup } from '../../fleet/wakeup.js';
+import { MB } from '../../model/units.js';
 import { addOutput, type OutputPiece, unreadBytes } from '../database/output-pieces.js';
 import type { Route } from '../database/parcels.js';
 
 const BATCH_MS = 200;
 const PIECE_BYTES = 64 * 1024;
 /** Past this in memory, the child waits. */
-const MOST_PENDING_BYTES = 2 ** 20;
+const MOST_PENDING_BYTES = MB;
 /** Past this in the database, the child waits for a slow submitter, but not for a dead one. */
-const MOST_UNREAD_BYTES = 64 * 2 ** 20;
+const MOST_UNREAD_BYTES = 64 * MB;
 const READER_PATIENCE_MS = 30_000;
 const GAP_NOTE = Buffer.from('[some output is left out here: no run was reading it]\n');
 

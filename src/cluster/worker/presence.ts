@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { Wakeup } from '../../fleet/wakeup.js';
+import { postgresCause } from '../../model/postgres-fault.js';
+import { HOUR_MS } from '../../model/units.js';
 import { VERSION } from '../../model/version.js';
 import type { ClusterDatabase } from '../database/cluster-database.js';
 import { discardJob } from '../database/discard-job.js';
-import { causeOf } from '../database/faults.js';
 import { type JobQueues, KEEP_SECONDS } from '../database/job-queues.js';
 import { controlsOf, forgottenMailboxes } from '../database/mailboxes.js';
 import { beat, clockLeadMs, leaveRoster } from '../database/roster.js';
@@ -11,7 +12,7 @@ import type { Control, Heartbeat } from '../messages.js';
 import { JOB_KINDS, type LockTiming, queueNameOf } from '../policy.js';
 
 const BEAT_MS = 1000;
-const HOUSEKEEPING_MS = 3_600_000;
+const HOUSEKEEPING_MS = HOUR_MS;
 
 export interface PresenceListener {
   heartbeat(): Heartbeat;
@@ -66,7 +67,7 @@ export class Presence {
     for (;;) {
       await this.#wakeup.waitAtMost(Math.min(BEAT_MS, this.#timing.renewEveryMs));
       if (!this.#isPresent) return;
-      const fault = await this.#attend().then(() => null, causeOf);
+      const fault = await this.#attend().then(() => null, postgresCause);
       if (fault !== null) this.#stallCheckAt = performance.now() + this.#timing.amnestyMs;
       if (fault !== null && !this.#isCutOff) this.#listener.say(`Waiting for ${this.#database.label}: ${fault}.`);
       if (fault === null && this.#isCutOff) this.#listener.say('The cluster is back.');

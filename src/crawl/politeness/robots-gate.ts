@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Definition } from '../../model/definition.js';
+import { DAY_MS } from '../../model/units.js';
 import { describeStatus } from '../describe-status.js';
 import type { Fetcher, FetchFailure, FetchResponse } from '../fetch/fetcher.js';
 import { robotsTokenOf } from '../fetch/user-agent.js';
@@ -12,7 +13,7 @@ import type { Scheduler } from './scheduler.js';
 // The figures of RFC 9309.
 const MAX_BYTES = 512 * 1024;
 const MAX_REDIRECTS = 5;
-const RULES_LIFE_MS = 86_400_000;
+const RULES_LIFE_MS = DAY_MS;
 
 const OUTAGE_LIFE_MS = 60_000;
 const REMEMBERED_ORIGINS = 500;

@@ -1,5 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
+import { MB } from '../../model/units.js';
 import { errorMessage } from '../../model/user-error.js';
 import { webUrl } from '../../model/web-url.js';
 import type { Link, PageReader } from '../extract/page-reader.js';
@@ -49,7 +50,7 @@ async function* entriesOf(body: Buffer): AsyncGenerator<SitemapEntry[]> {
   let bytes = 0;
   for await (const chunk of chunksOf(body)) {
     bytes += chunk.length;
-    if (bytes > MAX_SITEMAP_BYTES) throw new Error(`the sitemap is over ${MAX_SITEMAP_BYTES / 2 ** 20} MB`);
+    if (bytes > MAX_SITEMAP_BYTES) throw new Error(`the sitemap is over ${MAX_SITEMAP_BYTES / MB} MB`);
     const text = decoder.decode(chunk, { stream: true });
     const first = text.trimStart()[0];
     if (first) parser ??= (first === '<' ? xmlEntries : textEntries)((entry) => entries.push(entry));

@@ -1,7 +1,7 @@
-import { DAY_MS } from '../../model/units.js';
+import { DAY_MS, MB } from '../../model/units.js';
 
 /** Uncompressed. The protocol allows 50 MB, and some sites go a little over. */
-export const MAX_SITEMAP_BYTES: number = 64 * 2 ** 20;
+export const MAX_SITEMAP_BYTES: number = 64 * MB;
 
 const DAYS_IN: Record<string, number> = { y: 365, m: 30, d: 1 };
 

@@ -4,6 +4,7 @@ import { searchPages } from '../../app/pages/search-pages.js';
 import { UrlStorer } from '../../app/pages/url-storer.js';
 import { newestPages, pageStats } from '../../app/pages/view-pages.js';
 import type { PageHead, PageStats } from '../../model/page-views.js';
+import { MB } from '../../model/units.js';
 import { censoredPages } from '../secret-censor.js';
 import type { ServerContext } from '../server-context.js';
 import { SCHEMAS } from './schemas.js';
@@ -33,7 +34,7 @@ function statsOf({ listed, fromSpiders, gone, bytes, policies, topTags, recentAc
     spider_pages: fromSpiders,
     gone_pages: gone,
     database_size_bytes: bytes,
-    database_size_mb: Number((bytes / 2 ** 20).toFixed(2)),
+    database_size_mb: Number((bytes / MB).toFixed(2)),
     retention_breakdown: Object.fromEntries(policies.map(({ policy, pages }) => [policy, pages])),
     recent_activity: recentActivity.map(({ date, pages }) => ({ date, count: pages })),
     top_tags: topTags.map(({ tag, pages }) => ({ tag, count: pages })),

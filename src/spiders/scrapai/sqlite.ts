@@ -15,6 +15,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { explainStorageFault } from '../../model/storage-fault.js';
+import { MB } from '../../model/units.js';
 import { errorCode, UserError } from '../../model/user-error.js';
 import type { Row, Snapshot } from './source.js';
 
@@ -22,7 +23,7 @@ type Reader<Result> = (snapshot: Snapshot) => Promise<Result>;
 
 const LOCK_WAIT_MS = 3000;
 /** ScrapAI keeps its items in the same file, which can be too large to copy at every run. */
-const MAX_ROUTINE_COPY_BYTES = 64 * 2 ** 20;
+const MAX_ROUTINE_COPY_BYTES = 64 * MB;
 const MAGIC = 'SQLite format 3\0';
 const JOURNAL_MODE_OFFSET = 18;
 const WAL_MODE = 2;
