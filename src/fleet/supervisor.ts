@@ -26,6 +26,8 @@ const MEASURE_MS = 250;
 const RAMP_MEASURE_MS = 100;
 const HEARTBEAT_MS = 1000;
 const SURVIVOR_RECHECK_MS = 100;
+/** After starting jobs for this long, the loop lets signals, timers and children's output have their turn. */
+const LONGEST_PASS_MS = 50;
 const SKIP_DETAILS = { 'already-running': 'another run is running it', 'already-done': 'another run has finished it' };
 
 /** Runs a fleet to its end: starts what may start, watches what runs, and settles what ends. */
@@ -133,7 +135,13 @@ export class Supervisor {
   }
 
   #startJobs(): void {
-    for (let now = performance.now(); now >= this.#nextStartAt; now = performance.now()) {
+    // One moment for the whole pass, so that a job which is put off is not ready again within it.
+    const now = performance.now();
+    while (now >= this.#nextStartAt) {
+      if (performance.now() - now > LONGEST_PASS_MS) {
+        this.#wakeup.wake();
+        return;
+      }
       const fits = this.#world.launcher.openings?.();
       if (fits === null) return;
       const job = this.#queue.next(

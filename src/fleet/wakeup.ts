@@ -1,4 +1,6 @@
-/** A sleep that can be cut short. A wake that comes while no one sleeps ends the next sleep at once. */
+import { setImmediate } from 'node:timers/promises';
+
+/** A sleep that can be cut short. After an early wake, the next sleep lasts one turn of the event loop. */
 export class Wakeup {
   #pending = false;
   #end: (() => void) | null = null;
@@ -9,7 +11,8 @@ export class Wakeup {
   }
 
   async waitAtMost(ms: number): Promise<void> {
-    if (!this.#pending) {
+    if (this.#pending) await setImmediate();
+    else {
       await new Promise<void>((resolve) => {
         const timer = setTimeout(resolve, Math.max(1, Math.ceil(ms)));
         this.#end = (): void => {

@@ -3,7 +3,14 @@ import type { Store } from './store.js';
 import type { ClaimRow } from './tables.js';
 
 const selectOthers = reusableQuery((query, { supervisor }: Pick<ClaimRow, 'supervisor'>) =>
-  query.selectFrom('claims').selectAll().where('supervisor', '!=', supervisor),
+  query
+    .selectFrom('claims')
+    .select(({ fn }) => ['supervisor', fn.sum<number>('holdsSlot').as('slots')])
+    .where('supervisor', '!=', supervisor)
+    .groupBy('supervisor'),
+);
+const selectClaim = reusableQuery((query, { project, spider }: Pick<ClaimRow, 'project' | 'spider'>) =>
+  query.selectFrom('claims').selectAll().where('project', '=', project).where('spider', '=', spider),
 );
 const replaceClaim = reusableQuery((query, claim: ClaimRow) => query.replaceInto('claims').values(claim));
 const deleteClaim = reusableQuery(
@@ -15,15 +22,13 @@ const deleteClaim = reusableQuery(
       .where('supervisor', '=', supervisor),
 );
 
-/** There are only ever as many as there are running jobs and waiting retries. */
-export function claimsOfOthers(store: Store, supervisor: string): ClaimRow[] {
+/** Each other supervisor that has claims, with the number of its jobs that run on this machine. */
+export function slotsOfOthers(store: Store, supervisor: string): { supervisor: string; slots: number }[] {
   return store.all(selectOthers(store, { supervisor }));
 }
 
 export function claimOn(store: Store, project: string, spider: string): ClaimRow | undefined {
-  return store.get(
-    store.query.selectFrom('claims').selectAll().where('project', '=', project).where('spider', '=', spider),
-  );
+  return store.get(selectClaim(store, { project, spider }));
 }
 
 export function putClaim(store: Store, claim: ClaimRow): void {

@@ -5,7 +5,7 @@ import type { JobResult } from '../../model/jobs.js';
 import type { Steering } from '../../model/runs.js';
 import { isJudged } from '../../model/standing.js';
 import { runtimeDir, spiderLogFile, type Workspace, workspacePath } from '../../model/workspace.js';
-import { claimsOfOthers, putClaim, releaseAllClaims, releaseClaim } from '../../store/claim-records.js';
+import { claimOn, putClaim, releaseAllClaims, releaseClaim, slotsOfOthers } from '../../store/claim-records.js';
 import { addAttempt, columnsOf, markHeldJobs, UNJUDGED, updateJob } from '../../store/job-records.js';
 import { closeRun, type RunClosure, updateRun } from '../../store/run-records.js';
 import { advanceStanding, standingOf } from '../../store/standing-records.js';
@@ -52,12 +52,12 @@ export class RunLedger implements Ledger {
     const { id, project, supervisor, trial } = this.#run.row;
     const { spider } = job;
     const claim = this.#backlog.attempt((): Claim => {
-      const others = claimsOfOthers(store, supervisor);
+      const holder = claimOn(store, project, spider)?.supervisor ?? supervisor;
+      if (holder !== supervisor) return this.#recovery.isAlive(holder) ? 'already-running' : 'later';
+      const others = slotsOfOthers(store, supervisor);
       for (const other of others) this.#recovery.checkNowAndThen(other.supervisor);
-      const holder = others.find((other) => other.project === project && other.spider === spider);
-      if (holder) return this.#recovery.isAlive(holder.supervisor) ? 'already-running' : 'later';
       if (!trial && (standingOf(store, project, spider)?.[this.#doneBy] ?? 0) > this.#doneSince) return 'already-done';
-      if (!admits(others.filter((other) => other.holdsSlot).length)) return 'not-admitted';
+      if (!admits(others.reduce((sum, other) => sum + other.slots, 0))) return 'not-admitted';
 
       putClaim(store, { project, spider, run: id, supervisor, holdsSlot: this.#runsHere ? 1 : 0 });
       const log = workspacePath(this.#workspace, spiderLogFile(this.#run.logDir, spider));

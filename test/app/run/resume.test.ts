@@ -128,3 +128,16 @@ test('the command in the summary resumes the run', async () => {
   const again = await f.run(/Retry: +parallel-crawl (.*)/.exec(stdout)[1].split(' '));
   expect([again.exitCode, f.started().sort()]).toEqual([0, ['b', 'bad', 'bad']]);
 });
+
+test('a killed run resumes, however many of its jobs were waiting for a retry', async () => {
+  const f = fleet();
+  const names = Array.from({ length: 600 }, (_, index) => `bad${index}`);
+  const args = ['p', ...names, '--exec', './job', '-j2', '--halt', 'never', '--yes'];
+  const killed = f.run([...args, '--retries', '2', '--retry-delay', '10m']);
+  await expect.poll(() => f.started().length).toBe(600);
+  killed.kill('SIGKILL');
+  await killed;
+  f.write({ mended: '' });
+  const report = await f.json([...args, '--resume']);
+  expect(report.jobs.filter(({ outcome }) => outcome === 'ok')).toHaveLength(600);
+});
