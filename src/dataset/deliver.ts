@@ -2,10 +2,11 @@ import { join } from 'node:path';
 import type { CrawlChanges, CrawlCounts } from '../model/crawl-counts.js';
 import type { SafetyChecks } from '../model/definition.js';
 import type { Hold } from '../model/held-crawl.js';
+import { UserError } from '../model/user-error.js';
 import { causeOfFailures, causeOfLoss, changesIn } from './changes.js';
-import { publishedItemCounts } from './crawls.js';
+import { latestCrawl, publishedItemCounts } from './crawls.js';
 import { carryItems, hasPages, heldCrawlIn } from './held.js';
-import { type Dataset, openDataset } from './open-dataset.js';
+import { type Dataset, datasetFile, openDataset } from './open-dataset.js';
 import { draftFile, publish, setAside } from './publish.js';
 import { BASELINE_CRAWLS, baselineOf, breachesOf } from './safety-checks.js';
 import { writeItems } from './write-items.js';
@@ -39,6 +40,7 @@ export async function deliverCrawl(folder: string, finished: FinishedCrawl): Pro
   const { crawl, incremental } = finished;
   const dataset = openDataset(folder);
   try {
+    refuseLostCrawl(dataset, folder, crawl);
     const hold = holdFor(dataset, finished);
     const draft = finished.draft ?? draftFile(folder);
     const carried = await completeDraft(dataset, folder, finished, draft);
@@ -52,6 +54,11 @@ export async function deliverCrawl(folder: string, finished: FinishedCrawl): Pro
   } finally {
     dataset.close();
   }
+}
+
+function refuseLostCrawl(dataset: Dataset, folder: string, crawl: number): void {
+  if (latestCrawl(dataset)?.id === crawl) return;
+  throw new UserError(`${datasetFile(folder)} was deleted during the crawl, so nothing was published; run it again`);
 }
 
 function holdFor(dataset: Dataset, { crawl, counts, checks, incremental }: FinishedCrawl): Hold | null {
@@ -78,7 +85,11 @@ async function completeDraft(
   if (finished.draft === undefined) {
     const byPage = source !== null && hasPages(dataset, source.id);
     const carried = byPage ? carryItems(dataset, source.id, finished.crawl) : 0;
-    writeItems(dataset, finished.crawl, draft);
+    const lines = writeItems(dataset, finished.crawl, draft);
+    if (lines < finished.counts.items + carried) {
+      const figures = `${lines} of the ${finished.counts.items + carried} items that were counted`;
+      throw new UserError(`${datasetFile(folder)} has only ${figures}, so nothing was published; run it with --fresh`);
+    }
     if (byPage) return carried;
   }
   return source ? (await import('./item-lines.js')).appendMissingItems(join(folder, source.output), draft) : 0;
