@@ -3,11 +3,11 @@ import { defineConfig } from 'vitest/config';
 /** These replace modules, the clock or the time zone, or share a helper's hooks, so each needs a process of its own. */
 const isolated = [
   'test/app/held-crawls.test.ts',
-  'test/app/pages/url-storer.test.ts',
+  'test/app/batches/url-storer.test.ts',
   'test/app/run/filling.test.ts',
-  'test/crawl/extract/processors.test.ts',
+  'test/extract/processors.test.ts',
   'test/dashboard/{crawl,fleet}.test.ts',
-  'test/dataset/publish.test.ts',
+  'test/publish/publish.test.ts',
 ];
 
 // No test needs the machine's own authorities, and reading them would triple the start of every Node child.

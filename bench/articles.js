@@ -15,7 +15,7 @@ async function loadReader() {
   const folder = mkdtempSync(join(tmpdir(), 'articles-'));
   const outfile = join(folder, 'reader.cjs');
   try {
-    const entryPoints = [join(import.meta.dirname, '../src/crawl/extract/create-page-reader.ts')];
+    const entryPoints = [join(import.meta.dirname, '../src/extract/create-page-reader.ts')];
     await build({ entryPoints, outfile, bundle: true, platform: 'node', logLevel: 'error' });
     const { default: bundle } = await import(pathToFileURL(outfile));
     return await bundle.createPageReader({ name: 'articles' });

@@ -14,8 +14,8 @@ const programs = {
   crawlctl: { main: 'src/cli/crawlctl.ts', warmUp: ['report'] },
   library: { main: 'src/library/main.ts', types: 'src/library/public-types.ts' },
   'library-supervisor': { main: 'src/library/supervisor-main.ts', warmUp: [] },
-  reaper: { main: 'src/app/reaper-main.ts' },
-  viewer: { main: 'src/app/viewer-main.ts' },
+  reaper: { main: 'src/app/run/execute/reaper-main.ts' },
+  viewer: { main: 'src/app/inspect/viewer-main.ts' },
   probe: { main: 'src/crawl/probe/main.ts' },
   crawler: { main: 'src/crawl/main.ts' },
 };

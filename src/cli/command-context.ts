@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { openWorkspace } from '../app/open-workspace.js';
+import { openWorkspace } from '../app/workspace/open-workspace.js';
 import type { Workspace } from '../model/workspace.js';
 import { openStore, openStoreIfPresent } from '../store/open-store.js';
 import type { Store } from '../store/store.js';

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { parseCrawlChoice } from '../model/crawl-choice.js';
+import { parseCrawlChoice } from '../app/inspect/crawl-choice.js';
 
 /** `--crawl`, which every command that looks into a crawl takes. */
 export function crawlOption(byDefault = 'latest'): Option {

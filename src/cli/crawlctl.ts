@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { errorCode } from '../model/user-error.js';
+import { errorCode } from '../errors/user-error.js';
 import { register as accept } from './commands/accept.js';
 import { register as add } from './commands/add.js';
 import { register as analyze } from './commands/analyze.js';

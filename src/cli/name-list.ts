@@ -1,4 +1,4 @@
-import { UserError } from '../model/user-error.js';
+import { UserError } from '../errors/user-error.js';
 import { type Heading, readColumn, SHEET_FILE } from '../spiders/site-list/read-column.js';
 import type { Row } from '../spiders/site-list/read-rows.js';
 import { labelOf, readList } from './read-list.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Pace } from '../app/pages/list-job.js';
+import type { Pace } from '../app/batches/list-job.js';
 import { parseCount } from '../fleet/policy/run-settings.js';
-import { parseDuration } from '../model/duration.js';
+import { parseDuration } from '../text/duration.js';
 import { optional } from './option-values.js';
 
 export interface PaceFlags {

@@ -1,9 +1,9 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { Command } from 'commander';
-import { openWorkspace } from '../app/open-workspace.js';
-import { isScrapaiCheckout } from '../app/run/spider-source.js';
-import { storeForRun } from '../app/run/store-for-run.js';
+import { isScrapaiCheckout } from '../app/run/plan/spider-source.js';
+import { storeForRun } from '../app/run/plan/store-for-run.js';
+import { openWorkspace } from '../app/workspace/open-workspace.js';
 import { CLUSTER_VARIABLE, requireClusterUrl } from '../model/cluster.js';
 import { addRunFlags, interpretFlags, type RunFlags } from './run-flags.js';
 import { runFleet } from './run-fleet.js';

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
-import { explainStorageFault } from '../model/storage-fault.js';
+import { explainStorageFault } from '../errors/storage-fault.js';
+import { UserError } from '../errors/user-error.js';
 import { MB } from '../model/units.js';
-import { UserError } from '../model/user-error.js';
 import { decodeText } from '../spiders/decode-text.js';
 
 /** How messages name a list. */

@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { parseApiRoute, parseLanguages, parsePolicy, parseTags } from '../app/pages/page-options.js';
-import { type BatchRequest, batchNameFor, invalidLine, type ListFacts, planBatch } from '../app/pages/plan-batch.js';
-import { withStagedLists } from '../app/pages/staged-lists.js';
+import { parseApiRoute, parseLanguages, parsePolicy, parseTags } from '../app/batches/page-options.js';
+import { type BatchRequest, batchNameFor, invalidLine, type ListFacts, planBatch } from '../app/batches/plan-batch.js';
+import { withStagedLists } from '../app/batches/staged-lists.js';
 import { listChunks } from '../dataset/pages/list-file.js';
-import { withoutPasswords } from '../model/printable.js';
-import { UserError } from '../model/user-error.js';
-import { counted, grouped, listed } from '../model/wording.js';
+import { UserError } from '../errors/user-error.js';
+import { withoutPasswords } from '../text/printable.js';
+import { counted, grouped, listed } from '../text/wording.js';
 import type { CommandContext } from './command-context.js';
 import { optional } from './option-values.js';
 import { type PaceFlags, paceOf } from './page-flags.js';

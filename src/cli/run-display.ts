@@ -1,4 +1,4 @@
-import type { RunListener } from '../app/run/start-run.js';
+import type { RunListener } from '../app/run/execute/start-run.js';
 import type { FleetEvent, FleetProgress } from '../fleet/fleet-events.js';
 import type { LineSink } from '../fleet/job-output.js';
 import type { FleetJob, OutputStream } from '../fleet/launcher.js';

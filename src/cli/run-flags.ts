@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import type { RunRequest } from '../app/run/run-request.js';
+import type { RunRequest } from '../app/run/plan/run-request.js';
+import { UserError } from '../errors/user-error.js';
 import { flagOf, parseCount, parseSettings } from '../fleet/policy/run-settings.js';
 import { CLUSTER_VARIABLE, parseClusterAddress } from '../model/cluster.js';
-import { parseDuration } from '../model/duration.js';
 import type { RunOptions } from '../model/runs.js';
-import { UserError } from '../model/user-error.js';
+import { parseDuration } from '../text/duration.js';
 import type { RunManner } from './run-fleet.js';
 
 export interface RunFlags extends Omit<RunOptions, 'cluster'>, RunManner {

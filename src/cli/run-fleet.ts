@@ -1,12 +1,12 @@
-import { FAILED_EARLIER } from '../app/run/already-done.js';
-import { closeEmptyResume } from '../app/run/open-run.js';
-import { planRun, type RunPlan } from '../app/run/plan-run.js';
-import type { RunRequest } from '../app/run/run-request.js';
-import { startRun } from '../app/run/start-run.js';
+import { startRun } from '../app/run/execute/start-run.js';
+import { FAILED_EARLIER } from '../app/run/plan/already-done.js';
+import { planRun, type RunPlan } from '../app/run/plan/plan-run.js';
+import type { RunRequest } from '../app/run/plan/run-request.js';
+import { closeEmptyResume } from '../app/run/record/open-run.js';
 import type { RunReport } from '../model/runs.js';
-import { counted } from '../model/wording.js';
 import type { Workspace } from '../model/workspace.js';
 import type { Store } from '../store/store.js';
+import { counted } from '../text/wording.js';
 import { mayContinue } from './may-continue.js';
 import { bannerLines, dryRunLines } from './print/banner.js';
 import { summaryLines } from './print/summary.js';

@@ -1,5 +1,5 @@
-import { type ListWork, SILENT_LISTENER, startLists } from '../app/pages/start-lists.js';
-import type { RunListener } from '../app/run/start-run.js';
+import { type ListWork, SILENT_LISTENER, startLists } from '../app/batches/start-lists.js';
+import type { RunListener } from '../app/run/execute/start-run.js';
 import type { CommandContext } from './command-context.js';
 import { canDrawBars } from './print/bar.js';
 import { CLEAR_LINE, showListBar } from './print/list-bar.js';

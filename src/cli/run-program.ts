@@ -1,8 +1,8 @@
 import { type Command, CommanderError } from 'commander';
-import { printable, withoutPasswords } from '../model/printable.js';
-import { explainStorageFault } from '../model/storage-fault.js';
-import { errorMessage, UserError } from '../model/user-error.js';
+import { explainStorageFault } from '../errors/storage-fault.js';
+import { errorMessage, UserError } from '../errors/user-error.js';
 import { VERSION } from '../model/version.js';
+import { printable, withoutPasswords } from '../text/printable.js';
 
 /** GNU parallel's status for a run that could not start. */
 export const USAGE_STATUS = 255;

@@ -1,6 +1,6 @@
 import { closeSync } from 'node:fs';
 import { isatty } from 'node:tty';
-import type { LiveRun } from '../app/run/start-run.js';
+import type { LiveRun } from '../app/run/execute/start-run.js';
 import type { RunDisplay } from './run-display.js';
 
 type Stoppable = Pick<LiveRun, 'interrupt' | 'kill'>;

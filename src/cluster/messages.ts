@@ -1,10 +1,10 @@
 // What a submitter and a worker say to each other. Both run the same version, so none of this is a lasting format.
-import type { AttemptEnd } from '../fleet/launcher.js';
+import type { AttemptResult } from '../fleet/launcher.js';
 import type { MachineLoad, MemoryNeed } from '../fleet/policy/admission.js';
 import type { WorkerFacts } from '../model/cluster.js';
 import type { CrawlCounts } from '../model/crawl-counts.js';
 import type { CrawlOrder } from '../model/crawl-messages.js';
-import type { JobProgress, Ruling } from '../model/jobs.js';
+import type { ExplainedOutcome, JobProgress } from '../model/jobs.js';
 import type { StopPolicy } from '../model/stop-policy.js';
 
 /** All that a worker needs to run one attempt, except the spider's state, which is a parcel. */
@@ -39,7 +39,7 @@ export const SUBMITTED_PARCEL = 'submitted';
 
 /** The whole of what the submitter wants now, so that a worker that takes over needs no history. */
 export interface Control {
-  readonly stop: { readonly reason: Ruling; readonly killWithinMs: number | null } | null;
+  readonly stop: { readonly reason: ExplainedOutcome; readonly killWithinMs: number | null } | null;
   readonly paused: boolean;
   readonly pagesPerSecond: number | null;
 }
@@ -51,7 +51,7 @@ export type News = 'output' | 'change';
 
 /** A job's return value, which only the holder of its lock can set. */
 export interface Completion {
-  readonly end: AttemptEnd;
+  readonly end: AttemptResult;
   readonly parcel: Parcel | null;
   /** Of a built-in crawl that reached its end, and awaits its checks. */
   readonly counts: CrawlCounts | null;

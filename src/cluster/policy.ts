@@ -3,8 +3,8 @@
 import type { FleetJob } from '../fleet/launcher.js';
 import type { Capacity, MachineLoad } from '../fleet/policy/admission.js';
 import type { WorkerFacts } from '../model/cluster.js';
-import { isValidName } from '../model/names.js';
-import { counted, listed } from '../model/wording.js';
+import { isValidName } from '../text/names.js';
+import { counted, listed } from '../text/wording.js';
 import type { Assignment, Heartbeat } from './messages.js';
 
 /** Each kind has a queue, so that a worker never takes a job that it cannot run. */

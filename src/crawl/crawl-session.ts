@@ -13,14 +13,14 @@ import { Engine } from './engine.js';
 import type { Errand, SeedSource } from './errand.js';
 import { createFetcher } from './fetch/create-fetcher.js';
 import type { Fetcher } from './fetch/fetcher.js';
-import { Frontier } from './frontier.js';
-import { Intake } from './intake.js';
-import { Ledger } from './ledger.js';
+import { Frontier } from './frontier/frontier.js';
+import { Intake } from './frontier/intake.js';
+import { PageRecorder } from './frontier/page-recorder.js';
 import { Narrator } from './narrator.js';
-import { Outages } from './outages.js';
 import { PageHandler } from './page-handler.js';
 import { PageMemory } from './page-memory.js';
 import type { Outage } from './politeness/outage.js';
+import { Outages } from './politeness/outages.js';
 import { monotonicNow } from './politeness/rate.js';
 import { RobotsGate } from './politeness/robots-gate.js';
 import { Scheduler } from './politeness/scheduler.js';
@@ -42,7 +42,7 @@ export interface SessionInput {
   readonly errand?: Errand;
 }
 
-export type Ending =
+export type SessionEnd =
   | { readonly type: 'finished' | 'stopped' }
   | { readonly type: 'postponed'; readonly host: string; readonly outage: Outage }
   | { readonly type: 'broken'; readonly error: unknown };
@@ -50,10 +50,10 @@ export type Ending =
 /** Wires the crawler's parts together, and runs them from a checkpoint until the crawl ends or is stopped. */
 export class CrawlSession {
   readonly #input: SessionInput;
-  /** Its reason is the Ending. The first one stands. */
+  /** Its reason is the SessionEnd. The first one stands. */
   readonly #over = new AbortController();
   readonly #checkpoint: Checkpoint;
-  readonly #ledger: Ledger;
+  readonly #recorder: PageRecorder;
   readonly #narrator: Narrator;
   readonly #frontier: Frontier;
   readonly #intake: Intake;
@@ -80,12 +80,12 @@ export class CrawlSession {
     if (input.rereadStartUrls) checkpoint.requeueStartPages();
     // Until something is published there is nothing to skip, and finding no item is a fault.
     const incremental = settings.DELTAFETCH_ENABLED === true && hasHarvested(dataset);
-    this.#ledger = new Ledger(checkpoint, order, pageTotals(dataset, crawl.id), incremental);
+    this.#recorder = new PageRecorder(checkpoint, order, pageTotals(dataset, crawl.id), incremental);
     this.#narrator = new Narrator(link, this.counts.pages, monotonicNow());
     this.#frontier = new Frontier(checkpoint, (host) => this.#engine?.wake(host));
     this.#intake =
-      errand?.createIntake(checkpoint, this.#frontier, this.#ledger) ??
-      new Intake(definition, checkpoint, this.#frontier, this.#ledger);
+      errand?.createIntake(checkpoint, this.#frontier, this.#recorder) ??
+      new Intake(definition, checkpoint, this.#frontier, this.#recorder);
 
     const fetcher = createFetcher(definition, {
       waitForTurn: (url, abandoned) => this.#scheduler.waitForTurn(new URL(url).host, abandoned),
@@ -94,7 +94,7 @@ export class CrawlSession {
     });
     this.#fetcher = errand?.wrapFetcher(fetcher) ?? fetcher;
     this.#shared = new SharedLimits(runtimeDir(order.workspace), `${order.project}/${definition.name}`);
-    const capacity = (): number => Math.min(this.#fetcher.capacity, this.#ledger.pagesLeft);
+    const capacity = (): number => Math.min(this.#fetcher.capacity, this.#recorder.pagesLeft);
     this.#scheduler = new Scheduler({ settings, shared: this.#shared, now: monotonicNow, capacity, say, fail });
     this.#robots = new RobotsGate(definition, this.#fetcher, this.#scheduler, signal);
     const mayPostpone = !errand && order.limit === null && Date.now() - crawl.startedAt < CHECKPOINT_LIFE_MS;
@@ -102,14 +102,14 @@ export class CrawlSession {
   }
 
   get counts(): CrawlCounts {
-    return this.#ledger.counts;
+    return this.#recorder.counts;
   }
 
   /** After any ending but `broken`, the checkpoint holds all that was done. */
-  async run(): Promise<Ending> {
+  async run(): Promise<SessionEnd> {
     const { link } = this.#input;
     const { signal } = this.#over;
-    const ended = new Promise<Ending>((resolve) => signal.addEventListener('abort', () => resolve(signal.reason)));
+    const ended = new Promise<SessionEnd>((resolve) => signal.addEventListener('abort', () => resolve(signal.reason)));
     const timers = [
       setInterval(() => this.#guarded(() => this.#save()), SAVE_EVERY_MS),
       setInterval(() => this.#guarded(() => this.#tick()), REPORT_EVERY_MS),
@@ -117,7 +117,7 @@ export class CrawlSession {
     link.onControl((control) => this.#guarded(() => this.#steer(control)));
     link.stop.addEventListener('abort', () => this.#end({ type: 'stopped' }));
     if (link.stop.aborted) this.#end({ type: 'stopped' });
-    else if (this.#ledger.limitReached) this.#end({ type: 'finished' });
+    else if (this.#recorder.limitReached) this.#end({ type: 'finished' });
     else this.#start().catch(this.#fail.bind(this));
 
     try {
@@ -144,7 +144,7 @@ export class CrawlSession {
 
     // The first robots.txt travels while the page reader, which is most of the code, loads.
     if (firstUrl) this.#robots.rulesFor(new URL(firstUrl).origin).catch(fail);
-    const { createPageReader } = await import('./extract/create-page-reader.js');
+    const { createPageReader } = await import('../extract/create-page-reader.js');
     const reader = await (errand?.createReader() ?? createPageReader(definition));
     if (signal.aborted) return;
 
@@ -160,7 +160,7 @@ export class CrawlSession {
       settle,
       fail,
       checkpoint: this.#checkpoint,
-      ledger: this.#ledger,
+      recorder: this.#recorder,
       scheduler: this.#scheduler,
       outages: this.#outages,
       fetcherFor: (page) => errand?.fetcherFor(page) ?? this.#fetcher,
@@ -183,10 +183,10 @@ export class CrawlSession {
   #settle(page: QueuedPage, reached: PageOutcome, found: readonly string[] = []): void {
     if (this.#over.signal.aborted) return;
     const [outcome, items] = this.#input.errand?.take(page, reached, found) ?? [reached, found];
-    this.#ledger.record(page, outcome, items);
+    this.#recorder.record(page, outcome, items);
     this.#frontier.finish(page);
     this.#narrator.page(page.url, outcome);
-    const limit = this.#ledger.limitReached;
+    const limit = this.#recorder.limitReached;
     if (limit === null) return;
     this.#input.link.say(`reached ${limit}`);
     this.#end({ type: 'finished' });
@@ -209,7 +209,7 @@ export class CrawlSession {
     }
   }
 
-  #naturalEnding(): Ending {
+  #naturalEnding(): SessionEnd {
     const [first] = this.#outages.postponed;
     return first ? { type: 'postponed', host: first[0], outage: first[1] } : { type: 'finished' };
   }
@@ -218,7 +218,7 @@ export class CrawlSession {
     for (const host of this.#outages.postponed.keys()) this.#checkpoint.requeueOutage(host);
   }
 
-  #end(ending: Ending): void {
+  #end(ending: SessionEnd): void {
     this.#scheduler.stop();
     this.#over.abort(ending);
   }

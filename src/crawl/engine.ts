@@ -3,10 +3,10 @@ import type { Checkpoint } from '../dataset/checkpoint.js';
 import { type PageOutcome, type QueuedPage, TRAP_REASON } from '../dataset/page.js';
 import type { Settings } from '../model/definition.js';
 import type { Fetcher, FetchRequest } from './fetch/fetcher.js';
-import type { Frontier, Task } from './frontier.js';
-import type { Ledger } from './ledger.js';
-import type { Outages } from './outages.js';
+import type { Frontier, Task } from './frontier/frontier.js';
+import type { PageRecorder } from './frontier/page-recorder.js';
 import type { PageHandler } from './page-handler.js';
+import type { Outages } from './politeness/outages.js';
 import { backOffMs, isPassingFault } from './politeness/retry.js';
 import type { Scheduler, Turn } from './politeness/scheduler.js';
 import { refererFor } from './referer.js';
@@ -18,7 +18,7 @@ export interface EngineParts {
   readonly settings: Settings;
   readonly checkpoint: Checkpoint;
   readonly frontier: Frontier;
-  readonly ledger: Ledger;
+  readonly recorder: PageRecorder;
   readonly scheduler: Scheduler;
   readonly outages: Outages;
   fetcherFor(page: QueuedPage): Pick<Fetcher, 'fetch'>;
@@ -75,10 +75,10 @@ export class Engine {
   }
 
   #findMoreWork(): void {
-    const { checkpoint, frontier, ledger, feed, finish } = this.#parts;
+    const { checkpoint, frontier, recorder, feed, finish } = this.#parts;
     if (feed()) this.#launch(() => breathe());
     // Items that came late, from a slower host, clear the pages that were suspected before them.
-    else if (checkpoint.requeueSuspectedTraps(ledger.horizon) > 0) this.#launch(async () => frontier.load());
+    else if (checkpoint.requeueSuspectedTraps(recorder.horizon) > 0) this.#launch(async () => frontier.load());
     else finish();
   }
 
@@ -119,7 +119,7 @@ export class Engine {
   }
 
   async #objectionTo(page: QueuedPage, url: URL): Promise<PageOutcome | null> {
-    if (page.depth > this.#parts.ledger.horizon) return { result: 'skipped', reason: TRAP_REASON };
+    if (page.depth > this.#parts.recorder.horizon) return { result: 'skipped', reason: TRAP_REASON };
     const access = await this.#parts.outages.accessTo(url);
     if ('reason' in access) return access;
     if (access.allows(page.url)) return null;

@@ -1,17 +1,17 @@
 import type { Checkpoint } from '../dataset/checkpoint.js';
 import type { PageOutcome, QueuedPage } from '../dataset/page.js';
-import type { PageReader } from './extract/page-reader.js';
+import type { PageReader } from '../extract/page-reader.js';
 import type { Fetcher } from './fetch/fetcher.js';
-import type { Frontier } from './frontier.js';
-import type { Intake } from './intake.js';
-import type { Ledger } from './ledger.js';
+import type { Frontier } from './frontier/frontier.js';
+import type { Intake } from './frontier/intake.js';
+import type { PageRecorder } from './frontier/page-recorder.js';
 import type { Seeds } from './sources/seeds.js';
 
 export type SeedSource = Pick<Seeds, 'cursors' | 'addStartUrls' | 'feed'>;
 
 /** What a crawl of a list of URLs does differently from a spider's. The rest of the session is the same. */
 export interface Errand {
-  createIntake(checkpoint: Checkpoint, frontier: Frontier, ledger: Ledger): Intake;
+  createIntake(checkpoint: Checkpoint, frontier: Frontier, recorder: PageRecorder): Intake;
   createSeeds(frontier: Frontier, signal: AbortSignal, fail: (error: unknown) => void): SeedSource;
   createReader(): Promise<PageReader>;
   /** `guarded` is the definition's own fetcher. The result also serves robots.txt. */

@@ -8,17 +8,17 @@ import {
   dropOldPages,
   newestCrawlIn,
 } from '../dataset/crawls.js';
-import { deliverCrawl } from '../dataset/deliver.js';
 import type { Dataset } from '../dataset/open-dataset.js';
-import { completePublishing } from '../dataset/publish.js';
-import { holdDetail } from '../dataset/safety-checks.js';
-import { writeItems } from '../dataset/write-items.js';
 import { type CrawlChanges, type CrawlCounts, diagnoseCounts } from '../model/crawl-counts.js';
 import type { CrawlFailure, CrawlOrder } from '../model/crawl-messages.js';
 import { spiderDataDir } from '../model/workspace.js';
-import { diagnoseBlankItems } from './blank-items.js';
+import { diagnoseBlankItems } from '../publish/checks/blank-items.js';
+import { holdDetail } from '../publish/checks/safety-checks.js';
+import { explainFault } from '../publish/explain-fault.js';
+import { completePublishing } from '../publish/files/move-draft.js';
+import { writeItems } from '../publish/files/write-items.js';
+import { deliverCrawl } from '../publish/publish-crawl.js';
 import { definitionHash, isRecent } from './checkpoint-plan.js';
-import { explainFault } from './explain-fault.js';
 import { describeChanges, describeCounts } from './narrator.js';
 
 export interface CrawlResult {

@@ -9,7 +9,7 @@ process.on('SIGXFSZ', () => {});
 const { link, order } = connectToSupervisor();
 const received = await order;
 const result = received?.list
-  ? await (await import('./list/run-list.js')).runList(received, received.list, link)
+  ? await (await import('./batch/run-list.js')).runList(received, received.list, link)
   : received && (await runOrder(received, link));
 if (!result) process.exit(128 + constants.signals[link.stop.reason as NodeJS.Signals]);
 

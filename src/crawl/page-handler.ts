@@ -1,16 +1,16 @@
 import type { PageOutcome, QueuedPage } from '../dataset/page.js';
+import { stampedItem } from '../dataset/stamped-item.js';
+import { errorMessage } from '../errors/user-error.js';
+import { canonicalUrl } from '../extract/canonical-url.js';
+import type { Link, PageReader, PageReading, Visit } from '../extract/page-reader.js';
 import type { Definition } from '../model/definition.js';
-import { errorMessage } from '../model/user-error.js';
-import { webUrl, withoutLogin } from '../model/web-url.js';
+import { webUrl, withoutLogin } from '../text/web-url.js';
 import { describeStatus } from './describe-status.js';
-import { canonicalUrl } from './extract/canonical-url.js';
-import type { Link, PageReader, PageReading, Visit } from './extract/page-reader.js';
 import type { FetchFailure, FetchResponse } from './fetch/fetcher.js';
-import type { Intake } from './intake.js';
-import type { PageMemory, Reading } from './page-memory.js';
+import type { Intake } from './frontier/intake.js';
+import { MAX_REDIRECTS, redirectOf } from './frontier/redirects.js';
+import type { PageMemory, RememberedPage } from './page-memory.js';
 import { isPassingFault } from './politeness/retry.js';
-import { MAX_REDIRECTS, redirectOf } from './redirects.js';
-import { stampedItem } from './stamped-item.js';
 import { soonWithinTimeLimit } from './time-limit.js';
 
 const REFUSALS = new Set([401, 403, 429]);
@@ -81,13 +81,13 @@ export class PageHandler {
     }
   }
 
-  #take(page: QueuedPage, reading: Reading, measures: Measures): void {
+  #take(page: QueuedPage, reading: RememberedPage, measures: Measures): void {
     // Links, items and result are stored without a pause, so no checkpoint holds half a page.
     this.#follow(page, reading);
     this.#parts.settle(page, { ...measures, result: 'done', reason: reading.warning }, reading.items);
   }
 
-  #follow(page: QueuedPage, { links, sitemaps = [] }: Pick<Reading, 'links' | 'sitemaps'>): void {
+  #follow(page: QueuedPage, { links, sitemaps = [] }: Pick<RememberedPage, 'links' | 'sitemaps'>): void {
     for (const url of sitemaps) this.#parts.intake.addChildSitemap(url, page);
     this.#parts.intake.addLinks(links, page);
   }

@@ -2,17 +2,17 @@ import { createHash } from 'node:crypto';
 import type { Dataset } from '../dataset/open-dataset.js';
 import type { QueuedPage } from '../dataset/page.js';
 import { type ReadingKey, StoredReadings } from '../dataset/stored-readings.js';
+import type { Link } from '../extract/page-reader.js';
 import type { CrawlOrder } from '../model/crawl-messages.js';
 import { VERSION } from '../model/version.js';
 import { definitionHash } from './checkpoint-plan.js';
-import type { Link } from './extract/page-reader.js';
 import type { FetchResponse } from './fetch/fetcher.js';
 
 /** Servers refuse a request with far longer headers. */
 const LONGEST_VALIDATOR = 1024;
 
 /** All that a page or a sitemap gave. */
-export interface Reading {
+export interface RememberedPage {
   readonly links: readonly Link[];
   readonly sitemaps?: readonly string[];
   /** Lines of JSON. */
@@ -22,7 +22,7 @@ export interface Reading {
 
 /** Lets a crawl ask whether a page has changed, and gives back what the page held when it has not. */
 export class PageMemory {
-  readonly #stored: StoredReadings<Reading>;
+  readonly #stored: StoredReadings<RememberedPage>;
   readonly #recipe: string;
   readonly #sitemapSince: number | null;
   readonly #keeps: boolean;
@@ -53,7 +53,7 @@ export class PageMemory {
     };
   }
 
-  recall(page: QueuedPage): Reading | undefined {
+  recall(page: QueuedPage): RememberedPage | undefined {
     return this.#asks ? this.#stored.get(this.#keyOf(page)) : undefined;
   }
 
@@ -62,7 +62,7 @@ export class PageMemory {
   }
 
   /** Replaces what is known of the page. Null only forgets it. */
-  keep(page: QueuedPage, answer: FetchResponse, reading: Reading | null): void {
+  keep(page: QueuedPage, answer: FetchResponse, reading: RememberedPage | null): void {
     // An incremental crawl never asks again for a linked page that gave an item.
     const isLastVisit = this.#incremental && page.depth > 0 && Boolean(reading?.items.length);
     if (reading === null || isLastVisit || !this.canKeep(answer)) {

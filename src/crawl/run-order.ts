@@ -5,7 +5,7 @@ import type { CrawlCounts } from '../model/crawl-counts.js';
 import type { CrawlOrder } from '../model/crawl-messages.js';
 import { brokenCrawl } from './broken-crawl.js';
 import { definitionHash, planStart } from './checkpoint-plan.js';
-import { CrawlSession, type Ending } from './crawl-session.js';
+import { CrawlSession, type SessionEnd } from './crawl-session.js';
 import { type CrawlPlace, type CrawlResult, crawlFolderOf, earlierResult, finishCrawl } from './finish-crawl.js';
 import { describeCounts } from './narrator.js';
 import type { SupervisorLink } from './supervisor-link.js';
@@ -58,7 +58,7 @@ function chooseCrawl({ order, link, dataset }: CrawlPlace): {
 async function conclude(
   job: CrawlPlace,
   crawl: Crawl,
-  ending: Ending,
+  ending: SessionEnd,
   counts: CrawlCounts,
 ): Promise<CrawlResult | null> {
   switch (ending.type) {

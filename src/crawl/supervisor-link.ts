@@ -1,9 +1,9 @@
 import { writeSync } from 'node:fs';
 import { createInterface } from 'node:readline';
+import { errorCode } from '../errors/user-error.js';
 import { blockFor } from '../machine/block-for.js';
 import { type CrawlControl, type CrawlOrder, type CrawlReport, REPORT_DESCRIPTOR } from '../model/crawl-messages.js';
-import { printable, withoutPasswords } from '../model/printable.js';
-import { errorCode } from '../model/user-error.js';
+import { printable, withoutPasswords } from '../text/printable.js';
 
 const STDOUT = 1;
 const STDERR = 2;

@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import { errorCode, UserError } from '../model/user-error.js';
+import { errorCode, UserError } from '../errors/user-error.js';
 
 const READING_LIMIT_MS = 10_000;
 /** No work joins a watch that is older than this, so each has nearly the whole limit to itself. */

@@ -1,6 +1,6 @@
 // A view is named wholly by the URL's fragment, so that it can be linked to and survives a reload.
 import { useEffect, useState } from 'preact/hooks';
-import type { SpiderName } from '../model/names.js';
+import type { SpiderName } from '../text/names.js';
 
 export type Query = Readonly<Record<string, string | number | null | undefined>>;
 

@@ -1,6 +1,6 @@
 import type { CrawlChanges } from '../model/crawl-counts.js';
-import { withoutPasswords } from '../model/printable.js';
-import { counted, shortened } from '../model/wording.js';
+import { withoutPasswords } from '../text/printable.js';
+import { counted, shortened } from '../text/wording.js';
 import type { Dataset } from './open-dataset.js';
 import { HARVESTED_REASON } from './page.js';
 import { commonestReason, type Reason } from './page-totals.js';

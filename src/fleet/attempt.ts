@@ -1,9 +1,9 @@
-import type { JobProgress, JobResult, Ruling } from '../model/jobs.js';
-import { errorMessage } from '../model/user-error.js';
+import { errorMessage } from '../errors/user-error.js';
+import type { ExplainedOutcome, JobProgress, JobResult } from '../model/jobs.js';
 import type { JobOutput } from './job-output.js';
-import type { AttemptEnd, FleetJob, JobExit, LaunchedJob, Launcher } from './launcher.js';
+import type { AttemptResult, FleetJob, JobExit, LaunchedJob, Launcher } from './launcher.js';
 import { breachOf, type JobLimits } from './policy/job-limits.js';
-import { judge } from './policy/verdict.js';
+import { judge } from './policy/judge.js';
 
 /** A longer timer would fire at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -15,14 +15,14 @@ export class Attempt {
   memoryMb: number | null = null;
   peakMemoryMb: number | null = null;
   /** Set even when it was already being stopped for another reason, so that it is not tried again. */
-  cancelledFor: Ruling | null = null;
+  cancelledFor: ExplainedOutcome | null = null;
   readonly #output: JobOutput;
   readonly #limits: JobLimits;
   #began = performance.now();
   #isRemote = false;
   #relayed: JobProgress | null = null;
   #launched: LaunchedJob | undefined;
-  #stoppedFor: Ruling | null = null;
+  #stoppedFor: ExplainedOutcome | null = null;
   #killWithinMs = Number.POSITIVE_INFINITY;
   #pagesPerSecond: number | null = null;
   #pausedAt: number | null = null;
@@ -36,7 +36,7 @@ export class Attempt {
     this.#limits = { ...limits, timeoutSeconds: job.timeoutSeconds };
   }
 
-  get stoppedFor(): Ruling | null {
+  get stoppedFor(): ExplainedOutcome | null {
     return this.#stoppedFor;
   }
 
@@ -46,7 +46,7 @@ export class Attempt {
   }
 
   /** Never rejects: a job that cannot be launched has failed like any other. */
-  async run(launcher: Launcher): Promise<AttemptEnd> {
+  async run(launcher: Launcher): Promise<AttemptResult> {
     const startedAt = Date.now();
     this.#isRemote = launcher.isRemote === true;
     this.#began = performance.now();
@@ -66,13 +66,13 @@ export class Attempt {
   }
 
   /** The first reason stands, whatever follows it. */
-  stop(reason: Ruling, killWithinMs: number = Number.POSITIVE_INFINITY): void {
+  stop(reason: ExplainedOutcome, killWithinMs: number = Number.POSITIVE_INFINITY): void {
     if (!this.#launched?.exited) this.#stoppedFor ??= reason;
     this.#killWithinMs = Math.min(this.#killWithinMs, killWithinMs);
     this.#launched?.stop(this.#stoppedFor ?? reason, this.#killWithinMs);
   }
 
-  cancel(reason: Ruling): void {
+  cancel(reason: ExplainedOutcome): void {
     this.cancelledFor = reason;
     this.stop(reason);
   }
@@ -116,7 +116,7 @@ export class Attempt {
     };
   }
 
-  async #launchAndWait(launcher: Launcher): Promise<JobExit | AttemptEnd> {
+  async #launchAndWait(launcher: Launcher): Promise<JobExit | AttemptResult> {
     const launched = await launcher.launch(this.job, {
       output: (stream, chunk) => this.#output.take(stream, chunk),
       report: (report) => this.#output.takeReport(report),
@@ -139,7 +139,7 @@ export class Attempt {
 
   #resultOf(exit: JobExit): JobResult {
     const output = this.#output;
-    const ruling = judge({
+    const explained = judge({
       exit,
       stoppedFor: this.#stoppedFor,
       ownEnding: output.result,
@@ -148,7 +148,7 @@ export class Attempt {
     });
     return {
       spider: this.job.spider,
-      ...ruling,
+      ...explained,
       exitCode: exit.exitCode,
       signal: exit.signal,
       attempts: this.number,

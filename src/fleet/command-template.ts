@@ -1,4 +1,4 @@
-import { withoutPasswords } from '../model/printable.js';
+import { withoutPasswords } from '../text/printable.js';
 
 // `{.}` is the whole name too: GNU parallel would turn bbc.co.uk into bbc.co.
 const NAME_PLACEHOLDER = /\{\.?\}/;

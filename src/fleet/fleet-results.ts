@@ -1,12 +1,12 @@
 import type { JobResult } from '../model/jobs.js';
 import type { Attempt } from './attempt.js';
 import type { FleetProgress } from './fleet-events.js';
-import type { FleetEnding } from './fleet-plan.js';
 import type { FleetJob } from './launcher.js';
-import type { Closing } from './policy/closing.js';
 import { estimateSecondsLeft } from './policy/eta.js';
 import type { HaltRule } from './policy/halt.js';
+import type { RunStop } from './policy/run-stop.js';
 import { Scoreboard } from './policy/scoreboard.js';
+import type { FleetResult } from './supervisor-plan.js';
 
 /** The results so far, and what they add up to. */
 export class FleetResults {
@@ -42,7 +42,7 @@ export class FleetResults {
   }
 
   /** A halt that came too late to keep anything from running has halted nothing. */
-  ending(closing: Closing | null): FleetEnding {
+  ending(closing: RunStop | null): FleetResult {
     const inEffect = closing?.status === 'interrupted' || this.#results.some(({ reason }) => reason === 'halted');
     return {
       status: closing && inEffect ? closing.status : 'finished',

@@ -1,4 +1,4 @@
-import { literalPattern } from '../model/literal-pattern.js';
+import { literalPattern } from '../text/literal-pattern.js';
 import type { JobLogRow } from './job-log.js';
 
 /** Stands for the name in a pattern; no command line can hold it. */

@@ -2,10 +2,10 @@
 
 import { appendFileSync, closeSync, ftruncateSync, mkdirSync, openSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { explainStorageFault } from '../errors/storage-fault.js';
+import { UserError } from '../errors/user-error.js';
 import type { JobResult } from '../model/jobs.js';
-import { explainStorageFault } from '../model/storage-fault.js';
 import { MB } from '../model/units.js';
-import { UserError } from '../model/user-error.js';
 import type { FleetJob } from './launcher.js';
 import { exitValueOf, signalNumberOf } from './policy/scoreboard.js';
 

@@ -1,7 +1,7 @@
 import type { CrawlReport } from '../model/crawl-messages.js';
 import type { Slowdown } from '../model/jobs.js';
-import { printable, withoutPasswords } from '../model/printable.js';
-import { shortened } from '../model/wording.js';
+import { printable, withoutPasswords } from '../text/printable.js';
+import { shortened } from '../text/wording.js';
 import type { OutputStream } from './launcher.js';
 import { LineSplitter } from './line-splitter.js';
 import { ScrapyLog } from './scrapy-log.js';

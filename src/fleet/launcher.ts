@@ -1,6 +1,6 @@
 import type { CrawlCounts } from '../model/crawl-counts.js';
 import type { CrawlControl, CrawlReport } from '../model/crawl-messages.js';
-import type { JobProgress, JobResult, Ruling } from '../model/jobs.js';
+import type { ExplainedOutcome, JobProgress, JobResult } from '../model/jobs.js';
 import type { MachineLoad, MemoryNeed } from './policy/admission.js';
 
 export type OutputStream = 'stdout' | 'stderr';
@@ -35,7 +35,7 @@ export interface JobExit {
 /** Of a job that had no process. */
 export const NO_EXIT: JobExit = { exitCode: null, signal: null, startError: null };
 
-export interface AttemptEnd {
+export interface AttemptResult {
   readonly result: JobResult;
   readonly startedAt: number;
   readonly stdoutBytes: number;
@@ -56,10 +56,10 @@ export interface JobObserver {
 
 export interface LaunchedJob {
   /** Resolves only when nothing of the job is left running. A remote job comes back already judged. */
-  readonly ended: Promise<JobExit | AttemptEnd>;
+  readonly ended: Promise<JobExit | AttemptResult>;
   /** Once its own process has exited, nothing that we do can be the reason for its result. */
   readonly exited: boolean;
-  stop(reason: Ruling, killWithinMs: number): void;
+  stop(reason: ExplainedOutcome, killWithinMs: number): void;
   control(control: CrawlControl): void;
 }
 

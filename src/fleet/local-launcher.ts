@@ -1,8 +1,8 @@
 import type { Readable } from 'node:stream';
-import { builtProgram } from '../machine/built-programs.js';
-import type { JobProcess, ProcessSpec } from '../machine/job-process.js';
-import type { MachineGauge } from '../machine/machine-gauge.js';
-import type { ProcessKeeper } from '../machine/process-keeper.js';
+import { builtProgram } from '../machine/processes/built-programs.js';
+import type { JobProcess, ProcessSpec } from '../machine/processes/job-process.js';
+import type { ProcessKeeper } from '../machine/processes/process-keeper.js';
+import type { MachineGauge } from '../machine/resources/machine-gauge.js';
 import { CRAWLER_NODE_FLAGS, type CrawlControl, type CrawlOrder, type CrawlReport } from '../model/crawl-messages.js';
 import type { StopPolicy } from '../model/stop-policy.js';
 import type { FleetJob, JobObserver, LaunchedJob, Launcher, OutputStream } from './launcher.js';

@@ -1,4 +1,4 @@
-import type { Ruling } from '../model/jobs.js';
+import type { ExplainedOutcome } from '../model/jobs.js';
 import type { Attempt } from './attempt.js';
 import type { FleetJob } from './launcher.js';
 import {
@@ -13,7 +13,7 @@ import {
   spareMemoryMb,
 } from './policy/admission.js';
 
-export const EVICTED: Ruling = { outcome: 'interrupted', reason: 'halted', detail: 'stopped to free memory' };
+export const EVICTED: ExplainedOutcome = { outcome: 'interrupted', reason: 'halted', detail: 'stopped to free memory' };
 /** The kernel will not wait for a whole grace period. */
 export const EVICTION_GRACE_MS = 5000;
 /** After a job had to make way, nothing starts until another one ends or this long has passed. */

@@ -1,5 +1,5 @@
 import type { CrawlCounts } from '../model/crawl-counts.js';
-import type { CrawlEnding } from './policy/verdict.js';
+import type { CrawlerResult } from './policy/judge.js';
 
 const SIGNS = /Crawled |Scraped from <|Scrapy |Spider closed/;
 const PROGRESS = /Crawled (\d+) pages \(at [^)]{1,40}\), scraped (\d+) items/;
@@ -25,7 +25,7 @@ export class ScrapyLog {
   }
 
   /** Null when the log does not say how the crawl went. */
-  ending(incremental: boolean): CrawlEnding | null {
+  ending(incremental: boolean): CrawlerResult | null {
     const failure = this.#failure();
     if (failure) return { counts: null, failure };
     if (!this.#stats) return null;
@@ -68,7 +68,7 @@ export class ScrapyLog {
     if (this.#statLinesLeft === 0) ({ pages: this.pages, items: this.items } = countsOf(stats, false));
   }
 
-  #failure(): CrawlEnding['failure'] {
+  #failure(): CrawlerResult['failure'] {
     // ScrapAI exits 0 whatever became of Scrapy.
     if (this.#unclosedCrawls > 0) return { reason: 'exit', detail: 'Scrapy started and never finished its crawl' };
     switch (this.#finishReason) {

@@ -1,7 +1,7 @@
 import { appendFileSync, closeSync, fstatSync, openSync, renameSync } from 'node:fs';
-import { explainStorageFault } from '../model/storage-fault.js';
+import { explainStorageFault } from '../errors/storage-fault.js';
+import { errorMessage } from '../errors/user-error.js';
 import { MB } from '../model/units.js';
-import { errorMessage } from '../model/user-error.js';
 
 /** Past this, a log becomes SPIDER.log.1 and starts again, so that one spider cannot fill the disk in a night. */
 const ROTATE_BYTES = 256 * MB;

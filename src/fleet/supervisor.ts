@@ -1,24 +1,24 @@
-import { type JobResult, type Ruling, resultWithoutAttempt } from '../model/jobs.js';
+import { errorMessage } from '../errors/user-error.js';
+import { type ExplainedOutcome, type JobResult, resultWithoutAttempt } from '../model/jobs.js';
 import type { Steering } from '../model/runs.js';
-import { errorMessage } from '../model/user-error.js';
 import { Attempt } from './attempt.js';
 import type { FleetProgress } from './fleet-events.js';
-import type { FleetEnding, FleetPlan, FleetSurroundings } from './fleet-plan.js';
 import { FleetResults } from './fleet-results.js';
-import type { AttemptEnd, FleetJob } from './launcher.js';
+import type { AttemptResult, FleetJob } from './launcher.js';
 import type { MachineLoad } from './policy/admission.js';
-import {
-  CANCELLED,
-  type Closing,
-  closingForCancel,
-  closingForFault,
-  closingForHalt,
-  resultOfQueued,
-} from './policy/closing.js';
 import { JobQueue } from './policy/job-queue.js';
 import { OperatorHolds } from './policy/operator-holds.js';
 import { retryDelayAfter } from './policy/retry.js';
+import {
+  CANCELLED,
+  type RunStop,
+  resultOfQueued,
+  stopForCancel,
+  stopForFault,
+  stopForHalt,
+} from './policy/run-stop.js';
 import { EVICTED, EVICTION_GRACE_MS, RunningJobs } from './running-jobs.js';
+import type { FleetResult, FleetSurroundings, SupervisorPlan } from './supervisor-plan.js';
 import { Wakeup } from './wakeup.js';
 
 const MEASURE_MS = 250;
@@ -32,7 +32,7 @@ const SKIP_DETAILS = { 'already-running': 'another run is running it', 'already-
 
 /** Runs a fleet to its end: starts what may start, watches what runs, and settles what ends. */
 export class Supervisor {
-  readonly #plan: FleetPlan;
+  readonly #plan: SupervisorPlan;
   readonly #world: FleetSurroundings;
   readonly #queue: JobQueue<FleetJob>;
   readonly #running: RunningJobs;
@@ -40,14 +40,14 @@ export class Supervisor {
   readonly #holds = new OperatorHolds();
   readonly #wakeup = new Wakeup();
   /** The latest attempt of each job that is back in the queue. */
-  readonly #setbacks = new Map<FleetJob, { readonly end: AttemptEnd; readonly attemptsUsed: number }>();
-  #closing: Closing | null = null;
+  readonly #setbacks = new Map<FleetJob, { readonly end: AttemptResult; readonly attemptsUsed: number }>();
+  #closing: RunStop | null = null;
   #nextStartAt = 0;
   #nextMeasureAt = 0;
   #nextHeartbeatAt = 0;
   #toldOfShortage = false;
 
-  constructor(plan: FleetPlan, surroundings: FleetSurroundings, load: MachineLoad) {
+  constructor(plan: SupervisorPlan, surroundings: FleetSurroundings, load: MachineLoad) {
     this.#plan = plan;
     this.#world = surroundings;
     this.#queue = new JobQueue(plan.jobs);
@@ -55,7 +55,7 @@ export class Supervisor {
     this.#results = new FleetResults(plan.settings.halt, plan.jobs.length + plan.settled.length);
   }
 
-  async run(): Promise<FleetEnding> {
+  async run(): Promise<FleetResult> {
     for (const { job, result } of this.#plan.settled) this.#settle(job, result, null);
     this.#nextMeasureAt = performance.now() + RAMP_MEASURE_MS;
     for (;;) {
@@ -63,7 +63,7 @@ export class Supervisor {
         if (performance.now() >= this.#nextMeasureAt) await this.#watch();
         this.#startJobs();
       } catch (error) {
-        this.close(closingForFault(errorMessage(error)));
+        this.close(stopForFault(errorMessage(error)));
       }
       if (this.#queue.size + this.#running.size === 0) return this.#results.ending(this.#closing);
       const now = performance.now();
@@ -73,7 +73,7 @@ export class Supervisor {
   }
 
   /** Starts nothing more. A halt that lets jobs finish gives way to anything that stops them. */
-  close(closing: Closing): void {
+  close(closing: RunStop): void {
     if (this.#closing?.running || (this.#closing && !closing.running)) return;
     this.#closing = closing;
     if (closing.status === 'halted' && this.#queue.size + (closing.running ? this.#running.size : 0) > 0) {
@@ -106,21 +106,21 @@ export class Supervisor {
       evicted.stop(EVICTED, EVICTION_GRACE_MS);
     }
 
-    const requests = this.#world.ledger.takeSteering();
+    const requests = this.#world.record.takeSteering();
     for (const request of requests) this.#steer(request);
     if (requests.length === 0 && performance.now() < this.#nextHeartbeatAt) return;
     this.#nextHeartbeatAt = performance.now() + HEARTBEAT_MS;
     const { running, etaSeconds } = this.progress();
     const { paused, pausedSpiders: held } = this.#holds;
     const { slots, spareMb } = this.#running;
-    this.#world.ledger.heartbeat({ running, etaSeconds, slots, spareMb, paused, held });
+    this.#world.record.heartbeat({ running, etaSeconds, slots, spareMb, paused, held });
   }
 
   #steer(request: Steering): void {
     const { action, spider } = request;
     this.#notice(`The operator asks to ${action === 'speed' ? 'change the speed of' : action} ${spider ?? 'the run'}.`);
     this.#holds.apply(request);
-    if (action === 'cancel' && spider === null) this.close(closingForCancel());
+    if (action === 'cancel' && spider === null) this.close(stopForCancel());
     const queued = action === 'cancel' && this.#queue.all().find((job) => job.spider === spider);
     if (queued) this.#dequeue(queued, CANCELLED);
     for (const attempt of this.#running.all()) {
@@ -150,7 +150,7 @@ export class Supervisor {
       );
       if (!job || !this.#admits(job, 0)) return;
       const number = (this.#setbacks.get(job)?.attemptsUsed ?? 0) + 1;
-      const claim = this.#world.ledger.claim(job, number, (others) => this.#admits(job, others));
+      const claim = this.#world.record.claim(job, number, (others) => this.#admits(job, others));
       if (claim === 'not-admitted' || claim === 'busy') return;
       if (claim === 'granted') this.#start(job, number);
       else if (claim === 'later') this.#queue.putOff(job, now + SURVIVOR_RECHECK_MS);
@@ -185,7 +185,7 @@ export class Supervisor {
     if (delay > 0) this.#nextStartAt = performance.now() + delay * 1000;
   }
 
-  #afterAttempt(attempt: Attempt, end: AttemptEnd): void {
+  #afterAttempt(attempt: Attempt, end: AttemptResult): void {
     const { job, number } = attempt;
     const { retries: attempts, retryDelay: firstDelaySeconds } = this.#plan.settings;
     const evicted = attempt.stoppedFor === EVICTED && end.result.outcome === 'interrupted';
@@ -199,22 +199,26 @@ export class Supervisor {
     // Making way for the others costs a job none of its attempts.
     this.#setbacks.set(job, { end, attemptsUsed: evicted ? number - 1 : number });
     this.#queue.putOff(job, performance.now() + delaySeconds * 1000);
-    this.#world.ledger.recordSetback(job, end);
+    this.#world.record.recordSetback(job, end);
     if (!evicted) this.#world.emit({ type: 'job-retrying', result: end.result, delaySeconds });
   }
 
-  #dequeue(job: FleetJob, ruling: Ruling): void {
+  #dequeue(job: FleetJob, explained: ExplainedOutcome): void {
     const last = this.#setbacks.get(job)?.end;
     this.#queue.remove(job);
     this.#setbacks.delete(job);
-    this.#settle(job, last ? resultOfQueued(last.result, ruling) : resultWithoutAttempt(job.spider, ruling), null);
+    this.#settle(
+      job,
+      last ? resultOfQueued(last.result, explained) : resultWithoutAttempt(job.spider, explained),
+      null,
+    );
   }
 
-  #settle(job: FleetJob, result: JobResult, end: AttemptEnd | null): void {
+  #settle(job: FleetJob, result: JobResult, end: AttemptResult | null): void {
     const triggered = this.#results.add(result);
-    this.#world.ledger.recordResult(job, result, end);
+    this.#world.record.recordResult(job, result, end);
     this.#world.emit({ type: 'job-ended', result });
-    if (triggered) this.close(closingForHalt(triggered));
+    if (triggered) this.close(stopForHalt(triggered));
   }
 
   #notice(message: string): void {

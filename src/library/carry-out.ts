@@ -1,8 +1,8 @@
-import { openWorkspace } from '../app/open-workspace.js';
-import { closeEmptyResume } from '../app/run/open-run.js';
-import { planRun, type RunPlan } from '../app/run/plan-run.js';
-import { startRun } from '../app/run/start-run.js';
-import { storeForRun } from '../app/run/store-for-run.js';
+import { startRun } from '../app/run/execute/start-run.js';
+import { planRun, type RunPlan } from '../app/run/plan/plan-run.js';
+import { storeForRun } from '../app/run/plan/store-for-run.js';
+import { closeEmptyResume } from '../app/run/record/open-run.js';
+import { openWorkspace } from '../app/workspace/open-workspace.js';
 import type { Store } from '../store/store.js';
 import { checkOptions } from './check-options.js';
 import type { Answers } from './messages.js';

@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import type { RunRequest } from '../app/run/run-request.js';
+import type { RunRequest } from '../app/run/plan/run-request.js';
 import { interpretFlags, type RunFlags } from '../cli/run-flags.js';
+import { UserError } from '../errors/user-error.js';
 import { parseCount, parseSettings } from '../fleet/policy/run-settings.js';
-import { parseDuration } from '../model/duration.js';
-import { UserError } from '../model/user-error.js';
 import { wordProblems } from '../spiders/problem.js';
 import { parseWith } from '../spiders/schema/issues.js';
 import { exactly } from '../spiders/schema/values.js';
+import { parseDuration } from '../text/duration.js';
 import type { FleetOptions } from './public-types.js';
 
 const text = z.string().optional();

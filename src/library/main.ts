@@ -1,8 +1,8 @@
 // The package's entry. Each call has a supervisor process of its own, so that a workspace's .env stays out of the
 // caller's environment, and a busy caller delays no timeout.
-import { builtProgram } from '../machine/built-programs.js';
-import { forkProgram } from '../machine/fork-program.js';
-import type { Answers, Ending, Order, Reply } from './messages.js';
+import { builtProgram } from '../machine/processes/built-programs.js';
+import { forkProgram } from '../machine/processes/fork-program.js';
+import type { Answers, FinalReply, Order, Reply } from './messages.js';
 import type * as Public from './public-types.js';
 
 export const planFleet: typeof Public.planFleet = (options) => ask('plan', options, {});
@@ -36,7 +36,7 @@ async function ask<Task extends keyof Answers>(
   const order = { task, options: sendable(options) };
   signal?.throwIfAborted();
 
-  let ending: Ending | undefined;
+  let ending: FinalReply | undefined;
   let listenerFault: { readonly error: unknown } | undefined;
   const stop = (): void => supervisor.send('stop');
   const supervisor = forkProgram<Order, Reply>(builtProgram('library-supervisor'), (reply) => {

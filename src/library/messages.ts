@@ -8,6 +8,6 @@ export interface Answers {
 /** From the caller's process to the supervisor's: one task, and then perhaps `stop`. */
 export type Order = { readonly task: keyof Answers; readonly options: unknown } | 'stop';
 
-export type Ending = { readonly answer: Answers[keyof Answers] } | { readonly error: string };
+export type FinalReply = { readonly answer: Answers[keyof Answers] } | { readonly error: string };
 
-export type Reply = { readonly event: FleetEvent } | Ending;
+export type Reply = { readonly event: FleetEvent } | FinalReply;

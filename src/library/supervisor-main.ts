@@ -1,10 +1,10 @@
 // The process that does one call of the library. It ends its run gracefully when the caller asks, or is gone.
 import { keepHeapSmall } from '../cli/small-heap.js';
-import { printable, withoutPasswords } from '../model/printable.js';
-import { explainStorageFault } from '../model/storage-fault.js';
-import { errorMessage } from '../model/user-error.js';
+import { explainStorageFault } from '../errors/storage-fault.js';
+import { errorMessage } from '../errors/user-error.js';
+import { printable, withoutPasswords } from '../text/printable.js';
 import { carryOut } from './carry-out.js';
-import type { Ending, Order, Reply } from './messages.js';
+import type { FinalReply, Order, Reply } from './messages.js';
 
 const stopping = new AbortController();
 const stop = (): void => stopping.abort();
@@ -13,7 +13,7 @@ function reply(message: Reply): Promise<unknown> {
   return new Promise((resolve) => process.send?.(message, resolve));
 }
 
-async function endingOf({ task, options }: Exclude<Order, 'stop'>): Promise<Ending> {
+async function finalReplyTo({ task, options }: Exclude<Order, 'stop'>): Promise<FinalReply> {
   try {
     return { answer: await carryOut(task, options, (event) => void reply({ event }), stopping.signal) };
   } catch (error) {
@@ -26,6 +26,6 @@ for (const event of ['disconnect', 'SIGTERM', 'SIGINT']) process.on(event, stop)
 if (!process.connected) stop();
 process.on('message', async (order: Order) => {
   if (order === 'stop') return stop();
-  await reply(await endingOf(order));
+  await reply(await finalReplyTo(order));
   process.exit();
 });

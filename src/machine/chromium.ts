@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import which from 'which';
-import { printable } from '../model/printable.js';
-import { UserError } from '../model/user-error.js';
+import { UserError } from '../errors/user-error.js';
+import { printable } from '../text/printable.js';
 
 const ON_PATH = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome', 'chrome'];
 const MAC_APPS = ['Chromium', 'Google Chrome'];

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import Database from 'better-sqlite3';
-import { isBusy } from '../model/storage-fault.js';
+import { isBusy } from '../errors/storage-fault.js';
 
 // A lock is lost silently if its handle is garbage-collected.
 const held = new Set<Database.Database>();

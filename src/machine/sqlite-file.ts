@@ -2,10 +2,10 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
-import { refuseNewerFormat } from '../model/newer-format.js';
-import { explainStorageFault, isBusy } from '../model/storage-fault.js';
+import { refuseNewerFormat } from '../errors/newer-format.js';
+import { explainStorageFault, isBusy } from '../errors/storage-fault.js';
+import { UserError } from '../errors/user-error.js';
 import { MB } from '../model/units.js';
-import { UserError } from '../model/user-error.js';
 import { blockFor } from './block-for.js';
 
 export interface SqliteFormat {

@@ -1,4 +1,4 @@
-import { UserError } from './user-error.js';
+import { UserError } from '../errors/user-error.js';
 
 export const CLUSTER_VARIABLE = 'PARALLEL_CRAWL_CLUSTER';
 

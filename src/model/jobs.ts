@@ -14,18 +14,18 @@ export const FAILURE_REASONS = [
 ] as const;
 export type FailureReason = (typeof FAILURE_REASONS)[number];
 
-export type Verdict =
+export type OutcomeWithReason =
   | { readonly outcome: 'ok'; readonly reason: null }
   | { readonly outcome: 'failed'; readonly reason: FailureReason }
   | { readonly outcome: 'skipped'; readonly reason: 'already-running' | 'already-done' | 'not-due' }
   | { readonly outcome: 'interrupted'; readonly reason: 'signal' | 'halted' | 'cancelled' | 'crashed' }
   | { readonly outcome: 'not-started'; readonly reason: 'signal' | 'halted' | 'crashed' };
 
-export type Outcome = Verdict['outcome'];
-export type Reason = Verdict['reason'];
+export type Outcome = OutcomeWithReason['outcome'];
+export type Reason = OutcomeWithReason['reason'];
 
-/** A verdict, with one line for people on why. */
-export type Ruling = Verdict & { readonly detail: string | null };
+/** An outcome and its reason, with one line for people on why. */
+export type ExplainedOutcome = OutcomeWithReason & { readonly detail: string | null };
 
 /** What one attempt did. Null stands for what is not known, such as the pages of a command that reports none. */
 export interface Measurements {
@@ -57,11 +57,11 @@ export type JobResult = {
   readonly attempts: number;
   /** Of a built-in crawl that was published or held. The spider's own file stores them, and the run's record does not. */
   readonly changes: CrawlChanges | null;
-} & Ruling &
+} & ExplainedOutcome &
   Measurements;
 
-export function resultWithoutAttempt(spider: string, ruling: Ruling): JobResult {
-  return { spider, ...ruling, attempts: 0, ...NOTHING_MEASURED, changes: null };
+export function resultWithoutAttempt(spider: string, explained: ExplainedOutcome): JobResult {
+  return { spider, ...explained, attempts: 0, ...NOTHING_MEASURED, changes: null };
 }
 
 /** `waiting` is between two attempts, and `paused` is running but held by the operator. */

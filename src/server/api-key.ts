@@ -1,8 +1,8 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { chmodSync, existsSync, linkSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { explainStorageFault } from '../model/storage-fault.js';
-import { errorCode, UserError } from '../model/user-error.js';
+import { explainStorageFault } from '../errors/storage-fault.js';
+import { errorCode, UserError } from '../errors/user-error.js';
 import { type Workspace, workspacePath } from '../model/workspace.js';
 
 export interface ApiKey {

@@ -1,10 +1,10 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { NoCrawlError } from '../app/inspect/crawled-spiders.js';
 import { ProbesBusyError } from '../app/inspect/probe.js';
-import { printable, withoutPasswords } from '../model/printable.js';
-import { explainStorageFault } from '../model/storage-fault.js';
+import { explainStorageFault } from '../errors/storage-fault.js';
+import { errorCode, errorMessage, NotFoundError, UserError } from '../errors/user-error.js';
 import { MB } from '../model/units.js';
-import { errorCode, errorMessage, NotFoundError, UserError } from '../model/user-error.js';
+import { printable, withoutPasswords } from '../text/printable.js';
 import { HttpError } from './http-error.js';
 import { MAX_BODY_BYTES } from './limits.js';
 

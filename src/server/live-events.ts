@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream';
 import type { FastifyInstance } from 'fastify';
+import { errorMessage } from '../errors/user-error.js';
 import { API_PREFIX } from '../model/api.js';
-import { errorMessage } from '../model/user-error.js';
 import { HttpError } from './http-error.js';
 import { MAX_EVENT_STREAMS } from './limits.js';
 import { replyJson } from './reply-json.js';

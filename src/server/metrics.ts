@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import { Gauge, Histogram, Registry } from 'prom-client';
-import { projectOverviews } from '../app/overview/fleet-overview.js';
+import { projectOverviews } from '../app/report/fleet-overview.js';
 import type { FleetSpider, ProjectOverview } from '../model/fleet-views.js';
 import { SPIDER_STATES } from '../model/fleet-views.js';
 import type { RunView, WorkspaceStatus } from '../model/run-views.js';
@@ -16,16 +16,16 @@ interface ProjectFacts extends ProjectOverview {
   readonly latest: RunView | undefined;
 }
 
-type Reading<Subject> = readonly [name: string, help: string, read: (subject: Subject) => Sample[1]];
+type Metric<Subject> = readonly [name: string, help: string, read: (subject: Subject) => Sample[1]];
 
-const OF_PROJECT: readonly Reading<ProjectFacts>[] = [
+const OF_PROJECT: readonly Metric<ProjectFacts>[] = [
   ['spiders_needing_attention', 'Held, broken, invalid or overdue', ({ counts }) => counts.attention],
   ['live_runs', 'Runs under way', ({ live }) => live.length],
   ['last_run_end_timestamp_seconds', 'End of the latest run', ({ latest }) => secondsOf(latest?.endedAt ?? null)],
   ['last_run_exit_status', 'Exit status of the latest run', ({ latest }) => latest?.exitStatus],
 ];
 
-const OF_SPIDER: readonly Reading<FleetSpider>[] = [
+const OF_SPIDER: readonly Metric<FleetSpider>[] = [
   ['spider_last_success_timestamp_seconds', 'Its last success', ({ lastOkAt }) => secondsOf(lastOkAt)],
   ['spider_failures_in_row', 'Runs in a row that it has failed', ({ failuresInRow }) => failuresInRow],
   ['spider_last_items', 'Items of its last run', ({ itemTrend }) => itemTrend.at(-1)],

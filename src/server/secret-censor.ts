@@ -1,10 +1,10 @@
 // A definition's secrets come back in its URLs, in its log and in pages that echo a request. This masks them there.
 import { readProjectConfig } from '../app/definitions/project-config.js';
-import type { SpiderName } from '../model/names.js';
+import { UserError } from '../errors/user-error.js';
 import type { PageHead } from '../model/page-views.js';
-import { UserError } from '../model/user-error.js';
 import { isObject } from '../spiders/problem.js';
 import { findSpider } from '../store/spider-records.js';
+import type { SpiderName } from '../text/names.js';
 import { secretsOf, withoutSecretParts, withoutSecrets } from './secret-texts.js';
 import type { ServerContext } from './server-context.js';
 

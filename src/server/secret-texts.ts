@@ -1,8 +1,8 @@
 import { ownSites } from '../crawl/fetch/own-sites.js';
 import { asSent, basicAuthorization, mayBeSecret } from '../crawl/fetch/request-headers.js';
 import type { Definition } from '../model/definition.js';
-import { MASK } from '../model/printable.js';
 import { secretsIn } from '../spiders/mask-secrets.js';
+import { MASK } from '../text/printable.js';
 
 /** A shorter one would be found in all sorts of other text. */
 const SHORTEST_SECRET = 8;

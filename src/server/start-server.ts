@@ -1,5 +1,5 @@
 import type { AddressInfo } from 'node:net';
-import { errorCode, UserError } from '../model/user-error.js';
+import { errorCode, UserError } from '../errors/user-error.js';
 import { buildServer, type ServerOptions } from './build-server.js';
 import type { ServerContext } from './server-context.js';
 

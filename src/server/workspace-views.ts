@@ -1,8 +1,8 @@
-import { recordDeadRuns } from '../app/dead-runs.js';
 import { workspaceStatus } from '../app/operate/view-runs.js';
-import { definedProjects } from '../app/overview/defined-projects.js';
-import { type FleetSnapshot, fleetOverview } from '../app/overview/fleet-overview.js';
-import { fleetSpiders } from '../app/overview/fleet-spiders.js';
+import { definedProjects } from '../app/report/defined-projects.js';
+import { type FleetSnapshot, fleetOverview } from '../app/report/fleet-overview.js';
+import { fleetSpiders } from '../app/report/fleet-spiders.js';
+import { recordDeadRuns } from '../app/run/record/dead-runs.js';
 import type { FleetOverview, FleetQuery } from '../model/fleet-views.js';
 import type { WorkspaceStatus } from '../model/run-views.js';
 import { withCensoredCauses } from './secret-censor.js';

@@ -1,10 +1,10 @@
 // A first definition for a news site or blog, from its address alone. An incremental crawl never returns to a page
 // that gave an item, so the pages that list articles must be told from articles, or new ones would not be found.
 import { isIP } from 'node:net';
+import { UserError } from '../errors/user-error.js';
 import type { Definition, Section } from '../model/definition.js';
-import { literalPattern } from '../model/literal-pattern.js';
-import { UserError } from '../model/user-error.js';
-import { bareHost } from '../model/web-url.js';
+import { literalPattern } from '../text/literal-pattern.js';
+import { bareHost } from '../text/web-url.js';
 import { quoted } from './problem.js';
 
 const SITE = '^https?://[^/]+';

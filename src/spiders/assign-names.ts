@@ -1,4 +1,4 @@
-import { isValidName } from '../model/names.js';
+import { isValidName } from '../text/names.js';
 import { stemOf } from './definition-folder.js';
 
 export interface NameClaim {

@@ -1,6 +1,7 @@
 // What `crawlctl set` is given, as changes to a definition.
-import { nearestName } from '../model/names.js';
-import { UserError } from '../model/user-error.js';
+
+import { UserError } from '../errors/user-error.js';
+import { nearestName } from '../text/names.js';
 import { parseJson } from './json-file.js';
 import { type FieldPath, quoted } from './problem.js';
 import { DEFINITION_KEYS } from './schema/definition.js';

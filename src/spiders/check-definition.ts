@@ -1,5 +1,5 @@
 import type { Definition } from '../model/definition.js';
-import { isValidName, NAME_RULE } from '../model/names.js';
+import { isValidName, NAME_RULE } from '../text/names.js';
 import { unknownFromWarnings } from './computed-values.js';
 import { crossCheck } from './cross-checks.js';
 import { isObject, type Problem, quoted, wordProblems } from './problem.js';

@@ -1,5 +1,5 @@
+import { UserError } from '../errors/user-error.js';
 import type { ProjectConfig } from '../model/project.js';
-import { UserError } from '../model/user-error.js';
 import { unknownFromWarnings } from './computed-values.js';
 import { crossCheck } from './cross-checks.js';
 import { wordProblems } from './problem.js';

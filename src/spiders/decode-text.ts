@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { decodeBuffer } from 'encoding-sniffer';
-import { UserError } from '../model/user-error.js';
+import { UserError } from '../errors/user-error.js';
 
 const BOM_BYTES = 3;
 const WORKBOOK = /\.(?:xls[xmb]?|ods|numbers)$/i;

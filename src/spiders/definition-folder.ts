@@ -1,6 +1,6 @@
 import { readdirSync, type Stats, statSync } from 'node:fs';
-import { explainStorageFault } from '../model/storage-fault.js';
-import { errorCode } from '../model/user-error.js';
+import { explainStorageFault } from '../errors/storage-fault.js';
+import { errorCode } from '../errors/user-error.js';
 import { VERSION } from '../model/version.js';
 
 export interface DefinitionFile {

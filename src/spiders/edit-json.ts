@@ -1,5 +1,5 @@
 import { applyEdits, type FormattingOptions, modify } from 'jsonc-parser/lib/esm/main.js';
-import { UserError } from '../model/user-error.js';
+import { UserError } from '../errors/user-error.js';
 import type { Change } from './assignments.js';
 import { type FieldPath, isObject, wordPath } from './problem.js';
 

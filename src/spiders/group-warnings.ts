@@ -1,4 +1,4 @@
-import { listed } from '../model/wording.js';
+import { listed } from '../text/wording.js';
 
 const NAMES_SHOWN = 3;
 

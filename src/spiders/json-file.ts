@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 // The package's main entry is UMD, which cannot be bundled.
 import { printParseErrorCode, visit } from 'jsonc-parser/lib/esm/main.js';
-import { explainStorageFault } from '../model/storage-fault.js';
+import { explainStorageFault } from '../errors/storage-fault.js';
+import { UserError } from '../errors/user-error.js';
 import { MB } from '../model/units.js';
-import { UserError } from '../model/user-error.js';
 import { decodeText } from './decode-text.js';
 import { MAX_DEFINITION_MB, MAX_NESTING, TOO_DEEP } from './json-limits.js';
 import { quoted } from './problem.js';

@@ -1,4 +1,4 @@
-import { MASK, withoutPasswords } from '../model/printable.js';
+import { MASK, withoutPasswords } from '../text/printable.js';
 import { isObject } from './problem.js';
 
 const SECRET_NAME =

@@ -1,6 +1,6 @@
-import { nearestName } from '../model/names.js';
-import { printable, withoutPasswords } from '../model/printable.js';
-import { shortened } from '../model/wording.js';
+import { nearestName } from '../text/names.js';
+import { printable, withoutPasswords } from '../text/printable.js';
+import { shortened } from '../text/wording.js';
 
 export type FieldPath = readonly (string | number)[];
 

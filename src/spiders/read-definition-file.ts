@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { UserError } from '../model/user-error.js';
+import { UserError } from '../errors/user-error.js';
 import { type CheckedDefinition, checkDefinition } from './check-definition.js';
 import { stemOf } from './definition-folder.js';
 import { parseJson, readJsonText } from './json-file.js';

@@ -1,6 +1,6 @@
+import { errorMessage, UserError } from '../errors/user-error.js';
 import type { Definition } from '../model/definition.js';
-import { parseDuration } from '../model/duration.js';
-import { errorMessage, UserError } from '../model/user-error.js';
+import { parseDuration } from '../text/duration.js';
 import { type CronSchedule, nextSlot } from './cron-slots.js';
 import { quoted } from './problem.js';
 import { cronOfWords } from './worded-schedule.js';

@@ -1,7 +1,7 @@
 import type { Definition } from '../model/definition.js';
-import { parseDuration } from '../model/duration.js';
 import type { ProjectConfig, SpiderSummary } from '../model/project.js';
-import { portOf } from '../model/web-url.js';
+import { parseDuration } from '../text/duration.js';
+import { portOf } from '../text/web-url.js';
 import { isObject, wordProblems } from './problem.js';
 import { asBoolean, asList } from './spellings.js';
 import { hasStart, NO_START, unsupportedFeatures } from './unsupported.js';

@@ -1,5 +1,5 @@
 import type { Settings } from '../model/definition.js';
-import { nearestName } from '../model/names.js';
+import { nearestName } from '../text/names.js';
 import { wordPath } from './problem.js';
 import { SETTING_NAMES } from './schema/settings.js';
 

@@ -1,5 +1,5 @@
 import type { SelectQueryBuilder } from 'kysely';
-import type { SpiderName } from '../model/names.js';
+import type { SpiderName } from '../text/names.js';
 import type { JobRecord } from './job-records.js';
 import type { Store } from './store.js';
 import type { Tables } from './tables.js';

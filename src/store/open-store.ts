@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import type Database from 'better-sqlite3';
+import { explainStorageFault } from '../errors/storage-fault.js';
 import { openSqliteFile, type SqliteFormat } from '../machine/sqlite-file.js';
-import { explainStorageFault } from '../model/storage-fault.js';
 import { databaseFile, type Workspace } from '../model/workspace.js';
 import { MIGRATIONS } from './migrations.js';
 import { Store } from './store.js';

@@ -1,7 +1,7 @@
 import type { Updateable } from 'kysely';
 import { type Tally, tallyOf } from '../model/jobs.js';
 import type { RunStatus } from '../model/runs.js';
-import { noteLeftBehind } from './standing-records.js';
+import { noteLeftBehind } from './health-records.js';
 import type { Store } from './store.js';
 import type { RunRow } from './tables.js';
 

@@ -1,6 +1,6 @@
 import type Database from 'better-sqlite3';
 import { type Compilable, Kysely, SqliteDialect } from 'kysely';
-import { explainStorageFault } from '../model/storage-fault.js';
+import { explainStorageFault } from '../errors/storage-fault.js';
 import type { Tables } from './tables.js';
 
 /**

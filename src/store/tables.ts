@@ -25,7 +25,7 @@ export interface RunRow {
   selection: string | null;
   /** JSON of RunOptions. */
   options: string;
-  /** 1 for a run that no resume, standing or report counts: a `--limit` trial, a batch or a recrawl. */
+  /** 1 for a run that counts for no resume, spider health or report: a `--limit` trial, a batch or a recrawl. */
   trial: 0 | 1;
   status: RunStatus;
   /** Names the supervisor process that last ran it; a resumed run has had several. */
@@ -86,7 +86,7 @@ export interface ClaimRow {
 }
 
 /** How a spider has been doing, kept up as jobs end so that nothing has to search the history. */
-export interface StandingRow {
+export interface HealthRow {
   project: string;
   spider: string;
   /** JSON of the latest PastResults, newest first. */
@@ -155,7 +155,7 @@ export interface Tables {
   jobs: JobRow;
   attempts: AttemptRow;
   claims: ClaimRow;
-  standings: StandingRow;
+  standings: HealthRow;
   steering: SteeringRow;
   tasks: TaskRow;
   marks: MarkRow;

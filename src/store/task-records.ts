@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { SpiderName } from '../model/names.js';
+import type { SpiderName } from '../text/names.js';
 import type { Store } from './store.js';
 import type { TaskRow } from './tables.js';
 

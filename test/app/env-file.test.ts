@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are references in a .env
 import { expect, test } from 'vitest';
-import { readEnvFile } from '../../src/app/env-file.js';
+import { readEnvFile } from '../../src/app/workspace/env-file.js';
 
 const read = (content, env = {}) => ({ ...readEnvFile(Buffer.from(content), '.env', env) });
 const clean = 'A=café\nB="two words"\n';

@@ -1,13 +1,13 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { acceptHeld } from '../../src/app/accept-held.js';
-import { heldCrawlOf } from '../../src/app/held-crawls.js';
+import { acceptHeld } from '../../src/app/operate/accept-held.js';
+import { heldCrawlOf } from '../../src/app/operate/held-crawls.js';
 import { beginCrawl } from '../../src/dataset/crawls.js';
-import { deliverCrawl } from '../../src/dataset/deliver.js';
 import { withDataset } from '../../src/dataset/open-dataset.js';
-import { completePublishing, draftFile } from '../../src/dataset/publish.js';
-import { advanceStanding, standingOf } from '../../src/store/standing-records.js';
+import { completePublishing, draftFile } from '../../src/publish/files/move-draft.js';
+import { deliverCrawl } from '../../src/publish/publish-crawl.js';
+import { advanceHealth, spiderHealthOf } from '../../src/store/health-records.js';
 import { publishedFiles, readItems, spiderFolder } from '../crawl/crawler-process.js';
 import { range } from '../crawl/sample-site.js';
 import { workspaceIn } from '../support/databases.js';
@@ -33,7 +33,7 @@ function spider(options = {}) {
     const finished = { crawl, counts, checks: { maxFailedUrls: 0 }, incremental: false, draft: draftFile(folder) };
     const { hold } = await deliverCrawl(folder, { ...finished, ...options });
     const verdict = hold ? { outcome: 'failed', reason: 'held' } : { outcome: 'ok', reason: null };
-    advanceStanding(store, 'p', run, { spider: 's', ...verdict, detail: null, seconds: 1 }, Date.now());
+    advanceHealth(store, 'p', run, { spider: 's', ...verdict, detail: null, seconds: 1 }, Date.now());
     return hold ? 'held' : 'published';
   }
   return {
@@ -42,7 +42,7 @@ function spider(options = {}) {
     deliver,
     held: () => heldCrawlOf(workspace, 'p', 's'),
     accept: (names = ['s']) => acceptHeld(workspace, store, 'p', names),
-    standing: () => standingOf(store, 'p', 's'),
+    standing: () => spiderHealthOf(store, 'p', 's'),
     published: () => publishedFiles(home).map((file) => readItems(join(folder, file)).map(({ id }) => id)),
     latest: () => readItems(join(folder, 'latest.jsonl')).length,
   };

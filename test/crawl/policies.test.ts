@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { definitionHash, planStart } from '../../src/crawl/checkpoint-plan.js';
+import { metaRefreshOf } from '../../src/crawl/frontier/redirects.js';
+import { scopeOf } from '../../src/crawl/frontier/scope.js';
 import { retryAfterMs } from '../../src/crawl/politeness/retry.js';
 import { parseRobots } from '../../src/crawl/politeness/robots-rules.js';
-import { metaRefreshOf } from '../../src/crawl/redirects.js';
 import { refererFor } from '../../src/crawl/referer.js';
-import { scopeOf } from '../../src/crawl/scope.js';
 
 const HOUR = 3_600_000;
 const url = 'https://a.example/news/';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { acceptHeld } from '../../src/app/accept-held.js';
+import { acceptHeld } from '../../src/app/operate/accept-held.js';
 import { workspaceIn } from '../support/databases.js';
 import { scratch } from '../support/scratch.js';
 import { crawl, publishedFiles, readItems, spiderFolder, sql, startCrawler } from './crawler-process.js';

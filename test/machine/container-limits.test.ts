@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { containerLimits } from '../../src/machine/container-limits.js';
-import { MachineGauge } from '../../src/machine/machine-gauge.js';
+import { containerLimits } from '../../src/machine/resources/container-limits.js';
+import { MachineGauge } from '../../src/machine/resources/machine-gauge.js';
 import { scratch } from '../support/scratch.js';
 
 const bytes = (megabytes) => `${megabytes * 2 ** 20}\n`;

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
-import { LinuxProcessTable } from '../../src/machine/linux-process-table.js';
-import { MARK_VARIABLE } from '../../src/machine/process-table.js';
-import { ProcessTree } from '../../src/machine/process-tree.js';
-import { PsProcessTable } from '../../src/machine/ps-process-table.js';
+import { LinuxProcessTable } from '../../src/machine/processes/linux-process-table.js';
+import { MARK_VARIABLE } from '../../src/machine/processes/process-table.js';
+import { ProcessTree } from '../../src/machine/processes/process-tree.js';
+import { PsProcessTable } from '../../src/machine/processes/ps-process-table.js';
 import { isAlive, testOnLinux } from '../support/processes.js';
 
 const entry = (pid, more = {}) => ({ pid, parent: 1, group: pid, session: pid, birth: 'then', marks: [], ...more });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { definedProjects } from '../../src/app/overview/defined-projects.js';
-import { spidersToFire } from '../../src/app/scheduler.js';
+import { definedProjects } from '../../src/app/report/defined-projects.js';
+import { spidersToFire } from '../../src/app/run/execute/scheduler.js';
 import { workspaceIn } from '../support/databases.js';
 import { fleet, project } from '../support/fleet.js';
 import { KEY, serve } from '../support/server.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { secretsOf, withoutSecretParts } from '../../src/server/secret-texts.js';
-import { article } from '../app/pages/page-site.js';
+import { article } from '../app/batches/page-site.js';
 import { fleet } from '../support/fleet.js';
 import { serve as serveSite } from '../support/http-server.js';
 import { serve } from '../support/server.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createPageReader } from '../../src/crawl/extract/create-page-reader.js';
+import { createPageReader } from '../../src/extract/create-page-reader.js';
 import { articleSpider, siteName, siteUrl } from '../../src/spiders/article-spider.js';
 import { checkDefinition } from '../../src/spiders/check-definition.js';
 

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { planRun } from '../../src/app/run/plan-run.js';
-import { startRun } from '../../src/app/run/start-run.js';
+import { startRun } from '../../src/app/run/execute/start-run.js';
+import { planRun } from '../../src/app/run/plan/plan-run.js';
 import { parallelCrawl } from './commands.js';
 import { runSql, workspaceIn } from './databases.js';
 import { scratch, writeFiles } from './scratch.js';

@@ -1,13 +1,13 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { checkedName } from '../../model/names.js';
-import { withoutPasswords } from '../../model/printable.js';
-import { explainStorageFault } from '../../model/storage-fault.js';
-import { errorCode, UserError } from '../../model/user-error.js';
+import { explainStorageFault } from '../../errors/storage-fault.js';
+import { errorCode, UserError } from '../../errors/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import { articleSpider, siteName, siteUrl } from '../../spiders/article-spider.js';
 import { findSpider } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
+import { checkedName } from '../../text/names.js';
+import { withoutPasswords } from '../../text/printable.js';
 import { definitionFile } from './locations.js';
 import { syncFiles } from './sync-files.js';
 

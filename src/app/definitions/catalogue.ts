@@ -1,10 +1,10 @@
+import { NotFoundError, UserError } from '../../errors/user-error.js';
 import type { Definition } from '../../model/definition.js';
-import { didYouMean } from '../../model/names.js';
-import { NotFoundError, UserError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { SpiderFacts } from '../../spiders/spider-facts.js';
 import { findSpider } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
+import { didYouMean } from '../../text/names.js';
 import { syncFiles } from './sync-files.js';
 
 export interface CatalogueEntry {

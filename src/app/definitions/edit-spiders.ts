@@ -1,7 +1,7 @@
 import writeFileAtomic from 'write-file-atomic';
+import { explainStorageFault } from '../../errors/storage-fault.js';
+import { UserError } from '../../errors/user-error.js';
 import type { ProjectConfig } from '../../model/project.js';
-import { explainStorageFault } from '../../model/storage-fault.js';
-import { UserError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Change } from '../../spiders/assignments.js';
 import { type CheckedDefinition, checkDefinition } from '../../spiders/check-definition.js';

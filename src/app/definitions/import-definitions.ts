@@ -1,5 +1,5 @@
+import { UserError } from '../../errors/user-error.js';
 import type { ProjectConfig } from '../../model/project.js';
-import { UserError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import { checkDefinition } from '../../spiders/check-definition.js';
 import { groupWarnings } from '../../spiders/group-warnings.js';
@@ -8,7 +8,7 @@ import { factsOf } from '../../spiders/spider-facts.js';
 import { canStart, NO_START } from '../../spiders/unsupported.js';
 import { findSpider, saveSpider } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
-import { type Candidate, type Reading, readCandidates } from './import-sources.js';
+import { type Candidate, type ImportCandidates, readCandidates } from './import-sources.js';
 import { definitionFile, storedLabel } from './locations.js';
 import { readProjectConfig } from './project-config.js';
 import { syncFiles } from './sync-files.js';
@@ -89,7 +89,7 @@ export async function importFiles(
   files: readonly string[],
   { base, fromProject = project }: { base: string; fromProject?: string },
 ): Promise<ImportReport> {
-  const readings: Reading[] = [];
+  const readings: ImportCandidates[] = [];
   for (const file of files) {
     try {
       readings.push(await readCandidates(file, base, fromProject));

@@ -1,7 +1,6 @@
 import { basename, resolve } from 'node:path';
-import { explainStorageFault } from '../../model/storage-fault.js';
-import { UserError } from '../../model/user-error.js';
-import { listed } from '../../model/wording.js';
+import { explainStorageFault } from '../../errors/storage-fault.js';
+import { UserError } from '../../errors/user-error.js';
 import { stemOf } from '../../spiders/definition-folder.js';
 import { parseJson, readJsonText } from '../../spiders/json-file.js';
 import { MAX_IMPORT_MB } from '../../spiders/json-limits.js';
@@ -11,6 +10,7 @@ import { readScrapaiProjects, readScrapaiSpiders } from '../../spiders/scrapai/r
 import { isDatabaseUrl, type ScrapaiSource, scrapaiSource } from '../../spiders/scrapai/source.js';
 import { isSqliteFile } from '../../spiders/scrapai/sqlite.js';
 import { readSiteList } from '../../spiders/site-list/read-site-list.js';
+import { listed } from '../../text/wording.js';
 
 /** A definition to import, not yet validated. */
 export interface Candidate {
@@ -32,7 +32,7 @@ async function fromScrapai(source: ScrapaiSource, project: string): Promise<Cand
 }
 
 /** What one file gave. Its errors and warnings are about single rows or columns. */
-export interface Reading {
+export interface ImportCandidates {
   readonly candidates: readonly Candidate[];
   readonly errors?: readonly string[];
   readonly warnings?: readonly string[];
@@ -45,14 +45,14 @@ function fromJson(text: string, path: string, label: string): Candidate[] {
   return input.map((entry, index) => ({ input: entry, source: `${label}, entry ${index + 1}` }));
 }
 
-function fromText(path: string, label: string): Reading {
+function fromText(path: string, label: string): ImportCandidates {
   const text = readJsonText(path, label, MAX_IMPORT_MB);
   const isJson = /\.json$/i.test(path) || (!/\.[ct]sv$/i.test(path) && /^\s*[[{]/.test(text));
   return isJson ? { candidates: fromJson(text, path, label) } : readSiteList(text, label);
 }
 
 /** Reads a JSON file, a CSV of sites, or `project` in a ScrapAI database. A relative path starts at `base`. */
-export async function readCandidates(typed: string, base: string, project: string): Promise<Reading> {
+export async function readCandidates(typed: string, base: string, project: string): Promise<ImportCandidates> {
   const source = scrapaiSource(typed, base);
   const path = resolve(base, typed);
   try {

@@ -1,11 +1,11 @@
-import { checkedName, didYouMean, isValidName } from '../../model/names.js';
-import { NotFoundError, type UserError } from '../../model/user-error.js';
+import { NotFoundError, type UserError } from '../../errors/user-error.js';
 import { projectsDir, type Workspace } from '../../model/workspace.js';
 import { scrapaiSource } from '../../spiders/scrapai/source.js';
 import { projectsWithRuns } from '../../store/run-records.js';
 import { projectsWithSpiders } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
-import { foldersIn } from '../named-folders.js';
+import { checkedName, didYouMean, isValidName } from '../../text/names.js';
+import { foldersIn } from '../workspace/named-folders.js';
 
 /** The projects that have a folder or stored spiders, or with `from`, those of that ScrapAI database. Sorted. */
 export async function knownProjects(

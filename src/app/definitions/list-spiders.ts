@@ -1,5 +1,5 @@
+import { UserError } from '../../errors/user-error.js';
 import type { SpiderSummary } from '../../model/project.js';
-import { UserError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
 import { knownProjects, unknownProject } from './known-projects.js';

@@ -1,10 +1,10 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { checkedName } from '../../model/names.js';
-import { explainStorageFault } from '../../model/storage-fault.js';
+import { explainStorageFault } from '../../errors/storage-fault.js';
 import { projectFile, type Workspace } from '../../model/workspace.js';
 import type { CheckedProject } from '../../spiders/check-project.js';
 import { visibleEntries } from '../../spiders/definition-folder.js';
+import { checkedName } from '../../text/names.js';
 import { locate } from './locations.js';
 
 const STRAY = /^project\.(?:json(?:\.txt|\.json|c|5)?|ya?ml)$/i;

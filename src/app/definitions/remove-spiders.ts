@@ -1,10 +1,10 @@
 import { lstatSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { explainStorageFault } from '../../model/storage-fault.js';
+import { explainStorageFault } from '../../errors/storage-fault.js';
 import { projectDir, type Workspace } from '../../model/workspace.js';
+import { deleteHealth } from '../../store/health-records.js';
 import { deleteMarks } from '../../store/mark-records.js';
 import { deleteSpider, findSpider } from '../../store/spider-records.js';
-import { deleteStanding } from '../../store/standing-records.js';
 import type { Store } from '../../store/store.js';
 import { openCatalogue } from './catalogue.js';
 import { definitionFile, locate } from './locations.js';
@@ -33,7 +33,7 @@ function removeSpider(workspace: Workspace, store: Store, project: string, name:
     else if (row?.definition)
       writeFileSync(path, `${JSON.stringify(JSON.parse(row.definition), null, 2)}\n`, { mode: 0o600 });
     deleteSpider(store, project, name);
-    deleteStanding(store, project, name);
+    deleteHealth(store, project, name);
     deleteMarks(store, project, name);
     return { name, keptAs: locate(workspace, path).label };
   } catch (error) {

@@ -1,5 +1,4 @@
 import type { Definition } from '../../model/definition.js';
-import { checkedName } from '../../model/names.js';
 import { definitionsDir, type Workspace } from '../../model/workspace.js';
 import { assignNames, type NameClaim } from '../../spiders/assign-names.js';
 import { type DefinitionFile, scanDefinitionFolder } from '../../spiders/definition-folder.js';
@@ -7,6 +6,7 @@ import { wordProblems } from '../../spiders/problem.js';
 import { factsOf, type SpiderFacts } from '../../spiders/spider-facts.js';
 import { deleteSpider, findSpider, type SpiderHead, saveSpider, spiderHeads } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
+import { checkedName } from '../../text/names.js';
 import { definitionFile, storedLabel } from './locations.js';
 
 export interface SyncedFiles {
@@ -15,7 +15,7 @@ export interface SyncedFiles {
 }
 
 /** What a changed file holds, as the text to store. */
-interface Reading {
+interface CheckedFile {
   readonly name: string | null;
   readonly stamp: string | null;
   readonly definition: string | null;
@@ -34,7 +34,7 @@ async function readFiles(
   workspace: Workspace,
   project: string,
   files: DefinitionFile[],
-): Promise<Map<string, Reading>> {
+): Promise<Map<string, CheckedFile>> {
   if (files.length === 0) return new Map();
   const { readDefinitionFile } = await import('../../spiders/read-definition-file.js');
   return new Map(
@@ -68,10 +68,10 @@ function clashSummary(label: string, claimed: string | null, owner: string, summ
 }
 
 /** Looks at the folder and the rows again under the write lock, so that a slower run undoes nothing of a faster one. */
-function storeReadings(workspace: Workspace, store: Store, project: string, readings: Map<string, Reading>): void {
+function storeReadings(workspace: Workspace, store: Store, project: string, readings: Map<string, CheckedFile>): void {
   const heads = spiderHeads(store, project);
   const headOf = byFile(heads);
-  const claims: (NameClaim & { reading?: Reading; summary: string })[] = [];
+  const claims: (NameClaim & { reading?: CheckedFile; summary: string })[] = [];
   for (const entry of scanDefinitionFolder(definitionsDir(workspace, project)).files) {
     const head = headOf.get(entry.file);
     const reading = isCurrent(entry, head) ? undefined : readings.get(entry.file);

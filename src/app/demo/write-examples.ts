@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import demoDefaults from '../../../projects/demo/project.json' with { type: 'json' };
-import { errorCode } from '../../model/user-error.js';
+import { errorCode } from '../../errors/user-error.js';
 import { definitionsDir, projectFile, projectsDir, type Workspace } from '../../model/workspace.js';
 import { DEMO_PROJECT, type Sample } from './samples.js';
 

@@ -1,10 +1,11 @@
 // Views of all the URLs of one crawl.
-import { canonicalUrl } from '../../crawl/extract/canonical-url.js';
+
 import { pathTree } from '../../dataset/queries/path-tree.js';
 import { timelineOf } from '../../dataset/queries/timeline.js';
 import { latestUrls, listUrls } from '../../dataset/queries/url-records.js';
 import { firstUrl } from '../../dataset/queries/url-story.js';
 import { urlTotals } from '../../dataset/queries/url-totals.js';
+import { canonicalUrl } from '../../extract/canonical-url.js';
 import type { CrawlActivity, CrawlQuery, PathTree, UrlFilter, UrlList, UrlOverview } from '../../model/crawl-views.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';

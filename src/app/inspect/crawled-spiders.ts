@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { datasetFile } from '../../dataset/open-dataset.js';
-import { checkedName } from '../../model/names.js';
-import { UserError } from '../../model/user-error.js';
+import { UserError } from '../../errors/user-error.js';
 import { spiderDataDir, type Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
+import { checkedName } from '../../text/names.js';
 import { openCatalogue, unknownSpider } from '../definitions/catalogue.js';
 import { knownProjects, unknownProject } from '../definitions/known-projects.js';
-import { foldersIn } from '../named-folders.js';
+import { foldersIn } from '../workspace/named-folders.js';
 
 /** Those with data, which includes removed spiders and names that only ever ran under --exec. */
 export function crawledSpiders(workspace: Workspace, project: string): string[] {

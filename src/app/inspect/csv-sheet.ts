@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import { type ItemBatches, parseItem } from '../../dataset/queries/item-batches.js';
-import { UserError } from '../../model/user-error.js';
-import { grouped, shortened } from '../../model/wording.js';
+import { UserError } from '../../errors/user-error.js';
+import { grouped, shortened } from '../../text/wording.js';
 
 // Excel's limits. A longer cell spills into the rows below it.
 export const MAX_CELL_LENGTH = 32_767;

@@ -1,7 +1,7 @@
 import { createWriteStream, lstatSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { explainStorageFault } from '../../model/storage-fault.js';
-import { UserError } from '../../model/user-error.js';
+import { explainStorageFault } from '../../errors/storage-fault.js';
+import { UserError } from '../../errors/user-error.js';
 import { type ExportLayout, type ExportResult, type ItemSource, writeExport } from './write-export.js';
 
 /** A file is replaced only by a whole export. A device or a pipe is written to as it is. */

@@ -1,13 +1,13 @@
 import { distinctItems } from '../../dataset/queries/distinct-items.js';
 import { type ItemBatches, parseItem } from '../../dataset/queries/item-batches.js';
 import { publishedFiles } from '../../dataset/queries/published-files.js';
+import { UserError } from '../../errors/user-error.js';
 import type { CrawlChoice, CrawlSummary } from '../../model/crawl-views.js';
-import { UserError } from '../../model/user-error.js';
-import { listed } from '../../model/wording.js';
 import { spiderDataDir, type Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
-import { pageItems } from '../pages/page-items.js';
-import { newestPages } from '../pages/view-pages.js';
+import { listed } from '../../text/wording.js';
+import { pageItems } from '../batches/page-items.js';
+import { newestPages } from '../batches/view-pages.js';
 import { crawledSpiders, existingProject, NoCrawlError } from './crawled-spiders.js';
 import { chosenCrawl, findCrawl, requiredItems } from './find-crawl.js';
 import { crawlsOf, type FoundCrawl } from './spider-crawls.js';
@@ -23,7 +23,7 @@ export interface ExportQuery {
   readonly all?: boolean;
 }
 
-export interface SpiderSource extends ItemSource {
+export interface SpiderItems extends ItemSource {
   /** Null for the pages that batches stored. */
   readonly spider: string | null;
   /** Null with `all`, and for those pages. */
@@ -31,7 +31,7 @@ export interface SpiderSource extends ItemSource {
 }
 
 export interface ExportPlan {
-  readonly sources: readonly SpiderSource[];
+  readonly sources: readonly SpiderItems[];
   /** What the operator might have expected instead. */
   readonly notes: readonly string[];
 }
@@ -47,7 +47,7 @@ async function* signed(batches: ItemBatches, spider: string): ItemBatches {
   for await (const lines of batches) yield lines.map(sign);
 }
 
-function sourceOf(workspace: Workspace, query: ExportQuery, found: FoundCrawl): SpiderSource {
+function sourceOf(workspace: Workspace, query: ExportQuery, found: FoundCrawl): SpiderItems {
   const { project, spider, crawl } = found.view;
   const files = query.all ? publishedFiles(spiderDataDir(workspace, project, spider)) : null;
   const read = (): ItemBatches => (files ? distinctItems(files) : requiredItems(found));
@@ -60,7 +60,7 @@ function sourceOf(workspace: Workspace, query: ExportQuery, found: FoundCrawl): 
   };
 }
 
-function incrementalNotes(sources: readonly SpiderSource[]): string[] {
+function incrementalNotes(sources: readonly SpiderItems[]): string[] {
   const names = sources.filter(({ crawl }) => crawl?.counts?.incremental).flatMap(({ spider }) => spider ?? []);
   if (names.length === 0) return [];
   return [`an incremental crawl holds only the items that were new (${listed(names)}); --all gives every item once`];
@@ -82,7 +82,7 @@ export async function planExport(workspace: Workspace, store: Store, query: Expo
   const { crawl: choice = 'published' } = query;
   if (typeof choice === 'number') throw new UserError("a crawl's number belongs to one spider; name the spider");
   const project = await existingProject(workspace, store, query.project);
-  const sources: SpiderSource[] = [];
+  const sources: SpiderItems[] = [];
   const lacking: string[] = [];
   for (const spider of crawledSpiders(workspace, project)) {
     const found = chosenCrawl(crawlsOf(workspace, project, spider), choice);

@@ -1,6 +1,6 @@
 // Which counts are worth a person's attention.
 import type { FieldFinding, FieldProfile } from '../../model/item-analysis.js';
-import { grouped, percent } from '../../model/wording.js';
+import { grouped, percent } from '../../text/wording.js';
 import { emptyField, type FieldTally, type ItemProfile } from './item-profile.js';
 
 const LEAST_FALL = 0.1;

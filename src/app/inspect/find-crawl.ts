@@ -3,9 +3,9 @@ import type { Dataset } from '../../dataset/open-dataset.js';
 import { type ItemBatches, itemsInDataset, itemsInFile, parseItem } from '../../dataset/queries/item-batches.js';
 import { readDataset } from '../../dataset/queries/read-dataset.js';
 import type { CrawlChoice, CrawlQuery } from '../../model/crawl-views.js';
-import { checkedName } from '../../model/names.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
+import { checkedName } from '../../text/names.js';
 import { NoCrawlError, whyNoCrawl } from './crawled-spiders.js';
 import { crawlsOf, type FoundCrawl } from './spider-crawls.js';
 

@@ -1,14 +1,14 @@
 import { definitionHash } from '../../crawl/checkpoint-plan.js';
-import { canonicalUrl } from '../../crawl/extract/canonical-url.js';
 import { firstUrl, urlStory, wasHarvested } from '../../dataset/queries/url-story.js';
+import { UserError } from '../../errors/user-error.js';
+import { canonicalUrl } from '../../extract/canonical-url.js';
 import type { CrawlQuery, CrawlSummary, UrlInspection } from '../../model/crawl-views.js';
 import type { Definition } from '../../model/definition.js';
-import { withoutPasswords } from '../../model/printable.js';
 import type { UrlVerdict } from '../../model/url-test.js';
-import { UserError } from '../../model/user-error.js';
-import { counted } from '../../model/wording.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
+import { withoutPasswords } from '../../text/printable.js';
+import { counted } from '../../text/wording.js';
 import { loadProject } from '../definitions/load-project.js';
 import { findCrawl, readPages } from './find-crawl.js';
 import { probe } from './probe.js';

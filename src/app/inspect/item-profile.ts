@@ -1,6 +1,6 @@
 import type { ValueType } from '../../model/item-analysis.js';
-import { shortened } from '../../model/wording.js';
 import { isObject } from '../../spiders/problem.js';
+import { shortened } from '../../text/wording.js';
 
 const MAX_FIELDS = 1000;
 const MAX_NESTING = 4;

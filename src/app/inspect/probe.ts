@@ -1,7 +1,7 @@
-import { askProgram } from '../../machine/ask-program.js';
-import { builtProgram } from '../../machine/built-programs.js';
+import { UserError } from '../../errors/user-error.js';
+import { askProgram } from '../../machine/processes/ask-program.js';
+import { builtProgram } from '../../machine/processes/built-programs.js';
 import type { ProbeOrder, ProbeReply, UrlTest, UrlVerdict } from '../../model/url-test.js';
-import { UserError } from '../../model/user-error.js';
 
 const LIMITS = { heapMb: 512, answerMb: 32, timeoutMs: 180_000 };
 const MAX_AT_ONCE = 4;

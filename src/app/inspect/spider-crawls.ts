@@ -2,10 +2,10 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type CrawlEntry, crawlHistory } from '../../dataset/queries/crawl-history.js';
 import { readDataset } from '../../dataset/queries/read-dataset.js';
-import { holdDetail } from '../../dataset/safety-checks.js';
 import type { CrawlSummary, CrawlView } from '../../model/crawl-views.js';
 import { spiderDataDir, type Workspace, workspacePath } from '../../model/workspace.js';
-import { commandOutputFile } from '../run/job-maker.js';
+import { holdDetail } from '../../publish/checks/safety-checks.js';
+import { commandOutputFile } from '../run/plan/job-maker.js';
 
 export interface FoundCrawl {
   readonly view: CrawlView;

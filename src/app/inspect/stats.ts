@@ -1,12 +1,12 @@
 import { pageTotals } from '../../dataset/page-totals.js';
 import { urlTotals } from '../../dataset/queries/url-totals.js';
+import { UserError } from '../../errors/user-error.js';
 import type { CrawlQuery, SpiderOverview, SpiderStats } from '../../model/crawl-views.js';
 import type { PageStats } from '../../model/page-views.js';
-import { UserError } from '../../model/user-error.js';
 import { spiderDataDir, type Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
-import { bytesUnder } from '../bytes-under.js';
-import { pageStats } from '../pages/view-pages.js';
+import { pageStats } from '../batches/view-pages.js';
+import { bytesUnder } from '../operate/bytes-under.js';
 import { crawledSpiders, existingProject, projectsWithData } from './crawled-spiders.js';
 import { chosenCrawl, findCrawl, readPages } from './find-crawl.js';
 import { crawlsOf, type FoundCrawl } from './spider-crawls.js';

@@ -1,7 +1,6 @@
+import { UserError } from '../../errors/user-error.js';
 import type { Definition } from '../../model/definition.js';
-import { checkedName } from '../../model/names.js';
 import type { UrlTest } from '../../model/url-test.js';
-import { UserError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import { checkDefinition } from '../../spiders/check-definition.js';
 import { unsafeShape } from '../../spiders/json-limits.js';
@@ -9,6 +8,7 @@ import { isObject, wordProblems } from '../../spiders/problem.js';
 import { withProjectDefaults } from '../../spiders/project-defaults.js';
 import { unsupportedFeatures } from '../../spiders/unsupported.js';
 import type { Store } from '../../store/store.js';
+import { checkedName } from '../../text/names.js';
 import { loadWithCatalogue } from '../definitions/load-project.js';
 import { namedSpiders } from '../definitions/named-spiders.js';
 import { probe } from './probe.js';

@@ -1,4 +1,4 @@
-import { UserError } from '../../model/user-error.js';
+import { UserError } from '../../errors/user-error.js';
 import { siteUrl } from '../../spiders/article-spider.js';
 import { quoted } from '../../spiders/problem.js';
 

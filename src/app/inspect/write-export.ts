@@ -1,7 +1,7 @@
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { ItemBatches } from '../../dataset/queries/item-batches.js';
-import { counted } from '../../model/wording.js';
+import { counted } from '../../text/wording.js';
 import { CsvSheet, exactItem, MAX_CELL_LENGTH } from './csv-sheet.js';
 
 export type ExportFormat = 'jsonl' | 'json' | 'csv';

@@ -1,22 +1,22 @@
 import { accessSync, constants, existsSync, statfsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import which from 'which';
+import { explainStorageFault } from '../../errors/storage-fault.js';
+import { errorMessage } from '../../errors/user-error.js';
 import { DEFAULT_BUDGET, sizeFleet } from '../../fleet/policy/budget.js';
 import { parseSettings } from '../../fleet/policy/run-settings.js';
 import { chromiumInstallCommand, findChromium } from '../../machine/chromium.js';
-import { MachineGauge } from '../../machine/machine-gauge.js';
-import { runShortCommand } from '../../machine/short-command.js';
+import { runShortCommand } from '../../machine/processes/short-command.js';
+import { MachineGauge } from '../../machine/resources/machine-gauge.js';
 import { faultOfSpider, type SpiderSummary } from '../../model/project.js';
-import { explainStorageFault } from '../../model/storage-fault.js';
 import { MB } from '../../model/units.js';
-import { errorMessage } from '../../model/user-error.js';
-import { counted, grouped, listed } from '../../model/wording.js';
 import { databaseFile, type Workspace } from '../../model/workspace.js';
 import { openStoreIfPresent } from '../../store/open-store.js';
 import type { Store } from '../../store/store.js';
+import { counted, grouped, listed } from '../../text/wording.js';
 import { knownProjects } from '../definitions/known-projects.js';
 import { type LoadedProject, loadProject } from '../definitions/load-project.js';
-import { retentionFromEnvironment } from '../prune.js';
+import { retentionFromEnvironment } from './prune.js';
 
 const CRON_PATH = '/usr/bin:/bin';
 const LOW_DISK_MB = 1024;

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { explainStorageFault } from '../../model/storage-fault.js';
-import { errorCode } from '../../model/user-error.js';
+import { explainStorageFault } from '../../errors/storage-fault.js';
+import { errorCode } from '../../errors/user-error.js';
 
 const NEWLINE = 0x0a;
 const CHUNK_BYTES = 256 * 1024;

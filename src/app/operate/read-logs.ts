@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { didYouMean } from '../../model/names.js';
+import { UserError } from '../../errors/user-error.js';
 import { isRunId } from '../../model/runs.js';
-import { UserError } from '../../model/user-error.js';
 import { runLogDir, spiderLogFile, type Workspace } from '../../model/workspace.js';
 import { isUnfinished, type JobRecord, jobOf, jobsOf, latestLoggedJob } from '../../store/job-records.js';
 import { findRuns, runById } from '../../store/run-records.js';
 import type { Store } from '../../store/store.js';
 import type { RunRow } from '../../store/tables.js';
-import { recordDeadRuns } from '../dead-runs.js';
+import { didYouMean } from '../../text/names.js';
 import { projectsToShow } from '../definitions/known-projects.js';
+import { recordDeadRuns } from '../run/record/dead-runs.js';
 import { offsetOfLastLines, readLogFrom } from './log-file.js';
 import { requireRun } from './view-runs.js';
 

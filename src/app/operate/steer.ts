@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { didYouMean } from '../../model/names.js';
+import { UserError } from '../../errors/user-error.js';
 import { isRunId, type Steering } from '../../model/runs.js';
-import { UserError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import { isUnfinished, jobsOf } from '../../store/job-records.js';
 import { pausedSpiders, putMarks } from '../../store/mark-records.js';
@@ -9,8 +8,9 @@ import { findRuns, runById } from '../../store/run-records.js';
 import { hasSteering, postSteering } from '../../store/steering-records.js';
 import type { Store } from '../../store/store.js';
 import type { RunRow } from '../../store/tables.js';
-import { recordDeadRuns } from '../dead-runs.js';
+import { didYouMean } from '../../text/names.js';
 import { projectsToShow } from '../definitions/known-projects.js';
+import { recordDeadRuns } from '../run/record/dead-runs.js';
 import { requireRun } from './view-runs.js';
 
 const POLL_MS = 50;

@@ -1,3 +1,4 @@
+import { NotFoundError } from '../../errors/user-error.js';
 import {
   type AttemptView,
   isoTime,
@@ -7,14 +8,13 @@ import {
   type WorkspaceStatus,
 } from '../../model/run-views.js';
 import { DAY_MS } from '../../model/units.js';
-import { NotFoundError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import { activeJobsOf, attemptsOf, type JobRecord, jobsOf } from '../../store/job-records.js';
 import { countJobs, findRuns, latestEndedRun, runById, runsWithSpidersLeft } from '../../store/run-records.js';
 import type { Store } from '../../store/store.js';
 import type { RunRow } from '../../store/tables.js';
-import { recordDeadRuns } from '../dead-runs.js';
 import { projectsToShow } from '../definitions/known-projects.js';
+import { recordDeadRuns } from '../run/record/dead-runs.js';
 
 const UNFINISHED_SHOWN_MS = 2 * DAY_MS;
 

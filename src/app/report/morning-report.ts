@@ -1,11 +1,11 @@
+import { UserError } from '../../errors/user-error.js';
 import type { ProjectReport } from '../../model/fleet-report.js';
 import type { SpiderSummary } from '../../model/project.js';
-import { UserError } from '../../model/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
-import { recordDeadRuns } from '../dead-runs.js';
 import { projectsToShow } from '../definitions/known-projects.js';
 import { loadProject } from '../definitions/load-project.js';
+import { recordDeadRuns } from '../run/record/dead-runs.js';
 import { projectReport } from './project-report.js';
 
 export interface MorningReport {

@@ -1,8 +1,8 @@
 import type { ProjectReport } from '../../model/fleet-report.js';
 import type { SpiderSummary } from '../../model/project.js';
+import { spiderHealthIn } from '../../store/health-records.js';
 import { spidersUnderWay } from '../../store/live-jobs.js';
 import { pausedSpiders } from '../../store/mark-records.js';
-import { standingsIn } from '../../store/standing-records.js';
 import type { Store } from '../../store/store.js';
 import { classifySpiders, DEFAULT_EXPECTED_WITHIN_MS } from './classify.js';
 
@@ -13,7 +13,7 @@ export function projectReport(
   spiders: readonly SpiderSummary[],
   expectedWithinMs: number = DEFAULT_EXPECTED_WITHIN_MS,
 ): ProjectReport {
-  return classifySpiders(project, spiders, standingsIn(store, project), {
+  return classifySpiders(project, spiders, spiderHealthIn(store, project), {
     now: Date.now(),
     expectedWithinMs,
     underWay: spidersUnderWay(store, project),

@@ -1,5 +1,5 @@
 import type { ProjectReport, ReportEntry, ReportSection } from '../../model/fleet-report.js';
-import { causeOf, counted, grouped, localTime } from '../../model/wording.js';
+import { causeOf, counted, grouped, localTime } from '../../text/wording.js';
 
 const WIDEST_NAME = 32;
 

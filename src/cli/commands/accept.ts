@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { checkedName } from '../../model/names.js';
-import { printable } from '../../model/printable.js';
-import { UserError } from '../../model/user-error.js';
-import { counted } from '../../model/wording.js';
+import { UserError } from '../../errors/user-error.js';
+import { checkedName } from '../../text/names.js';
+import { printable } from '../../text/printable.js';
+import { counted } from '../../text/wording.js';
 import { type CommandContext, inWorkspace, subcommand } from '../command-context.js';
 
 interface Flags {
@@ -11,7 +11,7 @@ interface Flags {
 }
 
 async function show({ workspace, print }: CommandContext, project: string, names: string[]): Promise<void> {
-  const { heldCrawlOf, heldCrawlsIn } = await import('../../app/held-crawls.js');
+  const { heldCrawlOf, heldCrawlsIn } = await import('../../app/operate/held-crawls.js');
   const held =
     names.length > 0
       ? names.flatMap((name) => heldCrawlOf(workspace, project, name) ?? [])
@@ -27,7 +27,7 @@ async function show({ workspace, print }: CommandContext, project: string, names
 }
 
 async function accept({ workspace, store, print }: CommandContext, project: string, names: string[]): Promise<void> {
-  const { acceptHeld } = await import('../../app/accept-held.js');
+  const { acceptHeld } = await import('../../app/operate/accept-held.js');
   const acceptance = await acceptHeld(workspace, store, project, names.length > 0 ? names : 'all');
   const { accepted, refused } = acceptance;
   print(acceptance, () =>

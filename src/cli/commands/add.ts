@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { AddedSite } from '../../app/definitions/add-sites.js';
-import { checkedName } from '../../model/names.js';
+import { checkedName } from '../../text/names.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { printLeftOut } from '../print/left-out.js';
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { CrawlChoice } from '../../model/crawl-views.js';
 import type { ItemAnalysis } from '../../model/item-analysis.js';
-import { counted, percent, shortened } from '../../model/wording.js';
+import { counted, percent, shortened } from '../../text/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { crawlOption } from '../crawl-option.js';
 import { crawlHeading, crawlName } from '../print/crawl-wording.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { openWorkspace } from '../../app/open-workspace.js';
+import { openWorkspace } from '../../app/workspace/open-workspace.js';
 import { subcommand } from '../command-context.js';
 import { printJson, printLines } from '../print/lines.js';
 import { table } from '../print/table.js';

@@ -1,10 +1,10 @@
 import { extname } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { SpiderSource } from '../../app/inspect/export-sources.js';
+import type { SpiderItems } from '../../app/inspect/export-sources.js';
 import type { ExportFormat, ExportLayout } from '../../app/inspect/write-export.js';
+import { UserError } from '../../errors/user-error.js';
 import type { CrawlChoice } from '../../model/crawl-views.js';
-import { UserError } from '../../model/user-error.js';
-import { counted } from '../../model/wording.js';
+import { counted } from '../../text/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { crawlOption } from '../crawl-option.js';
 import { commaList } from '../option-values.js';
@@ -40,7 +40,7 @@ function layoutOf({ format, fields, delimiter, json }: ExportOptions, file: stri
   };
 }
 
-function origin(project: string, sources: readonly SpiderSource[]): string {
+function origin(project: string, sources: readonly SpiderItems[]): string {
   if (sources.some(({ spider }) => spider === null)) {
     return `the stored pages${sources.length > 1 ? ` and ${counted(sources.length - 1, 'spider')}` : ''} of ${project}`;
   }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { ImportReport } from '../../app/definitions/import-definitions.js';
-import { checkedName } from '../../model/names.js';
-import { counted, listed } from '../../model/wording.js';
+import { checkedName } from '../../text/names.js';
+import { counted, listed } from '../../text/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { printLeftOut } from '../print/left-out.js';
 import { printWarnings } from '../print/lines.js';

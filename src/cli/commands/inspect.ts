@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { UserError } from '../../errors/user-error.js';
 import type {
   CrawlChoice,
   UrlFilter,
@@ -7,8 +8,7 @@ import type {
   UrlOverview,
   UrlRecord,
 } from '../../model/crawl-views.js';
-import { UserError } from '../../model/user-error.js';
-import { byteSize, counted, grouped, localTime, shortened } from '../../model/wording.js';
+import { byteSize, counted, grouped, localTime, shortened } from '../../text/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { crawlOption } from '../crawl-option.js';
 import { commaList, wholeNumber } from '../option-values.js';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { ListedSpider } from '../../app/definitions/list-spiders.js';
-import { checkedName } from '../../model/names.js';
 import { faultOfSpider, scheduleText } from '../../model/project.js';
-import { counted, listed } from '../../model/wording.js';
+import { checkedName } from '../../text/names.js';
+import { counted, listed } from '../../text/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { printWarnings } from '../print/lines.js';
 import { table } from '../print/table.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { PathQuery } from '../../app/inspect/crawl-urls.js';
 import type { PathNode, PathTree } from '../../model/crawl-views.js';
-import { byteSize, counted, shortened } from '../../model/wording.js';
+import { byteSize, counted, shortened } from '../../text/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { crawlOption } from '../crawl-option.js';
 import { wholeNumber } from '../option-values.js';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { recordDeadRuns } from '../../app/dead-runs.js';
 import { projectsToShow } from '../../app/definitions/known-projects.js';
-import { parseRetention, prune, retentionFromEnvironment } from '../../app/prune.js';
+import { parseRetention, prune, retentionFromEnvironment } from '../../app/operate/prune.js';
+import { recordDeadRuns } from '../../app/run/record/dead-runs.js';
 import { MB } from '../../model/units.js';
-import { counted } from '../../model/wording.js';
+import { counted } from '../../text/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 
 interface PruneOptions {
@@ -33,7 +33,7 @@ export function register(program: Command): void {
           project,
           dryRun,
         });
-        const pages = (await import('../../app/pages/prune-pages.js')).prunePages(workspace, { project, dryRun });
+        const pages = (await import('../../app/batches/prune-pages.js')).prunePages(workspace, { project, dryRun });
         const verb = dryRun ? 'Would remove' : 'Removed';
         print({ dryRun, ...pruned, pages }, () => [
           `${verb} the logs of ${counted(pruned.logFolders, 'run')} (${Math.ceil(pruned.logBytes / MB)} MB) and the record of ${counted(pruned.runs, 'run')}.`,

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { checkedName } from '../../model/names.js';
+import { checkedName } from '../../text/names.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 
 export function register(program: Command): void {

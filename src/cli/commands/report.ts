@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { morningReport } from '../../app/report/morning-report.js';
 import { reportLines } from '../../app/report/report-text.js';
-import { parseDuration } from '../../model/duration.js';
+import { UserError } from '../../errors/user-error.js';
 import type { ProjectReport } from '../../model/fleet-report.js';
-import { UserError } from '../../model/user-error.js';
+import { parseDuration } from '../../text/duration.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { printWarnings } from '../print/lines.js';
 

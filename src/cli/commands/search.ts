@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { parseCount } from '../../fleet/policy/run-settings.js';
 import type { PageHit } from '../../model/page-views.js';
-import { localTime, shortened } from '../../model/wording.js';
+import { localTime, shortened } from '../../text/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { joinedByCommas } from '../option-values.js';
 import { asText } from '../print/lines.js';
@@ -45,8 +45,8 @@ export function register(program: Command): void {
     .option('--limit <pages>', 'show this many', '10')
     .action((words: string[], flags: SearchFlags, command: Command) =>
       inWorkspace(command, 'look', async ({ workspace, store, print }) => {
-        const { searchPages } = await import('../../app/pages/search-pages.js');
-        const { parseTags } = await import('../../app/pages/page-options.js');
+        const { searchPages } = await import('../../app/batches/search-pages.js');
+        const { parseTags } = await import('../../app/batches/page-options.js');
         const query = words.join(' ');
         const results = await searchPages(workspace, store, {
           ...flags,

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { UserError } from '../../model/user-error.js';
+import { UserError } from '../../errors/user-error.js';
 import { type CommandContext, inWorkspace, subcommand } from '../command-context.js';
 import { asText, printWarnings } from '../print/lines.js';
 import { untilStopped } from '../until-stopped.js';
@@ -34,7 +34,7 @@ async function serve({ workspace, store, print }: CommandContext, options: Serve
   const stopped = untilStopped();
   const { loadApiKey } = await import('../../server/api-key.js');
   const { startServer } = await import('../../server/start-server.js');
-  const { startScheduler } = await import('../../app/scheduler.js');
+  const { startScheduler } = await import('../../app/run/execute/scheduler.js');
   const { key, source } = loadApiKey(workspace, process.env.PARALLEL_CRAWL_API_KEY);
   // No child is to inherit it.
   delete process.env.PARALLEL_CRAWL_API_KEY;

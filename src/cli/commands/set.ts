@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { checkedName } from '../../model/names.js';
-import { UserError } from '../../model/user-error.js';
+import { UserError } from '../../errors/user-error.js';
+import { checkedName } from '../../text/names.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { printEdits } from '../print/edits.js';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { UserError } from '../../model/user-error.js';
+import { UserError } from '../../errors/user-error.js';
 import { subcommand } from '../command-context.js';
 import { steerFromCommand } from '../steer-command.js';
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { CrawlChoice, SpiderOverview, SpiderStats } from '../../model/crawl-views.js';
-import { formatDuration } from '../../model/duration.js';
-import { byteSize, counted, grouped, localTime } from '../../model/wording.js';
+import { formatDuration } from '../../text/duration.js';
+import { byteSize, counted, grouped, localTime } from '../../text/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { crawlOption } from '../crawl-option.js';
 import { crawlHeading, crawlName, crawlState, reasonTable } from '../print/crawl-wording.js';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { workspaceStatus } from '../../app/operate/view-runs.js';
-import { formatDuration } from '../../model/duration.js';
 import type { WorkspaceStatus } from '../../model/run-views.js';
-import { grouped, tallyWords } from '../../model/wording.js';
+import { formatDuration } from '../../text/duration.js';
+import { grouped, tallyWords } from '../../text/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { jobTable, resumeHints, runTable, statusText } from '../print/run-tables.js';
 

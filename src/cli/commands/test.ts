@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { TestedLink, UrlTest, UrlVerdict } from '../../model/url-test.js';
-import { byteSize, counted, grouped } from '../../model/wording.js';
+import { byteSize, counted, grouped } from '../../text/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { itemLines } from '../print/crawl-wording.js';
 import { facts } from '../print/facts.js';

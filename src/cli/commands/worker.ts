@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { openWorkspace } from '../../app/open-workspace.js';
-import type { LiveWorker, WorkerRequest } from '../../app/start-worker.js';
+import type { LiveWorker, WorkerRequest } from '../../app/run/execute/start-worker.js';
+import { openWorkspace } from '../../app/workspace/open-workspace.js';
+import { UserError } from '../../errors/user-error.js';
 import { DEFAULT_SETTINGS, flagOf, parseSettings } from '../../fleet/policy/run-settings.js';
 import { CLUSTER_VARIABLE, parseClusterAddress, requireClusterUrl, type WorkerFacts } from '../../model/cluster.js';
-import { formatDuration, parseDuration } from '../../model/duration.js';
 import type { JobResult } from '../../model/jobs.js';
-import { UserError } from '../../model/user-error.js';
-import { causeOf, counted } from '../../model/wording.js';
+import { formatDuration, parseDuration } from '../../text/duration.js';
+import { causeOf, counted } from '../../text/wording.js';
 import { subcommand } from '../command-context.js';
 import type { RunDisplay } from '../run-display.js';
 import { onStopSignals } from '../run-signals.js';
@@ -73,7 +73,7 @@ async function work(flags: WorkerFlags): Promise<void> {
   const workspace = await openWorkspace(flags.home);
   const request = requestOf(flags);
   keepHeapSmall();
-  const { startWorker } = await import('../../app/start-worker.js');
+  const { startWorker } = await import('../../app/run/execute/start-worker.js');
   const display = new (await import('../run-display.js')).RunDisplay(flags);
   // A worker outlives whatever reads its log.
   process.stdout.removeAllListeners('error').on('error', () => {});

@@ -1,10 +1,10 @@
-import type { RunPlan } from '../../app/run/plan-run.js';
+import type { RunPlan } from '../../app/run/plan/plan-run.js';
 import { autoWouldHelp } from '../../fleet/policy/budget.js';
 import type { WorkerFacts } from '../../model/cluster.js';
-import { formatDuration } from '../../model/duration.js';
-import { withoutPasswords } from '../../model/printable.js';
 import { VERSION } from '../../model/version.js';
-import { causeOf, counted, grouped, listed, localTime } from '../../model/wording.js';
+import { formatDuration } from '../../text/duration.js';
+import { withoutPasswords } from '../../text/printable.js';
+import { causeOf, counted, grouped, listed, localTime } from '../../text/wording.js';
 
 export function labelled(label: string, text: string): string {
   return `${`${label}:`.padEnd(10)}${text}`;

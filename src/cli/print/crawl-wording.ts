@@ -1,5 +1,5 @@
 import type { CrawlSummary, CrawlView, UrlTotals } from '../../model/crawl-views.js';
-import { localTime, shortened } from '../../model/wording.js';
+import { localTime, shortened } from '../../text/wording.js';
 import { table } from './table.js';
 
 const SHOWN_REASONS = 15;
@@ -12,8 +12,8 @@ export function crawlState({ state, trial }: CrawlSummary): string {
 export function crawlName({ id, state, trial, startedAt }: CrawlSummary): string {
   const time = localTime(startedAt);
   if (state === 'unpublished') return `the command's unpublished output of ${time}`;
-  const standing = state === 'unfinished' ? 'running or interrupted' : state;
-  return `${trial ? 'the trial' : `crawl ${id}`} of ${time}${state === 'trial' ? '' : ` (${standing})`}`;
+  const stateWord = state === 'unfinished' ? 'running or interrupted' : state;
+  return `${trial ? 'the trial' : `crawl ${id}`} of ${time}${state === 'trial' ? '' : ` (${stateWord})`}`;
 }
 
 export function crawlHeading({ project, spider, crawl }: CrawlView): string[] {

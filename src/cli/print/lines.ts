@@ -1,4 +1,4 @@
-import { printable } from '../../model/printable.js';
+import { printable } from '../../text/printable.js';
 
 export function asText(lines: readonly string[]): string {
   return lines.map((line) => `${printable(line)}\n`).join('');

@@ -1,6 +1,6 @@
-import type { LiveLists } from '../../app/pages/start-lists.js';
-import { formatDuration } from '../../model/duration.js';
-import { grouped } from '../../model/wording.js';
+import type { LiveLists } from '../../app/batches/start-lists.js';
+import { formatDuration } from '../../text/duration.js';
+import { grouped } from '../../text/wording.js';
 import { bar } from './bar.js';
 
 export const CLEAR_LINE = '\r\x1b[K';

@@ -1,7 +1,7 @@
-import { formatDuration } from '../../model/duration.js';
 import type { ListJobReport, ListReport } from '../../model/page-views.js';
-import { counted, grouped } from '../../model/wording.js';
 import { type Workspace, workspacePath } from '../../model/workspace.js';
+import { formatDuration } from '../../text/duration.js';
+import { counted, grouped } from '../../text/wording.js';
 import { labelled } from './banner.js';
 
 function unfinishedLine({ project, job, reason, detail }: ListJobReport): string {

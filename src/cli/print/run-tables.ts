@@ -1,7 +1,7 @@
-import { formatDuration } from '../../model/duration.js';
 import type { JobView, RunView } from '../../model/run-views.js';
 import { runState } from '../../model/run-views.js';
-import { causeOf, localTime, tallyWords } from '../../model/wording.js';
+import { formatDuration } from '../../text/duration.js';
+import { causeOf, localTime, tallyWords } from '../../text/wording.js';
 import { table } from './table.js';
 
 export function statusText(run: RunView): string {

@@ -1,7 +1,7 @@
 import type { FleetEvent, FleetProgress } from '../../fleet/fleet-events.js';
-import { formatDuration } from '../../model/duration.js';
 import type { JobProgress, JobResult } from '../../model/jobs.js';
-import { causeOf, counted, grouped } from '../../model/wording.js';
+import { formatDuration } from '../../text/duration.js';
+import { causeOf, counted, grouped } from '../../text/wording.js';
 
 function countsOf({ pages, items }: Pick<JobResult, 'pages' | 'items'>): string[] {
   return [...(items === null ? [] : [counted(items, 'item')]), ...(pages === null ? [] : [counted(pages, 'page')])];

@@ -1,5 +1,5 @@
 import type { PageStats } from '../../model/page-views.js';
-import { byteSize, counted, grouped } from '../../model/wording.js';
+import { byteSize, counted, grouped } from '../../text/wording.js';
 import { facts } from './facts.js';
 
 /** Nothing where no page store holds a page. */

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { shellQuoted } from '../../fleet/command-template.js';
-import { formatDuration } from '../../model/duration.js';
 import { type JobResult, tallyOf } from '../../model/jobs.js';
 import type { RunReport } from '../../model/runs.js';
-import { causeOf, counted, listed, tallyWords } from '../../model/wording.js';
 import { type Workspace, workspacePath } from '../../model/workspace.js';
+import { formatDuration } from '../../text/duration.js';
+import { causeOf, counted, listed, tallyWords } from '../../text/wording.js';
 import { labelled } from './banner.js';
 
 const HEADINGS = { finished: 'Finished in', halted: 'Halted after', interrupted: 'Interrupted after' };

@@ -1,6 +1,6 @@
 import textTable from 'text-table';
-import { printable } from '../../model/printable.js';
-import { grouped } from '../../model/wording.js';
+import { printable } from '../../text/printable.js';
+import { grouped } from '../../text/wording.js';
 
 export type Cell = string | number | null;
 

@@ -1,5 +1,5 @@
 import type { FleetJob } from '../../fleet/launcher.js';
-import { printable } from '../../model/printable.js';
+import { printable } from '../../text/printable.js';
 
 const DEFAULT_TAG = '[{}]';
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it looks for

@@ -2,8 +2,8 @@ import { setMaxListeners } from 'node:events';
 import { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type PgQueryable, PostgresConnection, runMigrations } from 'bullmq';
+import { UserError } from '../../errors/user-error.js';
 import type { ClusterAddress } from '../../model/cluster.js';
-import { UserError } from '../../model/user-error.js';
 import { explainFault, isPassing } from './faults.js';
 import { migrate, QUEUE_SCHEMA } from './schema.js';
 

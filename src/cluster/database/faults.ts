@@ -1,7 +1,7 @@
 import { SchemaVersionMismatchError, UnsupportedPostgresVersionError } from 'bullmq';
 import pg from 'pg';
-import { type Remedies, wordPostgresFault } from '../../model/postgres-fault.js';
-import { UserError } from '../../model/user-error.js';
+import { type Remedies, wordPostgresFault } from '../../errors/postgres-fault.js';
+import { UserError } from '../../errors/user-error.js';
 
 /** SQLSTATE classes: lost connection, read-only standby, rolled back, out of resources, shutting down. */
 const PASSING_STATES = /^(08|25006|40|53|57)/;

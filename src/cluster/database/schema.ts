@@ -1,5 +1,5 @@
 import type { PgQueryable } from 'bullmq';
-import { UserError } from '../../model/user-error.js';
+import { UserError } from '../../errors/user-error.js';
 
 /** BullMQ keeps and migrates its own tables here. */
 export const QUEUE_SCHEMA = 'parallel_crawl_queue';

@@ -7,8 +7,8 @@ import { explainFault } from '../database/faults.js';
 import { JobQueues } from '../database/job-queues.js';
 import { spidersWithMail } from '../database/mailboxes.js';
 import { clusterLoad, clusterSlots, type JobKind, kindOfJob } from '../policy.js';
-import type { Cargo } from './cargo.js';
 import { ClusterView } from './cluster-view.js';
+import type { JobFiles } from './job-files.js';
 import { Patience } from './patience.js';
 import { RemoteJob } from './remote-job.js';
 import type { Inheritance } from './succession.js';
@@ -23,7 +23,7 @@ export interface ClusterRun {
   readonly jobs: readonly FleetJob[];
   readonly waitSeconds: number;
   readonly inherits: Inheritance;
-  cargoFor(job: FleetJob, observer: JobObserver): Promise<Cargo>;
+  cargoFor(job: FleetJob, observer: JobObserver): Promise<JobFiles>;
   notice(message: string): void;
   giveUp(detail: string): void;
 }

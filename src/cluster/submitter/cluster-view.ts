@@ -1,5 +1,5 @@
+import { postgresCause } from '../../errors/postgres-fault.js';
 import { Wakeup } from '../../fleet/wakeup.js';
-import { postgresCause } from '../../model/postgres-fault.js';
 import type { ClusterDatabase } from '../database/cluster-database.js';
 import { liveWorkers } from '../database/roster.js';
 import type { Heartbeat, News } from '../messages.js';

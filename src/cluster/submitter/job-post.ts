@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
+import { UserError } from '../../errors/user-error.js';
 import type { JobObserver } from '../../fleet/launcher.js';
-import { UserError } from '../../model/user-error.js';
 import { VERSION } from '../../model/version.js';
 import type { ClusterDatabase } from '../database/cluster-database.js';
 import type { JobQueues, JobStanding } from '../database/job-queues.js';
@@ -17,7 +17,7 @@ import { type OutputPlace, outputAfter } from '../database/output-pieces.js';
 import { fetchParcel, sendParcel } from '../database/parcels.js';
 import { type Assignment, type Control, type Parcel, SUBMITTED_PARCEL } from '../messages.js';
 import { kindOfAssignment, queueNameOf } from '../policy.js';
-import type { Cargo } from './cargo.js';
+import type { JobFiles } from './job-files.js';
 
 export interface PostOffice {
   readonly database: ClusterDatabase;
@@ -29,19 +29,19 @@ export interface PostOffice {
 /** One spider's traffic with the cluster's database. Each call waits out an outage, until `signal` aborts. */
 export class JobPost {
   readonly #office: PostOffice;
-  readonly #cargo: Cargo;
+  readonly #files: JobFiles;
   readonly #signal: AbortSignal;
   readonly #read = new Map<string, OutputPlace>();
 
-  constructor(office: PostOffice, cargo: Cargo, signal: AbortSignal) {
+  constructor(office: PostOffice, files: JobFiles, signal: AbortSignal) {
     this.#office = office;
-    this.#cargo = cargo;
+    this.#files = files;
     this.#signal = signal;
   }
 
   /** The label that a job submitted now would bear. */
   newLabel(): MailboxLabel {
-    const { assignment } = this.#cargo;
+    const { assignment } = this.#files;
     const { project, spider, run } = assignment;
     const work = JSON.stringify({ ...assignment.work, fresh: undefined });
     return {
@@ -51,7 +51,7 @@ export class JobPost {
       project,
       spider,
       run,
-      history: this.#cargo.history(),
+      history: this.#files.history(),
       work: createHash('sha256').update(work).digest('hex'),
     };
   }
@@ -61,13 +61,13 @@ export class JobPost {
     const { database, queues } = this.#office;
     await this.#persist(() => addMailbox(database, label));
     try {
-      if (await this.#cargo.pack()) {
+      if (await this.#files.pack()) {
         const route = { database, job: label.job, signal: this.#signal };
-        const parcel = await sendParcel(route, SUBMITTED_PARCEL, this.#cargo.file);
+        const parcel = await sendParcel(route, SUBMITTED_PARCEL, this.#files.file);
         await this.#persist(() => setParcel(database, label.job, 0, parcel));
       }
     } finally {
-      this.#cargo.tidy();
+      this.#files.tidy();
     }
     const added = await this.#persist(() => queues.add(label.queue, label.job, assignment));
     if (added) await database.notify('parallel_crawl_workers', label.queue);
@@ -76,7 +76,7 @@ export class JobPost {
 
   /** Of every workspace. */
   earlierMailboxes(): Promise<Mailbox[]> {
-    const { project, spider } = this.#cargo.assignment;
+    const { project, spider } = this.#files.assignment;
     return this.#persist(() => mailboxesOfSpider(this.#office.database, project, spider));
   }
 
@@ -111,13 +111,13 @@ export class JobPost {
   /** Brings a worker's parcel into the workspace. */
   async collect({ job, history }: MailboxLabel, parcel: Parcel): Promise<void> {
     try {
-      await fetchParcel({ database: this.#office.database, job, signal: this.#signal }, parcel, this.#cargo.file);
-      if (history !== this.#cargo.history()) {
+      await fetchParcel({ database: this.#office.database, job, signal: this.#signal }, parcel, this.#files.file);
+      if (history !== this.#files.history()) {
         throw new UserError("the spider's data in this workspace changed while a worker ran it; run it again");
       }
-      await this.#cargo.unpack();
+      await this.#files.unpack();
     } finally {
-      this.#cargo.tidy();
+      this.#files.tidy();
     }
   }
 

@@ -1,6 +1,6 @@
 // How long a run waits for what it lacks, and what it says meanwhile. The caller passes the time.
 import type { WorkerFacts } from '../../model/cluster.js';
-import { formatDuration } from '../../model/duration.js';
+import { formatDuration } from '../../text/duration.js';
 import { type JobKind, lackOfKind, lackOfWorkers } from '../policy.js';
 
 const LONGEST_OUTAGE_MS = 15 * 60_000;

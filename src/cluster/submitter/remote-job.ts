@@ -1,25 +1,29 @@
-import { type AttemptEnd, type JobExit, type JobObserver, type LaunchedJob, NO_EXIT } from '../../fleet/launcher.js';
+import { explainStorageFault } from '../../errors/storage-fault.js';
+import { errorMessage } from '../../errors/user-error.js';
+import { type AttemptResult, type JobExit, type JobObserver, type LaunchedJob, NO_EXIT } from '../../fleet/launcher.js';
 import type { CrawlControl } from '../../model/crawl-messages.js';
-import { type Ruling, resultWithoutAttempt } from '../../model/jobs.js';
-import { explainStorageFault } from '../../model/storage-fault.js';
-import { errorMessage } from '../../model/user-error.js';
+import { type ExplainedOutcome, resultWithoutAttempt } from '../../model/jobs.js';
 import { discardJob } from '../database/discard-job.js';
 import { MOST_RESTARTS } from '../database/job-queues.js';
 import type { MailboxLabel } from '../database/mailboxes.js';
 import { type Assignment, type Control, continuing, NO_CONTROL } from '../messages.js';
-import type { Cargo } from './cargo.js';
+import type { JobFiles } from './job-files.js';
 import { JobPost, type PostOffice } from './job-post.js';
 import { JobWatch, type Parting } from './job-watch.js';
 import { type Inheritance, succession } from './succession.js';
 
 /** After the second Ctrl-C, a worker gets this long to answer. What it sends later waits for the resume. */
 const LAST_WORD_MS = 3000;
-const TAKEN: Ruling = {
+const TAKEN: ExplainedOutcome = {
   outcome: 'skipped',
   reason: 'already-running',
   detail: 'the cluster is running it for another run',
 };
-const SUPERSEDED: Ruling = { outcome: 'interrupted', reason: 'cancelled', detail: 'a later run took it over' };
+const SUPERSEDED: ExplainedOutcome = {
+  outcome: 'interrupted',
+  reason: 'cancelled',
+  detail: 'a later run took it over',
+};
 
 export interface RemoteSurroundings extends PostOffice {
   readonly inherits: Inheritance;
@@ -30,11 +34,11 @@ export interface RemoteSurroundings extends PostOffice {
 
 /** One attempt at a spider, on whichever workers it takes. */
 export class RemoteJob implements LaunchedJob {
-  readonly ended: Promise<JobExit | AttemptEnd>;
+  readonly ended: Promise<JobExit | AttemptResult>;
   readonly observer: JobObserver;
   exited = false;
   watch: JobWatch | null = null;
-  readonly #cargo: Cargo;
+  readonly #files: JobFiles;
   readonly #world: RemoteSurroundings;
   readonly #abandoned = new AbortController();
   readonly #post: JobPost;
@@ -42,15 +46,15 @@ export class RemoteJob implements LaunchedJob {
   #control: Control = NO_CONTROL;
   #isCollected = false;
 
-  constructor(cargo: Cargo, observer: JobObserver, surroundings: RemoteSurroundings) {
-    this.#cargo = cargo;
+  constructor(files: JobFiles, observer: JobObserver, surroundings: RemoteSurroundings) {
+    this.#files = files;
     this.observer = observer;
     this.#world = surroundings;
-    this.#post = new JobPost(surroundings, cargo, this.#abandoned.signal);
+    this.#post = new JobPost(surroundings, files, this.#abandoned.signal);
     this.ended = this.#run().catch((error) => (this.#abandoned.signal.aborted ? NO_EXIT : this.#broken(error)));
   }
 
-  stop(reason: Ruling, killWithinMs: number): void {
+  stop(reason: ExplainedOutcome, killWithinMs: number): void {
     const isUrgent = Number.isFinite(killWithinMs);
     this.#steer({ stop: { reason, killWithinMs: isUrgent ? killWithinMs : null } });
     if (isUrgent) setTimeout(() => this.abandonIfStopping(), killWithinMs + LAST_WORD_MS).unref();
@@ -79,8 +83,8 @@ export class RemoteJob implements LaunchedJob {
     this.watch?.tell(this.#control);
   }
 
-  async #run(): Promise<JobExit | AttemptEnd> {
-    let { assignment } = this.#cargo;
+  async #run(): Promise<JobExit | AttemptResult> {
+    let { assignment } = this.#files;
     let label = await this.#succeedEarlierJobs();
     if (label === 'taken') return this.#endAs(TAKEN);
     for (let adopted = label !== null; ; adopted = false) {
@@ -90,7 +94,7 @@ export class RemoteJob implements LaunchedJob {
         label = await this.#submit(assignment);
         if (label === null) return this.#endAs(TAKEN);
       }
-      const watch = this.#watchOf(label, this.#cargo.trial || 'template' in assignment.work ? 'no' : 'mirror');
+      const watch = this.#watchOf(label, this.#files.trial || 'template' in assignment.work ? 'no' : 'mirror');
       this.watch = watch;
       // An adopted job may still be paused by the run that left it.
       if (adopted || this.#control !== NO_CONTROL) watch.tell(this.#control);
@@ -108,7 +112,7 @@ export class RemoteJob implements LaunchedJob {
 
   /** Gives the job to adopt, if there is one. */
   async #succeedEarlierJobs(): Promise<MailboxLabel | 'taken' | null> {
-    const { assignment, trial } = this.#cargo;
+    const { assignment, trial } = this.#files;
     const fresh = 'fresh' in assignment.work && assignment.work.fresh;
     for (const earlier of await this.#post.earlierMailboxes()) {
       const successor = { label: this.#post.newLabel(), trial, fresh, inherits: this.#world.inherits };
@@ -126,8 +130,8 @@ export class RemoteJob implements LaunchedJob {
   }
 
   /** Why there is nothing to submit. */
-  #obstacle(): JobExit | AttemptEnd | null {
-    const published = this.#cargo.prepare();
+  #obstacle(): JobExit | AttemptResult | null {
+    const published = this.#files.prepare();
     if (published) this.observer.report(published);
     if (published) return { ...NO_EXIT, exitCode: 0 };
     return this.#control.stop ? NO_EXIT : this.#strandedEnd();
@@ -140,17 +144,17 @@ export class RemoteJob implements LaunchedJob {
     return null;
   }
 
-  async #conclude(watch: JobWatch, parting: Parting): Promise<JobExit | AttemptEnd> {
+  async #conclude(watch: JobWatch, parting: Parting): Promise<JobExit | AttemptResult> {
     const end = parting.state === 'completed' ? parting.completion : null;
     if (!end) await watch.salvage();
     else if (end.parcel) await this.#post.collect(watch.label, end.parcel);
     this.exited = end !== null;
-    const concluded = end ? await this.#cargo.finish(end) : this.#endWithoutResult(parting);
+    const concluded = end ? await this.#files.finish(end) : this.#endWithoutResult(parting);
     this.#isCollected = true;
     return concluded;
   }
 
-  #endWithoutResult({ state }: Parting): JobExit | AttemptEnd {
+  #endWithoutResult({ state }: Parting): JobExit | AttemptResult {
     if (this.#control.stop) return NO_EXIT;
     const detail =
       state === 'failed'
@@ -159,21 +163,21 @@ export class RemoteJob implements LaunchedJob {
     return this.#strandedEnd() ?? this.#endAs({ outcome: 'failed', reason: 'exit', detail });
   }
 
-  #strandedEnd(): AttemptEnd | null {
+  #strandedEnd(): AttemptResult | null {
     const detail = this.#world.strandedBy();
     return detail === null ? null : this.#endAs({ outcome: 'failed', reason: 'invalid', detail });
   }
 
   /** Its mailbox stays, so that the next start can still take in the worker's result. */
-  #broken(error: unknown): AttemptEnd {
-    const detail = errorMessage(explainStorageFault(error, this.#cargo.file));
-    const reason: Ruling = { outcome: 'interrupted', reason: 'crashed', detail };
+  #broken(error: unknown): AttemptResult {
+    const detail = errorMessage(explainStorageFault(error, this.#files.file));
+    const reason: ExplainedOutcome = { outcome: 'interrupted', reason: 'crashed', detail };
     this.#steer({ stop: { reason, killWithinMs: null } });
     return this.#endAs({ outcome: 'failed', reason: 'exit', detail });
   }
 
-  #endAs(ruling: Ruling): AttemptEnd {
-    const result = resultWithoutAttempt(this.#cargo.assignment.spider, ruling);
+  #endAs(explained: ExplainedOutcome): AttemptResult {
+    const result = resultWithoutAttempt(this.#files.assignment.spider, explained);
     return { result, startedAt: this.#startedAt, stdoutBytes: 0 };
   }
 

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { errorMessage } from '../../errors/user-error.js';
 import type { FleetJob } from '../../fleet/launcher.js';
 import { LocalLauncher, type LocalLauncherOptions } from '../../fleet/local-launcher.js';
 import type { Capacity, MachineLoad } from '../../fleet/policy/admission.js';
 import { EVICTED, EVICTION_GRACE_MS, RunningJobs } from '../../fleet/running-jobs.js';
 import { Wakeup } from '../../fleet/wakeup.js';
 import type { WorkerFacts } from '../../model/cluster.js';
-import type { JobResult, Ruling } from '../../model/jobs.js';
-import { errorMessage } from '../../model/user-error.js';
+import type { ExplainedOutcome, JobResult } from '../../model/jobs.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { ClusterDatabase } from '../database/cluster-database.js';
 import { JobQueues, type QueuedJob } from '../database/job-queues.js';
@@ -26,7 +26,7 @@ import { Presence } from './presence.js';
 import { Shift } from './shift.js';
 
 const WATCH_MS = 250;
-const SHUT_DOWN: Ruling = { outcome: 'interrupted', reason: 'signal', detail: 'it was shut down' };
+const SHUT_DOWN: ExplainedOutcome = { outcome: 'interrupted', reason: 'signal', detail: 'it was shut down' };
 const HAND_BACK_GRACE_MS = 5000;
 /** A job that cannot be handed back by then restarts like a dead worker's. */
 const HAND_BACK_MS = 30_000;

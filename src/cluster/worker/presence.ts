@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { postgresCause } from '../../errors/postgres-fault.js';
 import { Wakeup } from '../../fleet/wakeup.js';
-import { postgresCause } from '../../model/postgres-fault.js';
 import { HOUR_MS } from '../../model/units.js';
 import { VERSION } from '../../model/version.js';
 import type { ClusterDatabase } from '../database/cluster-database.js';

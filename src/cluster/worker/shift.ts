@@ -1,10 +1,10 @@
 import { UnrecoverableError } from 'bullmq';
+import { explainStorageFault } from '../../errors/storage-fault.js';
+import { errorMessage } from '../../errors/user-error.js';
 import { Attempt } from '../../fleet/attempt.js';
 import { JobOutput } from '../../fleet/job-output.js';
-import type { AttemptEnd, Launcher } from '../../fleet/launcher.js';
-import { type JobResult, type Ruling, resultWithoutAttempt } from '../../model/jobs.js';
-import { explainStorageFault } from '../../model/storage-fault.js';
-import { errorMessage } from '../../model/user-error.js';
+import type { AttemptResult, Launcher } from '../../fleet/launcher.js';
+import { type ExplainedOutcome, type JobResult, resultWithoutAttempt } from '../../model/jobs.js';
 import type { ClusterDatabase } from '../database/cluster-database.js';
 import type { QueuedJob } from '../database/job-queues.js';
 import { setParcel, takeTurn } from '../database/mailboxes.js';
@@ -15,7 +15,11 @@ import { Lease } from './lease.js';
 import { Outbox } from './outbox.js';
 import { Workbench } from './workbench.js';
 
-const CUT_OFF: Ruling = { outcome: 'interrupted', reason: 'crashed', detail: 'it was out of touch for too long' };
+const CUT_OFF: ExplainedOutcome = {
+  outcome: 'interrupted',
+  reason: 'crashed',
+  detail: 'it was out of touch for too long',
+};
 
 export interface ShiftSurroundings {
   readonly database: ClusterDatabase;
@@ -150,7 +154,7 @@ export class Shift {
   #broken(error: unknown): Completion {
     const detail = `on ${this.#world.worker}: ${errorMessage(explainStorageFault(error, "the worker's folder"))}`;
     const result = resultWithoutAttempt(this.assignment.spider, { outcome: 'failed', reason: 'exit', detail });
-    const end: AttemptEnd = { result, startedAt: Date.now(), stdoutBytes: 0 };
+    const end: AttemptResult = { result, startedAt: Date.now(), stdoutBytes: 0 };
     return { end, parcel: null, counts: null };
   }
 

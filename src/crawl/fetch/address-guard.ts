@@ -2,7 +2,7 @@ import { lookup } from 'node:dns';
 import { isIP, isIPv6, type LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import type { Definition } from '../../model/definition.js';
-import { bareHost } from '../../model/web-url.js';
+import { bareHost } from '../../text/web-url.js';
 import { FetchError, failure } from './failure.js';
 import { ownSites } from './own-sites.js';
 

@@ -1,5 +1,5 @@
 import zlib from 'node:zlib';
-import { errorCode } from '../../model/user-error.js';
+import { errorCode } from '../../errors/user-error.js';
 import { FetchError, failure } from './failure.js';
 import { type Limits, tooLarge } from './limits.js';
 

@@ -1,5 +1,5 @@
 import type { ClientRequest, IncomingMessage } from 'node:http';
-import { errorCode } from '../../model/user-error.js';
+import { errorCode } from '../../errors/user-error.js';
 import { ABORTED, FetchError, failure } from './failure.js';
 import type { FetchFailure, FetchRequest } from './fetcher.js';
 import { type Limits, timedOut, tooLarge } from './limits.js';

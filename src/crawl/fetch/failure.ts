@@ -1,5 +1,5 @@
-import { printable, withoutPasswords } from '../../model/printable.js';
-import { errorCode, errorMessage } from '../../model/user-error.js';
+import { errorCode, errorMessage } from '../../errors/user-error.js';
+import { printable, withoutPasswords } from '../../text/printable.js';
 import type { FetchFailure, FetchFault } from './fetcher.js';
 
 const PASSING_FAULTS: ReadonlySet<FetchFault> = new Set(['dns', 'connection', 'proxy', 'timeout', 'bad-response']);

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import { UserError } from '../../errors/user-error.js';
+import { percentEncoded } from '../../extract/links/percent-encoding.js';
 import type { Definition } from '../../model/definition.js';
-import { UserError } from '../../model/user-error.js';
-import { percentEncoded } from '../extract/links/percent-encoding.js';
 import { CookieStore } from './cookie-store.js';
 import { ACCEPT_ENCODING, decompress, decompressStart } from './decompress.js';
 import { exchange } from './exchange.js';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import http, { type ClientRequest, type OutgoingHttpHeaders, type RequestOptions } from 'node:http';
 import { connect } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { bareHost, portOf } from '../../model/web-url.js';
+import { bareHost, portOf } from '../../text/web-url.js';
 import type { AddressGuard } from './address-guard.js';
 import type { ProxyChoice } from './proxy-choice.js';
 import type { UpstreamProxy } from './upstream-proxy.js';

@@ -1,9 +1,9 @@
 import { isIP, isIPv6 } from 'node:net';
 import ipaddr from 'ipaddr.js';
+import { UserError } from '../../errors/user-error.js';
 import type { Settings } from '../../model/definition.js';
-import { printable } from '../../model/printable.js';
-import { UserError } from '../../model/user-error.js';
-import { bareHost, portOf } from '../../model/web-url.js';
+import { printable } from '../../text/printable.js';
+import { bareHost, portOf } from '../../text/web-url.js';
 
 /** The proxy for a URL, or null to connect directly. */
 export type ProxyChoice = (url: URL) => URL | null;

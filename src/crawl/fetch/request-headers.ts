@@ -1,8 +1,8 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { unescape as percentDecode } from 'node:querystring';
+import { UserError } from '../../errors/user-error.js';
 import type { Definition } from '../../model/definition.js';
-import { printable } from '../../model/printable.js';
-import { UserError } from '../../model/user-error.js';
+import { printable } from '../../text/printable.js';
 import { ownSites } from './own-sites.js';
 
 export type HeaderMap = Record<string, string>;

@@ -3,7 +3,7 @@ import https from 'node:https';
 import { isIP, isIPv6, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { connect as connectTls } from 'node:tls';
-import { bareHost, portOf } from '../../model/web-url.js';
+import { bareHost, portOf } from '../../text/web-url.js';
 import { FetchError, failure, failureFrom } from './failure.js';
 import { basicAuthorization } from './request-headers.js';
 

@@ -1,4 +1,4 @@
-import { formatDuration } from '../../model/duration.js';
+import { formatDuration } from '../../text/duration.js';
 import { describeStatus } from '../describe-status.js';
 import type { FetchFailure, FetchResponse } from '../fetch/fetcher.js';
 import { MAX_RETRY_AFTER_MS, retryAfterMs } from './retry.js';

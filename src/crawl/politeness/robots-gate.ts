@@ -4,7 +4,7 @@ import { DAY_MS } from '../../model/units.js';
 import { describeStatus } from '../describe-status.js';
 import type { Fetcher, FetchFailure, FetchResponse } from '../fetch/fetcher.js';
 import { robotsTokenOf } from '../fetch/user-agent.js';
-import { locationOf } from '../redirects.js';
+import { locationOf } from '../frontier/redirects.js';
 import { longClosure, type Outage } from './outage.js';
 import { backOffMs, isPassingFault } from './retry.js';
 import { NO_RULES, parseRobots, type RobotsRules } from './robots-rules.js';

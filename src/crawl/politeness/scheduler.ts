@@ -1,6 +1,6 @@
 import type { Settings } from '../../model/definition.js';
-import { formatDuration } from '../../model/duration.js';
 import type { Slowdown } from '../../model/jobs.js';
+import { formatDuration } from '../../text/duration.js';
 import type { FetchFailure, FetchResponse } from '../fetch/fetcher.js';
 import { HostPace } from './host-pace.js';
 import { configuredInterval, intervalOf } from './rate.js';

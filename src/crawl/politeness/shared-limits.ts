@@ -2,8 +2,8 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { prepareAll, type Statements } from '../../dataset/statements.js';
+import { explainStorageFault, isBusy } from '../../errors/storage-fault.js';
 import { blockFor } from '../../machine/block-for.js';
-import { explainStorageFault, isBusy } from '../../model/storage-fault.js';
 import { maxInFlight, turnTime } from './rate.js';
 import { MAX_RETRY_AFTER_MS } from './retry.js';
 

@@ -1,6 +1,6 @@
-import { answerQuestion } from '../../machine/answer-question.js';
+import { errorMessage } from '../../errors/user-error.js';
+import { answerQuestion } from '../../machine/processes/answer-question.js';
 import type { ProbeOrder, ProbeReply } from '../../model/url-test.js';
-import { errorMessage } from '../../model/user-error.js';
 import { judgeUrl, testPage } from './test-page.js';
 
 async function replyTo(order: ProbeOrder, stop: AbortSignal): Promise<ProbeReply> {

@@ -1,11 +1,11 @@
 import type { ProbeOrder, UrlTest } from '../../model/url-test.js';
-import type { Bounds } from '../bounds.js';
 import { AddressGuard, PRIVATE_REMEDY } from '../fetch/address-guard.js';
 import { createFetcher } from '../fetch/create-fetcher.js';
 import type { Fetcher, FetchResponse } from '../fetch/fetcher.js';
+import type { Bounds } from '../frontier/bounds.js';
+import { MAX_REDIRECTS, redirectOf } from '../frontier/redirects.js';
 import { RobotsGate } from '../politeness/robots-gate.js';
 import { NO_RULES, type RobotsRules } from '../politeness/robots-rules.js';
-import { MAX_REDIRECTS, redirectOf } from '../redirects.js';
 import { MAX_SITEMAP_BYTES } from '../sources/sitemap-settings.js';
 
 function guardFor({ definition, url, refusePrivate }: ProbeOrder): AddressGuard {

@@ -1,10 +1,10 @@
+import { canonicalUrl } from '../../extract/canonical-url.js';
+import type { PageReader } from '../../extract/page-reader.js';
+import { RuleJudge, unwanted } from '../../extract/rule-judge.js';
 import type { Definition, UrlTemplate } from '../../model/definition.js';
-import { literalPattern } from '../../model/literal-pattern.js';
 import type { UrlVerdict } from '../../model/url-test.js';
-import { Bounds } from '../bounds.js';
-import { canonicalUrl } from '../extract/canonical-url.js';
-import type { PageReader } from '../extract/page-reader.js';
-import { RuleJudge, unwanted } from '../extract/rule-judge.js';
+import { literalPattern } from '../../text/literal-pattern.js';
+import { Bounds } from '../frontier/bounds.js';
 
 /** Whether the template's fixed parts are all there, in order. */
 function fitsTemplate({ template }: UrlTemplate, url: string): boolean {

@@ -1,9 +1,9 @@
+import { UserError } from '../../errors/user-error.js';
+import type { PageReader, Visit } from '../../extract/page-reader.js';
 import type { Definition, UrlTemplate } from '../../model/definition.js';
-import { UserError } from '../../model/user-error.js';
-import { webUrl } from '../../model/web-url.js';
-import type { PageReader, Visit } from '../extract/page-reader.js';
-import type { Frontier } from '../frontier.js';
-import type { Intake } from '../intake.js';
+import { webUrl } from '../../text/web-url.js';
+import type { Frontier } from '../frontier/frontier.js';
+import type { Intake } from '../frontier/intake.js';
 import { withinTimeLimit } from '../time-limit.js';
 import { type Sequence, templateUrls } from './template-urls.js';
 

@@ -1,9 +1,9 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
+import { errorMessage } from '../../errors/user-error.js';
+import type { Link, PageReader } from '../../extract/page-reader.js';
 import { MB } from '../../model/units.js';
-import { errorMessage } from '../../model/user-error.js';
-import { webUrl } from '../../model/web-url.js';
-import type { Link, PageReader } from '../extract/page-reader.js';
+import { webUrl } from '../../text/web-url.js';
 import { withinTimeLimit } from '../time-limit.js';
 import { type EntryParser, type SitemapEntry, textEntries, xmlEntries } from './sitemap-entries.js';
 import { MAX_SITEMAP_BYTES } from './sitemap-settings.js';

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import type { SpiderDetail } from '../../model/api.js';
 import type { FleetSpider } from '../../model/fleet-views.js';
-import type { SpiderName } from '../../model/names.js';
-import { localTime } from '../../model/wording.js';
+import type { SpiderName } from '../../text/names.js';
+import { localTime } from '../../text/wording.js';
 import { type Address, linkTo, runLink, setQuery, spiderLink } from '../address.js';
 import { source } from '../connection/api.js';
-import { useReading } from '../connection/use-reading.js';
+import { useApi } from '../connection/use-api.js';
 import { StateBadge } from '../parts/badge.js';
 import { Select } from '../parts/filters.js';
 import { Heading } from '../parts/heading.js';
@@ -55,7 +55,7 @@ const TABS: readonly SpiderTab[] = [
 ];
 
 function CrawlSelect({ place }: { place: CrawlPlace }): VNode | null {
-  const history = useReading(source('GET /projects/:project/spiders/:spider/stats', place), 'slow').data?.history ?? [];
+  const history = useApi(source('GET /projects/:project/spiders/:spider/stats', place), 'slow').data?.history ?? [];
   if (history.length < 2 && !place.crawl) return null;
   const choices = history.flatMap(({ id, trial, state, startedAt }) =>
     id === null && !trial
@@ -126,7 +126,7 @@ export function SpiderPage({
 }: SpiderName & { tab: string; query: Address['query'] }): VNode {
   const place = { project, spider, crawl: query.crawl };
   return (
-    <Loaded reading={useReading(source('GET /projects/:project/spiders/:spider', place))}>
+    <Loaded reading={useApi(source('GET /projects/:project/spiders/:spider', place))}>
       {(detail) => {
         const { spider: entry, held } = detail;
         const tabs = TABS.filter(({ forCommands }) => forCommands || !entry.command);

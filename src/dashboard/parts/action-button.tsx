@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { errorMessage } from '../../model/user-error.js';
-import { readAgain } from '../connection/use-reading.js';
+import { errorMessage } from '../../errors/user-error.js';
+import { readAgain } from '../connection/use-api.js';
 import { announce } from './toasts.js';
 
 /** Carries out a request and says how it went. */

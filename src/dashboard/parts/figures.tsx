@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { grouped } from '../../model/wording.js';
+import { grouped } from '../../text/wording.js';
 import type { Tone } from './badge.js';
 
 interface TileProps {

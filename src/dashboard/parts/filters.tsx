@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { grouped } from '../../model/wording.js';
+import { grouped } from '../../text/wording.js';
 
 /** Whether the texts hold every typed word, in any order and letter case. */
 export function matcher(typed: string): (...texts: (string | number | null)[]) => boolean {

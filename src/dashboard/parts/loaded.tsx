@@ -1,9 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { type Reading, readAgain } from '../connection/use-reading.js';
+import { type ApiState, readAgain } from '../connection/use-api.js';
 import { Empty, Notice } from './notices.js';
 
 interface Props<Data> {
-  reading: Reading<Data>;
+  reading: ApiState<Data>;
   children(data: Data): ComponentChildren;
 }
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { grouped } from '../../model/wording.js';
+import { grouped } from '../../text/wording.js';
 
 interface PagerProps {
   /** From 0. */

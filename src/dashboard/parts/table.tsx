@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { grouped } from '../../model/wording.js';
+import { grouped } from '../../text/wording.js';
 import { Pager } from './pager.js';
 
 export interface Column<Row> {

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { localTime } from '../../model/wording.js';
+import { localTime } from '../../text/wording.js';
 import { SharedValue, useShared } from '../shared-value.js';
 
 const UNITS = [

@@ -1,4 +1,4 @@
-import { byteSize } from '../../model/wording.js';
+import { byteSize } from '../../text/wording.js';
 
 const rough = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 

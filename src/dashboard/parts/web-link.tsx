@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { shortened } from '../../model/wording.js';
+import { shortened } from '../../text/wording.js';
 
 /** A crawled URL. Only http and https become links. */
 export function WebLink({ url }: { url: string }): VNode {

@@ -1,6 +1,6 @@
 import type Database from 'better-sqlite3';
+import { explainStorageFault } from '../../errors/storage-fault.js';
 import { openSqliteFile, SMALL_FOOTPRINT, type SqliteFormat } from '../../machine/sqlite-file.js';
-import { explainStorageFault } from '../../model/storage-fault.js';
 import { PAGE_MIGRATIONS } from './page-schema.js';
 
 /** A project's stored pages and their full-text index. Any number of processes may use it at once. */

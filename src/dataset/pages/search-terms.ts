@@ -1,4 +1,4 @@
-import { UserError } from '../../model/user-error.js';
+import { UserError } from '../../errors/user-error.js';
 
 const MAX_QUERY_CHARACTERS = 2000;
 const TERM = /["“]([^"“”]*)["”]|[^\s"“”]+/gu;

@@ -1,7 +1,7 @@
 // Items as lines of JSON, a few at a time, so that memory stays flat and a server stays responsive.
 import { createReadStream } from 'node:fs';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { explainStorageFault } from '../../model/storage-fault.js';
+import { explainStorageFault } from '../../errors/storage-fault.js';
 import { openForReading } from '../open-dataset.js';
 
 export type ItemBatches = AsyncIterable<readonly string[]>;

@@ -1,5 +1,5 @@
 import type { PathNode } from '../../model/crawl-views.js';
-import { withoutPasswords } from '../../model/printable.js';
+import { withoutPasswords } from '../../text/printable.js';
 import type { Dataset } from '../open-dataset.js';
 
 export interface TreeShape {

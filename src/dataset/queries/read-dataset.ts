@@ -1,4 +1,4 @@
-import { explainStorageFault } from '../../model/storage-fault.js';
+import { explainStorageFault } from '../../errors/storage-fault.js';
 import { type Dataset, datasetFile, openForReading } from '../open-dataset.js';
 
 /** `read` sees one moment of a crawl that may be running. */

@@ -1,6 +1,6 @@
+import { UserError } from '../../errors/user-error.js';
 import { URL_RESULTS, type UrlFilter, type UrlRecord } from '../../model/crawl-views.js';
-import { withoutPasswords } from '../../model/printable.js';
-import { UserError } from '../../model/user-error.js';
+import { withoutPasswords } from '../../text/printable.js';
 import type { Dataset } from '../open-dataset.js';
 
 const DEFAULT_LIMIT = 50;

@@ -1,5 +1,5 @@
 import type { UrlInspection, UrlRecord } from '../../model/crawl-views.js';
-import { withoutPasswords } from '../../model/printable.js';
+import { withoutPasswords } from '../../text/printable.js';
 import type { Dataset } from '../open-dataset.js';
 import { IGNORED_LINKS, PAGE_COLUMNS, recordOf, type UrlRow } from './url-records.js';
 

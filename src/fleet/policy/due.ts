@@ -1,5 +1,5 @@
 import type { SpiderSummary } from '../../model/project.js';
-import type { Standing } from '../../model/standing.js';
+import type { SpiderHealth } from '../../model/spider-health.js';
 import { DAY_MS, HOUR_MS } from '../../model/units.js';
 import { type CronSchedule, nextSlot } from '../../spiders/cron-slots.js';
 import { readSchedule, type Schedule } from '../../spiders/schedule.js';
@@ -15,7 +15,7 @@ const LONGEST_GRACE_MS = 2 * HOUR_MS;
 const SCHEDULE_OF_INVALID: Schedule = { everySeconds: DAY_MS / 1000 };
 
 export type DueSpider = Pick<SpiderSummary, 'schedule' | 'invalid' | 'unsupported'>;
-export type DueHistory = Pick<Standing, 'recent' | 'lastEndedAt' | 'lastOkAt' | 'lastSeconds' | 'failuresInRow'>;
+export type DueHistory = Pick<SpiderHealth, 'recent' | 'lastEndedAt' | 'lastOkAt' | 'lastSeconds' | 'failuresInRow'>;
 
 function scheduleOf({ schedule, invalid }: DueSpider): Schedule | null {
   if (schedule) return readSchedule(schedule);

@@ -1,4 +1,4 @@
-import { UserError } from '../../model/user-error.js';
+import { UserError } from '../../errors/user-error.js';
 
 const MOST_COUNTED_FAILURES = 101;
 const RULE = /^(soon|now),(fail|success|done)=(\d+(?:\.\d+)?%|\d+)$/;
@@ -50,7 +50,7 @@ export function isTriggered(rule: HaltRule, counts: HaltCounts): boolean {
   return count > 0 && count >= limitInJobs(rule, counts);
 }
 
-export interface RunEnding {
+export interface ExitFacts {
   readonly rule: HaltRule | null;
   readonly counts: HaltCounts;
   /** The status of the job that triggered the rule, or null if none did. */
@@ -61,7 +61,7 @@ export interface RunEnding {
 }
 
 /** GNU parallel's exit status. */
-export function exitStatusOf({ rule, counts, triggerStatus, invalid, held }: RunEnding): number {
+export function exitStatusOf({ rule, counts, triggerStatus, invalid, held }: ExitFacts): number {
   const failed = counts.fail + invalid + held;
   const asCount = (failures: number): number => Math.min(failures, MOST_COUNTED_FAILURES);
   const asPercentOf = (jobs: number): number => (failed === 0 ? 0 : Math.ceil((failed * 100) / (jobs + invalid)));

@@ -1,5 +1,5 @@
-import { formatDuration } from '../../model/duration.js';
-import type { Ruling } from '../../model/jobs.js';
+import type { ExplainedOutcome } from '../../model/jobs.js';
+import { formatDuration } from '../../text/duration.js';
 
 /** 0 stands for no limit. */
 export interface JobLimits {
@@ -18,7 +18,7 @@ export interface JobVitals {
 }
 
 /** The limit that a job has passed, if any. */
-export function breachOf(vitals: JobVitals, limits: JobLimits): Ruling | null {
+export function breachOf(vitals: JobVitals, limits: JobLimits): ExplainedOutcome | null {
   const { timeoutSeconds, stallSeconds, maxMemoryMb } = limits;
   const { activeSeconds, secondsWithoutProgress, memoryMb, pages } = vitals;
   if (timeoutSeconds > 0 && activeSeconds >= timeoutSeconds) {

@@ -1,8 +1,8 @@
 import { constants } from 'node:os';
-import { parseDuration } from '../../model/duration.js';
+import { UserError } from '../../errors/user-error.js';
 import type { RunSettings } from '../../model/project.js';
 import type { StopPolicy, StopStep } from '../../model/stop-policy.js';
-import { UserError } from '../../model/user-error.js';
+import { parseDuration } from '../../text/duration.js';
 import type { JobsChoice } from './budget.js';
 import { type HaltRule, parseHaltRule } from './halt.js';
 

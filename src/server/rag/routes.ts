@@ -1,8 +1,8 @@
 import type { FastifyInstance } from 'fastify';
-import { parseTags } from '../../app/pages/page-options.js';
-import { searchPages } from '../../app/pages/search-pages.js';
-import { UrlStorer } from '../../app/pages/url-storer.js';
-import { newestPages, pageStats } from '../../app/pages/view-pages.js';
+import { parseTags } from '../../app/batches/page-options.js';
+import { searchPages } from '../../app/batches/search-pages.js';
+import { UrlStorer } from '../../app/batches/url-storer.js';
+import { newestPages, pageStats } from '../../app/batches/view-pages.js';
 import type { PageHead, PageStats } from '../../model/page-views.js';
 import { MB } from '../../model/units.js';
 import { censoredPages } from '../secret-censor.js';

@@ -62,8 +62,8 @@ const totals = z.object({
   meanMilliseconds: maybeNumber,
 });
 
-const ruling = { rule: maybeText, callback: maybeText, reason: maybeText };
-const verdict = z.object({ wanted: flag, follow: flag, ...ruling });
+const explained = { rule: maybeText, callback: maybeText, reason: maybeText };
+const verdict = z.object({ wanted: flag, follow: flag, ...explained });
 
 export const spiderStats: z.ZodType<SpiderStats> = view.extend({
   pages: maybeNumber,
@@ -162,7 +162,7 @@ export const urlTest: z.ZodType<UrlTest> = z.object({
   response: z
     .object({ url: text, status: number, headers: z.record(text, text), bytes: number, milliseconds: number })
     .nullable(),
-  links: z.array(z.object({ url: text, followed: flag, ...ruling })),
+  links: z.array(z.object({ url: text, followed: flag, ...explained })),
   linkCounts: numbers('found', 'followed'),
   items,
   errors: z.array(text),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { projectsToShow } from '../../app/definitions/known-projects.js';
-import { heldCrawlsIn } from '../../app/held-crawls.js';
-import { projectOverviews } from '../../app/overview/fleet-overview.js';
+import { heldCrawlsIn } from '../../app/operate/held-crawls.js';
+import { projectOverviews } from '../../app/report/fleet-overview.js';
 import { morningReport } from '../../app/report/morning-report.js';
 import { SPIDER_STATES } from '../../model/fleet-views.js';
 import { withCensoredCauses } from '../secret-censor.js';

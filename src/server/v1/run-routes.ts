@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { acceptHeld } from '../../app/accept-held.js';
-import { recordDeadRuns } from '../../app/dead-runs.js';
-import { type DetachedRunRequest, startDetachedRun } from '../../app/detached-run.js';
+import { acceptHeld } from '../../app/operate/accept-held.js';
 import { listRuns, requireRun, runDetail } from '../../app/operate/view-runs.js';
-import { requireMembers } from '../../app/overview/fleet-overview.js';
-import { logPieceOf, requireJob, runTelemetry } from '../../app/overview/run-progress.js';
+import { requireMembers } from '../../app/report/fleet-overview.js';
+import { logPieceOf, requireJob, runTelemetry } from '../../app/report/run-progress.js';
+import { type DetachedRunRequest, startDetachedRun } from '../../app/run/execute/detached-run.js';
+import { recordDeadRuns } from '../../app/run/record/dead-runs.js';
 import type { StartedRun } from '../../model/api.js';
 import { maskSecrets } from '../../spiders/mask-secrets.js';
 import { HttpError } from '../http-error.js';

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { analyzeItems } from '../../app/inspect/analyze.js';
+import { parseCrawlChoice } from '../../app/inspect/crawl-choice.js';
 import { inspectUrl } from '../../app/inspect/inspect-url.js';
 import { testUrl } from '../../app/inspect/test-url.js';
-import { viewAside } from '../../app/inspect/view-aside.js';
-import { crawlSpeed, spiderDetail, storedDefinition } from '../../app/overview/spider-detail.js';
-import { parseCrawlChoice } from '../../model/crawl-choice.js';
+import { viewInChild } from '../../app/inspect/view-in-child.js';
+import { crawlSpeed, spiderDetail, storedDefinition } from '../../app/report/spider-detail.js';
 import type { CrawlQuery } from '../../model/crawl-views.js';
-import type { SpiderName } from '../../model/names.js';
 import { maskSecrets } from '../../spiders/mask-secrets.js';
+import type { SpiderName } from '../../text/names.js';
 import { hangUpSignal } from '../hang-up.js';
 import { censored } from '../secret-censor.js';
 import * as replies from './crawl-schemas.js';
@@ -38,14 +38,14 @@ export function registerSpiderRoutes(api: Api): void {
     ...view,
     summary: "Show a crawl's totals, and the spider's earlier crawls",
     reply: replies.spiderStats,
-    answer: ({ params, query }) => viewAside('stats', workspace, store, crawlOf(params, query)),
+    answer: ({ params, query }) => viewInChild('stats', workspace, store, crawlOf(params, query)),
   });
   route(`GET ${SPIDER}/activity`, {
     ...view,
     summary: 'Show a crawl over time, its latest URLs and errors, and its speed',
     reply: replies.activity,
     async answer({ params, query }) {
-      const activity = await viewAside('activity', workspace, store, crawlOf(params, query));
+      const activity = await viewInChild('activity', workspace, store, crawlOf(params, query));
       return { ...activity, speed: crawlSpeed(store, params, await storedDefinition(workspace, store, params)) };
     },
   });
@@ -62,7 +62,7 @@ export function registerSpiderRoutes(api: Api): void {
     reply: replies.urlList,
     answer({ params, query: { crawl, status, match, limit = DEFAULT_URLS, offset } }) {
       const filter = { status: status ? status.split(',') : undefined, match, limit, offset };
-      return viewAside('urls', workspace, store, { ...crawlOf(params, { crawl }), ...filter });
+      return viewInChild('urls', workspace, store, { ...crawlOf(params, { crawl }), ...filter });
     },
   });
   route(`GET ${SPIDER}/inspect`, {
@@ -83,7 +83,7 @@ export function registerSpiderRoutes(api: Api): void {
     }),
     reply: replies.pathTree,
     answer: ({ params, query: { crawl, ...shape } }) =>
-      viewAside('paths', workspace, store, { ...shape, ...crawlOf(params, { crawl }) }),
+      viewInChild('paths', workspace, store, { ...shape, ...crawlOf(params, { crawl }) }),
   });
   route(`GET ${SPIDER}/analysis`, {
     ...view,

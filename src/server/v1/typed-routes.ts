@@ -1,8 +1,8 @@
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { API_PREFIX, type ApiRoute, type BodyOf, type QueryOf, type ReplyOf } from '../../model/api.js';
-import { isValidName, NAME_RULE } from '../../model/names.js';
 import { isRunId } from '../../model/runs.js';
+import { isValidName, NAME_RULE } from '../../text/names.js';
 import { HttpError } from '../http-error.js';
 import { replyJson } from '../reply-json.js';
 import type { ServerContext } from '../server-context.js';

@@ -1,9 +1,9 @@
 import { isIPv6 } from 'node:net';
 import * as z from 'zod';
+import { UserError } from '../../errors/user-error.js';
 import type { Definition } from '../../model/definition.js';
-import { parseDuration } from '../../model/duration.js';
-import { isValidName, NAME_RULE } from '../../model/names.js';
-import { UserError } from '../../model/user-error.js';
+import { parseDuration } from '../../text/duration.js';
+import { isValidName, NAME_RULE } from '../../text/names.js';
 import { quoted } from '../problem.js';
 import { defaultsShape, spiderSafetyChecks } from './defaults.js';
 import { callback, sectionExtract } from './extraction.js';

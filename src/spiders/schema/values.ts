@@ -1,9 +1,9 @@
 // The building blocks of the schemas. Each takes the spellings that people use and gives one.
 import * as z from 'zod';
-import { errorMessage } from '../../model/user-error.js';
-import { compileCss } from '../compile/css.js';
-import { compilePattern } from '../compile/pattern.js';
-import { compileXpath } from '../compile/xpath.js';
+import { errorMessage } from '../../errors/user-error.js';
+import { compileCss } from '../../markup/selectors/css.js';
+import { compileXpath } from '../../markup/selectors/xpath.js';
+import { compilePattern } from '../../text/pattern.js';
 import { isObject, quoted, suggestion } from '../problem.js';
 import { asBoolean, asList, asNumber, asText, asWord, isNoteKey } from '../spellings.js';
 

@@ -1,6 +1,6 @@
 import pg from 'pg';
-import { type Remedies, wordPostgresFault } from '../../model/postgres-fault.js';
-import { UserError } from '../../model/user-error.js';
+import { type Remedies, wordPostgresFault } from '../../errors/postgres-fault.js';
+import { UserError } from '../../errors/user-error.js';
 import type { Snapshot } from './source.js';
 
 const CONNECT_MS = 10_000;

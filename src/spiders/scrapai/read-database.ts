@@ -1,4 +1,4 @@
-import { UserError } from '../../model/user-error.js';
+import { UserError } from '../../errors/user-error.js';
 import { definitionFromRows } from './rows.js';
 import type { Row, ScrapaiSource, Snapshot } from './source.js';
 import { readSqlite } from './sqlite.js';

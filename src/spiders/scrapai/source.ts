@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { UserError } from '../../model/user-error.js';
+import { UserError } from '../../errors/user-error.js';
 
 /** Where a ScrapAI database is. `label` names it in messages, and holds no password. */
 export type ScrapaiSource =

@@ -14,9 +14,9 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { explainStorageFault } from '../../model/storage-fault.js';
+import { explainStorageFault } from '../../errors/storage-fault.js';
+import { errorCode, UserError } from '../../errors/user-error.js';
 import { MB } from '../../model/units.js';
-import { errorCode, UserError } from '../../model/user-error.js';
 import type { Row, Snapshot } from './source.js';
 
 type Reader<Result> = (snapshot: Snapshot) => Promise<Result>;

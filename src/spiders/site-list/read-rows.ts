@@ -1,5 +1,5 @@
 import { CsvError, type Options, parse } from 'csv-parse/sync';
-import { UserError } from '../../model/user-error.js';
+import { UserError } from '../../errors/user-error.js';
 
 export const SEPARATORS: readonly string[] = [',', ';', '\t', '|'];
 const SAMPLE_ROWS = 200;

@@ -1,7 +1,8 @@
 // A spreadsheet of sites, as one article spider for each row.
-import { isValidName } from '../../model/names.js';
-import { UserError } from '../../model/user-error.js';
-import { grouped, listed } from '../../model/wording.js';
+
+import { UserError } from '../../errors/user-error.js';
+import { isValidName } from '../../text/names.js';
+import { grouped, listed } from '../../text/wording.js';
 import { articleSpider, siteName, siteUrl } from '../article-spider.js';
 import { quoted } from '../problem.js';
 import { columnsFor, otherColumns } from './columns.js';

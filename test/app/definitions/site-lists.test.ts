@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { importFiles } from '../../../src/app/definitions/import-definitions.js';
 import { removeSpiders } from '../../../src/app/definitions/remove-spiders.js';
 import { readSiteList } from '../../../src/spiders/site-list/read-site-list.js';
-import { standingsIn } from '../../../src/store/standing-records.js';
+import { spiderHealthIn } from '../../../src/store/health-records.js';
 import { scratchWorkspace, site } from './scratch-workspace.js';
 
 async function imported(content) {
@@ -89,5 +89,5 @@ test('a removed spider loses its standing', async () => {
   const rows = ['a', 'b'].map((spider) => ({ project: 'news', spider, recent: '[]', failuresInRow: 1 }));
   store.run(store.query.insertInto('standings').values(rows));
   await removeSpiders(workspace, store, 'news', ['a']);
-  expect(standingsIn(store, 'news').map(({ spider }) => spider)).toEqual(['b']);
+  expect(spiderHealthIn(store, 'news').map(({ spider }) => spider)).toEqual(['b']);
 });

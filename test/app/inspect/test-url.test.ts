@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { askProgram } from '../../../src/machine/ask-program.js';
+import { askProgram } from '../../../src/machine/processes/ask-program.js';
 import { root } from '../../support/commands.js';
 import { writeFiles } from '../../support/scratch.js';
 import { shop } from './shop.js';

@@ -1,6 +1,6 @@
 import { renameSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { MachineGauge } from '../../../src/machine/machine-gauge.js';
+import { MachineGauge } from '../../../src/machine/resources/machine-gauge.js';
 import { fleet, verdicts } from '../../support/fleet.js';
 
 const MB = 2 ** 20;

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { classifySpiders } from '../../../src/app/report/classify.js';
 import { nextDueAt } from '../../../src/fleet/policy/due.js';
-import { nextStanding } from '../../../src/model/standing.js';
+import { nextHealth } from '../../../src/model/spider-health.js';
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
@@ -16,7 +16,7 @@ const spider = (schedule, more = {}) => ({
   ...more,
 });
 const after = (before, endedAt, reason = null, seconds = 5) =>
-  nextStanding(before, `run${endedAt}`, { outcome: reason ? 'failed' : 'ok', reason, seconds }, endedAt);
+  nextHealth(before, `run${endedAt}`, { outcome: reason ? 'failed' : 'ok', reason, seconds }, endedAt);
 
 /** The times at which a ticking scheduler starts a spider. */
 function starts(schedule, { from = START, hours, tick = HOUR, seconds = 5, reason = null, standing = undefined }) {

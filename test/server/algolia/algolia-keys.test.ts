@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { patchedConfig } from '../../../src/app/crawlers/patched-config.js';
+import { patchedConfig } from '../../../src/app/algolia/patched-config.js';
 import { withProjectDefaults } from '../../../src/spiders/project-defaults.js';
 import { parseSchedule } from '../../../src/spiders/schedule.js';
 

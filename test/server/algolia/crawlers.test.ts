@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { article, site } from '../../app/pages/page-site.js';
+import { article, site } from '../../app/batches/page-site.js';
 import { crawlctl, parallelCrawl } from '../../support/commands.js';
 import { scratch } from '../../support/scratch.js';
 import { serve } from '../../support/server.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { article, batch, site } from '../../app/pages/page-site.js';
+import { article, batch, site } from '../../app/batches/page-site.js';
 import { scratch } from '../../support/scratch.js';
 import { serve } from '../../support/server.js';
 

@@ -5,7 +5,7 @@ import { ABORTED, failure } from '../failure.js';
 import type { Fetcher, FetchFailure, FetchRequest, FetchResponse } from '../fetcher.js';
 import type { BrowserParts } from './browser-parts.js';
 import { ChallengeMemory } from './challenge-memory.js';
-import { stayedChallenged } from './page-reading.js';
+import { stayedChallenged } from './page-capture.js';
 import type { VisitResult } from './page-traffic.js';
 import { RunningBrowser } from './running-browser.js';
 

@@ -1,6 +1,6 @@
 import type { Browser, LaunchOptions } from 'playwright-core';
-import { printable } from '../../../model/printable.js';
-import { errorMessage, UserError } from '../../../model/user-error.js';
+import { errorMessage, UserError } from '../../../errors/user-error.js';
+import { printable } from '../../../text/printable.js';
 
 // This list replaces Playwright's own, so it repeats the entries of that one which matter to a crawl.
 const UNWANTED_FEATURES = [

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
-import { portOf } from '../../../model/web-url.js';
-import { REDIRECT_STATUSES } from '../../redirects.js';
+import { portOf } from '../../../text/web-url.js';
+import { REDIRECT_STATUSES } from '../../frontier/redirects.js';
 import { isRefusal } from '../challenge.js';
 import { failure } from '../failure.js';
 import type { FetcherHooks, FetchFailure, FetchRequest, FetchResponse } from '../fetcher.js';

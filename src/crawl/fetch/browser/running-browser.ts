@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser } from 'playwright-core';
-import { errorMessage, UserError } from '../../../model/user-error.js';
+import { errorMessage, UserError } from '../../../errors/user-error.js';
 import { ABORTED, failure } from '../failure.js';
 import type { FetchFailure, FetchRequest, FetchResponse } from '../fetcher.js';
 import { limitsOf, timedOut } from '../limits.js';
@@ -9,7 +9,7 @@ import type { BrowserParts } from './browser-parts.js';
 import { GuardProxy } from './guard-proxy.js';
 import { interceptRequests } from './intercept-requests.js';
 import { launchChromium } from './launch-chromium.js';
-import { PageReading, stayedChallenged } from './page-reading.js';
+import { PageCapture, stayedChallenged } from './page-capture.js';
 import { browserAddress, PageTraffic, type VisitResult } from './page-traffic.js';
 import { Tab } from './tab.js';
 import { makeTempFolder, removeTempFolder } from './temp-folder.js';
@@ -78,7 +78,7 @@ export class RunningBrowser {
     if (tab === undefined || request.signal.aborted) return ABORTED;
     const limits = limitsOf(this.#parts.definition.settings);
     const traffic = new PageTraffic(request, this.#parts.hooks, limits);
-    const reading = new PageReading(tab, traffic, this.#parts, isErrorPage);
+    const reading = new PageCapture(tab, traffic, this.#parts, isErrorPage);
     let fatal: UserError | undefined;
     const fail = (error: unknown): void => {
       if (error instanceof UserError) fatal = error;

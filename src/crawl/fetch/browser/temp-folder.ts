@@ -1,7 +1,7 @@
 import { mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { errorCode } from '../../../model/user-error.js';
+import { errorCode } from '../../../errors/user-error.js';
 
 const PREFIX = 'parallel-crawl-browser-';
 const OWNER = new RegExp(`^${PREFIX}(\\d+)-`);

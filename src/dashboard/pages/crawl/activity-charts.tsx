@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { CrawlActivity, StatusClass } from '../../../model/crawl-views.js';
-import { byteSize } from '../../../model/wording.js';
+import { byteSize } from '../../../text/wording.js';
 import { Card } from '../../parts/card.js';
 import { Chart, type Series } from '../../parts/chart.js';
 import { latency, roughly } from '../../parts/units.js';

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import type { LiveCrawlActivity } from '../../../model/api.js';
-import { byteSize, counted } from '../../../model/wording.js';
+import { byteSize, counted } from '../../../text/wording.js';
 import type { Address } from '../../address.js';
 import { source } from '../../connection/api.js';
-import { useReading } from '../../connection/use-reading.js';
+import { useApi } from '../../connection/use-api.js';
 import { Tile } from '../../parts/figures.js';
 import { Loaded } from '../../parts/loaded.js';
 import { latency } from '../../parts/units.js';
@@ -50,7 +50,7 @@ function Activity({ place, query, activity }: Props & { activity: LiveCrawlActiv
 }
 
 export function CrawlView({ place, query }: Props): VNode {
-  const reading = useReading(source('GET /projects/:project/spiders/:spider/activity', place, { crawl: place.crawl }));
+  const reading = useApi(source('GET /projects/:project/spiders/:spider/activity', place, { crawl: place.crawl }));
   return (
     <Loaded reading={reading}>{(activity) => <Activity place={place} query={query} activity={activity} />}</Loaded>
   );

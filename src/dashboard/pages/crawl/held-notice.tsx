@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Breach, HeldCrawl } from '../../../model/held-crawl.js';
-import type { SpiderName } from '../../../model/names.js';
-import { counted, grouped } from '../../../model/wording.js';
+import type { SpiderName } from '../../../text/names.js';
+import { counted, grouped } from '../../../text/wording.js';
 import { post } from '../../connection/api.js';
 import { ActionButton } from '../../parts/action-button.js';
 import { Facts } from '../../parts/figures.js';

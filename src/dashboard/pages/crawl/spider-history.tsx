@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { SpiderDetail } from '../../../model/api.js';
-import { localTime } from '../../../model/wording.js';
+import { localTime } from '../../../text/wording.js';
 import { runLink } from '../../address.js';
 import { Card } from '../../parts/card.js';
 import { Empty } from '../../parts/notices.js';

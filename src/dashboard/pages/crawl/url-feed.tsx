@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { UrlRecord } from '../../../model/crawl-views.js';
-import { counted, grouped } from '../../../model/wording.js';
+import { counted, grouped } from '../../../text/wording.js';
 import { setQuery } from '../../address.js';
 import { Card } from '../../parts/card.js';
 import { matcher, SearchBox } from '../../parts/filters.js';

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { type FleetOverview, SPIDER_STATES, type StateCounts } from '../../../model/fleet-views.js';
-import { counted } from '../../../model/wording.js';
+import { counted } from '../../../text/wording.js';
 import { type Address, linkTo, setQuery } from '../../address.js';
 import { source } from '../../connection/api.js';
 import { liveStatus } from '../../connection/live-events.js';
-import { useReading } from '../../connection/use-reading.js';
+import { useApi } from '../../connection/use-api.js';
 import { Card } from '../../parts/card.js';
 import { Tile } from '../../parts/figures.js';
 import { Chips, SearchBox } from '../../parts/filters.js';
@@ -108,9 +108,9 @@ function Spiders({
 }
 
 export function FleetPage({ query }: { query: Address['query'] }): VNode {
-  const projects = useReading(source('GET /projects'), 'slow').data?.projects ?? [];
+  const projects = useApi(source('GET /projects'), 'slow').data?.projects ?? [];
   const state = FILTERS.find((filter) => filter === query.state);
-  const reading = useReading(
+  const reading = useApi(
     source(
       'GET /fleet',
       {},

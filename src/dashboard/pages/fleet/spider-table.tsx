@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { FleetSpider } from '../../../model/fleet-views.js';
-import { counted, shortened } from '../../../model/wording.js';
+import { counted, shortened } from '../../../text/wording.js';
 import { runLink, spiderLink } from '../../address.js';
 import { StateBadge } from '../../parts/badge.js';
 import { type Column, Table } from '../../parts/table.js';

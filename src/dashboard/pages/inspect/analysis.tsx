@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import type { FieldFinding, FieldProfile, ItemAnalysis } from '../../../model/item-analysis.js';
-import { counted, localTime, percent } from '../../../model/wording.js';
+import { counted, localTime, percent } from '../../../text/wording.js';
 import { spiderLink } from '../../address.js';
 import { source } from '../../connection/api.js';
-import { useReading } from '../../connection/use-reading.js';
+import { useApi } from '../../connection/use-api.js';
 import { Badge } from '../../parts/badge.js';
 import { Card } from '../../parts/card.js';
 import { Meter } from '../../parts/figures.js';
@@ -66,10 +66,7 @@ function Fields({ analysis: { items, fields, findings, comparedWith, truncated }
 export function Analysis({ place }: { place: CrawlPlace }): VNode {
   return (
     <Loaded
-      reading={useReading(
-        source('GET /projects/:project/spiders/:spider/analysis', place, { crawl: place.crawl }),
-        'once',
-      )}
+      reading={useApi(source('GET /projects/:project/spiders/:spider/analysis', place, { crawl: place.crawl }), 'once')}
     >
       {(analysis) =>
         analysis.items === 0 ? (

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { URL_RESULTS, type UrlCount, type UrlTotals } from '../../../model/crawl-views.js';
 import { type Address, setQuery, spiderLink } from '../../address.js';
 import { source } from '../../connection/api.js';
-import { useReading } from '../../connection/use-reading.js';
+import { useApi } from '../../connection/use-api.js';
 import { Card } from '../../parts/card.js';
 import { Chips, SearchBox } from '../../parts/filters.js';
 import { Loaded } from '../../parts/loaded.js';
@@ -52,7 +52,7 @@ function Urls({
   totals,
 }: Props & { totals: UrlTotals | null }): VNode {
   const page = pageIn(query);
-  const list = useReading(
+  const list = useApi(
     source('GET /projects/:project/spiders/:spider/urls', place, {
       crawl: place.crawl,
       status,
@@ -98,10 +98,7 @@ function Urls({
 function AllUrls({ place, query }: Props): VNode {
   return (
     <Loaded
-      reading={useReading(
-        source('GET /projects/:project/spiders/:spider/stats', place, { crawl: place.crawl }),
-        'slow',
-      )}
+      reading={useApi(source('GET /projects/:project/spiders/:spider/stats', place, { crawl: place.crawl }), 'slow')}
     >
       {({ totals }) => (
         <>
@@ -116,7 +113,7 @@ function AllUrls({ place, query }: Props): VNode {
 function OneUrl({ place, url }: { place: CrawlPlace; url: string }): VNode {
   return (
     <Loaded
-      reading={useReading(
+      reading={useApi(
         source('GET /projects/:project/spiders/:spider/inspect', place, { crawl: place.crawl, url }),
         'once',
       )}

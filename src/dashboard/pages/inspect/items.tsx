@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Json } from '../../../model/definition.js';
-import { counted } from '../../../model/wording.js';
+import { counted } from '../../../text/wording.js';
 import { Card } from '../../parts/card.js';
 
 const SHOWN = 100;

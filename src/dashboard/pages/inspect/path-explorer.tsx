@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import type { PathNode } from '../../../model/crawl-views.js';
-import { byteSize, counted, grouped, shortened } from '../../../model/wording.js';
+import { byteSize, counted, grouped, shortened } from '../../../text/wording.js';
 import { spiderLink } from '../../address.js';
 import { source } from '../../connection/api.js';
-import { useReading } from '../../connection/use-reading.js';
+import { useApi } from '../../connection/use-api.js';
 import { Card } from '../../parts/card.js';
 import { Meter } from '../../parts/figures.js';
 import { Loaded } from '../../parts/loaded.js';
@@ -88,7 +88,7 @@ function columnsFor(place: CrawlPlace, total: number): Column<Folder>[] {
 export function PathExplorer({ place, prefix }: { place: CrawlPlace; prefix: string | undefined }): VNode {
   return (
     <Loaded
-      reading={useReading(
+      reading={useApi(
         source('GET /projects/:project/spiders/:spider/paths', place, {
           crawl: place.crawl,
           prefix,

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { SpiderName } from '../../../model/names.js';
 import type { TestedLink, UrlTest, UrlVerdict } from '../../../model/url-test.js';
-import { byteSize, counted, grouped, shortened } from '../../../model/wording.js';
+import type { SpiderName } from '../../../text/names.js';
+import { byteSize, counted, grouped, shortened } from '../../../text/wording.js';
 import { spiderLink } from '../../address.js';
 import { Badge } from '../../parts/badge.js';
 import { Card } from '../../parts/card.js';

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { SpiderName } from '../../../model/names.js';
+import { errorMessage } from '../../../errors/user-error.js';
 import type { UrlTest } from '../../../model/url-test.js';
-import { errorMessage } from '../../../model/user-error.js';
+import type { SpiderName } from '../../../text/names.js';
 import { setQuery } from '../../address.js';
 import { post } from '../../connection/api.js';
 import { Empty, Notice } from '../../parts/notices.js';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { CrawlView, UrlRecord } from '../../../model/crawl-views.js';
-import { byteSize, shortened } from '../../../model/wording.js';
+import { byteSize, shortened } from '../../../text/wording.js';
 import { spiderLink } from '../../address.js';
 import { Badge, toneOf } from '../../parts/badge.js';
 import type { Column } from '../../parts/table.js';

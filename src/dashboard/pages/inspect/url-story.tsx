@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { UrlInspection } from '../../../model/crawl-views.js';
-import { byteSize, localTime } from '../../../model/wording.js';
+import { byteSize, localTime } from '../../../text/wording.js';
 import { spiderLink } from '../../address.js';
 import { Badge } from '../../parts/badge.js';
 import { Card } from '../../parts/card.js';

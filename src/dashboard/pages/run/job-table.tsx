@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import { formatDuration } from '../../../model/duration.js';
 import type { JobView, RunDetail } from '../../../model/run-views.js';
-import { shortened } from '../../../model/wording.js';
+import { formatDuration } from '../../../text/duration.js';
+import { shortened } from '../../../text/wording.js';
 import { type Address, runLink, setQuery, spiderLink } from '../../address.js';
 import { StateBadge } from '../../parts/badge.js';
 import { Card } from '../../parts/card.js';

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { formatDuration } from '../../../model/duration.js';
 import type { MemorySample, RunDetail, RunTelemetry } from '../../../model/run-views.js';
 import { runState } from '../../../model/run-views.js';
-import { counted, grouped, localTime } from '../../../model/wording.js';
+import { formatDuration } from '../../../text/duration.js';
+import { counted, grouped, localTime } from '../../../text/wording.js';
 import type { Address } from '../../address.js';
 import { source } from '../../connection/api.js';
-import { useReading } from '../../connection/use-reading.js';
+import { useApi } from '../../connection/use-api.js';
 import { StateBadge } from '../../parts/badge.js';
 import { Card } from '../../parts/card.js';
 import { Chart, type Series } from '../../parts/chart.js';
@@ -97,7 +97,7 @@ function ChosenLog({ run, chosen }: { run: RunDetail; chosen: string | undefined
 
 export function RunPage({ id, query }: { id: string; query: Address['query'] }): VNode {
   return (
-    <Loaded reading={useReading(source('GET /runs/:run', { run: id }))}>
+    <Loaded reading={useApi(source('GET /runs/:run', { run: id }))}>
       {(run) => (
         <>
           <Heading

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import { formatDuration } from '../../../model/duration.js';
 import type { RunView } from '../../../model/run-views.js';
 import { runState } from '../../../model/run-views.js';
-import { grouped, tallyWords } from '../../../model/wording.js';
+import { formatDuration } from '../../../text/duration.js';
+import { grouped, tallyWords } from '../../../text/wording.js';
 import { runLink } from '../../address.js';
 import { StateBadge } from '../../parts/badge.js';
 import { Meter } from '../../parts/figures.js';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Address } from '../../address.js';
 import { source } from '../../connection/api.js';
-import { useReading } from '../../connection/use-reading.js';
+import { useApi } from '../../connection/use-api.js';
 import { Card } from '../../parts/card.js';
 import { Heading } from '../../parts/heading.js';
 import { Loaded } from '../../parts/loaded.js';
@@ -12,13 +12,13 @@ import { RunTable } from './run-table.js';
 const LISTED = 200;
 
 export function RunsPage({ query: { project } }: { query: Address['query'] }): VNode {
-  const projects = useReading(source('GET /projects'), 'once').data?.projects ?? [];
+  const projects = useApi(source('GET /projects'), 'once').data?.projects ?? [];
   return (
     <>
       <Heading title="Runs" note="Started from here, from a terminal, by cron or by a schedule">
         <ProjectSelect projects={projects} chosen={project} />
       </Heading>
-      <Loaded reading={useReading(source('GET /runs', {}, { project, limit: LISTED }))}>
+      <Loaded reading={useApi(source('GET /runs', {}, { project, limit: LISTED }))}>
         {({ runs }) => (
           <Card title="History" note={runs.length === LISTED && `The newest ${LISTED}`}>
             {runs.length > 0 ? (

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import { formatDuration } from '../../../model/duration.js';
 import type { RunDetail } from '../../../model/run-views.js';
+import { formatDuration } from '../../../text/duration.js';
 import { runLink } from '../../address.js';
 import { StateBadge, toneOf } from '../../parts/badge.js';
 import { Card } from '../../parts/card.js';

@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { heldCrawlIn } from '../../dataset/held.js';
+import { type Dataset, datasetFile, withDataset } from '../../dataset/open-dataset.js';
+import { explainStorageFault } from '../../errors/storage-fault.js';
+import type { HeldCrawl } from '../../model/held-crawl.js';
+import { spiderDataDir, type Workspace, workspacePath } from '../../model/workspace.js';
+import { describeHold } from '../../publish/checks/safety-checks.js';
+import { checkedName } from '../../text/names.js';
+import { foldersIn } from '../workspace/named-folders.js';
+
+/** Null, and nothing is created, for a spider that has no data. */
+export function inDataset<Result>(folder: string, work: (dataset: Dataset) => Result): Result | null {
+  try {
+    return existsSync(datasetFile(folder)) ? withDataset(folder, work) : null;
+  } catch (error) {
+    throw explainStorageFault(error, datasetFile(folder));
+  }
+}
+
+export function folderOf(workspace: Workspace, project: string, spider: string): string {
+  return spiderDataDir(workspace, checkedName('project', project), checkedName('spider', spider));
+}
+
+export function heldCrawlOf(workspace: Workspace, project: string, spider: string): HeldCrawl | null {
+  const folder = folderOf(workspace, project, spider);
+  const held = hasEverHeld(folder) ? inDataset(folder, (dataset) => heldCrawlIn(dataset, folder)) : null;
+  if (!held) return null;
+  const { run, finishedAt, savedAt, counts, changes, hold, output } = held;
+  const heldAt = new Date(finishedAt ?? savedAt).toISOString();
+  const file = workspacePath(workspace, join(folder, output));
+  return { project, spider, run, heldAt, items: counts.items, changes, ...hold, detail: describeHold(hold), file };
+}
+
+/** Saves opening thousands of datasets. */
+function hasEverHeld(folder: string): boolean {
+  return existsSync(join(folder, 'held'));
+}
+
+export function spidersThatEverHeld(workspace: Workspace, project: string): string[] {
+  const folder = join(workspace.dataDir, checkedName('project', project));
+  return foldersIn(folder).filter((name) => hasEverHeld(join(folder, name)));
+}
+
+export function heldCrawlsIn(workspace: Workspace, project: string): HeldCrawl[] {
+  return spidersThatEverHeld(workspace, project).flatMap((spider) => heldCrawlOf(workspace, project, spider) ?? []);
+}

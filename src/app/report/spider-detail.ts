@@ -1,0 +1,82 @@
+import { configuredInterval } from '../../crawl/politeness/rate.js';
+import { UserError } from '../../errors/user-error.js';
+import type { SpiderDetail } from '../../model/api.js';
+import type { Definition } from '../../model/definition.js';
+import type { CrawlSpeed } from '../../model/run-views.js';
+import type { Workspace } from '../../model/workspace.js';
+import { withProjectDefaults } from '../../spiders/project-defaults.js';
+import type { SpiderFacts } from '../../spiders/spider-facts.js';
+import { liveJobs } from '../../store/live-jobs.js';
+import { latestJobsOf } from '../../store/spider-jobs.js';
+import { findSpider } from '../../store/spider-records.js';
+import type { Store } from '../../store/store.js';
+import { pulseOf } from '../../store/telemetry-records.js';
+import type { SpiderName } from '../../text/names.js';
+import { withMaskedHeaders } from '../algolia/masked-config.js';
+import { unknownSpider } from '../definitions/catalogue.js';
+import { definitionFile } from '../definitions/locations.js';
+import { readProjectConfig } from '../definitions/project-config.js';
+import { heldCrawlOf } from '../operate/held-crawls.js';
+import { jobViewOf } from '../operate/view-runs.js';
+import { type FleetSnapshot, narrowedTo } from './fleet-overview.js';
+
+const LATEST_JOBS = 30;
+
+/** Its last valid definition, with the project's defaults where those can be read. It looks at no other spider. */
+export async function storedDefinition(
+  workspace: Workspace,
+  store: Store,
+  { project, spider }: SpiderName,
+): Promise<Definition | null> {
+  const own: Definition | null = JSON.parse(findSpider(store, project, spider)?.definition ?? 'null');
+  if (!own) return null;
+  try {
+    const { config } = await readProjectConfig(workspace, project);
+    const { command = config.command, schedule = config.schedule } = own;
+    return { ...withProjectDefaults(own, config), command, schedule };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return own;
+  }
+}
+
+export async function spiderDetail(
+  workspace: Workspace,
+  store: Store,
+  fleet: FleetSnapshot,
+  name: SpiderName,
+): Promise<SpiderDetail> {
+  const { project, spider } = name;
+  const { spiders } = narrowedTo(fleet, project);
+  const row = spiders.find((each) => each.spider === spider);
+  if (!row)
+    throw unknownSpider(
+      project,
+      spider,
+      spiders.map((each) => ({ name: each.spider })),
+    );
+  const stored = findSpider(store, project, spider);
+  const { invalid, warnings = [] }: SpiderFacts = JSON.parse(stored?.summary ?? '{}');
+  const definition = invalid === undefined ? await storedDefinition(workspace, store, name) : null;
+  return {
+    spider: row,
+    definition: definition && withMaskedHeaders(definition),
+    file: stored?.file ? definitionFile(workspace, project, stored.file).label : null,
+    warnings,
+    held: heldCrawlOf(workspace, project, spider),
+    jobs: latestJobsOf(store, project, spider, LATEST_JOBS).map((job) => ({ ...jobViewOf(job), run: job.run })),
+  };
+}
+
+export function crawlSpeed(store: Store, name: SpiderName, definition: Definition | null): CrawlSpeed {
+  const intervalMs = configuredInterval(definition?.settings ?? {});
+  const job = liveJobs(store, name).at(-1);
+  const speed = job && pulseOf(store, job.run).speeds.find(({ spider }) => spider === name.spider);
+  return {
+    configured: intervalMs > 0 ? Number((1000 / intervalMs).toPrecision(6)) : null,
+    override: speed?.pagesPerSecond ?? null,
+    slowed: speed?.slowed ?? null,
+    run: job?.run ?? null,
+    state: job?.state ?? null,
+  };
+}

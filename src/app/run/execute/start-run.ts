@@ -1,0 +1,150 @@
+import { errorMessage } from '../../../errors/user-error.js';
+import type { FleetEvent, FleetProgress } from '../../../fleet/fleet-events.js';
+import { JobOutput, type LineSink } from '../../../fleet/job-output.js';
+import type { FleetJob } from '../../../fleet/launcher.js';
+import { stopPolicyOf } from '../../../fleet/policy/run-settings.js';
+import { stopForFault, stopForSignal } from '../../../fleet/policy/run-stop.js';
+import { SpiderLog } from '../../../fleet/spider-log.js';
+import { Supervisor } from '../../../fleet/supervisor.js';
+import { ProcessKeeper } from '../../../machine/processes/process-keeper.js';
+import type { JobResult } from '../../../model/jobs.js';
+import type { RunReport } from '../../../model/runs.js';
+import { runtimeDir, spiderLogFile, type Workspace } from '../../../model/workspace.js';
+import type { Store } from '../../../store/store.js';
+import type { RunPlan } from '../plan/plan-run.js';
+import { openRun } from '../record/open-run.js';
+import { openRunLog } from '../record/run-log.js';
+import { StoredRunRecord } from '../record/stored-run-record.js';
+import { afterRun } from './after-run.js';
+import { JobData } from './job-data.js';
+import { placeHere } from './placement.js';
+
+export interface RunListener {
+  event(event: FleetEvent): void;
+  /** Where one attempt's output is to be shown. */
+  linesOf(job: FleetJob): LineSink;
+}
+
+export interface LiveRun {
+  readonly id: string;
+  readonly logDir: string;
+  /** Resolves when no process of the run is left and its end is on record. */
+  readonly finished: Promise<RunReport>;
+  progress(): FleetProgress;
+  /** Starts nothing more, and gives each running job its grace period. */
+  interrupt(signal: NodeJS.Signals): void;
+  /** After `interrupt`: no more grace. */
+  kill(): void;
+}
+
+/** Carries out a plan in this process. It throws only if nothing has started. */
+export async function startRun(
+  workspace: Workspace,
+  store: Store,
+  plan: RunPlan,
+  listener: RunListener,
+): Promise<LiveRun> {
+  const keeper = new ProcessKeeper(runtimeDir(workspace), stopPolicyOf(plan.fleet.settings));
+  try {
+    return await supervise(workspace, store, plan, listener, keeper);
+  } catch (error) {
+    await keeper.close();
+    throw error;
+  }
+}
+
+async function supervise(
+  workspace: Workspace,
+  store: Store,
+  plan: RunPlan,
+  listener: RunListener,
+  keeper: ProcessKeeper,
+): Promise<LiveRun> {
+  const began = performance.now();
+  const run = openRun(workspace, store, plan, keeper.supervisor);
+  const errors = new Set<string>();
+  const runLog = openRunLog(run.logDir, (error) => logFault(errorMessage(error)));
+  const emit = (event: FleetEvent): void => {
+    runLog.record(event);
+    listener.event(event);
+    placement.recorded?.(event);
+  };
+  const notice = (message: string): void => emit({ type: 'notice', message });
+
+  let logsAreWhole = true;
+  function logFault(message: string): void {
+    if (!logsAreWhole) return;
+    logsAreWhole = false;
+    errors.add(`${message}. The crawls went on, but their logs have gaps`);
+    notice(`Logs are being lost: ${message}.`);
+  }
+  function giveUp(message: string, lead = 'Stopping'): void {
+    if (errors.has(message)) return;
+    errors.add(message);
+    notice(`${lead}: ${message}.`);
+    supervisor.close(stopForFault(message));
+  }
+
+  const data = new JobData(workspace, plan, run);
+  const { cluster } = plan;
+  const placement = cluster
+    ? await (await import('./place-on-cluster.js')).placeOnCluster(workspace, { ...plan, cluster }, data, {
+        notice,
+        giveUp,
+      })
+    : placeHere(workspace, plan, data, keeper);
+  const { launcher } = placement;
+  const load = await launcher.measure();
+  const record = new StoredRunRecord(workspace, store, run, plan, {
+    locked: (error) => notice(`No job starts while ${errorMessage(error)}.`),
+    fault: (error) => giveUp(errorMessage(error), 'Stopping, because the run cannot be recorded'),
+  });
+  const outputFor = (job: FleetJob): JobOutput => {
+    const log = new SpiderLog(spiderLogFile(run.logDir, job.spider), logFault);
+    return new JobOutput(log, listener.linesOf(job), job.command === null ? 'builtin' : 'command');
+  };
+  const conclude = data.conclude.bind(data);
+  const surroundings = { launcher, record, outputFor, conclude, emit };
+  const supervisor = new Supervisor(plan.fleet, surroundings, load);
+
+  async function finish(): Promise<RunReport> {
+    const { order: _order, settled: _settled, ...planned } = plan.report;
+    runLog.logger.info({ run: run.row.id, ...planned }, 'run-started');
+    placement.start?.();
+    const { status, exitStatus, results } = await supervisor.run();
+    await record.close({ status, exitStatus, endedAt: Date.now() });
+    await placement.close?.();
+    await keeper.close();
+    const report: RunReport = {
+      run: run.row.id,
+      project: plan.project,
+      status,
+      exitStatus: errors.size > 0 ? exitStatus || 1 : exitStatus,
+      seconds: Math.round(performance.now() - began) / 1000,
+      errors: [...errors],
+      jobs: inPlannedOrder(plan, results),
+    };
+    runLog.logger.info({ status, exitStatus: report.exitStatus, seconds: report.seconds }, 'run-ended');
+    await afterRun(workspace, store, plan, report, notice);
+    runLog.close();
+    return report;
+  }
+
+  return {
+    id: run.row.id,
+    logDir: run.logDir,
+    // After the caller has had its turn to set up, so that it misses no event.
+    finished: new Promise(setImmediate).then(finish),
+    progress: () => supervisor.progress(),
+    interrupt: (signal) => supervisor.close(stopForSignal(signal)),
+    kill: () => supervisor.kill(),
+  };
+}
+
+/** By Seq, with what a resume skipped among the rest. */
+function inPlannedOrder(plan: RunPlan, results: readonly JobResult[]): JobResult[] {
+  const jobs = [...plan.fleet.jobs, ...[...plan.fleet.settled, ...plan.skipped].map(({ job }) => job)];
+  const seqs = new Map(jobs.map(({ spider, seq }) => [spider, seq]));
+  const all = [...results, ...plan.skipped.map(({ result }) => result)];
+  return all.sort((a, b) => (seqs.get(a.spider) ?? 0) - (seqs.get(b.spider) ?? 0));
+}

@@ -1,0 +1,229 @@
+import { UserError } from '../../../errors/user-error.js';
+import type { FleetJob } from '../../../fleet/launcher.js';
+import type { Capacity } from '../../../fleet/policy/admission.js';
+import { modeOf, type Sizing, sizeFleet, sizeForCluster } from '../../../fleet/policy/budget.js';
+import type { ParsedSettings } from '../../../fleet/policy/run-settings.js';
+import type { SettledJob, SupervisorPlan } from '../../../fleet/supervisor-plan.js';
+import { MachineGauge } from '../../../machine/resources/machine-gauge.js';
+import { parseClusterAddress } from '../../../model/cluster.js';
+import { type ExplainedOutcome, resultWithoutAttempt } from '../../../model/jobs.js';
+import type { Budget } from '../../../model/project.js';
+import { jobLogPathOf, type RunOptions, type RunPlanReport } from '../../../model/runs.js';
+import type { Workspace } from '../../../model/workspace.js';
+import { planningFactsIn } from '../../../store/health-records.js';
+import { jobsOf } from '../../../store/job-records.js';
+import type { Store } from '../../../store/store.js';
+import type { RunRow } from '../../../store/tables.js';
+import { checkedName } from '../../../text/names.js';
+import { knownProjects, unknownProject } from '../../definitions/known-projects.js';
+import { recordDeadRuns } from '../record/dead-runs.js';
+import { reasonToSkip, resultsInJobLog, resultsOnRecord } from './already-done.js';
+import { scheduleWarnings, whyNotDue } from './due-spiders.js';
+import { type EarlierRun, findEarlierRun, selectionOf } from './earlier-run.js';
+import { faultOf, type JobSources, makeJob } from './job-maker.js';
+import { pausesFor } from './paused-spiders.js';
+import type { ClusterPlan } from './plan-cluster.js';
+import type { RunRequest } from './run-request.js';
+import {
+  activeNames,
+  checkFilters,
+  filterOf,
+  type Member,
+  newMembers,
+  orderedByHistory,
+  resumedMembers,
+  tidyNames,
+} from './selection.js';
+import { optionsOfResumedRun, settingsForRun } from './settings-for-run.js';
+import { openSpiderSource, type SpiderSource } from './spider-source.js';
+
+export interface RunPlan {
+  readonly request: RunRequest;
+  readonly project: string;
+  /** In force: the request's, over those of a resumed run. */
+  readonly options: RunOptions;
+  readonly selection: string | null;
+  readonly resumed: RunRow | null;
+  /** A spider that another run finishes after this moment is done. */
+  readonly doneSince: number;
+  readonly source: SpiderSource;
+  readonly fleet: SupervisorPlan;
+  /** Null is this machine. */
+  readonly cluster: ClusterPlan | null;
+  /** What an earlier run or a job log has settled, and what `--due` leaves out. They keep their record. */
+  readonly skipped: readonly SettledJob[];
+  /** Members of a resumed run that the project no longer has. */
+  readonly retired: readonly string[];
+  /** Whose checkpoints are to be discarded. */
+  readonly fresh: ReadonlySet<string>;
+  readonly sizing: Sizing;
+  readonly report: RunPlanReport;
+  readonly warnings: readonly string[];
+}
+
+/** Works out what a run would do, and starts nothing. `askedAt` is when the operator asked for it. */
+export async function planRun(
+  workspace: Workspace,
+  store: Store,
+  request: RunRequest,
+  askedAt: number = Date.now(),
+): Promise<RunPlan> {
+  const { resume, options: given = {} } = request;
+  const project = checkedName('project', request.project);
+  const names = request.names && tidyNames(request.names);
+  if (names?.length === 0) throw new UserError('no spider was named; give names, or none at all for the whole project');
+
+  recordDeadRuns(workspace, store);
+  const jobLog = resume && jobLogPathOf(given);
+  const earlier: EarlierRun =
+    resume && jobLog === undefined
+      ? findEarlierRun(store, project, selectionOf(names), resume)
+      : { run: null, liveSince: null };
+  const resumed = earlier.run;
+  const stored: RunOptions = JSON.parse(resumed?.options ?? '{}');
+  const options = optionsOfResumedRun(stored, given);
+  const selection = resumed ? resumed.selection : selectionOf(names);
+
+  const source = request.lists?.source ?? (await openSpiderSource(workspace, store, project, options));
+  const { settings, budget } = settingsForRun(project, options, source);
+  if (!source.loaded.exists && (selection === null || options.exec === undefined)) {
+    throw await missingProject(workspace, store, project, options, source);
+  }
+  const summaries = new Map(source.loaded.spiders.map((spider) => [spider.name, spider]));
+  const history = planningFactsIn(store, project);
+  const timeoutSeconds = settings.timeout;
+  const sources: JobSources = { workspace, project, source, summaries, history, options, budget, timeoutSeconds };
+  const filterWarnings = checkFilters(given, summaries, names);
+
+  const earlierJobs = resumed ? jobsOf(store, resumed.id) : [];
+  const whole = selection === null ? { names: projectMembers(sources), admits: filterOf(stored, summaries) } : null;
+  const everyone = resumed ? resumedMembers(earlierJobs, whole) : newMembers(whole?.names ?? names ?? []);
+  const admits = filterOf(given, summaries);
+  const narrowed = everyone.filter(({ name }) => admits(name));
+  const members = whole ? orderedByHistory(narrowed, summaries, history) : narrowed;
+
+  const before = jobLog === undefined ? resultsOnRecord(members) : resultsInJobLog(jobLog, members, sources);
+  const notDue = options.due ? whyNotDue(store, sources, Date.now()) : null;
+  const pauses = pausesFor(store, project, members, whole !== null || options.due === true);
+  const { jobs, settled, skipped } = sortOut(members, sources, ({ name, earlier: job }) => {
+    const detail = resume ? reasonToSkip(before.succeeded.get(name), resume) : null;
+    if (detail !== null) return { outcome: 'skipped', reason: 'already-done', detail };
+    if (pauses.leftOut.has(name)) return pauses.explained;
+    // What a resumed run had taken on was due then.
+    return notDue && !job ? notDue(name) : null;
+  });
+  // With nothing to run, as at most ticks of --due, an absent cluster is no fault.
+  const url = options.cluster ?? request.defaultCluster;
+  const cluster =
+    url && jobs.length > 0
+      ? await (await import('./plan-cluster.js')).planCluster(workspace, request, options, url, jobs)
+      : null;
+  const { sizing, capacity, machine } = await sizeFor(jobs, settings, budget, cluster);
+  const cloudflare = jobs.filter((job) => job.cloudflare).length;
+  const kept = new Set(everyone.map(({ name }) => name));
+  const neverStarted = (member: Member): boolean => !member.earlier || member.earlier.outcome === 'not-started';
+  return {
+    request,
+    project,
+    options: url ? { ...options, cluster: parseClusterAddress(url).publicUrl } : options,
+    selection,
+    resumed,
+    doneSince: resumed?.startedAt ?? earlier.liveSince ?? askedAt,
+    source,
+    fleet: { jobs, settled, capacity, settings },
+    cluster,
+    skipped,
+    retired: earlierJobs.map((job) => job.spider).filter((spider) => !kept.has(spider)),
+    fresh: new Set(members.filter((m) => given.fresh || (stored.fresh && neverStarted(m))).map(({ name }) => name)),
+    sizing,
+    warnings: [
+      // Cron mails every line, so a batch or a tick is silent on the spiders that it does not start.
+      ...source.loaded.warningsFor(new Set(jobs.map(({ spider }) => spider))),
+      ...filterWarnings,
+      ...before.warnings,
+      ...(options.due ? [] : pauses.warnings),
+      ...(given.due ? scheduleWarnings(sources) : []),
+      ...(cluster?.warnings ?? []),
+    ],
+    report: {
+      project,
+      spiders: { total: jobs.length, cloudflare, regular: jobs.length - cloudflare },
+      ...machine,
+      memoryPerSpiderMb: sizing.memoryPerSpiderMb,
+      jobs: sizing.jobs,
+      auto: capacity.mode === 'auto',
+      limitedBy: sizing.limitedBy,
+      timeoutSeconds,
+      order: jobs.map((job) => job.spider),
+      settled: [...settled, ...skipped].map(({ result: { spider, outcome, reason, detail } }) => ({
+        spider,
+        outcome,
+        reason,
+        detail,
+      })),
+      resumes: resumed?.id ?? null,
+      ...(cluster && { workers: cluster.workers }),
+    },
+  };
+}
+
+async function missingProject(
+  workspace: Workspace,
+  store: Store,
+  project: string,
+  options: RunOptions,
+  source: SpiderSource,
+): Promise<UserError> {
+  if (options.exec !== undefined) {
+    return new UserError(`there is no project ${project}, so --exec needs names; list them, or use -a FILE`);
+  }
+  return unknownProject(project, await knownProjects(workspace, store, { from: source.from }));
+}
+
+function projectMembers({ project, summaries }: JobSources): string[] {
+  const names = activeNames(summaries);
+  if (names.length > 0) return names;
+  const remedy = summaries.size > 0 ? `crawlctl enable ${project} SPIDER` : `crawlctl add ${project} URL`;
+  throw new UserError(`project ${project} has no active spider; name some, or use ${remedy}`);
+}
+
+function sortOut(
+  members: readonly Member[],
+  sources: JobSources,
+  whySkipped: (member: Member) => ExplainedOutcome | null,
+): Pick<SupervisorPlan, 'jobs' | 'settled'> & Pick<RunPlan, 'skipped'> {
+  const jobs: FleetJob[] = [];
+  const settled: SettledJob[] = [];
+  const skipped: SettledJob[] = [];
+  for (const member of members) {
+    const { name } = member;
+    const skip = whySkipped(member);
+    const job = makeJob(member, sources);
+    if (skip !== null) {
+      skipped.push({ job, result: resultWithoutAttempt(name, skip) });
+      continue;
+    }
+    const detail = faultOf(name, sources);
+    if (detail === null) jobs.push(job);
+    else settled.push({ job, result: resultWithoutAttempt(name, { outcome: 'failed', reason: 'invalid', detail }) });
+  }
+  return { jobs, settled, skipped };
+}
+
+async function sizeFor(
+  jobs: readonly FleetJob[],
+  settings: ParsedSettings,
+  budget: Budget,
+  cluster: ClusterPlan | null,
+): Promise<{ sizing: Sizing; capacity: Capacity; machine: { cores: number; availableMb: number } }> {
+  const gauge = new MachineGauge();
+  const availableMb = Math.floor(settings.memory ?? (await gauge.memory()).availableMb);
+  const machine = { cores: settings.cores ?? gauge.cores, availableMb };
+  const cloudflare = jobs.filter((job) => job.cloudflare).length;
+  const sizing = sizeFleet({ cloudflare, regular: jobs.length - cloudflare }, machine, budget, settings.jobs);
+  const mode = modeOf(settings.jobs);
+  const capacity = { mode, slots: sizing.jobs, formulaSlots: sizing.formulaJobs, cores: gauge.cores, budget };
+  if (!cluster) return { sizing, capacity, machine };
+  const shared = sizeForCluster(sizing, settings.jobs, cluster.slots);
+  return { sizing: shared.sizing, capacity: { ...capacity, mode: 'cluster', slots: shared.ceiling }, machine };
+}

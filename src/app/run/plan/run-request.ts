@@ -1,0 +1,29 @@
+import type { Definition } from '../../../model/definition.js';
+import type { ListOrder } from '../../../model/page-lists.js';
+import type { RunOptions } from '../../../model/runs.js';
+import type { SpiderSource } from './spider-source.js';
+
+export interface ResumeRequest {
+  /** Also run what failed. */
+  readonly failed: boolean;
+  /** Start a new run if the earlier one began longer ago than this. */
+  readonly withinSeconds?: number | undefined;
+  /** This run, rather than the latest. */
+  readonly run?: string | undefined;
+}
+
+export interface RunRequest {
+  readonly project: string;
+  /** Absent for the project's active spiders. */
+  readonly names?: readonly string[] | undefined;
+  readonly options?: RunOptions;
+  /** The cluster to use unless the options, or those of a resumed run, say where to run. */
+  readonly defaultCluster?: string | undefined;
+  readonly resume?: ResumeRequest | undefined;
+  /** Makes the run a trial, whose crawls stop at this many items and are not published. */
+  readonly limit?: number | undefined;
+  /** Makes the names jobs on lists of URLs. Like a trial, such a run leaves no mark on the spiders' history. */
+  readonly lists?: { readonly source: SpiderSource; orderFor(job: string): ListOrder };
+  /** Changes each definition for this run alone. */
+  readonly adaptDefinition?: (definition: Definition) => Definition;
+}

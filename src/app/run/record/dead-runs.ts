@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import { type JobLogRow, readJobLog } from '../../../fleet/job-log.js';
+import { isSupervisorAlive } from '../../../machine/processes/supervisor-files.js';
+import { type JobResult, NOTHING_MEASURED } from '../../../model/jobs.js';
+import { runLogDir, runtimeDir, type Workspace } from '../../../model/workspace.js';
+import { advanceHealth } from '../../../store/health-records.js';
+import { activeJobsOf, addAttempt, columnsOf, updateJob } from '../../../store/job-records.js';
+import { closeRun, findRuns, runById } from '../../../store/run-records.js';
+import type { Store } from '../../../store/store.js';
+import type { RunRow } from '../../../store/tables.js';
+
+/** Puts on record, as interrupted, each run whose supervisor died. It signals no process and frees no spider. */
+export function recordDeadRuns(workspace: Workspace, store: Store): void {
+  for (const { id, supervisor } of findRuns(store, { status: 'running' })) {
+    if (isSupervisorAlive(runtimeDir(workspace), supervisor)) continue;
+    store.writeTransaction(() => {
+      // It may have ended, or been resumed, since we looked.
+      const run = runById(store, id);
+      if (run?.status !== 'running' || run.supervisor !== supervisor) return;
+      recordLoggedSuccesses(workspace, store, run);
+      closeRun(store, run, { status: 'interrupted', exitStatus: null, endedAt: run.seenAt });
+    });
+  }
+}
+
+/** A job's row is written first. If the database was then full or locked, a resume would repeat finished work. */
+function recordLoggedSuccesses(workspace: Workspace, store: Store, run: RunRow): void {
+  const successes = successesIn(join(runLogDir(workspace, run.project, run.id), 'joblog.tsv'));
+  for (const { spider, seq, startedAt, attempts, log } of activeJobsOf(store, run.id)) {
+    const row = successes.get(seq);
+    if (!row || startedAt === null || row.startedAt < startedAt) continue;
+    const measured = { ...NOTHING_MEASURED, exitCode: 0, seconds: row.seconds, log, changes: null };
+    const result = { spider, attempts, outcome: 'ok', reason: null, detail: null, ...measured } satisfies JobResult;
+    addAttempt(store, run.id, result, row.startedAt);
+    updateJob(store, run.id, spider, { ...columnsOf(result), state: 'done', memoryMb: null });
+    if (!run.trial) advanceHealth(store, run.project, run.id, result, Math.round(row.startedAt + row.seconds * 1000));
+  }
+}
+
+function successesIn(jobLog: string): Map<number, JobLogRow> {
+  try {
+    return new Map(readJobLog(jobLog).rows.flatMap((row) => (row.succeeded ? [[row.seq, row]] : [])));
+  } catch {
+    // A log that a power cut damaged must not keep every later run from starting.
+    return new Map();
+  }
+}

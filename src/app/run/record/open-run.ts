@@ -1,0 +1,109 @@
+import { randomBytes } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { explainStorageFault } from '../../../errors/storage-fault.js';
+import { JobLogWriter } from '../../../fleet/job-log.js';
+import { jobLogPathOf, type RunOptions, runIdAt } from '../../../model/runs.js';
+import { runLogDir, type Workspace } from '../../../model/workspace.js';
+import { columnsOf, forgetUnfinishedJob, queueJobs, updateJob } from '../../../store/job-records.js';
+import { addRun, closeRun, countJobs, findRuns, runById, updateRun } from '../../../store/run-records.js';
+import type { Store } from '../../../store/store.js';
+import type { RunRow } from '../../../store/tables.js';
+import type { RunPlan } from '../plan/plan-run.js';
+
+export interface OpenRun {
+  readonly row: RunRow;
+  readonly logDir: string;
+  readonly jobLogs: readonly JobLogWriter[];
+}
+
+/** Puts a run on record as ours, with its jobs queued and its job logs open. If any of that fails, none of it holds. */
+export function openRun(workspace: Workspace, store: Store, plan: RunPlan, supervisor: string): OpenRun {
+  return store.writeTransaction(() => {
+    const sharesJobLog = findRuns(store, { status: 'running' }).some(
+      (other) => jobLogPathOf(JSON.parse(other.options)) === jobLogPathOf(plan.options),
+    );
+    const row = takeRun(store, plan, supervisor);
+    for (const spider of plan.retired) forgetUnfinishedJob(store, row.id, spider);
+    queueJobs(store, row, [...plan.fleet.jobs, ...plan.fleet.settled.map(({ job }) => job)]);
+
+    const logDir = runLogDir(workspace, plan.project, row.id);
+    try {
+      mkdirSync(logDir, { recursive: true });
+    } catch (error) {
+      throw explainStorageFault(error, logDir);
+    }
+    const extraPath = jobLogPathOf(plan.options);
+    const appends = plan.request.resume || plan.options.joblog?.startsWith('+') || sharesJobLog;
+    const jobLogs = [new JobLogWriter(join(logDir, 'joblog.tsv'), 'append')];
+    if (extraPath !== undefined && extraPath !== join(logDir, 'joblog.tsv')) {
+      jobLogs.push(new JobLogWriter(extraPath, appends ? 'append' : 'replace'));
+    }
+    return { row, logDir, jobLogs };
+  });
+}
+
+function takeRun(store: Store, plan: RunPlan, supervisor: string): RunRow {
+  const now = Date.now();
+  const live = {
+    status: 'running',
+    supervisor,
+    pid: process.pid,
+    slots: plan.sizing.jobs,
+    paused: 0,
+    seenAt: now,
+    endedAt: null,
+    exitStatus: null,
+    tally: null,
+    unfinished: 0,
+  } as const;
+  // If another process has resumed it first, this becomes a new run, and the claims share the work between the two.
+  const resumed = plan.resumed && runById(store, plan.resumed.id);
+  if (resumed && resumed.supervisor === plan.resumed?.supervisor) {
+    // Narrowing a resume must not narrow the run for good.
+    const { only, exclude, tag, fresh }: RunOptions = JSON.parse(resumed.options);
+    const changes = { ...live, options: JSON.stringify({ ...plan.options, only, exclude, tag, fresh }) };
+    updateRun(store, resumed.id, changes);
+    return { ...resumed, ...changes };
+  }
+  const row: RunRow = {
+    ...live,
+    id: unusedRunId(store),
+    project: plan.project,
+    selection: plan.selection,
+    options: JSON.stringify(plan.options),
+    trial: plan.request.limit === undefined && !plan.request.lists ? 0 : 1,
+    startedAt: now,
+  };
+  addRun(store, row);
+  // So that a resume of this run does not take what a job log settled for spiders added since.
+  // Spiders that are not due get no rows, or each tick would add one for every spider of the project.
+  if (!plan.options.due) recordSkipped(store, row, plan.skipped);
+  return row;
+}
+
+function unusedRunId(store: Store): string {
+  const id = runIdAt(new Date(), randomBytes(2).toString('hex'));
+  return runById(store, id) ? unusedRunId(store) : id;
+}
+
+function recordSkipped(store: Store, run: RunRow, skipped: RunPlan['skipped']): void {
+  queueJobs(
+    store,
+    run,
+    skipped.map(({ job }) => job),
+  );
+  for (const { result } of skipped) updateJob(store, run.id, result.spider, { ...columnsOf(result), state: 'done' });
+}
+
+/** A run whose only unfinished spiders have left the project is over, and must not hide older unfinished runs. */
+export function closeEmptyResume(store: Store, { resumed, retired }: RunPlan): void {
+  if (!resumed || retired.length === 0) return;
+  store.writeTransaction(() => {
+    if (runById(store, resumed.id)?.supervisor !== resumed.supervisor) return;
+    for (const spider of retired) forgetUnfinishedJob(store, resumed.id, spider);
+    const { tally } = countJobs(store, resumed.id);
+    if (tally.interrupted + tally['not-started'] > 0) return;
+    closeRun(store, resumed, { status: 'finished', exitStatus: resumed.exitStatus, endedAt: resumed.seenAt });
+  });
+}

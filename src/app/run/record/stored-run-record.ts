@@ -1,0 +1,136 @@
+import { formatRow } from '../../../fleet/job-log.js';
+import type { AttemptResult, FleetJob } from '../../../fleet/launcher.js';
+import type { Claim, Heartbeat, RunRecord } from '../../../fleet/run-record.js';
+import type { JobResult } from '../../../model/jobs.js';
+import type { Steering } from '../../../model/runs.js';
+import { isJudged } from '../../../model/spider-health.js';
+import { runtimeDir, spiderLogFile, type Workspace, workspacePath } from '../../../model/workspace.js';
+import { claimOn, putClaim, releaseAllClaims, releaseClaim, slotsOfOthers } from '../../../store/claim-records.js';
+import { advanceHealth, spiderHealthOf } from '../../../store/health-records.js';
+import { addAttempt, columnsOf, markHeldJobs, UNJUDGED, updateJob } from '../../../store/job-records.js';
+import { closeRun, type RunClosure, updateRun } from '../../../store/run-records.js';
+import { hasSteering, takeSteering } from '../../../store/steering-records.js';
+import type { Store } from '../../../store/store.js';
+import { SurvivorRecovery } from '../execute/survivor-recovery.js';
+import type { RunPlan } from '../plan/plan-run.js';
+import type { OpenRun } from './open-run.js';
+import { TelemetryRecorder } from './telemetry-recorder.js';
+import { type BacklogListener, WriteBacklog } from './write-backlog.js';
+
+/** A run's record in the workspace database and its job logs. */
+export class StoredRunRecord implements RunRecord {
+  readonly #workspace: Workspace;
+  readonly #store: Store;
+  readonly #run: OpenRun;
+  readonly #doneSince: number;
+  /** A slot of a schedule is spent by a failure too, so that two schedulers do not both fire it. */
+  readonly #doneBy: 'lastOkAt' | 'lastEndedAt';
+  /** A job on a worker takes nothing from this machine's budget. */
+  readonly #runsHere: boolean;
+  readonly #listener: BacklogListener;
+  readonly #backlog: WriteBacklog;
+  readonly #recovery: SurvivorRecovery;
+  readonly #telemetry = new TelemetryRecorder();
+  #hadHeldJobs = false;
+
+  constructor(workspace: Workspace, store: Store, run: OpenRun, plan: RunPlan, listener: BacklogListener) {
+    this.#workspace = workspace;
+    this.#store = store;
+    this.#run = run;
+    this.#doneSince = plan.doneSince;
+    this.#doneBy = plan.request.options?.due ? 'lastEndedAt' : 'lastOkAt';
+    this.#runsHere = plan.cluster === null;
+    this.#listener = listener;
+    this.#backlog = new WriteBacklog(store, listener);
+    const freeSpiders = (supervisor: string): void => this.#backlog.add(() => releaseAllClaims(store, supervisor));
+    this.#recovery = new SurvivorRecovery(runtimeDir(workspace), freeSpiders, listener.fault);
+    this.#recovery.checkAll();
+  }
+
+  claim(job: FleetJob, attempt: number, admits: (others: number) => boolean): Claim {
+    const store = this.#store;
+    const { id, project, supervisor, trial } = this.#run.row;
+    const { spider } = job;
+    const claim = this.#backlog.attempt((): Claim => {
+      const holder = claimOn(store, project, spider)?.supervisor ?? supervisor;
+      if (holder !== supervisor) return this.#recovery.isAlive(holder) ? 'already-running' : 'later';
+      const others = slotsOfOthers(store, supervisor);
+      for (const other of others) this.#recovery.checkNowAndThen(other.supervisor);
+      if (!trial && (spiderHealthOf(store, project, spider)?.[this.#doneBy] ?? 0) > this.#doneSince)
+        return 'already-done';
+      if (!admits(others.reduce((sum, other) => sum + other.slots, 0))) return 'not-admitted';
+
+      putClaim(store, { project, spider, run: id, supervisor, holdsSlot: this.#runsHere ? 1 : 0 });
+      const log = workspacePath(this.#workspace, spiderLogFile(this.#run.logDir, spider));
+      updateJob(store, id, spider, { ...UNJUDGED, state: 'running', attempts: attempt, startedAt: Date.now(), log });
+      return 'granted';
+    });
+    return claim ?? 'busy';
+  }
+
+  recordSetback({ spider }: FleetJob, { result, startedAt }: AttemptResult): void {
+    const { id, project, supervisor } = this.#run.row;
+    this.#backlog.add(() => {
+      addAttempt(this.#store, id, result, startedAt);
+      updateJob(this.#store, id, spider, { ...columnsOf(result), outcome: null, state: 'waiting', memoryMb: null });
+      putClaim(this.#store, { project, spider, run: id, supervisor, holdsSlot: 0 });
+    });
+  }
+
+  recordResult(job: FleetJob, result: JobResult, end: AttemptResult | null): void {
+    const store = this.#store;
+    const { id, project, supervisor, trial } = this.#run.row;
+    const endedAt = Date.now();
+    if (isJudged(result)) {
+      this.#appendRow(formatRow(job, result, end ?? { startedAt: endedAt - result.seconds * 1000, stdoutBytes: 0 }));
+    }
+    this.#backlog.add(() => {
+      const { spider, ...columns } = columnsOf(result);
+      if (end) addAttempt(store, id, result, end.startedAt);
+      updateJob(store, id, spider, { ...columns, state: 'done', memoryMb: null });
+      if (isJudged(result) && !trial) advanceHealth(store, project, id, result, endedAt);
+      if (result.attempts > 0) releaseClaim(store, supervisor, project, spider);
+    });
+  }
+
+  heartbeat(beat: Heartbeat): void {
+    const { running, paused, held, slots } = beat;
+    const { id } = this.#run.row;
+    this.#backlog.attempt(() => {
+      updateRun(this.#store, id, { seenAt: Date.now(), paused: paused ? 1 : 0, slots });
+      this.#telemetry.record(this.#store, id, beat);
+      if (held.length > 0 || this.#hadHeldJobs) markHeldJobs(this.#store, id, held);
+      this.#hadHeldJobs = held.length > 0;
+      for (const { spider, state, seconds, pages, items, memoryMb } of running) {
+        const figures = { seconds: Math.round(seconds), pages, items, memoryMb };
+        updateJob(this.#store, id, spider, { ...figures, state: state === 'paused' ? 'paused' : 'running' });
+      }
+    });
+  }
+
+  takeSteering(): Steering[] {
+    const { id } = this.#run.row;
+    return (hasSteering(this.#store, id) && this.#backlog.attempt(() => takeSteering(this.#store, id))) || [];
+  }
+
+  async close(closure: RunClosure): Promise<void> {
+    await this.#recovery.settled();
+    this.#backlog.add(() => {
+      closeRun(this.#store, this.#run.row, closure);
+      releaseAllClaims(this.#store, this.#run.row.supervisor);
+    });
+    await this.#backlog.drain();
+    for (const jobLog of this.#run.jobLogs) jobLog.close();
+  }
+
+  #appendRow(row: string): void {
+    for (const jobLog of this.#run.jobLogs) {
+      try {
+        jobLog.append(row);
+      } catch (error) {
+        // Later, so that the run is not closed from within the settling of one of its jobs.
+        queueMicrotask(() => this.#listener.fault(error));
+      }
+    }
+  }
+}

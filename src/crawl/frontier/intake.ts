@@ -1,0 +1,117 @@
+import type { Checkpoint } from '../../dataset/checkpoint.js';
+import type { NewPage, QueuedPage } from '../../dataset/page.js';
+import { canonicalUrl } from '../../extract/canonical-url.js';
+import type { Link, Visit } from '../../extract/page-reader.js';
+import type { Definition } from '../../model/definition.js';
+import { Bounds } from './bounds.js';
+import type { Frontier } from './frontier.js';
+import type { PageRecorder } from './page-recorder.js';
+import { RecentSet } from './recent-set.js';
+
+/** Most links of a page were on the pages before it, and this spares them the database. */
+const RECENT_LINKS = 4096;
+const MAX_SITEMAP_NESTING = 5;
+const SITEMAP_VISIT: Visit = { callback: null, follow: true };
+
+type Place = Pick<NewPage, 'kind' | 'source' | 'depth' | 'referrer'>;
+
+/** Decides which URLs enter the frontier, and records why the others do not. */
+export class Intake {
+  readonly #checkpoint: Checkpoint;
+  readonly #frontier: Frontier;
+  readonly #recorder: PageRecorder;
+  readonly #bounds: Bounds;
+  readonly #maxDepth: number;
+  readonly #recent = new RecentSet(RECENT_LINKS);
+
+  constructor(definition: Definition, checkpoint: Checkpoint, frontier: Frontier, recorder: PageRecorder) {
+    this.#checkpoint = checkpoint;
+    this.#frontier = frontier;
+    this.#recorder = recorder;
+    this.#bounds = new Bounds(definition);
+    this.#maxDepth = definition.settings?.DEPTH_LIMIT || Number.POSITIVE_INFINITY;
+  }
+
+  /** URLs that the definition spells out are fetched whatever `allowed_domains` says. */
+  addSeed({ url, visit }: Link, source: 'start' | 'template'): void {
+    const parsed = new URL(url);
+    const page = newPage(parsed, visit, { kind: 'page', source, depth: 0, referrer: null });
+    const exclusion = this.#bounds.exclusionOf(parsed);
+    if (exclusion === null) this.#admit(page, visit);
+    else this.#checkpoint.ignore(page.identity, null, exclusion);
+  }
+
+  addStartSitemap(url: string): void {
+    this.#frontier.add(
+      newPage(new URL(url), SITEMAP_VISIT, { kind: 'sitemap', source: 'start', depth: 0, referrer: null }),
+    );
+  }
+
+  addChildSitemap(url: string, parent: QueuedPage): void {
+    const place: Place = { kind: 'sitemap', source: 'sitemap', depth: parent.depth + 1, referrer: parent.id };
+    const objection = place.depth > MAX_SITEMAP_NESTING ? `sitemaps nest over ${MAX_SITEMAP_NESTING} deep` : null;
+    this.#consider({ url, visit: SITEMAP_VISIT }, place, objection);
+  }
+
+  addLinks(links: readonly Link[], parent: QueuedPage): void {
+    const place: Place =
+      parent.kind === 'sitemap'
+        ? { kind: 'page', source: 'sitemap', depth: 1, referrer: parent.id }
+        : { kind: 'page', source: 'link', depth: parent.depth + 1, referrer: parent.id };
+    const objection = place.depth > this.#maxDepth ? `deeper than DEPTH_LIMIT ${this.#maxDepth}` : null;
+    for (const link of links) {
+      if (this.#recent.has(link.url)) continue;
+      if (objection === null) this.#recent.add(link.url);
+      this.#consider(link, place, objection);
+    }
+  }
+
+  /** Why the crawl may not go to this URL from that page, or null. */
+  objectionTo(url: URL, from?: QueuedPage): string | null {
+    return this.#bounds.objectionTo(url, from?.url);
+  }
+
+  /** Call after the result of `from` is recorded, since a page may redirect to itself. */
+  addRedirect(url: URL, from: QueuedPage): void {
+    const target = redirectTarget(url, from);
+    if (this.#isOld(target, JSON.parse(from.visit))) this.#checkpoint.add(target, 'harvested');
+    else this.#frontier.addRedirect(target);
+  }
+
+  /** For a page that a browser reached by itself. Null when the crawl has it already, by another path. */
+  claimLanding(url: URL, from: QueuedPage): QueuedPage | null {
+    return this.#frontier.claim(redirectTarget(url, from));
+  }
+
+  #consider({ url, visit }: Link, place: Place, objection: string | null): void {
+    const parsed = URL.parse(url);
+    if (!parsed) return;
+    const page = newPage(parsed, visit, place);
+    const reason = this.objectionTo(parsed) ?? objection;
+    if (reason === null) this.#admit(page, visit);
+    else this.#checkpoint.ignore(page.identity, place.referrer, reason);
+  }
+
+  #admit(page: NewPage, visit: Visit): void {
+    if (!this.#isOld(page, visit)) this.#frontier.add(page);
+    else if (this.#checkpoint.add(page, 'harvested')) this.#recorder.noteFruit(page.url, page.depth);
+  }
+
+  /** The pages that a crawl sets out from are never skipped, or it would find nothing new. */
+  #isOld({ identity, source }: NewPage, visit: Visit): boolean {
+    const isEntrance = source === 'start' || (source === 'template' && visit.follow);
+    return !isEntrance && this.#recorder.isHarvested(identity);
+  }
+}
+
+function newPage({ href, host }: URL, visit: Visit, place: Place): NewPage {
+  const { kind, source, depth, referrer } = place;
+  const identity = canonicalUrl(href);
+  const json = JSON.stringify(visit);
+  return { identity, url: href, host, kind, source, visit: json, depth, referrer, redirectedFrom: null, redirects: 0 };
+}
+
+function redirectTarget({ href, host }: URL, from: QueuedPage): NewPage {
+  const redirectedFrom = from.redirectedFrom ?? from.id;
+  return { ...from, identity: canonicalUrl(href), url: href, host, redirectedFrom, redirects: from.redirects + 1 };
+}

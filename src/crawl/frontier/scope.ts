@@ -1,0 +1,23 @@
+import type { Definition } from '../../model/definition.js';
+
+/** Says whether a host name belongs to the crawl. */
+export type Scope = (hostname: string) => boolean;
+
+function hostnameOf(text: string): string | undefined {
+  const isBareIpv6 = /^[\da-f]*:[\da-f]*:[\da-f:.]*$/i.test(text);
+  const url = text.includes('://') ? text : `http://${isBareIpv6 ? `[${text}]` : text}`;
+  return URL.parse(url)?.hostname.replace(/^\*?\.|\.$/g, '');
+}
+
+/** A domain covers its subdomains and any port. */
+export function scopeOf({ allowed_domains, start_urls = [], settings = {} }: Definition): Scope {
+  // Of a template's host, only the part after the last variable is known.
+  const templates = (settings.GENERATED_URLS ?? []).map(({ template }) =>
+    template.replace(/(?<=:\/\/)[^/:]*\}[^/.:]*\./, '').replace(/:\{[^/]*/, ''),
+  );
+  const domains = new Set((allowed_domains?.length ? allowed_domains : [...start_urls, ...templates]).map(hostnameOf));
+  return (hostname) => {
+    const labels = hostname.replace(/\.$/, '').split('.');
+    return labels.some((_, index) => domains.has(labels.slice(index).join('.')));
+  };
+}

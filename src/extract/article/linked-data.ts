@@ -1,0 +1,69 @@
+import { decodeHTML } from 'entities/decode';
+import type { PageNode } from '../../markup/page-tree.js';
+import type { Json } from '../../model/definition.js';
+
+type Thing = { [key: string]: Json | undefined };
+
+export interface LinkedData {
+  /** Every text under this property: the article's first, then those of the page that holds it. */
+  texts(property: string, inner?: string): string[];
+  /** The same, from the article alone. A page's `name` is often its site's. */
+  articleTexts(property: string): string[];
+}
+
+const MAX_THINGS = 2000;
+const ARTICLE_TYPE = /Article|Posting|Report|Review$|Recipe/;
+const PAGE_TYPE = /Page$|VideoObject/;
+
+const isThing = (value: Json | undefined): value is { [key: string]: Json } =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+function parseScript(script: PageNode): Json {
+  try {
+    // Templates leave raw line breaks inside strings, and wrappers around the whole.
+    const text = script.text().replace(/[\t\n\r]/g, ' ');
+    const start = text.replace('<![CDATA[', '         ').search(/[[{]/);
+    return JSON.parse(text.slice(start).replace(/(?:\/\/|\/\*)? ?(?:\]\]>|-->)[ */]*$|; *$/, ''));
+  } catch {
+    return null;
+  }
+}
+
+function thingsIn(root: PageNode): Thing[] {
+  const queue: (Json | undefined)[] = root.tree.nodes
+    .filter((node) => node.name === 'script' && node.attribute('type')?.toLowerCase().includes('ld+json'))
+    .map(parseScript);
+  for (let at = 0; at < queue.length && queue.length < MAX_THINGS; at++) {
+    const value = queue[at];
+    if (Array.isArray(value)) queue.push(...value.slice(0, MAX_THINGS));
+    else if (isThing(value)) queue.push(value['@graph'], value.mainEntity);
+  }
+  return queue.filter(isThing);
+}
+
+/** What a page says of itself in JSON-LD. */
+export function readLinkedData(root: PageNode): LinkedData {
+  const things = thingsIn(root);
+  const byId = new Map(things.map((thing) => [thing['@id'], thing]));
+  const ofType = (type: RegExp): Thing[] =>
+    things.filter((thing) => [thing['@type']].flat().some((name) => typeof name === 'string' && type.test(name)));
+  const textsOf = (subjects: Thing[], property: string, inner: string): string[] =>
+    subjects
+      .map((subject) =>
+        [subject[property]]
+          .flat()
+          .map((value) =>
+            isThing(value) ? (value[inner] ?? (value['@id'] && byId.get(value['@id'])?.[inner])) : value,
+          )
+          .filter((value) => typeof value === 'string')
+          .filter((value) => value.trim())
+          .map((value) => decodeHTML(value)),
+      )
+      .find((texts) => texts.length > 0) ?? [];
+  const articles = ofType(ARTICLE_TYPE);
+  const subjects = [...articles, ...ofType(PAGE_TYPE)];
+  return {
+    texts: (property, inner = 'name') => textsOf(subjects, property, inner),
+    articleTexts: (property) => textsOf(articles, property, 'name'),
+  };
+}

@@ -1,0 +1,70 @@
+import type { Definition } from '../model/definition.js';
+import { ARTICLE_CALLBACK } from '../model/definition.js';
+import { type CompiledCallback, compileCallback, type Yield } from './callbacks.js';
+import { type CrawlPlan, crawlPlan } from './crawl-plan.js';
+import { detached } from './detached.js';
+import { createLinkResolver } from './links/link-resolver.js';
+import { compileRules, type LinkRule, takeLinks } from './links/link-rules.js';
+import type { Link, PageReader, PageReading, Visit } from './page-reader.js';
+import { type ParsedPage, parsePage } from './parse-page.js';
+
+const NOTHING: PageReading = { links: [], items: [], errors: [] };
+
+/** Only those that a visit can name, since the article reader is slow to load. */
+async function compileCallbacks(definition: Definition, plan: CrawlPlan): Promise<Map<string, CompiledCallback>> {
+  const { GENERATED_URLS = [], USE_SITEMAP } = definition.settings ?? {};
+  const named = new Set([
+    ...(plan.rules.length === 0 ? [ARTICLE_CALLBACK] : []),
+    ...plan.rules.map((rule) => rule.callback ?? (USE_SITEMAP && ARTICLE_CALLBACK)),
+    ...GENERATED_URLS.map((template) => template.callback),
+    ...[...plan.callbacks.values()].map((callback) => callback.iterate?.follow.callback),
+  ]);
+  const used = [...plan.callbacks].filter(([name]) => name !== ARTICLE_CALLBACK || named.has(name));
+  return new Map(await Promise.all(used.map(async ([name, one]) => [name, await compileCallback(one)] as const)));
+}
+
+function attempt(callback: CompiledCallback | undefined, page: ParsedPage, visit: Visit): Yield {
+  if (!callback) return visit.callback === null ? {} : { errors: [`there is no callback named ${visit.callback}`] };
+  try {
+    return callback(page, visit.carried);
+  } catch (error) {
+    // The page's links are still good.
+    return { errors: [detached(`not extracted: ${(error as Error).message}`)] };
+  }
+}
+
+function readParsed(page: ParsedPage, visit: Visit, rules: LinkRule[], callback?: CompiledCallback): PageReading {
+  const { items = [], links: rowLinks = [], errors = [] } = attempt(callback, page, visit);
+  const links = new Map<string, Link>();
+  for (const link of rowLinks) if (!links.has(link.url)) links.set(link.url, link);
+  if (visit.follow && !page.root.tree.isXml) takeLinks(rules, page.root, createLinkResolver(page), links);
+  return { links: [...links.values()], items, errors: [...page.errors, ...errors] };
+}
+
+function startCallback(rules: readonly LinkRule[], url: string): string | null {
+  if (rules.length === 0) return ARTICLE_CALLBACK;
+  return rules.find((rule) => rule.visit.callback !== null && rule.matches(url))?.visit.callback ?? null;
+}
+
+/** As in ScrapAI: any rule's `deny` bars an entry, and a rule without a callback reads an article. */
+function sitemapVisit(rules: readonly LinkRule[], url: string): Visit | null {
+  if (rules.some((rule) => rule.denies(url))) return null;
+  const choosing = rules.filter((rule) => !rule.onlyDenies);
+  const owner = (choosing.length > 0 ? choosing : rules).find((rule) => rule.matches(url));
+  return owner || rules.length === 0 ? { callback: owner?.visit.callback ?? ARTICLE_CALLBACK, follow: false } : null;
+}
+
+/** Loads the article, Markdown and date libraries only for a definition that uses them. */
+export async function createPageReader(definition: Definition): Promise<PageReader> {
+  const plan = crawlPlan(definition);
+  const rules = compileRules(plan.rules);
+  const callbacks = await compileCallbacks(definition, plan);
+  return {
+    visitForStartUrl: (url) => ({ callback: startCallback(rules, url), follow: true }),
+    visitForSitemapEntry: (url) => sitemapVisit(rules, url),
+    read(fetched, visit) {
+      const page = parsePage(fetched);
+      return page ? readParsed(page, visit, rules, callbacks.get(visit.callback ?? '')) : NOTHING;
+    },
+  };
+}

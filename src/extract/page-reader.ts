@@ -1,0 +1,41 @@
+import type { Json } from '../model/definition.js';
+
+export type Fields = Record<string, Json>;
+
+/** What to do with a page once it is fetched. The frontier stores it as JSON. */
+export interface Visit {
+  readonly callback: string | null;
+  readonly follow: boolean;
+  /** Fields from the listing row that led here, merged into this page's item. */
+  readonly carried?: Fields;
+}
+
+export interface Link {
+  /** Absolute, http or https, without a fragment. */
+  readonly url: string;
+  readonly visit: Visit;
+}
+
+export interface FetchedPage {
+  /** After redirects. */
+  readonly url: string;
+  readonly contentType: string | undefined;
+  readonly body: Buffer;
+}
+
+export interface PageReading {
+  /** Each URL once. Offsite ones are included: scope is the engine's business. */
+  readonly links: readonly Link[];
+  /** Without `url`, `spider_name` and `scraped_at`. */
+  readonly items: readonly Fields[];
+  /** Why something was not extracted, such as a page nested past the limit. */
+  readonly errors: readonly string[];
+}
+
+/** A definition's rules and callbacks, compiled. Reading is synchronous and has no effects. */
+export interface PageReader {
+  visitForStartUrl(url: string): Visit;
+  /** Null when no rule wants this entry of a sitemap. */
+  visitForSitemapEntry(url: string): Visit | null;
+  read(page: FetchedPage, visit: Visit): PageReading;
+}

@@ -1,0 +1,29 @@
+import type { JobProgress, JobResult } from '../model/jobs.js';
+import type { Steering } from '../model/runs.js';
+import type { AttemptResult, FleetJob } from './launcher.js';
+
+/** `later`: a dead run's copy of the spider may still be running. `busy`: the record cannot be written just now. */
+export type Claim = 'granted' | 'not-admitted' | 'later' | 'busy' | 'already-running' | 'already-done';
+
+export interface Heartbeat {
+  readonly running: readonly JobProgress[];
+  readonly paused: boolean;
+  readonly slots: number;
+  readonly etaSeconds: number | null;
+  /** Free memory beyond the machine's reserve. */
+  readonly spareMb: number;
+  /** Queued spiders that the operator has paused. */
+  readonly held: readonly string[];
+}
+
+/** The record of a run, shared with the workspace's other runs. No method throws; a fault is reported to its owner. */
+export interface RunRecord {
+  /** Atomically takes the right to run a spider, if `admits` agrees, given the jobs of other runs. */
+  claim(job: FleetJob, attempt: number, admits: (others: number) => boolean): Claim;
+  /** The spider stays ours while it waits for another attempt. */
+  recordSetback(job: FleetJob, end: AttemptResult): void;
+  /** `end` is null for a job that never started, and for one whose last attempt is on record already. */
+  recordResult(job: FleetJob, result: JobResult, end: AttemptResult | null): void;
+  heartbeat(state: Heartbeat): void;
+  takeSteering(): Steering[];
+}

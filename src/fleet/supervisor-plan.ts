@@ -1,0 +1,38 @@
+import type { JobResult } from '../model/jobs.js';
+import type { FleetEvent } from './fleet-events.js';
+import type { JobOutput } from './job-output.js';
+import type { AttemptResult, FleetJob, Launcher } from './launcher.js';
+import type { Capacity } from './policy/admission.js';
+import type { ParsedSettings } from './policy/run-settings.js';
+import type { RunRecord } from './run-record.js';
+
+export interface SettledJob {
+  readonly job: FleetJob;
+  readonly result: JobResult;
+}
+
+/** What a supervisor is asked to do. */
+export interface SupervisorPlan {
+  /** In start order. */
+  readonly jobs: readonly FleetJob[];
+  /** Jobs whose result is known beforehand, such as invalid ones. */
+  readonly settled: readonly SettledJob[];
+  readonly capacity: Capacity;
+  readonly settings: ParsedSettings;
+}
+
+/** Everything outside that a supervisor touches. */
+export interface FleetSurroundings {
+  readonly launcher: Launcher;
+  readonly record: RunRecord;
+  outputFor(job: FleetJob): JobOutput;
+  /** The last word on an attempt's result, for example after publishing its items. Never rejects. */
+  conclude(job: FleetJob, end: AttemptResult): Promise<JobResult>;
+  emit(event: FleetEvent): void;
+}
+
+export interface FleetResult {
+  readonly status: 'finished' | 'halted' | 'interrupted';
+  readonly exitStatus: number;
+  readonly results: readonly JobResult[];
+}

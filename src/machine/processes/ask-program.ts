@@ -1,0 +1,44 @@
+import { execa } from 'execa';
+import { MB } from '../../model/units.js';
+
+export interface Question {
+  readonly file: string;
+  /** One line. The program reads it with `answerQuestion`, and so never outlives this process. */
+  readonly line: string;
+  readonly heapMb: number;
+  readonly answerMb: number;
+  readonly timeoutMs: number;
+  readonly signal?: AbortSignal;
+}
+
+export type Answer = { readonly text: string } | { readonly fault: 'timeout' | 'too-large' | 'died' };
+
+const KILL_AFTER_MS = 3000;
+
+/** Runs one of our own programs for its standard output, within limits of time and memory. */
+export async function askProgram({ file, line, heapMb, answerMb, timeoutMs, signal }: Question): Promise<Answer> {
+  signal?.throwIfAborted();
+  const child = execa(process.execPath, [`--max-old-space-size=${heapMb}`, file], {
+    stderr: 'ignore',
+    maxBuffer: answerMb * MB,
+    // Ctrl-C reaches it as the end of its input, which lets it close a browser.
+    detached: true,
+    reject: false,
+  });
+  let killer: NodeJS.Timeout | undefined;
+  const stop = (): void => {
+    child.stdin.end();
+    killer ??= setTimeout(() => child.kill('SIGKILL'), KILL_AFTER_MS);
+  };
+  const deadline = setTimeout(stop, timeoutMs);
+  signal?.addEventListener('abort', stop);
+  child.stdin.write(`${line}\n`);
+  const { stdout, failed, isMaxBuffer } = await child;
+  clearTimeout(deadline);
+  clearTimeout(killer);
+  signal?.removeEventListener('abort', stop);
+  signal?.throwIfAborted();
+  if (killer) return { fault: 'timeout' };
+  if (isMaxBuffer) return { fault: 'too-large' };
+  return failed ? { fault: 'died' } : { text: stdout };
+}

@@ -1,0 +1,61 @@
+import type { FailureReason, JobResult } from './jobs.js';
+
+const REMEMBERED_RESULTS = 7;
+
+/** How a spider did in one run. Skipped and interrupted jobs say nothing of its health, and are none. */
+export interface PastResult {
+  readonly run: string;
+  readonly endedAt: number;
+  /** Null for a success. */
+  readonly reason: FailureReason | null;
+  readonly items: number | null;
+}
+
+/** How a spider has been doing. */
+export interface SpiderHealth {
+  /** Newest first. */
+  readonly recent: readonly PastResult[];
+  readonly lastEndedAt: number | null;
+  readonly lastOkAt: number | null;
+  readonly lastSeconds: number | null;
+  readonly peakMemoryMb: number | null;
+  /** In runs: retries and resumes of one run count once. */
+  readonly failuresInRow: number;
+  readonly brokenSince: number | null;
+  /** Why it last failed, while it is broken. */
+  readonly detail: string | null;
+}
+
+export type Judged = JobResult & { readonly outcome: 'ok' | 'failed' };
+
+export function isJudged(result: JobResult): result is Judged {
+  return result.outcome === 'ok' || result.outcome === 'failed';
+}
+
+export function nextHealth(
+  before: SpiderHealth | undefined,
+  run: string,
+  result: Judged,
+  endedAt: number,
+): SpiderHealth {
+  const ok = result.outcome === 'ok';
+  const latest = before?.recent[0];
+  const failedInThisRun = latest?.run === run && latest.reason !== null;
+  // A failure that a resume mends stays on the list, so that the report can say "recovered".
+  const earlier = before?.recent.slice(failedInThisRun && !ok ? 1 : 0) ?? [];
+  // A spider that broke early has shown neither its length nor its size.
+  const ranItsCourse = ok || result.reason === 'timeout' || result.reason === 'held';
+  const peaks = [result.peakMemoryMb, ranItsCourse ? null : before?.peakMemoryMb].filter(
+    (mb) => typeof mb === 'number',
+  );
+  return {
+    recent: [{ run, endedAt, reason: result.reason, items: result.items }, ...earlier].slice(0, REMEMBERED_RESULTS),
+    lastEndedAt: endedAt,
+    lastOkAt: ok ? endedAt : (before?.lastOkAt ?? null),
+    lastSeconds: ranItsCourse ? result.seconds : (before?.lastSeconds ?? null),
+    peakMemoryMb: peaks.length > 0 ? Math.max(...peaks) : (before?.peakMemoryMb ?? null),
+    failuresInRow: ok ? 0 : (before?.failuresInRow ?? 0) + (failedInThisRun ? 0 : 1),
+    brokenSince: ok ? null : (before?.brokenSince ?? endedAt),
+    detail: result.detail,
+  };
+}

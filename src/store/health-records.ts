@@ -1,0 +1,80 @@
+import { sql } from 'kysely';
+import { type Judged, nextHealth, type PastResult, type SpiderHealth } from '../model/spider-health.js';
+import { reusableQuery } from './reusable-query.js';
+import type { Store } from './store.js';
+import type { HealthRow } from './tables.js';
+
+export type StoredHealth = SpiderHealth & Pick<HealthRow, 'project' | 'spider' | 'leftByRun'>;
+export type PlanningFacts = Omit<HealthRow, 'project' | 'recent' | 'detail' | 'brokenSince' | 'leftByRun'>;
+
+const selectHealth = reusableQuery((query, { project, spider }: Pick<HealthRow, 'project' | 'spider'>) =>
+  query.selectFrom('standings').selectAll().where('project', '=', project).where('spider', '=', spider),
+);
+const replaceHealth = reusableQuery((query, row: HealthRow) => query.replaceInto('standings').values(row));
+
+function parsed(row: HealthRow): StoredHealth {
+  return { ...row, recent: JSON.parse(row.recent) as PastResult[] };
+}
+
+export function spiderHealthOf(store: Store, project: string, spider: string): StoredHealth | undefined {
+  const row = store.get(selectHealth(store, { project, spider }));
+  return row && parsed(row);
+}
+
+export function spiderHealthIn(store: Store, project: string): StoredHealth[] {
+  const query = store.query.selectFrom('standings').selectAll().where('project', '=', project).orderBy('spider');
+  return store.all(query).map(parsed);
+}
+
+/** By spider: the little that planning a run needs. */
+export function planningFactsIn(store: Store, project: string): Map<string, PlanningFacts> {
+  const query = store.query
+    .selectFrom('standings')
+    .select(['spider', 'lastEndedAt', 'lastOkAt', 'lastSeconds', 'peakMemoryMb', 'failuresInRow'])
+    .where('project', '=', project);
+  return new Map(store.all(query).map((row) => [row.spider, row]));
+}
+
+export function advanceHealth(store: Store, project: string, run: string, result: Judged, endedAt: number): void {
+  const { spider } = result;
+  const health = nextHealth(spiderHealthOf(store, project, spider), run, result, endedAt);
+  const row = { project, spider, ...health, recent: JSON.stringify(health.recent), leftByRun: null };
+  store.run(replaceHealth(store, row));
+}
+
+/** Counts the crawl that this run had held as a success, unless the spider has been judged again since. */
+export function acceptIntoHealth(store: Store, project: string, spider: string, run: string): boolean {
+  const [latest, ...earlier] = spiderHealthOf(store, project, spider)?.recent ?? [];
+  if (latest?.reason !== 'held' || latest.run !== run) return false;
+  const recent = JSON.stringify([{ ...latest, reason: null }, ...earlier]);
+  const healthy = { recent, lastOkAt: latest.endedAt, failuresInRow: 0, brokenSince: null, detail: null };
+  store.run(
+    store.query.updateTable('standings').set(healthy).where('project', '=', project).where('spider', '=', spider),
+  );
+  return true;
+}
+
+export function deleteHealth(store: Store, project: string, spider: string): void {
+  store.run(store.query.deleteFrom('standings').where('project', '=', project).where('spider', '=', spider));
+}
+
+/** Notes on each spider that this run left it unfinished, unless another run has judged it since. */
+export function noteLeftBehind(store: Store, run: string, startedAt: number): void {
+  const left = store.query
+    .selectFrom('jobs')
+    .select(['project', 'spider', sql.lit('[]').as('recent'), sql.lit(0).as('failuresInRow'), 'run'])
+    .where('run', '=', run)
+    .where('outcome', 'in', ['interrupted', 'not-started']);
+  store.run(
+    store.query
+      .insertInto('standings')
+      .columns(['project', 'spider', 'recent', 'failuresInRow', 'leftByRun'])
+      .expression(left)
+      .onConflict((conflict) =>
+        conflict
+          .columns(['project', 'spider'])
+          .doUpdateSet({ leftByRun: run })
+          .where((eb) => eb.or([eb('lastEndedAt', 'is', null), eb('lastEndedAt', '<', startedAt)])),
+      ),
+  );
+}
