@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { createPageReader } from '../../src/extract/create-page-reader.js';
 import { field, read, SITE } from './reading.js';
 
-const FIXTURES = join(import.meta.dirname, '../../fixtures/scrapai');
+const FIXTURES = join(import.meta.dirname, '../fixtures/scrapai');
 const fixture = (path) => JSON.parse(readFileSync(join(FIXTURES, path), 'utf8'));
 const served = (url) => ({
   url,
