@@ -1,9 +1,9 @@
 // What the supervisor and the built-in crawler say to each other, one JSON value a line.
 // Standard input carries a CrawlOrder, then CrawlControls. Descriptor 3 carries CrawlReports.
 // Standard output and standard error are for people.
-import type { CrawlChanges, CrawlCounts, CrawlFault } from './crawl-counts.js';
+import type { CrawlChanges, CrawlCounts } from './crawl-counts.js';
 import type { Definition } from './definition.js';
-import type { Slowdown } from './jobs.js';
+import type { FailureReason, Slowdown } from './jobs.js';
 import type { ListOrder } from './page-lists.js';
 import type { Workspace } from './workspace.js';
 
@@ -36,7 +36,7 @@ export type CrawlControl =
   | { readonly type: 'unpause' };
 
 export interface CrawlFailure {
-  readonly reason: CrawlFault['reason'] | 'invalid' | 'held' | 'exit';
+  readonly reason: FailureReason;
   /** One line with the cause and, where there is one, the remedy. */
   readonly detail: string;
 }

@@ -1,28 +1,10 @@
 import type { CrawlChanges } from './crawl-counts.js';
+import type { Outcome, ReasonOf } from './reasons.js';
 
-export const FAILURE_REASONS = [
-  'exit',
-  'signal',
-  'timeout',
-  'stalled',
-  'memory',
-  'invalid',
-  'unreachable',
-  'blocked',
-  'empty',
-  'held',
-] as const;
-export type FailureReason = (typeof FAILURE_REASONS)[number];
-
-export type OutcomeWithReason =
-  | { readonly outcome: 'ok'; readonly reason: null }
-  | { readonly outcome: 'failed'; readonly reason: FailureReason }
-  | { readonly outcome: 'skipped'; readonly reason: 'already-running' | 'already-done' | 'not-due' }
-  | { readonly outcome: 'interrupted'; readonly reason: 'signal' | 'halted' | 'cancelled' | 'crashed' }
-  | { readonly outcome: 'not-started'; readonly reason: 'signal' | 'halted' | 'crashed' };
-
-export type Outcome = OutcomeWithReason['outcome'];
-export type Reason = OutcomeWithReason['reason'];
+export type { Outcome };
+export type Reason = ReasonOf<Outcome>;
+export type FailureReason = ReasonOf<'failed'>;
+export type OutcomeWithReason = { [Of in Outcome]: { readonly outcome: Of; readonly reason: ReasonOf<Of> } }[Outcome];
 
 /** An outcome and its reason, with one line for people on why. */
 export type ExplainedOutcome = OutcomeWithReason & { readonly detail: string | null };
@@ -64,7 +46,7 @@ export function resultWithoutAttempt(spider: string, explained: ExplainedOutcome
   return { spider, ...explained, attempts: 0, ...NOTHING_MEASURED, changes: null };
 }
 
-/** `waiting` is between two attempts, and `paused` is running but held by the operator. */
+/** `waiting` is between two attempts, and `paused` is paused by the operator. */
 export type JobState = 'queued' | 'running' | 'paused' | 'waiting' | 'done';
 
 /** Why a crawler keeps below its rate of its own accord, and the rate that it keeps for that host. */

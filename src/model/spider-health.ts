@@ -1,8 +1,9 @@
 import type { FailureReason, JobResult } from './jobs.js';
+import { REASONS } from './reasons.js';
 
 const REMEMBERED_RESULTS = 7;
 
-/** How a spider did in one run. Skipped and interrupted jobs say nothing of its health, and are none. */
+/** How a spider did in one run. Skipped and interrupted jobs say nothing of its health, and are left out. */
 export interface PastResult {
   readonly run: string;
   readonly endedAt: number;
@@ -44,7 +45,7 @@ export function nextHealth(
   // A failure that a resume mends stays on the list, so that the report can say "recovered".
   const earlier = before?.recent.slice(failedInThisRun && !ok ? 1 : 0) ?? [];
   // A spider that broke early has shown neither its length nor its size.
-  const ranItsCourse = ok || result.reason === 'timeout' || result.reason === 'held';
+  const ranItsCourse = ok || REASONS[result.reason].fullRun;
   const peaks = [result.peakMemoryMb, ranItsCourse ? null : before?.peakMemoryMb].filter(
     (mb) => typeof mb === 'number',
   );

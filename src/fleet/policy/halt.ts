@@ -18,7 +18,7 @@ export interface HaltRule {
 }
 
 export interface HaltCounts {
-  /** The run's jobs, less those that were skipped, cancelled or invalid. */
+  /** The run's jobs, less those that the rule ignores, such as skipped ones. */
   readonly total: number;
   readonly success: number;
   readonly fail: number;
@@ -55,20 +55,20 @@ export interface ExitFacts {
   readonly counts: HaltCounts;
   /** The status of the job that triggered the rule, or null if none did. */
   readonly triggerStatus: number | null;
-  /** Failures that the rule ignores but the exit status does not. */
-  readonly invalid: number;
-  readonly held: number;
+  /** Failures that are in none of the counts, but do count in the exit status. */
+  readonly ignoredFailures: number;
 }
 
 /** GNU parallel's exit status. */
-export function exitStatusOf({ rule, counts, triggerStatus, invalid, held }: ExitFacts): number {
-  const failed = counts.fail + invalid + held;
+export function exitStatusOf({ rule, counts, triggerStatus, ignoredFailures }: ExitFacts): number {
+  const failed = counts.done - counts.success + ignoredFailures;
   const asCount = (failures: number): number => Math.min(failures, MOST_COUNTED_FAILURES);
-  const asPercentOf = (jobs: number): number => (failed === 0 ? 0 : Math.ceil((failed * 100) / (jobs + invalid)));
+  const asPercentOf = (jobs: number): number =>
+    failed === 0 ? 0 : Math.ceil((failed * 100) / (jobs + ignoredFailures));
   if (!rule) return asCount(failed);
   if (triggerStatus === null) return rule.percent ? asPercentOf(counts.done) : asCount(failed);
-  if (rule.counting === 'success') return asCount(invalid + held);
-  if (limitInJobs(rule, counts) === 1) return triggerStatus || asCount(invalid + held);
+  if (rule.counting === 'success') return asCount(failed - counts.fail);
+  if (limitInJobs(rule, counts) === 1) return triggerStatus || asCount(failed - counts.fail);
   return rule.percent ? asPercentOf(counts.total) : asCount(failed);
 }
 

@@ -1,4 +1,5 @@
-import type { JobResult, Reason } from '../../model/jobs.js';
+import type { JobResult } from '../../model/jobs.js';
+import { REASONS } from '../../model/reasons.js';
 
 export interface RetryPolicy {
   /** In all, the first included. */
@@ -7,15 +8,13 @@ export interface RetryPolicy {
 }
 
 const LONGEST_DELAY_SECONDS = 3600;
-/** The same definition, site and limits give these again, and a site that refuses us should not be pressed. */
-const HOPELESS_REASONS: readonly Reason[] = ['invalid', 'blocked', 'empty', 'held', 'memory'];
 /** The shell's codes for a command that is missing or cannot be run. */
 const HOPELESS_EXIT_CODES: readonly (number | null)[] = [126, 127];
 
 /** Seconds until the next attempt, or null when there is to be none. */
 export function retryDelayAfter(result: JobResult, policy: RetryPolicy): number | null {
   if (result.outcome !== 'failed' || result.attempts >= policy.attempts) return null;
-  if (HOPELESS_REASONS.includes(result.reason) || HOPELESS_EXIT_CODES.includes(result.exitCode)) return null;
+  if (!REASONS[result.reason].retried || HOPELESS_EXIT_CODES.includes(result.exitCode)) return null;
   const { firstDelaySeconds } = policy;
   const doubled = firstDelaySeconds * 2 ** Math.min(result.attempts - 1, 64);
   return Math.min(doubled, Math.max(firstDelaySeconds, LONGEST_DELAY_SECONDS));

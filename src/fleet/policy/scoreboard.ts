@@ -1,11 +1,13 @@
 import { constants } from 'node:os';
 import type { JobResult } from '../../model/jobs.js';
+import { REASONS } from '../../model/reasons.js';
+import { isJudged } from '../../model/spider-health.js';
 import { exitStatusOf, type HaltRule, isTriggered } from './halt.js';
 
 /** The Exitval of the job log: -1 for a job that we stopped, and never 0 for a failure, whatever the child said. */
 export function exitValueOf(result: JobResult): number {
   if (result.outcome === 'ok') return 0;
-  if (result.reason === 'timeout' || result.reason === 'stalled' || result.reason === 'memory') return -1;
+  if (REASONS[result.reason].exit === -1) return -1;
   return result.signal ? 128 + signalNumberOf(result.signal) : result.exitCode || 1;
 }
 
@@ -17,8 +19,7 @@ export function signalNumberOf(signal: string | null): number {
 export class Scoreboard {
   readonly #rule: HaltRule | null;
   readonly #counts: { total: number; success: number; fail: number; done: number };
-  #invalid = 0;
-  #held = 0;
+  #ignoredFailures = 0;
   #lastCountedStatus = 0;
   #triggerStatus: number | null = null;
 
@@ -40,23 +41,20 @@ export class Scoreboard {
       rule: this.#rule,
       counts: this.#counts,
       triggerStatus: this.#triggerStatus,
-      invalid: this.#invalid,
-      held: this.#held,
+      ignoredFailures: this.#ignoredFailures,
     });
   }
 
   #count(result: JobResult): void {
-    const { outcome, reason } = result;
-    if (reason === 'invalid') this.#invalid += 1;
-    if (reason === 'invalid' || reason === 'cancelled' || outcome === 'skipped') {
+    const kind = result.outcome === 'ok' ? 'success' : REASONS[result.reason].halt;
+    if (kind === 'ignored') {
       this.#counts.total -= 1;
+      if (result.outcome === 'failed') this.#ignoredFailures += 1;
       return;
     }
-    if (outcome !== 'ok' && outcome !== 'failed') return;
-    const kind = outcome === 'ok' ? 'success' : reason === 'held' ? null : 'fail';
+    if (!isJudged(result)) return;
     this.#counts.done += 1;
-    if (kind) this.#counts[kind] += 1;
-    else this.#held += 1;
+    if (kind !== 'done') this.#counts[kind] += 1;
     if (this.#rule?.counting === 'done' || this.#rule?.counting === kind) {
       this.#lastCountedStatus = exitValueOf(result) & 255;
     }

@@ -1,14 +1,13 @@
 // Replies about runs, for the OpenAPI document.
 import { z } from 'zod';
 import type { AcceptReply } from '../../model/api.js';
-import type { FailureReason, JobState, Outcome } from '../../model/jobs.js';
-import { FAILURE_REASONS } from '../../model/jobs.js';
+import type { FailureReason, JobState } from '../../model/jobs.js';
+import { ALL_REASONS, FAILURE_REASONS, OUTCOMES } from '../../model/reasons.js';
 import type { JobView, RunDetail, RunTelemetry, RunView, WorkspaceStatus } from '../../model/run-views.js';
 
 const [text, number, flag, time] = [z.string(), z.number(), z.boolean(), z.iso.datetime().meta({ pattern: undefined })];
 
-const OTHER_REASONS = ['already-running', 'already-done', 'not-due', 'halted', 'cancelled', 'crashed'] as const;
-const outcome = z.enum(['ok', 'failed', 'skipped', 'interrupted', 'not-started'] satisfies Outcome[]);
+const outcome = z.enum(OUTCOMES);
 
 export const isoTime: z.ZodType<string> = time;
 export const failureReason: z.ZodType<FailureReason> = z.enum(FAILURE_REASONS);
@@ -16,7 +15,7 @@ export const jobState: z.ZodType<JobState> = z.enum(['queued', 'running', 'pause
 
 const attempt = z.object({
   outcome: outcome.nullable(),
-  reason: z.enum([...FAILURE_REASONS, ...OTHER_REASONS]).nullable(),
+  reason: z.enum(ALL_REASONS).nullable(),
   detail: text.nullable(),
   exitCode: number.nullable(),
   signal: text.nullable(),

@@ -68,7 +68,10 @@ test('a halt rule reads back as it was typed', () => {
 
 test('skipped and invalid spiders never move the point at which a run halts', () => {
   const result = (code) => ({ outcome: code ? 'failed' : 'ok', reason: code ? 'exit' : null, exitCode: code });
-  const bystander = fc.constantFrom({ outcome: 'skipped' }, { outcome: 'failed', reason: 'invalid' });
+  const bystander = fc.constantFrom(
+    { outcome: 'skipped', reason: 'not-due' },
+    { outcome: 'failed', reason: 'invalid' },
+  );
   holds(ruleText, fc.array(upTo(2), { minLength: 1 }), fc.array(bystander), (text, codes, bystanders) => {
     const haltsAt = (before) => {
       const board = new Scoreboard(parseHaltRule(text, ''), before.length + codes.length);
@@ -92,7 +95,9 @@ test('retries back off, and what cannot succeed is not retried', () => {
   const delay = (reason, attempts) =>
     retryDelayAfter({ outcome: 'failed', reason, attempts, exitCode: 1 }, { attempts: 4, firstDelaySeconds: 10 });
   expect([1, 2, 3, 4].map((attempts) => delay('unreachable', attempts))).toEqual([10, 20, 40, null]);
-  expect(['invalid', 'blocked', 'empty', 'held'].map((reason) => delay(reason, 1))).toEqual(Array(4).fill(null));
+  expect(['invalid', 'blocked', 'empty', 'held', 'output'].map((reason) => delay(reason, 1))).toEqual(
+    Array(5).fill(null),
+  );
 });
 
 test('one job always runs, and no other starts without a slot and the memory for it', () => {
