@@ -1,4 +1,4 @@
-// What a submitter and a worker say to each other. Both run the same version, so none of this is a lasting format.
+// What a submitter and a worker say to each other. Queued jobs and results are stored, so keys must not be renamed.
 import type { AttemptResult } from '../fleet/launcher.js';
 import type { MachineLoad, MemoryNeed } from '../fleet/policy/admission.js';
 import type { WorkerFacts } from '../model/cluster.js';
@@ -7,7 +7,7 @@ import type { CrawlOrder } from '../model/crawl-messages.js';
 import type { ExplainedOutcome, JobProgress } from '../model/jobs.js';
 import type { StopPolicy } from '../model/stop-policy.js';
 
-/** All that a worker needs to run one attempt, except the spider's state, which is a parcel. */
+/** All that a worker needs to run one attempt, except the spider's state, which travels as a `ChunkedFile`. */
 export interface Assignment {
   readonly project: string;
   readonly spider: string;
@@ -28,14 +28,14 @@ export function continuing(assignment: Assignment): Assignment {
 }
 
 /** A file that waits in the database, in compressed chunks: a spider's state, or a command's output. */
-export interface Parcel {
+export interface ChunkedFile {
   readonly name: string;
   readonly chunks: number;
   readonly bytes: number;
 }
 
-/** The name of the state that a job began with. Any other parcel comes from a worker. */
-export const SUBMITTED_PARCEL = 'submitted';
+/** The name of the state that a job began with. A file of any other name comes from a worker. */
+export const SUBMITTED_FILE = 'submitted';
 
 /** The whole of what the submitter wants now, so that a worker that takes over needs no history. */
 export interface Control {
@@ -46,13 +46,14 @@ export interface Control {
 
 export const NO_CONTROL: Control = { stop: null, paused: false, pagesPerSecond: null };
 
-/** Submitters are told one of these and a spider's name. Workers are told the name of a queue, or the id of a job to steer. */
-export type News = 'output' | 'change';
+/** A notification to submitters is one of these and a spider's name. One to workers is a queue's name or a job's id. */
+export type JobEvent = 'output' | 'change';
 
 /** A job's return value, which only the holder of its lock can set. */
 export interface Completion {
   readonly end: AttemptResult;
-  readonly parcel: Parcel | null;
+  /** The crawl's final state, or the command's output. */
+  readonly parcel: ChunkedFile | null;
   /** Of a built-in crawl that reached its end, and awaits its checks. */
   readonly counts: CrawlCounts | null;
 }

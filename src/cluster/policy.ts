@@ -62,7 +62,7 @@ export function clusterSlots(workers: readonly WorkerFacts[], version: string, k
   return workers.reduce((sum, worker) => sum + (worker.version === version ? slotsFor(worker, kind) : 0), 0);
 }
 
-/** How many jobs a worker asks for, its own included. One that was queued beyond that would look running while it waits. */
+/** How many jobs a worker can have now, running ones included. A job queued beyond that would wait, yet show as running. */
 export function slotsOnOffer(
   { mode, slots, formulaSlots, cores }: Capacity,
   running: number,
@@ -104,12 +104,12 @@ export function lackOfKind(workers: readonly WorkerFacts[], version: string, kin
 export interface LockTiming {
   readonly lockMs: number;
   readonly renewEveryMs: number;
-  /** Without a renewal for this long, the child is stopped. With `killWithinMs`, it is gone before the lock expires. */
+  /** The child is stopped after this long without a renewal, and killed `killWithinMs` later, before the lock expires. */
   readonly doubtAfterMs: number;
   readonly killWithinMs: number;
   readonly stallCheckEveryMs: number;
   /** After an outage, the other workers get this long to renew their locks before we call any of their jobs stalled. */
-  readonly amnestyMs: number;
+  readonly outageGraceMs: number;
 }
 
 export function lockTiming(lockSeconds: number): LockTiming {
@@ -121,7 +121,7 @@ export function lockTiming(lockSeconds: number): LockTiming {
     doubtAfterMs: share(3 / 4),
     killWithinMs: share(1 / 6),
     stallCheckEveryMs: share(1 / 6),
-    amnestyMs: share(1 / 2),
+    outageGraceMs: share(1 / 2),
   };
 }
 

@@ -9,16 +9,16 @@ import type { CrawlCounts } from '../model/crawl-counts.js';
 import type { CrawlControl, CrawlOrder } from '../model/crawl-messages.js';
 import { runtimeDir } from '../model/workspace.js';
 import { CHECKPOINT_LIFE_MS } from './checkpoint-plan.js';
+import { CrawlLog } from './crawl-log.js';
 import { Engine } from './engine.js';
 import type { Errand, SeedSource } from './errand.js';
 import { createFetcher } from './fetch/create-fetcher.js';
 import type { Fetcher } from './fetch/fetcher.js';
+import { Enqueuer } from './frontier/enqueuer.js';
 import { Frontier } from './frontier/frontier.js';
-import { Intake } from './frontier/intake.js';
 import { PageRecorder } from './frontier/page-recorder.js';
-import { Narrator } from './narrator.js';
+import { PageCache } from './page-cache.js';
 import { PageHandler } from './page-handler.js';
-import { PageMemory } from './page-memory.js';
 import type { Outage } from './politeness/outage.js';
 import { Outages } from './politeness/outages.js';
 import { monotonicNow } from './politeness/rate.js';
@@ -54,9 +54,9 @@ export class CrawlSession {
   readonly #over = new AbortController();
   readonly #checkpoint: Checkpoint;
   readonly #recorder: PageRecorder;
-  readonly #narrator: Narrator;
+  readonly #log: CrawlLog;
   readonly #frontier: Frontier;
-  readonly #intake: Intake;
+  readonly #enqueuer: Enqueuer;
   readonly #shared: SharedLimits;
   readonly #scheduler: Scheduler;
   readonly #fetcher: Fetcher;
@@ -72,7 +72,7 @@ export class CrawlSession {
     const { signal } = this.#over;
     setMaxListeners(0, signal);
     const fail = this.#fail.bind(this);
-    const say = (line: string): void => this.#narrator.notice(line);
+    const say = (line: string): void => this.#log.notice(line);
 
     this.#input = input;
     const checkpoint = new Checkpoint(dataset, crawl.id);
@@ -81,11 +81,11 @@ export class CrawlSession {
     // Until something is published there is nothing to skip, and finding no item is a fault.
     const incremental = settings.DELTAFETCH_ENABLED === true && hasHarvested(dataset);
     this.#recorder = new PageRecorder(checkpoint, order, pageTotals(dataset, crawl.id), incremental);
-    this.#narrator = new Narrator(link, this.counts.pages, monotonicNow());
+    this.#log = new CrawlLog(link, this.counts.pages, monotonicNow());
     this.#frontier = new Frontier(checkpoint, (host) => this.#engine?.wake(host));
-    this.#intake =
-      errand?.createIntake(checkpoint, this.#frontier, this.#recorder) ??
-      new Intake(definition, checkpoint, this.#frontier, this.#recorder);
+    this.#enqueuer =
+      errand?.createEnqueuer(checkpoint, this.#frontier, this.#recorder) ??
+      new Enqueuer(definition, checkpoint, this.#frontier, this.#recorder);
 
     const fetcher = createFetcher(definition, {
       waitForTurn: (url, abandoned) => this.#scheduler.waitForTurn(new URL(url).host, abandoned),
@@ -139,7 +139,7 @@ export class CrawlSession {
     const { definition } = order;
     const { start_urls: [firstUrl] = [], settings = {} } = definition;
     const { signal } = this.#over;
-    const [frontier, intake] = [this.#frontier, this.#intake];
+    const [frontier, enqueuer] = [this.#frontier, this.#enqueuer];
     const [settle, fail] = [this.#settle.bind(this), this.#fail.bind(this)];
 
     // The first robots.txt travels while the page reader, which is most of the code, loads.
@@ -151,7 +151,7 @@ export class CrawlSession {
     const since = sitemapSince(settings.SITEMAP_SINCE, crawl.startedAt);
     const seeds =
       errand?.createSeeds(frontier, signal, fail) ??
-      new Seeds(definition, reader, intake, frontier, crawl.templateCursors);
+      new Seeds(definition, reader, enqueuer, frontier, crawl.templateCursors);
     this.#seeds = seeds;
     this.#engine = new Engine({
       settings,
@@ -167,8 +167,8 @@ export class CrawlSession {
       handler: new PageHandler({
         definition,
         reader,
-        intake,
-        memory: new PageMemory(this.#input.dataset, order, since),
+        enqueuer,
+        cache: new PageCache(this.#input.dataset, order, since),
         hasReadAny: () => this.counts.succeeded > 0,
         sitemapSince: since,
         signal,
@@ -185,7 +185,7 @@ export class CrawlSession {
     const [outcome, items] = this.#input.errand?.take(page, reached, found) ?? [reached, found];
     this.#recorder.record(page, outcome, items);
     this.#frontier.finish(page);
-    this.#narrator.page(page.url, outcome);
+    this.#log.page(page.url, outcome);
     const limit = this.#recorder.limitReached;
     if (limit === null) return;
     this.#input.link.say(`reached ${limit}`);
@@ -193,7 +193,7 @@ export class CrawlSession {
   }
 
   async #mayVisit(url: URL): Promise<boolean> {
-    if (this.#intake.objectionTo(url) !== null) return false;
+    if (this.#enqueuer.objectionTo(url) !== null) return false;
     const access = await this.#outages.accessTo(url);
     return 'allows' in access && access.allows(url.href);
   }
@@ -244,7 +244,7 @@ export class CrawlSession {
     this.#save();
     this.#report();
     this.#shared.heartbeat(monotonicNow());
-    if (!this.#input.errand) this.#narrator.progress(this.counts, this.#frontier.size, monotonicNow());
+    if (!this.#input.errand) this.#log.progress(this.counts, this.#frontier.size, monotonicNow());
   }
 
   #report(): void {

@@ -1,4 +1,4 @@
-import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextLoopTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Checkpoint } from '../dataset/checkpoint.js';
 import { type PageOutcome, type QueuedPage, TRAP_REASON } from '../dataset/page.js';
 import type { Settings } from '../model/definition.js';
@@ -7,7 +7,7 @@ import type { Frontier, Task } from './frontier/frontier.js';
 import type { PageRecorder } from './frontier/page-recorder.js';
 import type { PageHandler } from './page-handler.js';
 import type { Outages } from './politeness/outages.js';
-import { backOffMs, isPassingFault } from './politeness/retry.js';
+import { backOffMs, isTransientFault } from './politeness/retry.js';
 import type { Scheduler, Turn } from './politeness/scheduler.js';
 import { refererFor } from './referer.js';
 import { MAX_SITEMAP_BYTES } from './sources/sitemap-settings.js';
@@ -76,9 +76,9 @@ export class Engine {
 
   #findMoreWork(): void {
     const { checkpoint, frontier, recorder, feed, finish } = this.#parts;
-    if (feed()) this.#launch(() => breathe());
-    // Items that came late, from a slower host, clear the pages that were suspected before them.
-    else if (checkpoint.requeueSuspectedTraps(recorder.horizon) > 0) this.#launch(async () => frontier.load());
+    if (feed()) this.#launch(() => nextLoopTurn());
+    // A deep item that came late, from a slower host, raises the trap depth, so pages skipped as traps get another look.
+    else if (checkpoint.requeueSuspectedTraps(recorder.trapDepth) > 0) this.#launch(async () => frontier.load());
     else finish();
   }
 
@@ -104,7 +104,7 @@ export class Engine {
     const objection = await this.#objectionTo(page, url);
     if (objection) {
       if (!outages.postponed.has(page.host)) settle(page, objection);
-      return breathe();
+      return nextLoopTurn();
     }
     const turn = await scheduler.turn(page.host, 'page');
     if (outages.isClosed(page.host)) {
@@ -119,7 +119,7 @@ export class Engine {
   }
 
   async #objectionTo(page: QueuedPage, url: URL): Promise<PageOutcome | null> {
-    if (page.depth > this.#parts.recorder.horizon) return { result: 'skipped', reason: TRAP_REASON };
+    if (page.depth > this.#parts.recorder.trapDepth) return { result: 'skipped', reason: TRAP_REASON };
     const access = await this.#parts.outages.accessTo(url);
     if ('reason' in access) return access;
     if (access.allows(page.url)) return null;
@@ -135,7 +135,7 @@ export class Engine {
 
     outages.observe(url, answer);
     const attempts = task.attempts + 1;
-    const wait = isPassingFault(answer) ? backOffMs(attempts, settings) : null;
+    const wait = isTransientFault(answer) ? backOffMs(attempts, settings) : null;
     if (wait === null) {
       await handler.handle(page, answer, { attempts, milliseconds: Math.round(performance.now() - startedAt) });
     } else {

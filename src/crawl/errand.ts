@@ -2,8 +2,8 @@ import type { Checkpoint } from '../dataset/checkpoint.js';
 import type { PageOutcome, QueuedPage } from '../dataset/page.js';
 import type { PageReader } from '../extract/page-reader.js';
 import type { Fetcher } from './fetch/fetcher.js';
+import type { Enqueuer } from './frontier/enqueuer.js';
 import type { Frontier } from './frontier/frontier.js';
-import type { Intake } from './frontier/intake.js';
 import type { PageRecorder } from './frontier/page-recorder.js';
 import type { Seeds } from './sources/seeds.js';
 
@@ -11,7 +11,7 @@ export type SeedSource = Pick<Seeds, 'cursors' | 'addStartUrls' | 'feed'>;
 
 /** What a crawl of a list of URLs does differently from a spider's. The rest of the session is the same. */
 export interface Errand {
-  createIntake(checkpoint: Checkpoint, frontier: Frontier, recorder: PageRecorder): Intake;
+  createEnqueuer(checkpoint: Checkpoint, frontier: Frontier, recorder: PageRecorder): Enqueuer;
   createSeeds(frontier: Frontier, signal: AbortSignal, fail: (error: unknown) => void): SeedSource;
   createReader(): Promise<PageReader>;
   /** `guarded` is the definition's own fetcher. The result also serves robots.txt. */

@@ -19,7 +19,7 @@ import { completePublishing } from '../publish/files/move-draft.js';
 import { writeItems } from '../publish/files/write-items.js';
 import { deliverCrawl } from '../publish/publish-crawl.js';
 import { definitionHash, isRecent } from './checkpoint-plan.js';
-import { describeChanges, describeCounts } from './narrator.js';
+import { describeChanges, describeCounts } from './crawl-log.js';
 
 export interface CrawlResult {
   readonly counts: CrawlCounts;

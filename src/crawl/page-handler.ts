@@ -7,10 +7,10 @@ import type { Definition } from '../model/definition.js';
 import { webUrl, withoutLogin } from '../text/web-url.js';
 import { describeStatus } from './describe-status.js';
 import type { FetchFailure, FetchResponse } from './fetch/fetcher.js';
-import type { Intake } from './frontier/intake.js';
+import type { Enqueuer } from './frontier/enqueuer.js';
 import { MAX_REDIRECTS, redirectOf } from './frontier/redirects.js';
-import type { PageMemory, RememberedPage } from './page-memory.js';
-import { isPassingFault } from './politeness/retry.js';
+import type { CachedPage, PageCache } from './page-cache.js';
+import { isTransientFault } from './politeness/retry.js';
 import { soonWithinTimeLimit } from './time-limit.js';
 
 const REFUSALS = new Set([401, 403, 429]);
@@ -20,8 +20,8 @@ const MAX_KEPT_ENTRIES = 50_000;
 export interface HandlerParts {
   readonly definition: Definition;
   readonly reader: PageReader;
-  readonly intake: Intake;
-  readonly memory: PageMemory;
+  readonly enqueuer: Enqueuer;
+  readonly cache: PageCache;
   /** Entries of a sitemap that changed before this time are left out. */
   readonly sitemapSince: number | null;
   readonly signal: AbortSignal;
@@ -35,19 +35,19 @@ type Measures = Omit<PageOutcome, 'result' | 'reason'>;
 export class PageHandler {
   readonly #parts: HandlerParts;
   /** Pages that failed, and whose stored links were followed instead. */
-  readonly #bridged = new Set<number | null>();
+  readonly #followedFromCache = new Set<number | null>();
 
   constructor(parts: HandlerParts) {
     this.#parts = parts;
   }
 
   conditionsFor(page: QueuedPage): Record<string, string> {
-    return this.#parts.memory.conditionsFor(page);
+    return this.#parts.cache.conditionsFor(page);
   }
 
   async handle(page: QueuedPage, answer: FetchResponse | FetchFailure, effort: Measures): Promise<void> {
     const { settle } = this.#parts;
-    if (isPassingFault(answer)) this.#bridge(page);
+    if (isTransientFault(answer)) this.#followCachedLinks(page);
     if (!answer.ok) {
       return settle(page, {
         ...effort,
@@ -61,9 +61,9 @@ export class PageHandler {
     const target = await redirectOf(answer);
     if (target !== null) {
       const url = new URL(target);
-      if (this.#recordRedirect(page, url, measures)) this.#parts.intake.addRedirect(url, page);
+      if (this.#recordRedirect(page, url, measures)) this.#parts.enqueuer.addRedirect(url, page);
     } else if (status === 304) {
-      const reading = this.#parts.memory.recall(page);
+      const reading = this.#parts.cache.recall(page);
       if (reading) this.#take(page, reading, measures);
       else
         settle(page, { ...measures, result: 'failed', reason: 'HTTP 304 Not Modified, but no copy of it is stored' });
@@ -81,33 +81,34 @@ export class PageHandler {
     }
   }
 
-  #take(page: QueuedPage, reading: RememberedPage, measures: Measures): void {
+  #take(page: QueuedPage, reading: CachedPage, measures: Measures): void {
     // Links, items and result are stored without a pause, so no checkpoint holds half a page.
     this.#follow(page, reading);
     this.#parts.settle(page, { ...measures, result: 'done', reason: reading.warning }, reading.items);
   }
 
-  #follow(page: QueuedPage, { links, sitemaps = [] }: Pick<RememberedPage, 'links' | 'sitemaps'>): void {
-    for (const url of sitemaps) this.#parts.intake.addChildSitemap(url, page);
-    this.#parts.intake.addLinks(links, page);
+  #follow(page: QueuedPage, { links, sitemaps = [] }: Pick<CachedPage, 'links' | 'sitemaps'>): void {
+    for (const url of sitemaps) this.#parts.enqueuer.addChildSitemap(url, page);
+    this.#parts.enqueuer.addLinks(links, page);
   }
 
   /**
-   * A listing that is down for the moment must not hide the pages behind it. A site that is down as a whole
-   * must still fail quickly, so this needs a page that was read, and never goes two steps.
+   * Follows the links that a failing page had last time, so that a listing that is down does not hide its articles.
+   * A site that is wholly down must still fail quickly, so this happens only once some page has been read,
+   * and never for two failing pages in a row.
    */
-  #bridge(page: QueuedPage): void {
-    const { memory, hasReadAny } = this.#parts;
-    const reading = hasReadAny() && !this.#bridged.has(page.referrer) ? memory.recall(page) : undefined;
+  #followCachedLinks(page: QueuedPage): void {
+    const { cache, hasReadAny } = this.#parts;
+    const reading = hasReadAny() && !this.#followedFromCache.has(page.referrer) ? cache.recall(page) : undefined;
     if (!reading) return;
-    this.#bridged.add(page.id);
+    this.#followedFromCache.add(page.id);
     this.#follow(page, reading);
   }
 
   /** Returns whether the redirect is to be followed. */
   #recordRedirect(page: QueuedPage, url: URL, measures: Measures): boolean {
-    const { intake, settle } = this.#parts;
-    const objection = intake.objectionTo(url, page);
+    const { enqueuer, settle } = this.#parts;
+    const objection = enqueuer.objectionTo(url, page);
     if (page.redirects >= MAX_REDIRECTS) {
       settle(page, { ...measures, result: 'failed', reason: `a redirect loop: over ${MAX_REDIRECTS} redirects` });
     } else if (objection !== null) {
@@ -126,12 +127,12 @@ export class PageHandler {
     if (landed === null || canonicalUrl(landed) === page.identity) return page;
     const url = new URL(landed);
     return this.#recordRedirect(page, url, { ...measures, bytes: 0 })
-      ? this.#parts.intake.claimLanding(url, page)
+      ? this.#parts.enqueuer.claimLanding(url, page)
       : null;
   }
 
   async #readPage(page: QueuedPage, answer: FetchResponse, measures: Measures): Promise<void> {
-    const { definition, reader, memory, settle, signal } = this.#parts;
+    const { definition, reader, cache, settle, signal } = this.#parts;
     const { url, headers, body } = answer;
     let reading: PageReading;
     try {
@@ -145,7 +146,7 @@ export class PageHandler {
     if (signal.aborted) return;
     const items = reading.items.map((fields) => JSON.stringify(stampedItem(definition.name, url, fields)));
     const whole = { links: reading.links, items, warning: reading.errors.join('; ') || undefined };
-    memory.keep(page, answer, whole);
+    cache.keep(page, answer, whole);
     this.#take(page, whole, measures);
   }
 
@@ -156,10 +157,10 @@ export class PageHandler {
   }
 
   async #readSitemap(page: QueuedPage, answer: FetchResponse, measures: Measures): Promise<void> {
-    const { reader, memory, settle, sitemapSince, signal } = this.#parts;
+    const { reader, cache, settle, sitemapSince, signal } = this.#parts;
     const { sitemapLinks } = await import('./sources/sitemap-links.js');
     const whole = { links: [] as Link[], sitemaps: [] as string[], items: [] };
-    let room = memory.canKeep(answer) ? MAX_KEPT_ENTRIES : -1;
+    let room = cache.canKeep(answer) ? MAX_KEPT_ENTRIES : -1;
     for await (const found of sitemapLinks(answer, reader, sitemapSince)) {
       if (signal.aborted) return;
       if ('fault' in found) return settle(page, { ...measures, result: 'failed', reason: found.fault });
@@ -170,7 +171,7 @@ export class PageHandler {
       whole.sitemaps.push(...found.sitemaps);
     }
     if (signal.aborted) return;
-    memory.keep(page, answer, room < 0 ? null : whole);
+    cache.keep(page, answer, room < 0 ? null : whole);
     settle(page, { ...measures, result: 'done' });
   }
 }

@@ -5,9 +5,9 @@ import type { CrawlCounts } from '../model/crawl-counts.js';
 import type { CrawlOrder } from '../model/crawl-messages.js';
 import { brokenCrawl } from './broken-crawl.js';
 import { definitionHash, planStart } from './checkpoint-plan.js';
+import { describeCounts } from './crawl-log.js';
 import { CrawlSession, type SessionEnd } from './crawl-session.js';
 import { type CrawlPlace, type CrawlResult, crawlFolderOf, earlierResult, finishCrawl } from './finish-crawl.js';
-import { describeCounts } from './narrator.js';
 import type { SupervisorLink } from './supervisor-link.js';
 
 const NO_COUNTS: CrawlCounts = { pages: 0, items: 0, succeeded: 0, refused: 0, failed: 0, incremental: false };

@@ -2,8 +2,8 @@ import { createContext, Script } from 'node:vm';
 import { errorCode, UserError } from '../errors/user-error.js';
 
 const READING_LIMIT_MS = 10_000;
-/** No work joins a watch that is older than this, so each has nearly the whole limit to itself. */
-const SHARED_WATCH_MS = 50;
+/** Pages share one timeout for at most this long, so that each still gets nearly the whole limit. */
+const SHARED_TIMEOUT_MS = 50;
 
 interface Job {
   run(): void;
@@ -29,7 +29,7 @@ export function withinTimeLimit<Result>(work: () => Result): Result {
   }
 }
 
-/** Each watch starts a thread, which costs more than reading a small page, so pages that arrive together share one. */
+/** Each timeout starts a thread, which costs more than reading a small page, so pages that arrive together share one. */
 export function soonWithinTimeLimit<Result>(work: () => Result): Promise<Result> {
   return new Promise((resolve, reject) => {
     if (waiting.push({ run: () => resolve(work()), reject }) === 1) setImmediate(runWaiting);
@@ -37,7 +37,7 @@ export function soonWithinTimeLimit<Result>(work: () => Result): Promise<Result>
 }
 
 function runWaiting(): void {
-  const until = performance.now() + SHARED_WATCH_MS;
+  const until = performance.now() + SHARED_TIMEOUT_MS;
   let current: Job | undefined;
   try {
     withinTimeLimit(() => {

@@ -5,7 +5,7 @@ export interface PageTotals extends Record<Exclude<PageResult, 'queued' | 'skipp
   answered: number;
   items: number;
   /** The greatest depth of a page that gave an item, in this crawl or an earlier one. */
-  fruitfulDepth: number;
+  deepestItem: number;
 }
 
 export function pageTotals(dataset: Dataset, crawl: number): PageTotals {
@@ -13,7 +13,7 @@ export function pageTotals(dataset: Dataset, crawl: number): PageTotals {
     (result) => `count(*) FILTER (WHERE result = '${result}') AS ${result}`,
   );
   const sql = `SELECT ${results.join(', ')}, count(status) AS answered, coalesce(sum(items), 0) AS items,
-    coalesce(max(depth) FILTER (WHERE items > 0 OR reason = ?), 0) AS fruitfulDepth FROM pages WHERE crawl = ?`;
+    coalesce(max(depth) FILTER (WHERE items > 0 OR reason = ?), 0) AS deepestItem FROM pages WHERE crawl = ?`;
   return dataset.prepare(sql).get(HARVESTED_REASON, crawl) as PageTotals;
 }
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { assignmentIn, clusterLoad, lockTiming, slotsOnOffer } from '../../src/cluster/policy.js';
-import { Patience } from '../../src/cluster/submitter/patience.js';
-import { succession } from '../../src/cluster/submitter/succession.js';
+import { actionForLeftover } from '../../src/cluster/submitter/leftover-jobs.js';
+import { WaitTimeouts } from '../../src/cluster/submitter/wait-timeouts.js';
 
 const worker = (own = {}) => ({
   ...{ name: 'w', version: '1', slots: 4, browserSlots: 0, runsCommands: false, draining: false },
@@ -55,50 +55,50 @@ describe('a job that an earlier run left', () => {
     ['yield', "another workspace's, running", { workspace: 'there' }, active, {}],
     ['ignore', "another workspace's, ended", { workspace: 'there' }, ended('ok'), {}],
     ['ignore', 'by a trial', {}, ended('ok'), { trial: true }],
-  ])('%s: %s', (fate, _when, earlier, standing, own) => {
-    const successor = { label, trial: false, fresh: false, inherits, ...own };
-    expect(succession({ ...label, ...earlier }, standing, successor)).toBe(fate);
+  ])('%s: %s', (action, _when, earlier, job, own) => {
+    const newJob = { label, trial: false, fresh: false, inherits, ...own };
+    expect(actionForLeftover({ ...label, ...earlier }, job, newJob)).toBe(action);
   });
 });
 
-describe('patience', () => {
-  function patient(kinds = ['crawl']) {
+describe('timeouts', () => {
+  function waiting(kinds = ['crawl']) {
     const [notices, endings] = [[], []];
-    const patience = new Patience({
+    const timeouts = new WaitTimeouts({
       ...{ version: '1', label: 'db/x', waitSeconds: 60, kinds: new Set(kinds) },
       notice: (line) => notices.push(line),
       giveUp: (line) => endings.push(line),
     });
-    return { patience, notices, endings };
+    return { timeouts, notices, endings };
   }
 
   test('without workers it says so once, and gives up after a whole minute of that', () => {
-    const { patience, notices, endings } = patient();
-    patience.saw([], 0);
-    patience.saw([worker()], 50_000);
-    for (const now of [51_000, 110_999]) patience.saw([], now);
+    const { timeouts, notices, endings } = waiting();
+    timeouts.saw([], 0);
+    timeouts.saw([worker()], 50_000);
+    for (const now of [51_000, 110_999]) timeouts.saw([], now);
     expect([notices.length, endings]).toEqual([2, []]);
-    patience.saw([], 111_000);
+    timeouts.saw([], 111_000);
     expect(endings).toEqual([expect.stringMatching(/^gave up after 1m: no worker is connected/)]);
   });
 
   test('an outage is not counted against the workers, and is waited out for a quarter of an hour', () => {
-    const { patience, endings } = patient();
-    patience.saw([], 0);
-    patience.unreachable('refused', 1000);
-    for (const now of [600_000, 610_000]) patience.saw([], now);
-    for (const now of [700_000, 1_599_999]) patience.unreachable('refused', now);
+    const { timeouts, endings } = waiting();
+    timeouts.saw([], 0);
+    timeouts.unreachable('refused', 1000);
+    for (const now of [600_000, 610_000]) timeouts.saw([], now);
+    for (const now of [700_000, 1_599_999]) timeouts.unreachable('refused', now);
     expect(endings).toEqual([]);
-    patience.unreachable('refused', 1_600_000);
+    timeouts.unreachable('refused', 1_600_000);
     expect(endings).toEqual([expect.stringContaining('out of reach for 15m: refused')]);
   });
 
   test('a kind that no worker takes is stranded alone, until such a worker joins', () => {
-    const { patience, endings } = patient(['crawl', 'command']);
-    for (const now of [0, 60_000]) patience.saw([worker()], now);
-    expect([patience.strandedBy('crawl'), endings]).toEqual([null, []]);
-    expect(patience.strandedBy('command')).toContain('--allow-exec');
-    patience.saw([worker({ runsCommands: true })], 61_000);
-    expect(patience.strandedBy('command')).toBeNull();
+    const { timeouts, endings } = waiting(['crawl', 'command']);
+    for (const now of [0, 60_000]) timeouts.saw([worker()], now);
+    expect([timeouts.strandedBy('crawl'), endings]).toEqual([null, []]);
+    expect(timeouts.strandedBy('command')).toContain('--allow-exec');
+    timeouts.saw([worker({ runsCommands: true })], 61_000);
+    expect(timeouts.strandedBy('command')).toBeNull();
   });
 });

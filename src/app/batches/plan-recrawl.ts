@@ -96,7 +96,7 @@ export async function planRecrawl(
   for (const project of projects) loaded.set(project, await loadProject(workspace, store, project, {}));
 
   const fetchedBefore = olderThanSeconds === undefined ? undefined : Date.now() - olderThanSeconds * 1000;
-  // What is stalest changes as a recrawl goes on, so it resumes by its criteria. With a limit, they do not say enough.
+  // The stalest pages change as a recrawl goes on, so its checkpoint is matched by its criteria, unless a limit cuts the list.
   const key = createHash('sha256').update(JSON.stringify([chosenBy, olderThanSeconds]));
   const groups = new Map<string, Group>();
   const unfound = new Set(chosenBy.identities);

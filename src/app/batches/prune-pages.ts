@@ -8,7 +8,7 @@ import type { Workspace } from '../../model/workspace.js';
 import { foldersIn } from '../workspace/named-folders.js';
 import { projectsWithPages } from './page-projects.js';
 
-/** No start would continue from these. */
+/** Checkpoints that are too old to be resumed. */
 function removeOldCheckpoints(parent: string, now: number): void {
   for (const folder of foldersIn(parent).map((job) => join(parent, job))) {
     const times = [folder, ...readdirSync(folder).map((name) => join(folder, name))].map(

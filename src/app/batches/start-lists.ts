@@ -46,7 +46,7 @@ function requestFor(project: string, jobs: readonly ListJob[], { lists, fresh }:
   return {
     project,
     names: [...byName.keys()],
-    // A list's length bounds its time, and one that stands still is stopped as stalled.
+    // No timeout: a list is finite, and a job that makes no progress is stopped as stalled.
     options: { lists: true, builtin: true, timeout: '0', halt: 'never', ...(fresh && { fresh }) },
     lists: {
       source: { loaded, from: undefined, scrapaiCommand: null, env: {} },

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type PgQueryable, PostgresConnection, runMigrations } from 'bullmq';
 import { UserError } from '../../errors/user-error.js';
 import type { ClusterAddress } from '../../model/cluster.js';
-import { explainFault, isPassing } from './faults.js';
+import { explainFault, isTransient } from './faults.js';
 import { migrate, QUEUE_SCHEMA } from './schema.js';
 
 const POOL_SIZE = 3;
@@ -61,7 +61,7 @@ export class ClusterDatabase {
       try {
         return await unlessAborted(work(), signal);
       } catch (error) {
-        if (signal.aborted || !isPassing(error)) throw error;
+        if (signal.aborted || !isTransient(error)) throw error;
         await sleep(RETRY_MS);
       }
     }

@@ -4,7 +4,7 @@ import { type Remedies, wordPostgresFault } from '../../errors/postgres-fault.js
 import { UserError } from '../../errors/user-error.js';
 
 /** SQLSTATE classes: lost connection, read-only standby, rolled back, out of resources, shutting down. */
-const PASSING_STATES = /^(08|25006|40|53|57)/;
+const TRANSIENT_STATES = /^(08|25006|40|53|57)/;
 
 const REMEDIES: Remedies = {
   '3D000': "create that database, or correct the database's name in the URL",
@@ -13,8 +13,8 @@ const REMEDIES: Remedies = {
 };
 
 /** Whether trying again can help. BullMQ's own refusals, such as a lost lock, have a number for a code. */
-export function isPassing(error: unknown): boolean {
-  if (error instanceof pg.DatabaseError) return PASSING_STATES.test(error.code ?? '');
+export function isTransient(error: unknown): boolean {
+  if (error instanceof pg.DatabaseError) return TRANSIENT_STATES.test(error.code ?? '');
   return typeof (error as { code?: unknown }).code !== 'number' && !(error instanceof TypeError);
 }
 

@@ -10,7 +10,7 @@ import type { Assignment, Completion } from '../messages.js';
 import type { LockTiming } from '../policy.js';
 import type { ClusterDatabase } from './cluster-database.js';
 
-/** A job that has outlived this many workers is more likely their cause of death than a bystander. */
+/** A job fails after this many restarts on lost workers, since it is probably what kills them. */
 export const MOST_RESTARTS = 3;
 /** An uncollected result waits as long as a page checkpoint does. */
 export const KEEP_SECONDS: number = 7 * 24 * 3600;
@@ -18,7 +18,7 @@ export const KEEP_SECONDS: number = 7 * 24 * 3600;
 /** Data and results are JSON texts, since jsonb refuses NUL and lone surrogates. */
 export type QueuedJob = Job<string, string>;
 
-export type JobStanding =
+export type JobState =
   | { readonly state: 'waiting' }
   | { readonly state: 'active' }
   | { readonly state: 'completed'; readonly completion: Completion }
@@ -46,7 +46,7 @@ export class JobQueues {
     return (await this.#producer(queue).add(spider, JSON.stringify(assignment), options)).id === id;
   }
 
-  async standingOf(queue: string, id: string): Promise<JobStanding> {
+  async stateOf(queue: string, id: string): Promise<JobState> {
     const state = await this.#producer(queue).getJobState(id);
     if (state === 'active' || state === 'failed') return { state };
     if (state !== 'completed') return state === 'unknown' ? { state: 'gone' } : { state: 'waiting' };

@@ -1,4 +1,5 @@
-import type { Control, Parcel } from '../messages.js';
+// A mailbox is the row through which a job's submitter and its worker exchange controls, output and files.
+import type { ChunkedFile, Control } from '../messages.js';
 import type { ClusterDatabase } from './cluster-database.js';
 
 export interface MailboxLabel {
@@ -15,10 +16,11 @@ export interface MailboxLabel {
 }
 
 export interface Mailbox extends MailboxLabel {
+  /** Counts the job's starts. Writes from a worker with an older turn are ignored. */
   readonly turn: number;
   readonly worker: string | null;
-  /** The latest whole one. */
-  readonly parcel: Parcel | null;
+  /** The latest file that was uploaded whole. */
+  readonly parcel: ChunkedFile | null;
 }
 
 const LABEL = 'job, queue, workspace, project, spider, run, history, work';
@@ -40,7 +42,7 @@ export function mailboxesOfSpider(database: ClusterDatabase, project: string, sp
   return database.rows(sql, [project, spider]);
 }
 
-export async function spidersWithMail(
+export async function spidersWithMailbox(
   database: ClusterDatabase,
   workspace: string,
   project: string,
@@ -49,12 +51,12 @@ export async function spidersWithMail(
   return (await database.rows<{ spider: string }>(sql, [workspace, project])).map(({ spider }) => spider);
 }
 
-/** Its output and its parcels go with it. */
+/** Its output and its files go with it. */
 export async function removeMailbox(database: ClusterDatabase, job: string): Promise<void> {
   await database.rows(`DELETE FROM ${TABLE} WHERE job = $1`, [job]);
 }
 
-export function forgottenMailboxes(database: ClusterDatabase, seconds: number): Promise<Mailbox[]> {
+export function expiredMailboxes(database: ClusterDatabase, seconds: number): Promise<Mailbox[]> {
   return database.rows(`SELECT ${COLUMNS} FROM ${TABLE} WHERE touched_at < now() - make_interval(secs => $1)`, [
     seconds,
   ]);
@@ -73,11 +75,16 @@ export async function takeTurn(
   return row && { ...row, control: JSON.parse(row.control ?? 'null') };
 }
 
-/** Replaces the earlier parcels, unless the turn has passed to another worker. */
-export async function setParcel(database: ClusterDatabase, job: string, turn: number, parcel: Parcel): Promise<void> {
+/** Replaces the job's earlier files, unless the turn has passed to another worker. */
+export async function setLatestFile(
+  database: ClusterDatabase,
+  job: string,
+  turn: number,
+  file: ChunkedFile,
+): Promise<void> {
   const sql = `WITH ours AS (UPDATE ${TABLE} SET parcel = $3, touched_at = now() WHERE job = $1 AND turn = $2 RETURNING job)
     DELETE FROM parallel_crawl.chunks USING ours WHERE chunks.job = ours.job AND parcel <> $4`;
-  await database.rows(sql, [job, turn, JSON.stringify(parcel), parcel.name]);
+  await database.rows(sql, [job, turn, JSON.stringify(file), file.name]);
 }
 
 export async function setControl(database: ClusterDatabase, job: string, control: Control): Promise<void> {

@@ -5,16 +5,16 @@ import { VERSION } from '../../model/version.js';
 import { ClusterDatabase } from '../database/cluster-database.js';
 import { explainFault } from '../database/faults.js';
 import { JobQueues } from '../database/job-queues.js';
-import { spidersWithMail } from '../database/mailboxes.js';
+import { spidersWithMailbox } from '../database/mailboxes.js';
 import { clusterLoad, clusterSlots, type JobKind, kindOfJob } from '../policy.js';
 import { ClusterView } from './cluster-view.js';
 import type { JobFiles } from './job-files.js';
-import { Patience } from './patience.js';
+import type { Inheritance } from './leftover-jobs.js';
 import { RemoteJob } from './remote-job.js';
-import type { Inheritance } from './succession.js';
+import { WaitTimeouts } from './wait-timeouts.js';
 
 /** A run that is ending waits this long for an absent database. */
-const PARTING_MS = 10_000;
+const CLOSE_TIMEOUT_MS = 10_000;
 
 export interface ClusterRun {
   readonly address: ClusterAddress;
@@ -23,7 +23,7 @@ export interface ClusterRun {
   readonly jobs: readonly FleetJob[];
   readonly waitSeconds: number;
   readonly inherits: Inheritance;
-  cargoFor(job: FleetJob, observer: JobObserver): Promise<JobFiles>;
+  filesFor(job: FleetJob, observer: JobObserver): Promise<JobFiles>;
   notice(message: string): void;
   giveUp(detail: string): void;
 }
@@ -34,7 +34,7 @@ export class ClusterLauncher implements Launcher {
   readonly #run: ClusterRun;
   readonly #database: ClusterDatabase;
   readonly #queues: JobQueues;
-  readonly #patience: Patience;
+  readonly #timeouts: WaitTimeouts;
   readonly #view: ClusterView;
   readonly #closed = new AbortController();
   /** Spiders that an earlier run left in the cluster. They have their slot already, or need none. */
@@ -49,13 +49,14 @@ export class ClusterLauncher implements Launcher {
     this.#database = database;
     this.#queues = new JobQueues(database);
     const kinds = new Set(run.jobs.map(kindOfJob));
-    this.#patience = new Patience({ ...run, version: VERSION, label: database.label, kinds });
-    this.#view = new ClusterView(database, this.#patience, {
-      news: (news, spider) => {
-        for (const job of spider === undefined ? this.#jobs.values() : [this.#jobs.get(spider)]) job?.watch?.wake(news);
+    this.#timeouts = new WaitTimeouts({ ...run, version: VERSION, label: database.label, kinds });
+    this.#view = new ClusterView(database, this.#timeouts, {
+      event: (event, spider) => {
+        for (const job of spider === undefined ? this.#jobs.values() : [this.#jobs.get(spider)])
+          job?.watch?.wake(event);
       },
       outage: (lastedMs) => {
-        if (lastedMs > PARTING_MS) for (const job of this.#jobs.values()) job.abandonIfStopping();
+        if (lastedMs > CLOSE_TIMEOUT_MS) for (const job of this.#jobs.values()) job.abandonIfStopping();
       },
     });
   }
@@ -64,9 +65,9 @@ export class ClusterLauncher implements Launcher {
     const database = await ClusterDatabase.open(run.address);
     try {
       const launcher = new ClusterLauncher(run, database);
-      const withMail = new Set(await spidersWithMail(database, run.workspace, run.project));
-      for (const { spider } of run.jobs) if (withMail.has(spider)) launcher.#inherited.add(spider);
-      await launcher.#view.look();
+      const withMailbox = new Set(await spidersWithMailbox(database, run.workspace, run.project));
+      for (const { spider } of run.jobs) if (withMailbox.has(spider)) launcher.#inherited.add(spider);
+      await launcher.#view.poll();
       return launcher;
     } catch (error) {
       await database.close();
@@ -76,11 +77,11 @@ export class ClusterLauncher implements Launcher {
 
   /** From here on, it may give notice or give up. */
   start(): void {
-    void this.#view.keepLooking();
+    void this.#view.keepPolling();
   }
 
   openings(): ((job: FleetJob) => boolean) | null {
-    if (this.#patience.outageMs(performance.now()) !== null) return null;
+    if (this.#timeouts.outageMs(performance.now()) !== null) return null;
     const hasRoom = this.#slots.size < clusterLoad(this.#view.workers, VERSION).slots;
     if (!hasRoom && this.#inherited.size === 0) return null;
     const fits = new Map<JobKind, boolean>();
@@ -92,17 +93,17 @@ export class ClusterLauncher implements Launcher {
   }
 
   async launch(job: FleetJob, observer: JobObserver): Promise<LaunchedJob> {
-    const { workspace, inherits, notice, cargoFor } = this.#run;
+    const { workspace, inherits, notice, filesFor } = this.#run;
     const { spider } = job;
     const kind = kindOfJob(job);
     this.#slots.set(spider, kind);
     this.#inherited.delete(spider);
     try {
-      // A retry must not take the attempt before it for one that a dead run left.
+      // Otherwise a retry would find the previous attempt's mailbox, and adopt it as a dead run's job.
       await this.#releases.get(spider);
-      const strandedBy = (): string | null => this.#patience.strandedBy(kind);
-      const surroundings = { database: this.#database, queues: this.#queues, workspace, inherits, notice, strandedBy };
-      const remote = new RemoteJob(await cargoFor(job, observer), observer, surroundings);
+      const strandedBy = (): string | null => this.#timeouts.strandedBy(kind);
+      const context = { database: this.#database, queues: this.#queues, workspace, inherits, notice, strandedBy };
+      const remote = new RemoteJob(await filesFor(job, observer), observer, context);
       this.#jobs.set(spider, remote);
       void remote.ended.then(() => this.#slots.delete(spider));
       return remote;
@@ -134,15 +135,15 @@ export class ClusterLauncher implements Launcher {
 
   async close(): Promise<void> {
     this.#view.close();
-    const deadline = setTimeout(() => this.#closed.abort(), PARTING_MS);
+    const deadline = setTimeout(() => this.#closed.abort(), CLOSE_TIMEOUT_MS);
     await Promise.all(this.#releases.values());
     clearTimeout(deadline);
     await this.#database.close();
   }
 
-  /** A job that no worker can take gets its turn too, in order to fail. */
+  /** A job that no worker can take is launched too, so that it fails rather than waits for ever. */
   #hasRoomFor(kind: JobKind): boolean {
-    if (kind === 'crawl' || this.#patience.strandedBy(kind) !== null) return true;
+    if (kind === 'crawl' || this.#timeouts.strandedBy(kind) !== null) return true;
     const taken = [...this.#slots.values()].filter((other) => other === kind).length;
     return taken < clusterSlots(this.#view.workers, VERSION, kind);
   }

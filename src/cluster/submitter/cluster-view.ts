@@ -1,15 +1,15 @@
 import { postgresCause } from '../../errors/postgres-fault.js';
 import { Wakeup } from '../../fleet/wakeup.js';
 import type { ClusterDatabase } from '../database/cluster-database.js';
-import { liveWorkers } from '../database/roster.js';
-import type { Heartbeat, News } from '../messages.js';
-import type { Patience } from './patience.js';
+import { liveWorkers } from '../database/worker-registry.js';
+import type { Heartbeat, JobEvent } from '../messages.js';
+import type { WaitTimeouts } from './wait-timeouts.js';
 
-const LOOK_MS = 1000;
+const POLL_MS = 1000;
 
 export interface ViewListener {
-  /** Without a spider, news may have been missed for any of them. */
-  news(news: News, spider?: string): void;
+  /** Without a spider, events may have been missed for any of them. */
+  event(event: JobEvent, spider?: string): void;
   outage(lastedMs: number): void;
 }
 
@@ -17,35 +17,35 @@ export interface ViewListener {
 export class ClusterView {
   workers: readonly Heartbeat[] = [];
   readonly #database: ClusterDatabase;
-  readonly #patience: Patience;
+  readonly #timeouts: WaitTimeouts;
   readonly #listener: ViewListener;
   readonly #wakeup = new Wakeup();
   #isOpen = true;
 
-  constructor(database: ClusterDatabase, patience: Patience, listener: ViewListener) {
+  constructor(database: ClusterDatabase, timeouts: WaitTimeouts, listener: ViewListener) {
     this.#database = database;
-    this.#patience = patience;
+    this.#timeouts = timeouts;
     this.#listener = listener;
   }
 
-  async look(): Promise<void> {
+  async poll(): Promise<void> {
     const subscribed = await this.#database.keepListening('parallel_crawl_submitters', (payload) => {
-      const [news, spider] = payload.split(' ');
-      this.#listener.news(news as News, spider);
+      const [event, spider] = payload.split(' ');
+      this.#listener.event(event as JobEvent, spider);
     });
-    if (subscribed) this.#listener.news('change');
+    if (subscribed) this.#listener.event('change');
     this.workers = await liveWorkers(this.#database);
   }
 
-  async keepLooking(): Promise<void> {
+  async keepPolling(): Promise<void> {
     while (this.#isOpen) {
-      const fault = await this.look().then(() => null, postgresCause);
+      const fault = await this.poll().then(() => null, postgresCause);
       if (!this.#isOpen) return;
       const now = performance.now();
-      if (fault === null) this.#patience.saw(this.workers, now);
-      else this.#patience.unreachable(fault, now);
-      if (fault !== null) this.#listener.outage(this.#patience.outageMs(now) ?? 0);
-      await this.#wakeup.waitAtMost(LOOK_MS);
+      if (fault === null) this.#timeouts.saw(this.workers, now);
+      else this.#timeouts.unreachable(fault, now);
+      if (fault !== null) this.#listener.outage(this.#timeouts.outageMs(now) ?? 0);
+      await this.#wakeup.waitAtMost(POLL_MS);
     }
   }
 

@@ -7,7 +7,7 @@ export interface JobFiles {
   readonly assignment: Assignment;
   /** A trial leaves what earlier runs left in the cluster alone. */
   readonly trial: boolean;
-  /** Where a parcel lies on its way in or out. */
+  /** The temporary file that is uploaded, or downloaded into. */
   readonly file: string;
   /** See `MailboxLabel`. */
   history(): string;

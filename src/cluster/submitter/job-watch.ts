@@ -1,17 +1,17 @@
 import type { JobObserver } from '../../fleet/launcher.js';
 import { Wakeup } from '../../fleet/wakeup.js';
-import type { JobStanding } from '../database/job-queues.js';
+import { FileReplacedError } from '../database/chunked-files.js';
+import type { JobState } from '../database/job-queues.js';
 import type { Mailbox, MailboxLabel } from '../database/mailboxes.js';
-import { ParcelGoneError } from '../database/parcels.js';
-import { type Control, type News, SUBMITTED_PARCEL } from '../messages.js';
-import type { JobPost } from './job-post.js';
+import { type Control, type JobEvent, SUBMITTED_FILE } from '../messages.js';
+import type { JobClient } from './job-client.js';
 
 const POLL_MS = 5000;
-/** Nobody announces that a dead worker's lock has run out. */
+/** A stopping job is polled more often, since no notification comes when a dead worker's lock expires. */
 const STOPPING_POLL_MS = 500;
 
 /** `withdrawn` is taken off the queue by us. */
-export type Parting = Exclude<JobStanding, { state: 'waiting' | 'active' }> | { readonly state: 'withdrawn' };
+export type FinalState = Exclude<JobState, { state: 'waiting' | 'active' }> | { readonly state: 'withdrawn' };
 
 export interface WatchOptions {
   readonly observer: JobObserver;
@@ -25,74 +25,74 @@ export interface WatchOptions {
 /** Follows one queued job until it has left the queue, and passes on what the operator wants of it. */
 export class JobWatch {
   readonly label: MailboxLabel;
-  readonly #post: JobPost;
+  readonly #client: JobClient;
   readonly #options: WatchOptions;
   readonly #wakeup = new Wakeup();
   #control: Control | null = null;
   #telling: Promise<void> = Promise.resolve();
-  #lookAt = 0;
+  #pollAt = 0;
   #turn = 1;
-  #mirrored = SUBMITTED_PARCEL;
+  #mirrored = SUBMITTED_FILE;
 
-  constructor(label: MailboxLabel, post: JobPost, options: WatchOptions) {
+  constructor(label: MailboxLabel, client: JobClient, options: WatchOptions) {
     this.label = label;
-    this.#post = post;
+    this.#client = client;
     this.#options = options;
   }
 
-  wake(news: News = 'change'): void {
-    if (news === 'change') this.#lookAt = 0;
+  wake(event: JobEvent = 'change'): void {
+    if (event === 'change') this.#pollAt = 0;
     this.#wakeup.wake();
   }
 
-  /** Apart from `follow`, which a slow terminal or a large snapshot may hold up. */
+  /** Sent independently of `follow`, which a slow terminal or a large snapshot may hold up. */
   tell(control: Control): void {
     this.#control = control;
     // Whatever fails here fails `follow` too.
-    this.#telling = this.#telling.then(() => this.#post.tell(this.label, control)).catch(() => {});
+    this.#telling = this.#telling.then(() => this.#client.tell(this.label, control)).catch(() => {});
     this.wake();
   }
 
-  async follow(): Promise<Parting> {
+  async follow(): Promise<FinalState> {
     const { observer } = this.#options;
     for (;;) {
-      const parting = performance.now() >= this.#lookAt ? await this.#look() : null;
-      if (parting) {
-        while (await this.#post.relayOutput(this.label, observer));
-        return parting;
+      const final = performance.now() >= this.#pollAt ? await this.#poll() : null;
+      if (final) {
+        while (await this.#client.relayOutput(this.label, observer));
+        return final;
       }
-      if (await this.#post.relayOutput(this.label, observer)) continue;
-      await this.#wakeup.waitAtMost(this.#lookAt - performance.now());
+      if (await this.#client.relayOutput(this.label, observer)) continue;
+      await this.#wakeup.waitAtMost(this.#pollAt - performance.now());
     }
   }
 
   /** Takes in the latest checkpoint or output of a job that ended without a result. */
   async salvage(): Promise<boolean> {
-    const parcel = (await this.#post.mailbox(this.label))?.parcel;
-    if (!parcel || parcel.name === SUBMITTED_PARCEL) return false;
-    await this.#post.collect(this.label, parcel);
+    const file = (await this.#client.mailbox(this.label))?.parcel;
+    if (!file || file.name === SUBMITTED_FILE) return false;
+    await this.#client.collect(this.label, file);
     return true;
   }
 
-  async #look(): Promise<Parting | null> {
+  async #poll(): Promise<FinalState | null> {
     const stopping = Boolean(this.#control?.stop);
-    this.#lookAt = performance.now() + (stopping ? STOPPING_POLL_MS : POLL_MS);
-    const standing = await this.#post.standing(this.label);
-    if (standing.state !== 'waiting' && standing.state !== 'active') return standing;
-    const unwanted = stopping || (standing.state === 'waiting' && this.#options.isStranded());
-    if (unwanted && (await this.#post.withdraw(this.label))) return { state: 'withdrawn' };
-    const mailbox = standing.state === 'active' && (await this.#post.mailbox(this.label));
+    this.#pollAt = performance.now() + (stopping ? STOPPING_POLL_MS : POLL_MS);
+    const job = await this.#client.state(this.label);
+    if (job.state !== 'waiting' && job.state !== 'active') return job;
+    const unwanted = stopping || (job.state === 'waiting' && this.#options.isStranded());
+    if (unwanted && (await this.#client.withdraw(this.label))) return { state: 'withdrawn' };
+    const mailbox = job.state === 'active' && (await this.#client.mailbox(this.label));
     if (mailbox) await this.#notice(mailbox);
     return null;
   }
 
-  async #notice({ turn, worker, parcel }: Mailbox): Promise<void> {
+  async #notice({ turn, worker, parcel: file }: Mailbox): Promise<void> {
     if (turn > this.#turn && worker !== null) this.#options.restarted(worker);
     this.#turn = Math.max(turn, this.#turn);
-    if (!this.#options.mirrors || this.#control?.stop || !parcel || parcel.name === this.#mirrored) return;
-    this.#mirrored = parcel.name;
-    await this.#post.collect(this.label, parcel).catch((error) => {
-      if (!(error instanceof ParcelGoneError)) throw error;
+    if (!this.#options.mirrors || this.#control?.stop || !file || file.name === this.#mirrored) return;
+    this.#mirrored = file.name;
+    await this.#client.collect(this.label, file).catch((error) => {
+      if (!(error instanceof FileReplacedError)) throw error;
     });
   }
 }

@@ -7,13 +7,13 @@ import { discardJob } from '../database/discard-job.js';
 import { MOST_RESTARTS } from '../database/job-queues.js';
 import type { MailboxLabel } from '../database/mailboxes.js';
 import { type Assignment, type Control, continuing, NO_CONTROL } from '../messages.js';
+import { type ClusterAccess, JobClient } from './job-client.js';
 import type { JobFiles } from './job-files.js';
-import { JobPost, type PostOffice } from './job-post.js';
-import { JobWatch, type Parting } from './job-watch.js';
-import { type Inheritance, succession } from './succession.js';
+import { type FinalState, JobWatch } from './job-watch.js';
+import { actionForLeftover, type Inheritance } from './leftover-jobs.js';
 
 /** After the second Ctrl-C, a worker gets this long to answer. What it sends later waits for the resume. */
-const LAST_WORD_MS = 3000;
+const STOP_REPLY_MS = 3000;
 const TAKEN: ExplainedOutcome = {
   outcome: 'skipped',
   reason: 'already-running',
@@ -25,7 +25,7 @@ const SUPERSEDED: ExplainedOutcome = {
   detail: 'a later run took it over',
 };
 
-export interface RemoteSurroundings extends PostOffice {
+export interface RemoteJobContext extends ClusterAccess {
   readonly inherits: Inheritance;
   /** Why no worker will take it, once we have waited long enough. */
   strandedBy(): string | null;
@@ -39,25 +39,25 @@ export class RemoteJob implements LaunchedJob {
   exited = false;
   watch: JobWatch | null = null;
   readonly #files: JobFiles;
-  readonly #world: RemoteSurroundings;
+  readonly #context: RemoteJobContext;
   readonly #abandoned = new AbortController();
-  readonly #post: JobPost;
+  readonly #client: JobClient;
   readonly #startedAt = Date.now();
   #control: Control = NO_CONTROL;
   #isCollected = false;
 
-  constructor(files: JobFiles, observer: JobObserver, surroundings: RemoteSurroundings) {
+  constructor(files: JobFiles, observer: JobObserver, context: RemoteJobContext) {
     this.#files = files;
     this.observer = observer;
-    this.#world = surroundings;
-    this.#post = new JobPost(surroundings, files, this.#abandoned.signal);
+    this.#context = context;
+    this.#client = new JobClient(context, files, this.#abandoned.signal);
     this.ended = this.#run().catch((error) => (this.#abandoned.signal.aborted ? NO_EXIT : this.#broken(error)));
   }
 
   stop(reason: ExplainedOutcome, killWithinMs: number): void {
     const isUrgent = Number.isFinite(killWithinMs);
     this.#steer({ stop: { reason, killWithinMs: isUrgent ? killWithinMs : null } });
-    if (isUrgent) setTimeout(() => this.abandonIfStopping(), killWithinMs + LAST_WORD_MS).unref();
+    if (isUrgent) setTimeout(() => this.abandonIfStopping(), killWithinMs + STOP_REPLY_MS).unref();
   }
 
   control(control: CrawlControl): void {
@@ -85,7 +85,7 @@ export class RemoteJob implements LaunchedJob {
 
   async #run(): Promise<JobExit | AttemptResult> {
     let { assignment } = this.#files;
-    let label = await this.#succeedEarlierJobs();
+    let label = await this.#resolveLeftovers();
     if (label === 'taken') return this.#endAs(TAKEN);
     for (let adopted = label !== null; ; adopted = false) {
       if (label === null) {
@@ -98,12 +98,12 @@ export class RemoteJob implements LaunchedJob {
       this.watch = watch;
       // An adopted job may still be paused by the run that left it.
       if (adopted || this.#control !== NO_CONTROL) watch.tell(this.#control);
-      const parting = await watch.follow();
-      const isHandedBack = parting.state === 'completed' && parting.completion.end.result.outcome === 'interrupted';
-      if (!isHandedBack || this.#control.stop) return await this.#conclude(watch, parting);
+      const final = await watch.follow();
+      const isHandedBack = final.state === 'completed' && final.completion.end.result.outcome === 'interrupted';
+      if (!isHandedBack || this.#control.stop) return await this.#conclude(watch, final);
 
-      const { host, result } = parting.completion.end;
-      this.#world.notice(`${assignment.spider} is queued again: ${host} gave it back (${result.detail}).`);
+      const { host, result } = final.completion.end;
+      this.#context.notice(`${assignment.spider} is queued again: ${host} gave it back (${result.detail}).`);
       if (await watch.salvage()) assignment = continuing(assignment);
       await this.#discard(label);
       label = null;
@@ -111,19 +111,19 @@ export class RemoteJob implements LaunchedJob {
   }
 
   /** Gives the job to adopt, if there is one. */
-  async #succeedEarlierJobs(): Promise<MailboxLabel | 'taken' | null> {
+  async #resolveLeftovers(): Promise<MailboxLabel | 'taken' | null> {
     const { assignment, trial } = this.#files;
     const fresh = 'fresh' in assignment.work && assignment.work.fresh;
-    for (const earlier of await this.#post.earlierMailboxes()) {
-      const successor = { label: this.#post.newLabel(), trial, fresh, inherits: this.#world.inherits };
-      const fate = succession(earlier, await this.#post.standing(earlier), successor);
-      if (fate === 'adopt') return earlier;
-      if (fate === 'yield') return 'taken';
-      if (fate === 'ignore') continue;
+    for (const earlier of await this.#client.earlierMailboxes()) {
+      const newJob = { label: this.#client.newLabel(), trial, fresh, inherits: this.#context.inherits };
+      const action = actionForLeftover(earlier, await this.#client.state(earlier), newJob);
+      if (action === 'adopt') return earlier;
+      if (action === 'yield') return 'taken';
+      if (action === 'ignore') continue;
       const watch = this.#watchOf(earlier, 'no');
       watch.tell({ ...NO_CONTROL, stop: { reason: SUPERSEDED, killWithinMs: null } });
       await watch.follow();
-      if (fate === 'salvage') await watch.salvage();
+      if (action === 'salvage') await watch.salvage();
       await this.#discard(earlier);
     }
     return null;
@@ -138,23 +138,23 @@ export class RemoteJob implements LaunchedJob {
   }
 
   async #submit(assignment: Assignment): Promise<MailboxLabel | null> {
-    const label = this.#post.newLabel();
-    if (await this.#post.submit(label, assignment)) return label;
+    const label = this.#client.newLabel();
+    if (await this.#client.submit(label, assignment)) return label;
     await this.#discard(label);
     return null;
   }
 
-  async #conclude(watch: JobWatch, parting: Parting): Promise<JobExit | AttemptResult> {
-    const end = parting.state === 'completed' ? parting.completion : null;
+  async #conclude(watch: JobWatch, final: FinalState): Promise<JobExit | AttemptResult> {
+    const end = final.state === 'completed' ? final.completion : null;
     if (!end) await watch.salvage();
-    else if (end.parcel) await this.#post.collect(watch.label, end.parcel);
+    else if (end.parcel) await this.#client.collect(watch.label, end.parcel);
     this.exited = end !== null;
-    const concluded = end ? await this.#files.finish(end) : this.#endWithoutResult(parting);
+    const concluded = end ? await this.#files.finish(end) : this.#endWithoutResult(final);
     this.#isCollected = true;
     return concluded;
   }
 
-  #endWithoutResult({ state }: Parting): JobExit | AttemptResult {
+  #endWithoutResult({ state }: FinalState): JobExit | AttemptResult {
     if (this.#control.stop) return NO_EXIT;
     const detail =
       state === 'failed'
@@ -164,7 +164,7 @@ export class RemoteJob implements LaunchedJob {
   }
 
   #strandedEnd(): AttemptResult | null {
-    const detail = this.#world.strandedBy();
+    const detail = this.#context.strandedBy();
     return detail === null ? null : this.#endAs({ outcome: 'failed', reason: 'invalid', detail });
   }
 
@@ -182,16 +182,16 @@ export class RemoteJob implements LaunchedJob {
   }
 
   #watchOf(label: MailboxLabel, snapshots: 'mirror' | 'no'): JobWatch {
-    return new JobWatch(label, this.#post, {
+    return new JobWatch(label, this.#client, {
       observer: this.observer,
       mirrors: snapshots === 'mirror',
-      isStranded: () => this.#world.strandedBy() !== null,
-      restarted: (worker) => this.#world.notice(`${label.spider} lost its worker, and restarts on ${worker}.`),
+      isStranded: () => this.#context.strandedBy() !== null,
+      restarted: (worker) => this.#context.notice(`${label.spider} lost its worker, and restarts on ${worker}.`),
     });
   }
 
   #discard(label: MailboxLabel, signal: AbortSignal = this.#abandoned.signal): Promise<void> {
-    const { database, queues } = this.#world;
+    const { database, queues } = this.#context;
     return database.persist(() => discardJob(database, queues, label), signal);
   }
 }

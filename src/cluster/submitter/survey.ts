@@ -2,7 +2,7 @@ import type { ClusterAddress, WorkerFacts } from '../../model/cluster.js';
 import { VERSION } from '../../model/version.js';
 import { ClusterDatabase } from '../database/cluster-database.js';
 import { explainFault } from '../database/faults.js';
-import { liveWorkers } from '../database/roster.js';
+import { liveWorkers } from '../database/worker-registry.js';
 import { clusterSlots } from '../policy.js';
 
 /** Who is there, for a run's plan. Throws a UserError if the cluster cannot be used. */

@@ -22,8 +22,8 @@ import {
   slotsFor,
   slotsOnOffer,
 } from '../policy.js';
-import { Presence } from './presence.js';
-import { Shift } from './shift.js';
+import { Membership } from './membership.js';
+import { WorkerJob } from './worker-job.js';
 
 const WATCH_MS = 250;
 const SHUT_DOWN: ExplainedOutcome = { outcome: 'interrupted', reason: 'signal', detail: 'it was shut down' };
@@ -49,9 +49,9 @@ export class ClusterWorker {
   readonly #queues: JobQueues;
   readonly #setup: WorkerSetup;
   readonly #launcher: LocalLauncher;
-  readonly #presence: Presence;
+  readonly #membership: Membership;
   readonly #running: RunningJobs;
-  readonly #shifts = new Map<FleetJob, Shift>();
+  readonly #jobs = new Map<FleetJob, WorkerJob>();
   readonly #wakeup = new Wakeup();
   /** In the order to try them. A kind that had a job goes to the back, so that none starves the others. */
   readonly #mayHaveWork = new Set<JobKind>();
@@ -65,16 +65,16 @@ export class ClusterWorker {
     this.#setup = setup;
     this.#facts = setup.facts;
     this.#running = new RunningJobs(setup.capacity, 0, this.#load);
-    const shiftOf = (job: FleetJob): Shift => this.#shifts.get(job) as Shift;
+    const workerJobOf = (job: FleetJob): WorkerJob => this.#jobs.get(job) as WorkerJob;
     this.#launcher = new LocalLauncher({
       ...setup.children,
-      orderFor: async (job) => shiftOf(job).bench.order(setup.workspace),
-      stopPolicyFor: (job) => shiftOf(job).assignment.stopPolicy,
+      orderFor: async (job) => workerJobOf(job).folder.order(setup.workspace),
+      stopPolicyFor: (job) => workerJobOf(job).assignment.stopPolicy,
     });
-    this.#presence = new Presence(database, this.#queues, setup.timing, {
+    this.#membership = new Membership(database, this.#queues, setup.timing, {
       say: setup.say,
       heartbeat: () => this.#heartbeat(),
-      steer: (id, control) => [...this.#shifts.values()].find((shift) => shift.id === id)?.steer(control),
+      steer: (id, control) => [...this.#jobs.values()].find((workerJob) => workerJob.id === id)?.steer(control),
       work: (queue) => {
         for (const kind of JOB_KINDS) if (!queue || queue === this.#queueOf(kind)) this.#mayHaveWork.add(kind);
         this.#wakeup.wake();
@@ -84,44 +84,44 @@ export class ClusterWorker {
 
   async join(): Promise<void> {
     await this.#watch();
-    await this.#presence.arrive();
+    await this.#membership.join();
   }
 
   /** Resolves once it has been drained. */
   async run(): Promise<void> {
     const watch = (): void => void this.#watch().catch((error) => this.#setup.say(`warning: ${errorMessage(error)}`));
     const watching = setInterval(watch, WATCH_MS);
-    while (!this.#facts.draining || this.#shifts.size > 0) {
+    while (!this.#facts.draining || this.#jobs.size > 0) {
       if (!(await this.#takeJob())) await this.#wakeup.waitAtMost(WATCH_MS);
     }
     clearInterval(watching);
-    await this.#presence.leave();
+    await this.#membership.leave();
   }
 
   /** Takes no more jobs, and says how many it still has. */
   drain(): number {
     this.#facts = { ...this.#facts, draining: true };
-    this.#presence.refresh();
+    this.#membership.refresh();
     this.#wakeup.wake();
-    return this.#shifts.size;
+    return this.#jobs.size;
   }
 
   /** After `drain`: stops its jobs, for other workers to continue. */
   handBack(): void {
     this.#isHandingBack = true;
-    for (const shift of this.#shifts.values()) this.#handBack(shift);
+    for (const workerJob of this.#jobs.values()) this.#handBack(workerJob);
   }
 
-  #handBack(shift: Shift): void {
-    shift.attempt.stop(SHUT_DOWN, HAND_BACK_GRACE_MS);
-    setTimeout(() => shift.giveUp(), HAND_BACK_MS).unref();
+  #handBack(workerJob: WorkerJob): void {
+    workerJob.attempt.stop(SHUT_DOWN, HAND_BACK_GRACE_MS);
+    setTimeout(() => workerJob.giveUp(), HAND_BACK_MS).unref();
   }
 
   async #takeJob(): Promise<boolean> {
     const kind = [...this.#mayHaveWork].find((candidate) => this.#hasRoomFor(candidate));
     if (!kind) return false;
     this.#mayHaveWork.delete(kind);
-    // Presence reports an outage, and has us try again after it.
+    // Membership reports an outage, and has us try again after it.
     const queued = await this.#queues.take(this.#queueOf(kind), randomUUID(), this.#setup.timing).catch(() => {});
     if (!queued) return true;
     this.#mayHaveWork.add(kind);
@@ -131,7 +131,7 @@ export class ClusterWorker {
 
   #hasRoomFor(kind: JobKind): boolean {
     const browser = needsBrowser(kind);
-    const taken = [...this.#shifts.keys()].filter((job) => job.cloudflare || !browser).length;
+    const taken = [...this.#jobs.keys()].filter((job) => job.cloudflare || !browser).length;
     const { cloudflareMb, regularMb } = this.#setup.capacity.budget;
     const need = { expectedMb: browser ? cloudflareMb : regularMb, recorded: false };
     return taken < slotsFor(this.#facts, kind) && this.#running.admissionOf(need, 0) === 'start';
@@ -145,31 +145,31 @@ export class ClusterWorker {
       queued.moveToFailed(new Error('it does not belong in this queue'), queued.token ?? '', false).catch(() => {});
       return;
     }
-    const surroundings = { database: this.#database, launcher: this.#launcher, timing, worker: this.#facts.name };
-    const shift = new Shift(queued, assignment, join(scratchDir, randomUUID()), surroundings);
+    const context = { database: this.#database, launcher: this.#launcher, timing, worker: this.#facts.name };
+    const workerJob = new WorkerJob(queued, assignment, join(scratchDir, randomUUID()), context);
     const name = `${assignment.project}/${assignment.spider}`;
-    this.#shifts.set(shift.attempt.job, shift);
-    this.#running.add(shift.attempt);
-    if (this.#isHandingBack) this.#handBack(shift);
+    this.#jobs.set(workerJob.attempt.job, workerJob);
+    this.#running.add(workerJob.attempt);
+    if (this.#isHandingBack) this.#handBack(workerJob);
     say(`${name} started`);
-    void shift.run().then((result) => {
-      this.#shifts.delete(shift.attempt.job);
-      this.#running.remove(shift.attempt);
+    void workerJob.run().then((result) => {
+      this.#jobs.delete(workerJob.attempt.job);
+      this.#running.remove(workerJob.attempt);
       this.#wakeup.wake();
       ended(name, result);
     });
   }
 
   async #watch(): Promise<void> {
-    for (const shift of this.#shifts.values()) shift.watch();
+    for (const workerJob of this.#jobs.values()) workerJob.watch();
     this.#load = await this.#launcher.measure();
     this.#running.measured(this.#load);
     this.#running.chooseEviction()?.stop(EVICTED, EVICTION_GRACE_MS);
   }
 
   #heartbeat(): Heartbeat {
-    const jobs = [...this.#shifts.values()].map(({ id, attempt }) => [id, attempt.progress()]);
-    const slots = slotsOnOffer(this.#setup.capacity, this.#shifts.size, this.#hasRoomFor('crawl'));
+    const jobs = [...this.#jobs.values()].map(({ id, attempt }) => [id, attempt.progress()]);
+    const slots = slotsOnOffer(this.#setup.capacity, this.#jobs.size, this.#hasRoomFor('crawl'));
     return { ...this.#facts, load: { ...this.#load, slots }, jobs: Object.fromEntries(jobs) };
   }
 

@@ -1,5 +1,5 @@
 import { Wakeup } from '../../fleet/wakeup.js';
-import { isPassing } from '../database/faults.js';
+import { isTransient } from '../database/faults.js';
 import type { QueuedJob } from '../database/job-queues.js';
 import type { LockTiming } from '../policy.js';
 
@@ -28,7 +28,7 @@ export class Lease {
   async renew(): Promise<void> {
     const askedAt = Date.now();
     const renewed = await this.#job.extendLock(this.#job.token ?? '', this.#timing.lockMs).catch((error) => {
-      if (isPassing(error)) throw error;
+      if (isTransient(error)) throw error;
     });
     if (renewed === 1) this.#renewedAt = askedAt;
     else if (this.#isWanted) this.#onLost();

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { OutputStream } from '../../fleet/launcher.js';
 import { Wakeup } from '../../fleet/wakeup.js';
 import { MB } from '../../model/units.js';
+import type { JobChannel } from '../database/chunked-files.js';
 import { addOutput, type OutputPiece, unreadBytes } from '../database/output-pieces.js';
-import type { Route } from '../database/parcels.js';
 
 const BATCH_MS = 200;
 const PIECE_BYTES = 64 * 1024;
@@ -11,12 +11,12 @@ const PIECE_BYTES = 64 * 1024;
 const MOST_PENDING_BYTES = MB;
 /** Past this in the database, the child waits for a slow submitter, but not for a dead one. */
 const MOST_UNREAD_BYTES = 64 * MB;
-const READER_PATIENCE_MS = 30_000;
+const READER_TIMEOUT_MS = 30_000;
 const GAP_NOTE = Buffer.from('[some output is left out here: no run was reading it]\n');
 
 /** Sends one job's lines to its submitter, in batches. */
 export class Outbox {
-  readonly #route: Route;
+  readonly #channel: JobChannel;
   readonly #turn: number;
   readonly #onSent: () => void;
   readonly #wakeup = new Wakeup();
@@ -30,8 +30,8 @@ export class Outbox {
   #hasGap = false;
   #isClosing = false;
 
-  constructor(route: Route, turn: number, onSent: () => void) {
-    this.#route = route;
+  constructor(channel: JobChannel, turn: number, onSent: () => void) {
+    this.#channel = channel;
     this.#turn = turn;
     this.#onSent = onSent;
   }
@@ -70,7 +70,7 @@ export class Outbox {
   }
 
   async #send(batch: Omit<OutputPiece, 'seq'>[]): Promise<void> {
-    const { database, job, signal } = this.#route;
+    const { database, job, signal } = this.#channel;
     const hasRoom = await this.#waitForRoom();
     if (!hasRoom && this.#hasGap) return;
     this.#hasGap = !hasRoom;
@@ -83,13 +83,13 @@ export class Outbox {
   }
 
   async #waitForRoom(): Promise<boolean> {
-    const { database, job, signal } = this.#route;
+    const { database, job, signal } = this.#channel;
     while (this.#unreadBytes > MOST_UNREAD_BYTES) {
       const unread = await database.persist(() => unreadBytes(database, job), signal);
       if (unread < this.#unreadBytes) this.#readAt = performance.now();
       this.#unreadBytes = unread;
       if (unread <= MOST_UNREAD_BYTES) break;
-      if (performance.now() - this.#readAt > READER_PATIENCE_MS) return false;
+      if (performance.now() - this.#readAt > READER_TIMEOUT_MS) return false;
       await sleep(BATCH_MS);
     }
     return true;

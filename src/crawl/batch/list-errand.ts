@@ -11,11 +11,11 @@ import { withoutLogin } from '../../text/web-url.js';
 import type { Errand, SeedSource } from '../errand.js';
 import type { Fetcher } from '../fetch/fetcher.js';
 import { limitsOf } from '../fetch/limits.js';
+import type { Enqueuer } from '../frontier/enqueuer.js';
 import type { Frontier } from '../frontier/frontier.js';
-import type { Intake } from '../frontier/intake.js';
 import type { PageRecorder } from '../frontier/page-recorder.js';
+import { ListEnqueuer } from './list-enqueuer.js';
 import { listFeed } from './list-feed.js';
-import { ListIntake } from './list-intake.js';
 import { entryOf, identityOf, listedPage, TRUSTED_SOURCE } from './list-page.js';
 import type { ListProgress } from './list-progress.js';
 import { createListReader } from './list-reader.js';
@@ -46,8 +46,8 @@ export class ListErrand implements Errand {
     this.#server = list.api === null ? null : new RagServer(list.api, limitsOf(definition.settings).timeoutMs);
   }
 
-  createIntake(checkpoint: Checkpoint, frontier: Frontier, recorder: PageRecorder): Intake {
-    return new ListIntake(this.#parts.definition, checkpoint, frontier, recorder);
+  createEnqueuer(checkpoint: Checkpoint, frontier: Frontier, recorder: PageRecorder): Enqueuer {
+    return new ListEnqueuer(this.#parts.definition, checkpoint, frontier, recorder);
   }
 
   createSeeds(frontier: Frontier, signal: AbortSignal, fail: (error: unknown) => void): SeedSource {

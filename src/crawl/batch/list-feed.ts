@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import { LIST_FED } from '../../dataset/pages/list-results.js';
 import type { ListEntry } from '../../model/page-lists.js';
 import type { SeedSource } from '../errand.js';
@@ -18,7 +18,7 @@ export function listFeed(
     for (const chunk of chunks) {
       if (signal.aborted) return;
       for (const entry of chunk) add(entry);
-      await breathe();
+      await nextLoopTurn();
     }
     isFed = true;
   }

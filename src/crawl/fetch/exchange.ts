@@ -12,7 +12,7 @@ export interface Exchange {
 
 const abortWatchers = new WeakMap<AbortSignal, Set<() => void>>();
 
-/** Node chains a signal's listeners, removed ones too. With one for each request, dead bodies outlive their turn. */
+/** One listener for all requests: Node keeps removed listeners linked, which would keep finished responses in memory. */
 function watchersOf(signal: AbortSignal): Set<() => void> {
   const known = abortWatchers.get(signal);
   if (known !== undefined) return known;

@@ -2,7 +2,7 @@ import { errorCode, errorMessage } from '../../errors/user-error.js';
 import { printable, withoutPasswords } from '../../text/printable.js';
 import type { FetchFailure, FetchFault } from './fetcher.js';
 
-const PASSING_FAULTS: ReadonlySet<FetchFault> = new Set(['dns', 'connection', 'proxy', 'timeout', 'bad-response']);
+const TRANSIENT_FAULTS: ReadonlySet<FetchFault> = new Set(['dns', 'connection', 'proxy', 'timeout', 'bad-response']);
 const MAX_DETAIL_LENGTH = 300;
 
 const PLAIN_WORDS: Readonly<Record<string, string>> = {
@@ -20,7 +20,7 @@ const PLAIN_WORDS: Readonly<Record<string, string>> = {
 export function failure(
   fault: FetchFault,
   detail: string,
-  retryable: boolean = PASSING_FAULTS.has(fault),
+  retryable: boolean = TRANSIENT_FAULTS.has(fault),
 ): FetchFailure {
   const line = printable(withoutPasswords(detail.split('\n', 1)[0] ?? '')).slice(0, MAX_DETAIL_LENGTH);
   return { ok: false, fault, detail: line, retryable };

@@ -4,7 +4,7 @@ import type { PageTotals } from '../../dataset/page-totals.js';
 import type { CrawlCounts } from '../../model/crawl-counts.js';
 import type { CrawlOrder } from '../../model/crawl-messages.js';
 import type { Settings } from '../../model/definition.js';
-import { MAX_BARREN_DEPTH, namesUnlikelyYear } from './traps.js';
+import { MAX_DEPTH_PAST_ITEMS, namesUnlikelyYear } from './traps.js';
 
 const NONE = Number.POSITIVE_INFINITY;
 
@@ -41,18 +41,17 @@ export class PageRecorder {
     return this.pagesLeft <= 0 ? `the limit of ${this.#settings.CLOSESPIDER_PAGECOUNT} pages` : null;
   }
 
-  /** Pages deeper than this are taken for a trap. A DEPTH_LIMIT replaces the guess. */
-  get horizon(): number {
-    return this.#settings.DEPTH_LIMIT ? NONE : this.#totals.fruitfulDepth + MAX_BARREN_DEPTH;
+  /** Deeper pages are skipped as a crawler trap, such as an endless calendar. Not applied when DEPTH_LIMIT is set. */
+  get trapDepth(): number {
+    return this.#settings.DEPTH_LIMIT ? NONE : this.#totals.deepestItem + MAX_DEPTH_PAST_ITEMS;
   }
 
   isHarvested(identity: string): boolean {
     return this.#incremental && this.#checkpoint.isHarvested(identity);
   }
 
-  noteFruit(url: string, depth: number): void {
-    if (depth > this.#totals.fruitfulDepth && !namesUnlikelyYear(url, this.#thisYear))
-      this.#totals.fruitfulDepth = depth;
+  noteItemDepth(url: string, depth: number): void {
+    if (depth > this.#totals.deepestItem && !namesUnlikelyYear(url, this.#thisYear)) this.#totals.deepestItem = depth;
   }
 
   record(page: QueuedPage, outcome: PageOutcome, items: readonly string[]): void {
@@ -61,7 +60,7 @@ export class PageRecorder {
     const isNew = items.length > 0 && page.items === 0 && !this.isHarvested(page.identity);
     const kept = isNew ? items.slice(0, this.#maxItems - totals.items) : [];
     this.#checkpoint.record(page.id, outcome, kept);
-    if (items.length > 0) this.noteFruit(page.url, page.depth);
+    if (items.length > 0) this.noteItemDepth(page.url, page.depth);
     totals.items += kept.length;
     if (outcome.status !== undefined && page.status === null) totals.answered += 1;
     // A page that a redirect led back to had been counted as a redirect itself.

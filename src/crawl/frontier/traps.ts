@@ -5,7 +5,7 @@ const YEARS_AHEAD = 5;
 const FIRST_YEAR = 1900;
 
 /** A crawl follows links this far past its deepest item. */
-export const MAX_BARREN_DEPTH = 100;
+export const MAX_DEPTH_PAST_ITEMS = 100;
 
 /** Why a link looks like one of an endless series, or null. */
 export function trapIn(url: URL): string | null {

@@ -1,11 +1,11 @@
 import type { Checkpoint } from '../../dataset/checkpoint.js';
 import type { FetchFailure, FetchResponse } from '../fetch/fetcher.js';
 import { longClosure, type Outage } from './outage.js';
-import { isPassingFault } from './retry.js';
+import { isTransientFault } from './retry.js';
 import type { RobotsGate } from './robots-gate.js';
 import type { RobotsRules } from './robots-rules.js';
 
-/** After this many passing faults in a row, robots.txt is fetched again to learn whether the whole host is down. */
+/** After this many transient faults in a row, robots.txt is fetched again to learn whether the whole host is down. */
 const SUSPICIOUS_FAULTS = 8;
 
 /**
@@ -43,7 +43,7 @@ export class Outages {
   observe({ host, origin }: URL, answer: FetchResponse | FetchFailure): void {
     const closure = longClosure(answer);
     if (closure) this.#closed.set(host, closure);
-    const faults = isPassingFault(answer) ? (this.#faultsInRow.get(origin) ?? 0) + 1 : 0;
+    const faults = isTransientFault(answer) ? (this.#faultsInRow.get(origin) ?? 0) + 1 : 0;
     if (faults === SUSPICIOUS_FAULTS) this.#robots.forget(origin);
     if (faults % SUSPICIOUS_FAULTS === 0) this.#faultsInRow.delete(origin);
     else this.#faultsInRow.set(origin, faults);

@@ -1,7 +1,7 @@
 import type { Settings } from '../../model/definition.js';
 
 const DEFAULT_PAGES_PER_SECOND = 3;
-/** A turn that is taken this soon after it fell due keeps the beat, so late timers do not lower the rate. */
+/** A request that starts at most this late counts as on time, so that late timers do not lower the rate. */
 const TIMER_LATENESS_MS = 15;
 
 /** Milliseconds on a clock that never steps, and that all processes of a machine share. */

@@ -2,7 +2,7 @@ import type { Settings } from '../../model/definition.js';
 import type { FetchFailure, FetchResponse } from '../fetch/fetcher.js';
 
 /** Scrapy's RETRY_HTTP_CODES. */
-const PASSING_STATUSES = new Set([408, 429, 500, 502, 503, 504, 522, 524]);
+const TRANSIENT_STATUSES = new Set([408, 429, 500, 502, 503, 504, 522, 524]);
 const DEFAULT_RETRIES = 2;
 const FIRST_BACK_OFF_MS = 500;
 const MAX_BACK_OFF_MS = 30_000;
@@ -10,8 +10,8 @@ const MAX_BACK_OFF_MS = 30_000;
 /** A host that asks for a longer wait is left for the next start. */
 export const MAX_RETRY_AFTER_MS = 600_000;
 
-export function isPassingFault(answer: FetchResponse | FetchFailure): boolean {
-  return answer.ok ? PASSING_STATUSES.has(answer.status) : answer.retryable;
+export function isTransientFault(answer: FetchResponse | FetchFailure): boolean {
+  return answer.ok ? TRANSIENT_STATUSES.has(answer.status) : answer.retryable;
 }
 
 /** How long to wait after this many failed attempts, or null when they are used up. */

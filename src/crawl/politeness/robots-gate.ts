@@ -6,7 +6,7 @@ import type { Fetcher, FetchFailure, FetchResponse } from '../fetch/fetcher.js';
 import { robotsTokenOf } from '../fetch/user-agent.js';
 import { locationOf } from '../frontier/redirects.js';
 import { longClosure, type Outage } from './outage.js';
-import { backOffMs, isPassingFault } from './retry.js';
+import { backOffMs, isTransientFault } from './retry.js';
 import { NO_RULES, parseRobots, type RobotsRules } from './robots-rules.js';
 import type { Scheduler } from './scheduler.js';
 
@@ -83,10 +83,10 @@ export class RobotsGate {
 
   async #fetch(url: string): Promise<FetchResponse | FetchFailure> {
     for (let attempts = 1; ; attempts += 1) {
-      const turn = await this.#scheduler.turn(new URL(url).host, 'aside');
+      const turn = await this.#scheduler.turn(new URL(url).host, 'auxiliary');
       const answer = await this.#fetcher.fetch({ url, kind: 'file', truncateAt: MAX_BYTES, signal: this.#signal });
       turn.end(answer);
-      const wait = isPassingFault(answer) ? backOffMs(attempts, this.#definition.settings ?? {}) : null;
+      const wait = isTransientFault(answer) ? backOffMs(attempts, this.#definition.settings ?? {}) : null;
       if (wait === null || longClosure(answer)) return answer;
       await sleep(wait);
     }

@@ -13,8 +13,8 @@ const DEFAULT_MAX_CRAWL_DELAY = 10;
 const REMEMBERED_HOSTS = 1000;
 const MAX_SLEEP_MS = 1000;
 
-/** A request for robots.txt, or by a browser, keeps the rate but needs no slot: a page that holds one may wait on it. */
-export type TurnKind = 'page' | 'aside';
+/** An auxiliary request (robots.txt, or a browser's own) obeys the rate but takes no slot, since a page in a slot may wait for it. */
+export type TurnKind = 'page' | 'auxiliary';
 
 export interface Turn {
   /** Frees the slot, and learns from the answer how the host is doing. */
@@ -76,7 +76,7 @@ export class Scheduler {
         this.#withdraw(host, waiter);
       };
       const waiter: Waiter = {
-        kind: 'aside',
+        kind: 'auxiliary',
         grant(granted) {
           signal.removeEventListener('abort', giveUp);
           resolve(granted);
@@ -123,7 +123,7 @@ export class Scheduler {
   }
 
   #enqueue(host: Host, waiter: Waiter): void {
-    if (waiter.kind === 'aside') host.waiters.unshift(waiter);
+    if (waiter.kind === 'auxiliary') host.waiters.unshift(waiter);
     else host.waiters.push(waiter);
     this.#busy.add(host);
     this.#serve();
@@ -133,7 +133,7 @@ export class Scheduler {
     if (this.#stopped) return;
     host.waiters.splice(host.waiters.indexOf(waiter), 1);
     if (host.pace.inFlight === 0 && host.waiters.length === 0) this.#busy.delete(host);
-    // Other spiders must not keep this one's place in the line.
+    // Tell the other spiders that this one no longer waits for the host.
     host.waitingSince = null;
     try {
       this.#parts.shared.update(this.#use(host), this.#parts.now());

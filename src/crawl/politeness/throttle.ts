@@ -34,7 +34,7 @@ export class Throttle {
 
   observe({ startedAt, latencyMs, status, isRetry }: Observation, usualIntervalMs: number, now: number): void {
     this.#latencyMs += LATENCY_WEIGHT * (Math.min(latencyMs, MAX_BRAKE_MS) - this.#latencyMs);
-    // Requests that left before the last braking cannot tell whether it helped.
+    // Requests sent before the last slowdown cannot show whether it helped.
     const isNews = startedAt >= this.#brakedAt;
 
     if (status === null || status === 429 || status >= 500) {

@@ -2,8 +2,8 @@ import { UserError } from '../../errors/user-error.js';
 import type { PageReader, Visit } from '../../extract/page-reader.js';
 import type { Definition, UrlTemplate } from '../../model/definition.js';
 import { webUrl } from '../../text/web-url.js';
+import type { Enqueuer } from '../frontier/enqueuer.js';
 import type { Frontier } from '../frontier/frontier.js';
-import type { Intake } from '../frontier/intake.js';
 import { withinTimeLimit } from '../time-limit.js';
 import { type Sequence, templateUrls } from './template-urls.js';
 
@@ -24,20 +24,20 @@ interface Generator {
 export class Seeds {
   readonly #definition: Definition;
   readonly #reader: PageReader;
-  readonly #intake: Intake;
+  readonly #enqueuer: Enqueuer;
   readonly #frontier: Frontier;
   readonly #generators: Generator[];
 
   constructor(
     definition: Definition,
     reader: PageReader,
-    intake: Intake,
+    enqueuer: Enqueuer,
     frontier: Frontier,
     cursors: readonly number[],
   ) {
     this.#definition = definition;
     this.#reader = reader;
-    this.#intake = intake;
+    this.#enqueuer = enqueuer;
     this.#frontier = frontier;
     this.#generators = (definition.settings?.GENERATED_URLS ?? []).map((template, index) => ({
       template,
@@ -55,7 +55,7 @@ export class Seeds {
   addStartUrls(): void {
     const urls = (this.#definition.start_urls ?? []).map((url) => checkedUrl(url, 'start_urls'));
     if (!this.#definition.settings?.USE_SITEMAP) this.#add(urls, 'start', (url) => this.#reader.visitForStartUrl(url));
-    else for (const url of urls) this.#intake.addStartSitemap(url);
+    else for (const url of urls) this.#enqueuer.addStartSitemap(url);
     const extras = (this.#definition.extraUrls ?? []).map((url) => checkedUrl(url, 'extraUrls'));
     if (extras.length > 0) this.#add(extras, 'start', (url) => this.#reader.visitForStartUrl(url));
   }
@@ -87,7 +87,7 @@ export class Seeds {
 
   #add(urls: readonly string[], source: 'start' | 'template', visitFor: (url: string) => Visit): void {
     const links = withinTimeLimit(() => urls.map((url) => ({ url, visit: visitFor(url) })));
-    for (const link of links) this.#intake.addSeed(link, source);
+    for (const link of links) this.#enqueuer.addSeed(link, source);
   }
 }
 

@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
 import { errorMessage } from '../../errors/user-error.js';
 import type { Link, PageReader } from '../../extract/page-reader.js';
@@ -73,6 +73,6 @@ async function* chunksOf(body: Buffer): AsyncGenerator<Buffer> {
   }
   for (let start = 0; start < body.length; start += CHUNK_BYTES) {
     yield body.subarray(start, start + CHUNK_BYTES);
-    await breathe();
+    await nextLoopTurn();
   }
 }

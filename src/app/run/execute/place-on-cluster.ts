@@ -22,7 +22,7 @@ export async function placeOnCluster(
   const { resume, options = {} } = request;
   if (options.cluster && options.cluster !== request.defaultCluster) rememberAddress(workspace, cluster.address);
 
-  async function cargoFor(job: FleetJob, observer: JobObserver): Promise<JobFiles> {
+  async function filesFor(job: FleetJob, observer: JobObserver): Promise<JobFiles> {
     const { spider, template, cloudflare, incremental, memory, timeoutSeconds } = job;
     const place = data.placeOf(job);
     const assigned = (work: Assignment['work']): Assignment => ({
@@ -46,7 +46,7 @@ export async function placeOnCluster(
     project,
     jobs: fleet.jobs,
     inherits: { ofAnyRun: resume !== undefined && jobLogPathOf(options) !== undefined, failures: !resume?.failed },
-    cargoFor,
+    filesFor,
   });
   return {
     launcher,

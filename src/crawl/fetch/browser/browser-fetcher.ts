@@ -11,7 +11,7 @@ import { RunningBrowser } from './running-browser.js';
 
 type Result = FetchResponse | FetchFailure;
 
-// A hybrid crawl that is sent back to the browser this soon keeps it open this long, rather than start it per page.
+// If a hybrid crawl needs the browser again within this time, it stays open this long, rather than start for each page.
 const LINGER_MS = 5_000;
 // A turn that was granted longer ago than this no longer keeps requests apart.
 const TURN_LASTS_MS = 50;

@@ -60,7 +60,7 @@ export class PageCapture {
     const hasMovedOn = (): boolean => this.#traffic.document !== document;
     const startedAt = clock.now();
     let answer = await this.#snapshot(document);
-    while (!hasMovedOn() && clock.now() - startedAt < this.#patienceWith(answer)) {
+    while (!hasMovedOn() && clock.now() - startedAt < this.#waitMsFor(answer)) {
       if (!(await clock.until(hasMovedOn, LOOK_AGAIN_MS))) answer = await this.#snapshot(document);
     }
     if (this.isChallenged && isChallenge(answer)) return stayedChallenged();
@@ -74,7 +74,7 @@ export class PageCapture {
     return isChallenge(answer) ? stayedChallenged() : answer;
   }
 
-  #patienceWith(answer: FetchResponse): number {
+  #waitMsFor(answer: FetchResponse): number {
     this.isChallenged = isChallenge(answer);
     if (this.isChallenged) return CHALLENGE_WAIT_MS;
     if (!mayBeInterstitial(answer) || this.#isErrorPage(answer)) return 0;

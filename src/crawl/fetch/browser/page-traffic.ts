@@ -48,7 +48,7 @@ function faultOfNetError(text: string): FetchFailure {
   return failure('connection', detail);
 }
 
-/** Rules on every request of one visit, and keeps track of what the main frame holds. */
+/** Admits or blocks each request of one visit, and keeps track of what the main frame holds. */
 export class PageTraffic implements ProxyWatcher {
   readonly clock: VisitClock;
   /** Aborts when the visit is over. */

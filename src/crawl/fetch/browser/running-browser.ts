@@ -90,7 +90,7 @@ export class RunningBrowser {
     const referer = Object.entries(request.headers ?? {}).find(([name]) => name.toLowerCase() === 'referer')?.[1];
     tab.page
       .goto(browserAddress(request.url), { waitUntil: 'commit', timeout: 0, referer })
-      // Once a request is out, the traffic knows better than this error what became of it.
+      // Once a request has been sent, `PageTraffic` has a more exact cause than this error.
       .catch((error) => traffic.document === undefined && fail(error));
     reading.read().then((result) => traffic.end(result), fail);
     traffic.clock

@@ -21,7 +21,7 @@ export function describeChanges(changes: CrawlChanges): string {
 }
 
 /** Tells people how a crawl goes, in few enough lines for a fleet's log. */
-export class Narrator {
+export class CrawlLog {
   readonly #output: Pick<SupervisorLink, 'say' | 'warn'>;
   #problems = 0;
   #notices = 0;

@@ -16,7 +16,7 @@ const SITEMAP_VISIT: Visit = { callback: null, follow: true };
 type Place = Pick<NewPage, 'kind' | 'source' | 'depth' | 'referrer'>;
 
 /** Decides which URLs enter the frontier, and records why the others do not. */
-export class Intake {
+export class Enqueuer {
   readonly #checkpoint: Checkpoint;
   readonly #frontier: Frontier;
   readonly #recorder: PageRecorder;
@@ -94,7 +94,7 @@ export class Intake {
 
   #admit(page: NewPage, visit: Visit): void {
     if (!this.#isOld(page, visit)) this.#frontier.add(page);
-    else if (this.#checkpoint.add(page, 'harvested')) this.#recorder.noteFruit(page.url, page.depth);
+    else if (this.#checkpoint.add(page, 'harvested')) this.#recorder.noteItemDepth(page.url, page.depth);
   }
 
   /** The pages that a crawl sets out from are never skipped, or it would find nothing new. */

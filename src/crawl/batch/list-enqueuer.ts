@@ -1,13 +1,13 @@
 import type { Checkpoint } from '../../dataset/checkpoint.js';
 import type { QueuedPage } from '../../dataset/page.js';
 import type { Definition } from '../../model/definition.js';
+import { Enqueuer } from '../frontier/enqueuer.js';
 import type { Frontier } from '../frontier/frontier.js';
-import { Intake } from '../frontier/intake.js';
 import type { PageRecorder } from '../frontier/page-recorder.js';
 import { nextHop } from './list-page.js';
 
 /** Follows an entry's redirects to any site. A spider's pages stay within its domains. */
-export class ListIntake extends Intake {
+export class ListEnqueuer extends Enqueuer {
   readonly #frontier: Frontier;
   readonly #hasScope: boolean;
 

@@ -6,15 +6,15 @@ import { VERSION } from '../../model/version.js';
 import type { ClusterDatabase } from '../database/cluster-database.js';
 import { discardJob } from '../database/discard-job.js';
 import { type JobQueues, KEEP_SECONDS } from '../database/job-queues.js';
-import { controlsOf, forgottenMailboxes } from '../database/mailboxes.js';
-import { beat, clockLeadMs, leaveRoster } from '../database/roster.js';
+import { controlsOf, expiredMailboxes } from '../database/mailboxes.js';
+import { clockLeadMs, saveHeartbeat, unregisterWorker } from '../database/worker-registry.js';
 import type { Control, Heartbeat } from '../messages.js';
 import { JOB_KINDS, type LockTiming, queueNameOf } from '../policy.js';
 
 const BEAT_MS = 1000;
-const HOUSEKEEPING_MS = HOUR_MS;
+const CLEAN_UP_MS = HOUR_MS;
 
-export interface PresenceListener {
+export interface MembershipListener {
   heartbeat(): Heartbeat;
   steer(job: string, control: Control): void;
   /** Without a queue, any of them may have work. */
@@ -22,21 +22,21 @@ export interface PresenceListener {
   say(line: string): void;
 }
 
-/** What a worker owes the cluster besides running jobs: signs of life, its ear, and its share of the upkeep. */
-export class Presence {
+/** A worker's background work: it sends heartbeats, listens for jobs and controls, and requeues dead workers' jobs. */
+export class Membership {
   readonly #id = randomUUID();
   readonly #database: ClusterDatabase;
   readonly #queues: JobQueues;
   readonly #timing: LockTiming;
-  readonly #listener: PresenceListener;
+  readonly #listener: MembershipListener;
   readonly #wakeup = new Wakeup();
-  #isPresent = true;
+  #isMember = true;
   #isCutOff = false;
-  #staying: Promise<void> | undefined;
+  #heartbeats: Promise<void> | undefined;
   #stallCheckAt = 0;
-  #housekeepingAt = 0;
+  #cleanUpAt = 0;
 
-  constructor(database: ClusterDatabase, queues: JobQueues, timing: LockTiming, listener: PresenceListener) {
+  constructor(database: ClusterDatabase, queues: JobQueues, timing: LockTiming, listener: MembershipListener) {
     this.#database = database;
     this.#queues = queues;
     this.#timing = timing;
@@ -44,10 +44,10 @@ export class Presence {
   }
 
   /** Resolves once runs can see this worker. */
-  async arrive(): Promise<void> {
-    this.#stallCheckAt = performance.now() + this.#timing.amnestyMs;
-    await this.#attend();
-    this.#staying = this.#stay();
+  async join(): Promise<void> {
+    this.#stallCheckAt = performance.now() + this.#timing.outageGraceMs;
+    await this.#beat();
+    this.#heartbeats = this.#keepBeating();
   }
 
   /** Sends a heartbeat, and reads the controls, now. */
@@ -56,26 +56,26 @@ export class Presence {
   }
 
   async leave(): Promise<void> {
-    this.#isPresent = false;
+    this.#isMember = false;
     this.#wakeup.wake();
     if (this.#isCutOff) return;
-    await this.#staying;
-    await leaveRoster(this.#database, this.#id).catch(() => {});
+    await this.#heartbeats;
+    await unregisterWorker(this.#database, this.#id).catch(() => {});
   }
 
-  async #stay(): Promise<void> {
+  async #keepBeating(): Promise<void> {
     for (;;) {
       await this.#wakeup.waitAtMost(Math.min(BEAT_MS, this.#timing.renewEveryMs));
-      if (!this.#isPresent) return;
-      const fault = await this.#attend().then(() => null, postgresCause);
-      if (fault !== null) this.#stallCheckAt = performance.now() + this.#timing.amnestyMs;
+      if (!this.#isMember) return;
+      const fault = await this.#beat().then(() => null, postgresCause);
+      if (fault !== null) this.#stallCheckAt = performance.now() + this.#timing.outageGraceMs;
       if (fault !== null && !this.#isCutOff) this.#listener.say(`Waiting for ${this.#database.label}: ${fault}.`);
       if (fault === null && this.#isCutOff) this.#listener.say('The cluster is back.');
       this.#isCutOff = fault !== null;
     }
   }
 
-  async #attend(): Promise<void> {
+  async #beat(): Promise<void> {
     const database = this.#database;
     const listener = this.#listener;
     await database.keepListening('parallel_crawl_workers', (subject) => {
@@ -83,11 +83,11 @@ export class Presence {
       else if (subject in listener.heartbeat().jobs) this.refresh();
     });
     const heartbeat = listener.heartbeat();
-    await beat(database, this.#id, heartbeat, this.#timing.amnestyMs);
+    await saveHeartbeat(database, this.#id, heartbeat, this.#timing.outageGraceMs);
     const jobs = Object.keys(heartbeat.jobs);
     if (jobs.length > 0) for (const [job, control] of await controlsOf(database, jobs)) listener.steer(job, control);
     if (performance.now() >= this.#stallCheckAt) await this.#requeueStalled();
-    if (performance.now() >= this.#housekeepingAt) await this.#keepHouse();
+    if (performance.now() >= this.#cleanUpAt) await this.#cleanUp();
     listener.work();
   }
 
@@ -97,14 +97,14 @@ export class Presence {
     this.#stallCheckAt = performance.now() + this.#timing.stallCheckEveryMs;
   }
 
-  async #keepHouse(): Promise<void> {
-    this.#housekeepingAt = performance.now() + HOUSEKEEPING_MS;
+  async #cleanUp(): Promise<void> {
+    this.#cleanUpAt = performance.now() + CLEAN_UP_MS;
     const leadMs = await clockLeadMs(this.#database);
     if (Math.abs(leadMs) > this.#timing.killWithinMs) {
       const how = `${Math.round(Math.abs(leadMs) / 1000)} s ${leadMs > 0 ? 'ahead of' : 'behind'}`;
       this.#listener.say(`warning: this clock is ${how} the database's, so jobs may restart for no reason; run NTP`);
     }
-    for (const mailbox of await forgottenMailboxes(this.#database, KEEP_SECONDS)) {
+    for (const mailbox of await expiredMailboxes(this.#database, KEEP_SECONDS)) {
       await discardJob(this.#database, this.#queues, mailbox);
     }
   }

@@ -2,14 +2,19 @@
 import type { Heartbeat } from '../messages.js';
 import type { ClusterDatabase } from './cluster-database.js';
 
-export async function beat(database: ClusterDatabase, id: string, heartbeat: Heartbeat, lifeMs: number): Promise<void> {
+export async function saveHeartbeat(
+  database: ClusterDatabase,
+  id: string,
+  heartbeat: Heartbeat,
+  lifeMs: number,
+): Promise<void> {
   const sql = `INSERT INTO parallel_crawl.workers VALUES ($1, $2, now() + make_interval(secs => $3))
     ON CONFLICT (id) DO UPDATE SET heartbeat = excluded.heartbeat, expires_at = excluded.expires_at`;
   await database.rows(sql, [id, JSON.stringify(heartbeat), lifeMs / 1000]);
 }
 
-/** The dead are struck off too. */
-export async function leaveRoster(database: ClusterDatabase, id: string): Promise<void> {
+/** Also removes the workers whose heartbeat has expired. */
+export async function unregisterWorker(database: ClusterDatabase, id: string): Promise<void> {
   await database.rows('DELETE FROM parallel_crawl.workers WHERE id = $1 OR expires_at < now()', [id]);
 }
 

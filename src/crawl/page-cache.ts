@@ -12,7 +12,7 @@ import type { FetchResponse } from './fetch/fetcher.js';
 const LONGEST_VALIDATOR = 1024;
 
 /** All that a page or a sitemap gave. */
-export interface RememberedPage {
+export interface CachedPage {
   readonly links: readonly Link[];
   readonly sitemaps?: readonly string[];
   /** Lines of JSON. */
@@ -21,8 +21,8 @@ export interface RememberedPage {
 }
 
 /** Lets a crawl ask whether a page has changed, and gives back what the page held when it has not. */
-export class PageMemory {
-  readonly #stored: StoredReadings<RememberedPage>;
+export class PageCache {
+  readonly #stored: StoredReadings<CachedPage>;
   readonly #recipe: string;
   readonly #sitemapSince: number | null;
   readonly #keeps: boolean;
@@ -53,7 +53,7 @@ export class PageMemory {
     };
   }
 
-  recall(page: QueuedPage): RememberedPage | undefined {
+  recall(page: QueuedPage): CachedPage | undefined {
     return this.#asks ? this.#stored.get(this.#keyOf(page)) : undefined;
   }
 
@@ -62,7 +62,7 @@ export class PageMemory {
   }
 
   /** Replaces what is known of the page. Null only forgets it. */
-  keep(page: QueuedPage, answer: FetchResponse, reading: RememberedPage | null): void {
+  keep(page: QueuedPage, answer: FetchResponse, reading: CachedPage | null): void {
     // An incremental crawl never asks again for a linked page that gave an item.
     const isLastVisit = this.#incremental && page.depth > 0 && Boolean(reading?.items.length);
     if (reading === null || isLastVisit || !this.canKeep(answer)) {

@@ -2,8 +2,9 @@ import { createHash, randomUUID } from 'node:crypto';
 import { UserError } from '../../errors/user-error.js';
 import type { JobObserver } from '../../fleet/launcher.js';
 import { VERSION } from '../../model/version.js';
+import { downloadFile, uploadFile } from '../database/chunked-files.js';
 import type { ClusterDatabase } from '../database/cluster-database.js';
-import type { JobQueues, JobStanding } from '../database/job-queues.js';
+import type { JobQueues, JobState } from '../database/job-queues.js';
 import {
   addMailbox,
   type Mailbox,
@@ -11,30 +12,29 @@ import {
   mailboxesOfSpider,
   mailboxOf,
   setControl,
-  setParcel,
+  setLatestFile,
 } from '../database/mailboxes.js';
 import { type OutputPlace, outputAfter } from '../database/output-pieces.js';
-import { fetchParcel, sendParcel } from '../database/parcels.js';
-import { type Assignment, type Control, type Parcel, SUBMITTED_PARCEL } from '../messages.js';
+import { type Assignment, type ChunkedFile, type Control, SUBMITTED_FILE } from '../messages.js';
 import { kindOfAssignment, queueNameOf } from '../policy.js';
 import type { JobFiles } from './job-files.js';
 
-export interface PostOffice {
+export interface ClusterAccess {
   readonly database: ClusterDatabase;
   readonly queues: JobQueues;
   /** Tells our jobs from those of other workspaces. */
   readonly workspace: string;
 }
 
-/** One spider's traffic with the cluster's database. Each call waits out an outage, until `signal` aborts. */
-export class JobPost {
-  readonly #office: PostOffice;
+/** The submitter's database calls for one spider. Each call waits out an outage, until `signal` aborts. */
+export class JobClient {
+  readonly #cluster: ClusterAccess;
   readonly #files: JobFiles;
   readonly #signal: AbortSignal;
   readonly #read = new Map<string, OutputPlace>();
 
-  constructor(office: PostOffice, files: JobFiles, signal: AbortSignal) {
-    this.#office = office;
+  constructor(cluster: ClusterAccess, files: JobFiles, signal: AbortSignal) {
+    this.#cluster = cluster;
     this.#files = files;
     this.#signal = signal;
   }
@@ -47,7 +47,7 @@ export class JobPost {
     return {
       job: randomUUID(),
       queue: queueNameOf(kindOfAssignment(assignment), VERSION),
-      workspace: this.#office.workspace,
+      workspace: this.#cluster.workspace,
       project,
       spider,
       run,
@@ -58,13 +58,13 @@ export class JobPost {
 
   /** False if another job has the spider. */
   async submit(label: MailboxLabel, assignment: Assignment): Promise<boolean> {
-    const { database, queues } = this.#office;
+    const { database, queues } = this.#cluster;
     await this.#persist(() => addMailbox(database, label));
     try {
       if (await this.#files.pack()) {
-        const route = { database, job: label.job, signal: this.#signal };
-        const parcel = await sendParcel(route, SUBMITTED_PARCEL, this.#files.file);
-        await this.#persist(() => setParcel(database, label.job, 0, parcel));
+        const channel = { database, job: label.job, signal: this.#signal };
+        const file = await uploadFile(channel, SUBMITTED_FILE, this.#files.file);
+        await this.#persist(() => setLatestFile(database, label.job, 0, file));
       }
     } finally {
       this.#files.tidy();
@@ -77,30 +77,30 @@ export class JobPost {
   /** Of every workspace. */
   earlierMailboxes(): Promise<Mailbox[]> {
     const { project, spider } = this.#files.assignment;
-    return this.#persist(() => mailboxesOfSpider(this.#office.database, project, spider));
+    return this.#persist(() => mailboxesOfSpider(this.#cluster.database, project, spider));
   }
 
   mailbox({ job }: MailboxLabel): Promise<Mailbox | undefined> {
-    return this.#persist(() => mailboxOf(this.#office.database, job));
+    return this.#persist(() => mailboxOf(this.#cluster.database, job));
   }
 
-  standing({ queue, job }: MailboxLabel): Promise<JobStanding> {
-    return this.#persist(() => this.#office.queues.standingOf(queue, job));
+  state({ queue, job }: MailboxLabel): Promise<JobState> {
+    return this.#persist(() => this.#cluster.queues.stateOf(queue, job));
   }
 
   withdraw({ queue, job }: MailboxLabel): Promise<boolean> {
-    return this.#persist(() => this.#office.queues.withdraw(queue, job));
+    return this.#persist(() => this.#cluster.queues.withdraw(queue, job));
   }
 
   async tell({ job }: MailboxLabel, control: Control): Promise<void> {
-    await this.#persist(() => setControl(this.#office.database, job, control));
-    await this.#office.database.notify('parallel_crawl_workers', job);
+    await this.#persist(() => setControl(this.#cluster.database, job, control));
+    await this.#cluster.database.notify('parallel_crawl_workers', job);
   }
 
   /** Passes on some of the lines that have come, and says whether there were any. */
   async relayOutput({ job }: MailboxLabel, observer: JobObserver): Promise<boolean> {
     const read = this.#read.get(job) ?? { turn: 0, seq: 0 };
-    const pieces = await this.#persist(() => outputAfter(this.#office.database, job, read));
+    const pieces = await this.#persist(() => outputAfter(this.#cluster.database, job, read));
     for (const { turn, seq, stream, bytes } of pieces) {
       await observer.output(stream, bytes);
       this.#read.set(job, { turn, seq });
@@ -108,10 +108,10 @@ export class JobPost {
     return pieces.length > 0;
   }
 
-  /** Brings a worker's parcel into the workspace. */
-  async collect({ job, history }: MailboxLabel, parcel: Parcel): Promise<void> {
+  /** Downloads a worker's file into the workspace. */
+  async collect({ job, history }: MailboxLabel, file: ChunkedFile): Promise<void> {
     try {
-      await fetchParcel({ database: this.#office.database, job, signal: this.#signal }, parcel, this.#files.file);
+      await downloadFile({ database: this.#cluster.database, job, signal: this.#signal }, file, this.#files.file);
       if (history !== this.#files.history()) {
         throw new UserError("the spider's data in this workspace changed while a worker ran it; run it again");
       }
@@ -122,6 +122,6 @@ export class JobPost {
   }
 
   #persist<Result>(work: () => Promise<Result>): Promise<Result> {
-    return this.#office.database.persist(work, this.#signal);
+    return this.#cluster.database.persist(work, this.#signal);
   }
 }

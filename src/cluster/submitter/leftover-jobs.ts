@@ -1,5 +1,5 @@
 // What becomes of a job that a dead or interrupted submitter left in the cluster.
-import type { JobStanding } from '../database/job-queues.js';
+import type { JobState } from '../database/job-queues.js';
 import type { MailboxLabel } from '../database/mailboxes.js';
 import { versionOfQueue } from '../policy.js';
 
@@ -13,21 +13,21 @@ export interface Inheritance {
  * `adopt` follows it to its end. `salvage` stops it and continues from its checkpoint, as on one machine.
  * `drop` stops it and keeps nothing. `yield` leaves the spider to it, and `ignore` runs regardless of it.
  */
-export type Succession = 'adopt' | 'salvage' | 'drop' | 'yield' | 'ignore';
+export type LeftoverAction = 'adopt' | 'salvage' | 'drop' | 'yield' | 'ignore';
 
-export interface Successor {
+export interface NewJob {
   readonly label: MailboxLabel;
   readonly trial: boolean;
   readonly fresh: boolean;
   readonly inherits: Inheritance;
 }
 
-export function succession(earlier: MailboxLabel, standing: JobStanding, successor: Successor): Succession {
-  const { label, trial, fresh, inherits } = successor;
-  const isLive = standing.state === 'waiting' || standing.state === 'active';
+export function actionForLeftover(earlier: MailboxLabel, job: JobState, newJob: NewJob): LeftoverAction {
+  const { label, trial, fresh, inherits } = newJob;
+  const isLive = job.state === 'waiting' || job.state === 'active';
   if (earlier.workspace !== label.workspace || trial) return isLive ? 'yield' : 'ignore';
   if (earlier.history !== label.history || versionOfQueue(earlier.queue) !== versionOfQueue(label.queue)) return 'drop';
   const isOurs = (earlier.run === label.run || inherits.ofAnyRun) && earlier.work === label.work && !fresh;
-  const failed = standing.state === 'completed' && standing.completion.end.result.outcome === 'failed';
-  return isOurs && (isLive || standing.state === 'completed') && (!failed || inherits.failures) ? 'adopt' : 'salvage';
+  const failed = job.state === 'completed' && job.completion.end.result.outcome === 'failed';
+  return isOurs && (isLive || job.state === 'completed') && (!failed || inherits.failures) ? 'adopt' : 'salvage';
 }

@@ -5,15 +5,15 @@ import { Attempt } from '../../fleet/attempt.js';
 import { JobOutput } from '../../fleet/job-output.js';
 import type { AttemptResult, Launcher } from '../../fleet/launcher.js';
 import { type ExplainedOutcome, type JobResult, resultWithoutAttempt } from '../../model/jobs.js';
+import type { JobChannel } from '../database/chunked-files.js';
 import type { ClusterDatabase } from '../database/cluster-database.js';
 import type { QueuedJob } from '../database/job-queues.js';
-import { setParcel, takeTurn } from '../database/mailboxes.js';
-import type { Route } from '../database/parcels.js';
-import type { Assignment, Completion, Control, News, Parcel } from '../messages.js';
+import { setLatestFile, takeTurn } from '../database/mailboxes.js';
+import type { Assignment, ChunkedFile, Completion, Control, JobEvent } from '../messages.js';
 import { type LockTiming, secondsToNextSnapshot } from '../policy.js';
+import { JobFolder } from './job-folder.js';
 import { Lease } from './lease.js';
 import { Outbox } from './outbox.js';
-import { Workbench } from './workbench.js';
 
 const CUT_OFF: ExplainedOutcome = {
   outcome: 'interrupted',
@@ -21,41 +21,41 @@ const CUT_OFF: ExplainedOutcome = {
   detail: 'it was out of touch for too long',
 };
 
-export interface ShiftSurroundings {
+export interface WorkerJobContext {
   readonly database: ClusterDatabase;
   readonly launcher: Launcher;
   readonly timing: LockTiming;
   readonly worker: string;
 }
 
-/** One job's stay on this worker, from taking its lock to handing in its result. */
-export class Shift {
+/** One job on this worker, from taking its lock to handing in its result. */
+export class WorkerJob {
   readonly id: string;
   readonly assignment: Assignment;
-  readonly bench: Workbench;
+  readonly folder: JobFolder;
   readonly attempt: Attempt;
   readonly #queued: QueuedJob;
-  readonly #world: ShiftSurroundings;
+  readonly #context: WorkerJobContext;
   readonly #lost = new AbortController();
-  readonly #route: Route;
+  readonly #channel: JobChannel;
   readonly #lease: Lease;
   readonly #outbox: Outbox;
   readonly #output: JobOutput;
-  #parcels = 0;
+  #uploads = 0;
   #snapshot: { dueAt: number; pages: number | null; sending: Promise<void> | null } | null = null;
 
-  constructor(queued: QueuedJob, assignment: Assignment, folder: string, surroundings: ShiftSurroundings) {
+  constructor(queued: QueuedJob, assignment: Assignment, path: string, context: WorkerJobContext) {
     this.id = queued.id ?? '';
     this.assignment = assignment;
     this.#queued = queued;
-    this.#world = surroundings;
-    this.#route = { database: surroundings.database, job: this.id, signal: this.#lost.signal };
-    this.#lease = new Lease(queued, surroundings.timing, () => this.giveUp());
-    this.#outbox = new Outbox(this.#route, this.#turn, () => this.#announce('output'));
-    this.bench = new Workbench(assignment, folder);
-    const source = this.bench.job.command === null ? 'builtin' : 'command';
+    this.#context = context;
+    this.#channel = { database: context.database, job: this.id, signal: this.#lost.signal };
+    this.#lease = new Lease(queued, context.timing, () => this.giveUp());
+    this.#outbox = new Outbox(this.#channel, this.#turn, () => this.#announce('output'));
+    this.folder = new JobFolder(assignment, path);
+    const source = this.folder.job.command === null ? 'builtin' : 'command';
     this.#output = new JobOutput(null, (stream, _lines, bytes) => this.#outbox.take(stream, bytes), source);
-    this.attempt = new Attempt(this.bench.job, 1, this.#output, assignment);
+    this.attempt = new Attempt(this.folder.job, 1, this.#output, assignment);
   }
 
   /** Never rejects. Null if the job stopped being ours, and nothing of it was handed in. */
@@ -69,7 +69,7 @@ export class Shift {
       this.#lease.end();
       this.#lost.abort();
       await this.#snapshot?.sending;
-      this.bench.clear();
+      this.folder.clear();
     }
   }
 
@@ -81,16 +81,16 @@ export class Shift {
 
   /** Call a few times a second. It never waits for the database. */
   watch(): void {
-    if (this.#lease.isInDoubt) this.attempt.stop(CUT_OFF, this.#world.timing.killWithinMs);
+    if (this.#lease.isInDoubt) this.attempt.stop(CUT_OFF, this.#context.timing.killWithinMs);
     this.attempt.enforceLimits();
     const snapshot = this.#snapshot;
     const { pages } = this.#output;
     if (!snapshot || performance.now() < snapshot.dueAt || pages === snapshot.pages) return;
     Object.assign(snapshot, { pages, dueAt: Number.POSITIVE_INFINITY });
     // A snapshot that fails only makes a restart begin further back.
-    const sent = this.#sendParcel().catch(() => null);
-    snapshot.sending = sent.then((parcel) => {
-      snapshot.dueAt = performance.now() + secondsToNextSnapshot(parcel?.bytes ?? 0) * 1000;
+    const sent = this.#upload().catch(() => null);
+    snapshot.sending = sent.then((file) => {
+      snapshot.dueAt = performance.now() + secondsToNextSnapshot(file?.bytes ?? 0) * 1000;
       this.#announce('change');
     });
   }
@@ -106,7 +106,7 @@ export class Shift {
   }
 
   async #work(): Promise<JobResult | null> {
-    const { database, worker } = this.#world;
+    const { database, worker } = this.#context;
     const token = this.#queued.token ?? '';
     const mailbox = await this.#persist(() => takeTurn(database, this.id, this.#turn, worker));
     if (!mailbox || this.#queued.deferredFailure) {
@@ -128,41 +128,41 @@ export class Shift {
     return completion.end.result;
   }
 
-  async #crawl(state: Parcel | null): Promise<Completion> {
-    await this.bench.setUp(this.#route, state);
+  async #crawl(state: ChunkedFile | null): Promise<Completion> {
+    await this.folder.setUp(this.#channel, state);
     const dueAt = performance.now() + secondsToNextSnapshot(state?.bytes ?? 0) * 1000;
-    if (this.bench.isResumable) this.#snapshot = { dueAt, pages: 0, sending: null };
-    const end = await this.attempt.run(this.#world.launcher);
+    if (this.folder.isResumable) this.#snapshot = { dueAt, pages: 0, sending: null };
+    const end = await this.attempt.run(this.#context.launcher);
     const sending = this.#snapshot?.sending;
     this.#snapshot = null;
     await sending;
-    // A job that has moved on must get no parcel from here.
+    // Upload nothing if another worker has taken the job over.
     if (this.#lease.isInDoubt) await this.#persist(() => this.#lease.renew());
     const ending = this.#output.result;
-    return { end, parcel: await this.#sendParcel(), counts: ending && !ending.failure ? ending.counts : null };
+    return { end, parcel: await this.#upload(), counts: ending && !ending.failure ? ending.counts : null };
   }
 
-  async #sendParcel(): Promise<Parcel | null> {
+  async #upload(): Promise<ChunkedFile | null> {
     this.#lost.signal.throwIfAborted();
-    this.#parcels += 1;
-    const parcel = await this.bench.send(this.#route, `${this.#turn}.${this.#parcels}`);
-    if (parcel) await this.#persist(() => setParcel(this.#world.database, this.id, this.#turn, parcel));
-    return parcel;
+    this.#uploads += 1;
+    const file = await this.folder.send(this.#channel, `${this.#turn}.${this.#uploads}`);
+    if (file) await this.#persist(() => setLatestFile(this.#context.database, this.id, this.#turn, file));
+    return file;
   }
 
   /** A fault of this worker, such as a full disk. */
   #broken(error: unknown): Completion {
-    const detail = `on ${this.#world.worker}: ${errorMessage(explainStorageFault(error, "the worker's folder"))}`;
+    const detail = `on ${this.#context.worker}: ${errorMessage(explainStorageFault(error, "the worker's folder"))}`;
     const result = resultWithoutAttempt(this.assignment.spider, { outcome: 'failed', reason: 'exit', detail });
     const end: AttemptResult = { result, startedAt: Date.now(), stdoutBytes: 0 };
     return { end, parcel: null, counts: null };
   }
 
-  #announce(news: News): void {
-    void this.#world.database.notify('parallel_crawl_submitters', `${news} ${this.assignment.spider}`);
+  #announce(event: JobEvent): void {
+    void this.#context.database.notify('parallel_crawl_submitters', `${event} ${this.assignment.spider}`);
   }
 
   #persist<Result>(work: () => Promise<Result>): Promise<Result> {
-    return this.#world.database.persist(work, this.#lost.signal);
+    return this.#context.database.persist(work, this.#lost.signal);
   }
 }

@@ -1,13 +1,13 @@
-// How long a run waits for what it lacks, and what it says meanwhile. The caller passes the time.
+// How long a run waits for a missing worker or database, and what it says meanwhile. The caller passes the time.
 import type { WorkerFacts } from '../../model/cluster.js';
 import { formatDuration } from '../../text/duration.js';
 import { type JobKind, lackOfKind, lackOfWorkers } from '../policy.js';
 
 const LONGEST_OUTAGE_MS = 15 * 60_000;
-/** Workers need a moment to sign in again after an outage, which is not worth a word. */
+/** Workers need a moment to reconnect after an outage. Their absence is not reported for this long. */
 const SIGN_IN_MS = 3000;
 
-export interface PatienceOptions {
+export interface WaitOptions {
   readonly version: string;
   readonly label: string;
   readonly waitSeconds: number;
@@ -17,14 +17,14 @@ export interface PatienceOptions {
   giveUp(detail: string): void;
 }
 
-export class Patience {
-  readonly #options: PatienceOptions;
+export class WaitTimeouts {
+  readonly #options: WaitOptions;
   readonly #lackingSince = new Map<JobKind | 'workers', number>();
   readonly #stranded = new Map<JobKind, string | null>();
   #outageSince: number | null = null;
   #quietUntil = Number.NEGATIVE_INFINITY;
 
-  constructor(options: PatienceOptions) {
+  constructor(options: WaitOptions) {
     this.#options = options;
   }
 

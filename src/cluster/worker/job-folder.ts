@@ -6,20 +6,20 @@ import { renderCommand } from '../../fleet/command-template.js';
 import type { FleetJob } from '../../fleet/launcher.js';
 import type { CrawlOrder } from '../../model/crawl-messages.js';
 import type { Workspace } from '../../model/workspace.js';
-import { fetchParcel, type Route, sendParcel } from '../database/parcels.js';
-import { type Assignment, continuing, type Parcel, SUBMITTED_PARCEL } from '../messages.js';
+import { downloadFile, type JobChannel, uploadFile } from '../database/chunked-files.js';
+import { type Assignment, type ChunkedFile, continuing, SUBMITTED_FILE } from '../messages.js';
 
 /** One job's scratch folder on a worker: the spider's state comes in, and its state or its output goes out. */
-export class Workbench {
+export class JobFolder {
   readonly job: FleetJob;
-  readonly #folder: string;
+  readonly #path: string;
   #assignment: Assignment;
 
-  constructor(assignment: Assignment, folder: string) {
+  constructor(assignment: Assignment, path: string) {
     const { project, spider, work, cloudflare, incremental, timeoutSeconds, memory } = assignment;
     const template = 'template' in work ? work.template : null;
     this.#assignment = assignment;
-    this.#folder = folder;
+    this.#path = path;
     this.job = {
       ...{ spider, template, cloudflare, incremental, timeoutSeconds, memory },
       command: template === null ? null : renderCommand(template, { spider, project, output: this.#outputFile }),
@@ -34,11 +34,11 @@ export class Workbench {
     return 'limit' in work && work.limit === null;
   }
 
-  async setUp(route: Route, parcel: Parcel | null): Promise<void> {
-    if (this.job.writesOutput) mkdirSync(this.#folder, { recursive: true });
-    if (!parcel || !this.isResumable) return;
-    await fetchParcel(route, parcel, datasetFile(this.#folder));
-    if (parcel.name !== SUBMITTED_PARCEL) this.#assignment = continuing(this.#assignment);
+  async setUp(channel: JobChannel, state: ChunkedFile | null): Promise<void> {
+    if (this.job.writesOutput) mkdirSync(this.#path, { recursive: true });
+    if (!state || !this.isResumable) return;
+    await downloadFile(channel, state, datasetFile(this.#path));
+    if (state.name !== SUBMITTED_FILE) this.#assignment = continuing(this.#assignment);
   }
 
   order(workspace: Workspace): CrawlOrder {
@@ -47,28 +47,28 @@ export class Workbench {
     // The submitter's path means nothing here, and would let a job choose a program without --allow-exec.
     const { CHROMIUM_PATH: _theirs, ...settings } = work.definition.settings ?? {};
     const definition = { ...work.definition, settings };
-    return { workspace, project, run, definition, fresh: work.fresh, limit: work.limit, workerFolder: this.#folder };
+    return { workspace, project, run, definition, fresh: work.fresh, limit: work.limit, workerFolder: this.#path };
   }
 
   /** Null if the job has made nothing. Safe while a crawler runs. */
-  async send(route: Route, name: string): Promise<Parcel | null> {
+  async send(channel: JobChannel, name: string): Promise<ChunkedFile | null> {
     if (this.job.command !== null)
-      return existsSync(this.#outputFile) ? sendParcel(route, name, this.#outputFile) : null;
-    if (!existsSync(datasetFile(this.#folder))) return null;
-    const snapshot = join(this.#folder, 'snapshot.db');
+      return existsSync(this.#outputFile) ? uploadFile(channel, name, this.#outputFile) : null;
+    if (!existsSync(datasetFile(this.#path))) return null;
+    const snapshot = join(this.#path, 'snapshot.db');
     try {
-      await saveSnapshot(this.#folder, snapshot);
-      return await sendParcel(route, name, snapshot);
+      await saveSnapshot(this.#path, snapshot);
+      return await uploadFile(channel, name, snapshot);
     } finally {
       removeSnapshot(snapshot);
     }
   }
 
   clear(): void {
-    rmSync(this.#folder, { recursive: true, force: true });
+    rmSync(this.#path, { recursive: true, force: true });
   }
 
   get #outputFile(): string {
-    return join(this.#folder, 'output.jsonl');
+    return join(this.#path, 'output.jsonl');
   }
 }
