@@ -1,14 +1,38 @@
-import { defineConfig } from 'vitest/config';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { defineConfig, type Plugin, type TestProjectInlineConfiguration } from 'vitest/config';
 
-/** These replace modules, the clock or the time zone, or share a helper's hooks, so each needs a process of its own. */
-const isolated = [
-  'test/app/held-crawls.test.ts',
-  'test/app/batches/url-storer.test.ts',
-  'test/app/run/filling.test.ts',
-  'test/extract/processors.test.ts',
-  'test/dashboard/{crawl,fleet}.test.ts',
-  'test/publish/publish.test.ts',
-];
+const root = import.meta.dirname;
+const UNIT_TESTS = 'test/**/*.unit.test.ts';
+
+/** A file that replaces modules or the clock, or shares the browser helper's hooks, needs a process of its own. */
+const NEEDS_ISOLATION = /\bvi\.(mock|doMock|spyOn|useFakeTimers)\(|'\.\/browser\.js'/;
+const isolated = readdirSync(join(root, 'test'), { recursive: true, encoding: 'utf8' })
+  .map((file) => `test/${file}`)
+  .filter((file) => file.endsWith('.test.ts') && NEEDS_ISOLATION.test(readFileSync(join(root, file), 'utf8')));
+const isUnitTest = (file: string): boolean => file.endsWith('.unit.test.ts');
+
+const refuseBuiltFiles: Plugin = {
+  name: 'refuse-built-files',
+  transform(code, id) {
+    const file = relative(root, id);
+    if (file.startsWith('dist/') || (file.startsWith('test/') && /['"`/]dist['"`/]/.test(code))) {
+      throw new Error(`${file} uses dist/, which is not built for unit tests; move the test to a file without ".unit"`);
+    }
+  },
+};
+
+/** Two projects, since loading the source anew for every file would take a tenth of the suite's time. */
+function sharedAndIsolated(
+  name: string,
+  own: string[],
+  { plugins, test }: TestProjectInlineConfiguration,
+): TestProjectInlineConfiguration[] {
+  return [
+    { extends: true, plugins, test: { ...test, name: `${name}-isolated`, include: own } },
+    { extends: true, plugins, test: { ...test, name, exclude: [...(test?.exclude ?? []), ...own], isolate: false } },
+  ];
+}
 
 // No test needs the machine's own authorities, and reading them would triple the start of every Node child.
 delete process.env.NODE_EXTRA_CA_CERTS;
@@ -16,10 +40,18 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 export default defineConfig({
   test: {
     projects: [
-      { extends: true, test: { name: 'isolated', include: isolated } },
-      // Loading the source anew for every file would take a tenth of the suite's time.
-      { extends: true, test: { name: 'shared', include: ['test/**/*.test.ts'], exclude: isolated, isolate: false } },
+      ...sharedAndIsolated('unit', isolated.filter(isUnitTest), {
+        plugins: [refuseBuiltFiles],
+        test: { include: [UNIT_TESTS], setupFiles: 'test/support/no-processes.ts' },
+      }),
+      ...sharedAndIsolated(
+        'built',
+        isolated.filter((file) => !isUnitTest(file)),
+        { test: { include: ['test/**/*.test.ts'], exclude: [UNIT_TESTS], globalSetup: 'test/support/build-first.ts' } },
+      ),
     ],
+    // Node loads a built file itself, so that watch mode keeps no copy of an earlier build.
+    server: { deps: { external: [join(root, 'dist/')] } },
     // Tests start real processes and wait on them, so three workers fill two cores.
     maxWorkers: 3,
     testTimeout: 60_000,

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { compilePattern } from '../../src/text/pattern.js';
 import { differences, scrapyAnswers } from '../extract/scrapy-oracle.js';
 import { testWith } from '../support/programs.js';
@@ -41,21 +41,3 @@ for (const [name, sources] of Object.entries({ written: WRITTEN, random: RANDOM 
     expect(differences(sources, sources.map(search), answersTo(name))).toEqual([]);
   });
 }
-
-test('a compiled pattern can be used again', () => {
-  const pattern = compilePattern('a');
-  expect([pattern.test('a'), pattern.test('a')]).toEqual([true, true]);
-});
-
-test.each([
-  ['*.html', /^"\*" has nothing to repeat/],
-  ['(a', /"\(" is never closed/],
-  ['[a', /"\[" is never closed/],
-  ['a\\', /lone backslash/],
-  ['(?<n>a)', /\(\?P<name>/],
-  ['(?>a)', /atomic groups/],
-  ['a++', /possessive/],
-  ['(?P<n>a)(?P<n>b)', /^duplicate capture group name$/],
-])('%s is refused with its cause', (source, message) => {
-  expect(() => compilePattern(source)).toThrow(message);
-});
