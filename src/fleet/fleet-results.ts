@@ -30,7 +30,7 @@ export class FleetResults {
     const typicalSeconds = succeeded.reduce((sum, { seconds }) => sum + seconds, 0) / succeeded.length;
     const work = [
       ...queued.map(({ lastSeconds }) => ({ lastSeconds, elapsedSeconds: 0 })),
-      ...running.map(({ job, activeSeconds }) => ({ lastSeconds: job.lastSeconds, elapsedSeconds: activeSeconds })),
+      ...running.map(({ job, figures }) => ({ lastSeconds: job.lastSeconds, elapsedSeconds: figures.seconds })),
     ];
     return {
       total: this.#total,
@@ -41,12 +41,12 @@ export class FleetResults {
     };
   }
 
-  /** A halt that came too late to keep anything from running has halted nothing. */
-  ending(closing: RunStop | null): FleetResult {
-    const inEffect = closing?.status === 'interrupted' || this.#results.some(({ reason }) => reason === 'halted');
+  /** A run whose halt came too late to affect any job counts as finished. */
+  final(stop: RunStop | null): FleetResult {
+    const inEffect = stop?.status === 'interrupted' || this.#results.some(({ reason }) => reason === 'halted');
     return {
-      status: closing && inEffect ? closing.status : 'finished',
-      exitStatus: closing?.exitStatus ?? this.#scoreboard.exitStatus,
+      status: stop && inEffect ? stop.status : 'finished',
+      exitStatus: stop?.exitStatus ?? this.#scoreboard.exitStatus,
       results: this.#results,
     };
   }

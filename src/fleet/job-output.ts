@@ -1,9 +1,10 @@
 import type { CrawlReport } from '../model/crawl-messages.js';
-import type { Slowdown } from '../model/jobs.js';
+import { type Measurements, resultWithoutAttempt, type Slowdown } from '../model/jobs.js';
 import { printable, withoutPasswords } from '../text/printable.js';
 import { shortened } from '../text/wording.js';
-import type { OutputStream } from './launcher.js';
+import type { AttemptResult, FleetJob, OutputStream } from './launcher.js';
 import { LineSplitter } from './line-splitter.js';
+import { type JobExit, judge } from './policy/judge.js';
 import { ScrapyLog } from './scrapy-log.js';
 import type { SpiderLog } from './spider-log.js';
 
@@ -12,10 +13,12 @@ const LONGEST_QUOTE = 200;
 /** Takes whole lines. A promise asks for no more until it resolves. */
 export type LineSink = (stream: OutputStream, lines: string, bytes: Buffer) => Promise<void> | undefined;
 
-/** Takes in all that one attempt says: logs it, shows it, and keeps what bears on the verdict. */
+type AttemptFacts = JobExit & Partial<Pick<Measurements, 'seconds' | 'peakMemoryMb'>> & { readonly startedAt: number };
+
+/** Takes in all that one attempt says: logs it, shows it, and judges the attempt by it. */
 export class JobOutput {
-  stdoutBytes = 0;
-  readonly scrapy: ScrapyLog | null;
+  #stdoutBytes = 0;
+  readonly #scrapy: ScrapyLog | null;
   readonly #log: SpiderLog | null;
   readonly #show: LineSink;
   readonly #splitters = { stdout: new LineSplitter(), stderr: new LineSplitter() };
@@ -25,15 +28,15 @@ export class JobOutput {
   constructor(log: SpiderLog | null, show: LineSink, source: 'builtin' | 'command') {
     this.#log = log;
     this.#show = show;
-    this.scrapy = source === 'command' ? new ScrapyLog() : null;
+    this.#scrapy = source === 'command' ? new ScrapyLog() : null;
   }
 
   get pages(): number | null {
-    return this.scrapy ? this.scrapy.pages : (this.#report?.counts.pages ?? 0);
+    return this.#scrapy ? this.#scrapy.pages : (this.#report?.counts.pages ?? 0);
   }
 
   get items(): number | null {
-    return this.scrapy ? this.scrapy.items : (this.#report?.counts.items ?? 0);
+    return this.#scrapy ? this.#scrapy.items : (this.#report?.counts.items ?? 0);
   }
 
   get slowed(): Slowdown | undefined {
@@ -45,19 +48,35 @@ export class JobOutput {
   }
 
   /** A failing program's last words are usually its reason. */
-  get lastLine(): string | null {
+  get #lastLine(): string | null {
     const text = (this.#latest.stderr || this.#latest.stdout).trimEnd();
     const line = text.slice(text.lastIndexOf('\n') + 1).trim();
     return line ? shortened(printable(withoutPasswords(line.slice(0, LONGEST_QUOTE * 10))), LONGEST_QUOTE) : null;
   }
 
+  /** A promise asks for no more output until it resolves. */
   take(stream: OutputStream, chunk: Buffer): Promise<void> | undefined {
-    if (stream === 'stdout') this.stdoutBytes += chunk.length;
+    if (stream === 'stdout') this.#stdoutBytes += chunk.length;
     return this.#pass(stream, this.#splitters[stream].take(chunk));
   }
 
   takeReport(report: CrawlReport): void {
     if (!this.result) this.#report = report;
+  }
+
+  /** Call once the job has said all that it will. */
+  judge(job: Pick<FleetJob, 'spider' | 'incremental'>, facts: AttemptFacts): AttemptResult {
+    this.close();
+    const { startedAt, exitCode = null, signal = null, seconds = 0, peakMemoryMb = null } = facts;
+    const { pages, items, result: reported } = this;
+    const logged = this.#scrapy?.result(job.incremental) ?? null;
+    const result = {
+      ...resultWithoutAttempt(job.spider, judge(facts, { reported, logged, lastLine: this.#lastLine })),
+      ...{ exitCode, signal, seconds, pages, items, peakMemoryMb },
+      output: reported?.output ?? null,
+      changes: reported?.changes ?? null,
+    };
+    return { result, loggedCounts: logged?.counts, startedAt, stdoutBytes: this.#stdoutBytes };
   }
 
   close(): void {
@@ -70,7 +89,7 @@ export class JobOutput {
     this.#log?.append(lines);
     const text = lines.toString();
     if (/\S/.test(text)) this.#latest[stream] = text;
-    this.scrapy?.read(text);
+    this.#scrapy?.read(text);
     return this.#show(stream, text, lines);
   }
 }

@@ -1,6 +1,7 @@
 import type { CrawlCounts } from '../model/crawl-counts.js';
-import type { CrawlControl, CrawlReport } from '../model/crawl-messages.js';
+import type { CrawlControl } from '../model/crawl-messages.js';
 import type { ExplainedOutcome, JobProgress, JobResult } from '../model/jobs.js';
+import type { JobOutput } from './job-output.js';
 import type { MachineLoad, MemoryNeed } from './policy/admission.js';
 
 export type OutputStream = 'stdout' | 'stderr';
@@ -25,16 +26,6 @@ export interface FleetJob {
   readonly lastSeconds: number | null;
 }
 
-export interface JobExit {
-  readonly exitCode: number | null;
-  readonly signal: string | null;
-  /** Why it never ran. */
-  readonly startError: string | null;
-}
-
-/** Of a job that had no process. */
-export const NO_EXIT: JobExit = { exitCode: null, signal: null, startError: null };
-
 export interface AttemptResult {
   readonly result: JobResult;
   readonly startedAt: number;
@@ -45,31 +36,28 @@ export interface AttemptResult {
   readonly loggedCounts?: CrawlCounts | null;
 }
 
-export interface JobObserver {
-  /** A promise asks for no more output until it resolves. */
-  output(stream: OutputStream, chunk: Buffer): Promise<void> | undefined;
-  report(report: CrawlReport): void;
-  memory(megabytes: number): void;
-  /** How a remote job is doing, in place of `report` and `memory`. */
-  relay(progress: JobProgress): void;
+/** How a running job is doing. Its seconds leave out pauses. */
+export interface JobFigures extends Pick<JobProgress, 'seconds' | 'pages' | 'items' | 'memoryMb' | 'slowed'> {
+  readonly peakMemoryMb?: number | null;
 }
 
 export interface LaunchedJob {
-  /** Resolves only when nothing of the job is left running. A remote job comes back already judged. */
-  readonly ended: Promise<JobExit | AttemptResult>;
+  /** Resolves only when nothing of the job is left running. */
+  readonly ended: Promise<AttemptResult>;
+  readonly figures?: JobFigures | undefined;
+  /** Why it is being stopped, where the launcher may have a reason of its own, such as a timeout. */
+  readonly stoppedFor?: ExplainedOutcome | null;
   /** Once its own process has exited, nothing that we do can be the reason for its result. */
   readonly exited: boolean;
   stop(reason: ExplainedOutcome, killWithinMs: number): void;
   control(control: CrawlControl): void;
 }
 
-/** Where jobs run. */
+/** Where jobs run. A launcher times its jobs, keeps them within their limits, and judges them. */
 export interface Launcher {
-  /** Its jobs are timed, limited and judged where they run, so that all this holds while we are away. */
-  readonly isRemote?: boolean;
   /** Which jobs it has room for now, or null for none. Without it, admission alone decides. */
   openings?(): ((job: FleetJob) => boolean) | null;
-  launch(job: FleetJob, observer: JobObserver): Promise<LaunchedJob>;
-  /** Also tells each running job's observer how much memory it uses. */
+  launch(job: FleetJob, output: JobOutput): Promise<LaunchedJob>;
+  /** Called a few times a second. It also brings each running job's figures up to date. */
   measure(): Promise<MachineLoad>;
 }

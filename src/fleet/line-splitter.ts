@@ -9,7 +9,7 @@ const LONGEST_LINE_BYTES = MB;
 /** Regroups a stream's chunks so that each ends with a line break. */
 export class LineSplitter {
   #pieces: Buffer[] = [];
-  #held = 0;
+  #pendingBytes = 0;
 
   /** The lines that this chunk completes, or null. */
   take(chunk: Buffer): Buffer | null {
@@ -17,20 +17,20 @@ export class LineSplitter {
     const lines = end > 0 ? this.#release(chunk.subarray(0, end)) : null;
     if (end < chunk.length) {
       this.#pieces.push(chunk.subarray(end));
-      this.#held += chunk.length - end;
+      this.#pendingBytes += chunk.length - end;
     }
-    return lines ?? (this.#held > LONGEST_LINE_BYTES ? this.flush() : null);
+    return lines ?? (this.#pendingBytes > LONGEST_LINE_BYTES ? this.flush() : null);
   }
 
   /** The unfinished last line, finished. */
   flush(): Buffer | null {
-    return this.#held > 0 ? this.#release(LINE_END) : null;
+    return this.#pendingBytes > 0 ? this.#release(LINE_END) : null;
   }
 
-  #release(ending: Buffer): Buffer {
-    const lines = this.#held === 0 ? ending : Buffer.concat([...this.#pieces, ending]);
+  #release(tail: Buffer): Buffer {
+    const lines = this.#pendingBytes === 0 ? tail : Buffer.concat([...this.#pieces, tail]);
     this.#pieces = [];
-    this.#held = 0;
+    this.#pendingBytes = 0;
     return lines;
   }
 }

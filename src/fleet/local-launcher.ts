@@ -1,13 +1,17 @@
 import type { Readable } from 'node:stream';
+import { systemClock as clock } from '../machine/clock.js';
 import { builtProgram } from '../machine/processes/built-programs.js';
 import type { JobProcess, ProcessSpec } from '../machine/processes/job-process.js';
 import type { ProcessKeeper } from '../machine/processes/process-keeper.js';
 import type { MachineGauge } from '../machine/resources/machine-gauge.js';
 import { CRAWLER_NODE_FLAGS, type CrawlControl, type CrawlOrder, type CrawlReport } from '../model/crawl-messages.js';
 import type { StopPolicy } from '../model/stop-policy.js';
-import type { FleetJob, JobObserver, LaunchedJob, Launcher, OutputStream } from './launcher.js';
+import type { JobOutput } from './job-output.js';
+import type { FleetJob, LaunchedJob, Launcher, OutputStream } from './launcher.js';
 import { LineSplitter } from './line-splitter.js';
+import { LocalJob } from './local-job.js';
 import type { MachineLoad } from './policy/admission.js';
+import type { JobLimits } from './policy/job-limits.js';
 
 export interface LocalLauncherOptions {
   readonly keeper: ProcessKeeper;
@@ -18,6 +22,7 @@ export interface LocalLauncherOptions {
   readonly memoryCapMb: number | null;
   readonly measuresCpu: boolean;
   orderFor(job: FleetJob): Promise<CrawlOrder>;
+  limitsFor(job: FleetJob): JobLimits;
   /** For jobs that do not all end by the keeper's own policy. */
   stopPolicyFor?(job: FleetJob): StopPolicy;
 }
@@ -25,13 +30,13 @@ export interface LocalLauncherOptions {
 /** Runs each job as a child process of this one. */
 export class LocalLauncher implements Launcher {
   readonly #options: LocalLauncherOptions;
-  readonly #running = new Map<JobProcess, JobObserver>();
+  readonly #running = new Map<JobProcess, LocalJob>();
 
   constructor(options: LocalLauncherOptions) {
     this.#options = options;
   }
 
-  async launch(job: FleetJob, observer: JobObserver): Promise<LaunchedJob> {
+  async launch(job: FleetJob, output: JobOutput): Promise<LaunchedJob> {
     const { keeper, cwd, env } = this.#options;
     const order = job.command === null ? await this.#options.orderFor(job) : null;
     const child = keeper.spawn(
@@ -41,26 +46,22 @@ export class LocalLauncher implements Launcher {
       this.#options.stopPolicyFor?.(job),
     );
     const [stdout, stderr, reports] = child.outputs;
-    forwardOutput(stdout, 'stdout', observer);
-    forwardOutput(stderr, 'stderr', observer);
-    if (reports) forwardReports(reports, observer);
+    forwardOutput(stdout, 'stdout', output);
+    forwardOutput(stderr, 'stderr', output);
+    if (reports) forwardReports(reports, output);
     const tell = (message: CrawlOrder | CrawlControl): void => {
       if (child.stdin?.writable) child.stdin.write(`${JSON.stringify(message)}\n`);
     };
     if (order) tell(order);
-
-    this.#running.set(child, observer);
-    return {
-      ended: child.ended.finally(() => this.#running.delete(child)),
-      get exited(): boolean {
-        return child.exited;
-      },
-      stop: (_reason, killWithinMs) => child.stop(killWithinMs),
-      control(control): void {
-        if (order) tell(control);
-        else if (control.type !== 'speed') child.freeze(control.type === 'pause');
-      },
+    const control = (message: CrawlControl): void => {
+      if (order) tell(message);
+      else if (message.type !== 'speed') child.freeze(message.type === 'pause');
     };
+    const launched = new LocalJob(job, { child, output, control, clock, limits: this.#options.limitsFor(job) });
+    const forget = (): boolean => this.#running.delete(child);
+    this.#running.set(child, launched);
+    child.ended.then(forget, forget);
+    return launched;
   }
 
   async measure(): Promise<MachineLoad> {
@@ -68,9 +69,9 @@ export class LocalLauncher implements Launcher {
     const room = await gauge.memory();
     const snapshot = this.#running.size > 0 ? keeper.snapshot() : [];
     let usedMb = 0;
-    for (const [child, observer] of this.#running) {
+    for (const [child, launched] of this.#running) {
       const megabytes = child.memoryMb(snapshot);
-      if (megabytes !== null) observer.memory(megabytes);
+      launched.watch(megabytes);
       usedMb += megabytes ?? 0;
     }
     const capMb = memoryCapMb ?? Number.POSITIVE_INFINITY;
@@ -82,20 +83,20 @@ export class LocalLauncher implements Launcher {
   }
 }
 
-function forwardOutput(source: Readable | null | undefined, stream: OutputStream, observer: JobObserver): void {
+function forwardOutput(source: Readable | null | undefined, stream: OutputStream, output: JobOutput): void {
   source?.on('data', (chunk: Buffer) => {
-    const ready = observer.output(stream, chunk);
+    const ready = output.take(stream, chunk);
     if (!ready) return;
     source.pause();
     void ready.then(() => source.resume());
   });
 }
 
-function forwardReports(source: Readable, observer: JobObserver): void {
+function forwardReports(source: Readable, output: JobOutput): void {
   const splitter = new LineSplitter();
   source.on('data', (chunk: Buffer) => {
     for (const line of splitter.take(chunk)?.toString().split('\n') ?? []) {
-      if (line) observer.report(JSON.parse(line) as CrawlReport);
+      if (line) output.takeReport(JSON.parse(line) as CrawlReport);
     }
   });
 }

@@ -13,7 +13,7 @@ export interface Heartbeat {
   /** Free memory beyond the machine's reserve. */
   readonly spareMb: number;
   /** Queued spiders that the operator has paused. */
-  readonly held: readonly string[];
+  readonly pausedSpiders: readonly string[];
 }
 
 /** The record of a run, shared with the workspace's other runs. No method throws; a fault is reported to its owner. */
@@ -21,9 +21,9 @@ export interface RunRecord {
   /** Atomically takes the right to run a spider, if `admits` agrees, given the jobs of other runs. */
   claim(job: FleetJob, attempt: number, admits: (others: number) => boolean): Claim;
   /** The spider stays ours while it waits for another attempt. */
-  recordSetback(job: FleetJob, end: AttemptResult): void;
-  /** `end` is null for a job that never started, and for one whose last attempt is on record already. */
-  recordResult(job: FleetJob, result: JobResult, end: AttemptResult | null): void;
+  recordRequeue(job: FleetJob, attempt: AttemptResult): void;
+  /** `attempt` is null for a job that never started, and for one whose last attempt is on record already. */
+  recordResult(job: FleetJob, result: JobResult, attempt: AttemptResult | null): void;
   heartbeat(state: Heartbeat): void;
   takeSteering(): Steering[];
 }

@@ -1,3 +1,4 @@
+import type { Clock } from '../machine/clock.js';
 import type { ExplainedOutcome } from '../model/jobs.js';
 import type { Attempt } from './attempt.js';
 import type { FleetJob } from './launcher.js';
@@ -14,15 +15,16 @@ import {
 } from './policy/admission.js';
 
 export const EVICTED: ExplainedOutcome = { outcome: 'interrupted', reason: 'halted', detail: 'stopped to free memory' };
-/** The kernel will not wait for a whole grace period. */
+/** Shorter than the usual grace period, since memory may run out meanwhile. */
 export const EVICTION_GRACE_MS = 5000;
 /** After a job had to make way, nothing starts until another one ends or this long has passed. */
 const CALM_AFTER_EVICTION_MS = 60_000;
 
-/** The attempts that hold a slot, and whether the machine has room for one more. */
+/** The attempts that take up a slot, and whether the machine has room for one more. */
 export class RunningJobs {
   readonly #capacity: Capacity;
   readonly #perHost: number;
+  readonly #clock: Clock;
   /** Oldest first. */
   readonly #attempts = new Map<FleetJob, Attempt>();
   readonly #perHostCounts = new Map<string, number>();
@@ -32,7 +34,8 @@ export class RunningJobs {
   #evicted: Attempt | null = null;
   #calmAt = 0;
 
-  constructor(capacity: Capacity, perHost: number, load: MachineLoad) {
+  constructor(capacity: Capacity, perHost: number, load: MachineLoad, clock: Clock) {
+    this.#clock = clock;
     this.#capacity = capacity;
     this.#perHost = perHost;
     this.#load = load;
@@ -86,22 +89,22 @@ export class RunningJobs {
 
   admissionOf(need: MemoryNeed, others: number): Admission {
     const running = this.size;
-    if (running > 0 && performance.now() < this.#calmAt) return 'no-memory';
+    if (running > 0 && this.#clock.now() < this.#calmAt) return 'no-memory';
     const growthMb = this.#capacity.mode === 'auto' ? this.#sumOf(expectedGrowthMb) : 0;
     const imminentMb = this.#sumOf(imminentGrowthMb);
     const occupancy = { running, others, unmeasured: this.#unmeasured, growthMb, imminentMb };
     return admit(need, occupancy, this.#capacity, this.#load);
   }
 
-  /** Under real pressure, the youngest job, which has the least to lose. One at a time, and never the last. */
+  /** The job to stop when memory is nearly gone: the youngest, which loses least. One at a time, and never the last. */
   chooseEviction(): Attempt | null {
     if (this.#evicted || this.#capacity.mode === 'cluster' || !isUnderPressure(this.#load)) return null;
     const attempts = this.all();
     const youngest = attempts.at(-1);
     if (!youngest || attempts.length < 2 || attempts.some((attempt) => attempt.stoppedFor)) return null;
     this.#evicted = youngest;
-    this.#calmAt = performance.now() + CALM_AFTER_EVICTION_MS;
-    this.#peaksSeen.set(youngest.job, youngest.peakMemoryMb ?? 0);
+    this.#calmAt = this.#clock.now() + CALM_AFTER_EVICTION_MS;
+    this.#peaksSeen.set(youngest.job, youngest.figures.peakMemoryMb ?? 0);
     return youngest;
   }
 
@@ -112,7 +115,7 @@ export class RunningJobs {
 
   #sumOf(growthOf: typeof expectedGrowthMb): number {
     return this.all().reduce(
-      (sum, { job, memoryMb, activeSeconds }) => sum + growthOf(this.#needOf(job), memoryMb ?? 0, activeSeconds),
+      (sum, { job, figures }) => sum + growthOf(this.#needOf(job), figures.memoryMb ?? 0, figures.seconds),
       0,
     );
   }

@@ -25,7 +25,7 @@ export class ScrapyLog {
   }
 
   /** Null when the log does not say how the crawl went. */
-  ending(incremental: boolean): CrawlerResult | null {
+  result(incremental: boolean): CrawlerResult | null {
     const failure = this.#failure();
     if (failure) return { counts: null, failure };
     if (!this.#stats) return null;

@@ -1,3 +1,4 @@
+import type { Clock } from '../machine/clock.js';
 import type { JobResult } from '../model/jobs.js';
 import type { FleetEvent } from './fleet-events.js';
 import type { JobOutput } from './job-output.js';
@@ -23,11 +24,14 @@ export interface SupervisorPlan {
 
 /** Everything outside that a supervisor touches. */
 export interface FleetSurroundings {
+  readonly clock: Clock;
+  /** How often jobs are measured and requests are read. A simulation raises it, to make hours cheap. */
+  readonly watchMs?: number;
   readonly launcher: Launcher;
   readonly record: RunRecord;
   outputFor(job: FleetJob): JobOutput;
-  /** The last word on an attempt's result, for example after publishing its items. Never rejects. */
-  conclude(job: FleetJob, end: AttemptResult): Promise<JobResult>;
+  /** Turns an attempt into the job's result, for example by publishing its items. */
+  conclude(job: FleetJob, attempt: AttemptResult): Promise<JobResult>;
   emit(event: FleetEvent): void;
 }
 

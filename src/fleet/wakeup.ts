@@ -1,27 +1,29 @@
-import { setImmediate } from 'node:timers/promises';
+import { type Clock, systemClock } from '../machine/clock.js';
 
-/** A sleep that can be cut short. After an early wake, the next sleep lasts one turn of the event loop. */
+/** A sleep that can be cut short, even in advance. It always lets the event loop turn, so no loop around it can spin. */
 export class Wakeup {
+  readonly #clock: Clock;
   #pending = false;
-  #end: (() => void) | null = null;
+  #cutShort: (() => void) | null = null;
+
+  constructor(clock: Clock = systemClock) {
+    this.#clock = clock;
+  }
 
   wake(): void {
+    if (!this.#pending) this.#cutShort?.();
     this.#pending = true;
-    this.#end?.();
   }
 
   async waitAtMost(ms: number): Promise<void> {
-    if (this.#pending) await setImmediate();
-    else {
-      await new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, Math.max(1, Math.ceil(ms)));
-        this.#end = (): void => {
-          clearTimeout(timer);
-          resolve();
-        };
-      });
-    }
-    this.#end = null;
+    await new Promise<void>((resolve) => {
+      const cancel = this.#clock.after(this.#pending ? 0 : Math.max(1, ms), resolve);
+      this.#cutShort = (): void => {
+        cancel();
+        this.#clock.after(0, resolve);
+      };
+    });
+    this.#cutShort = null;
     this.#pending = false;
   }
 }

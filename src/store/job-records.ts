@@ -92,7 +92,7 @@ export function attemptsOf(store: Store, run: string): AttemptRow[] {
 }
 
 /** Shows as paused exactly these of the jobs that have yet to start. */
-export function markHeldJobs(store: Store, run: string, spiders: readonly string[]): void {
+export function markPausedJobs(store: Store, run: string, spiders: readonly string[]): void {
   const unstarted = store.query.updateTable('jobs').where('run', '=', run).where('startedAt', 'is', null);
   store.run(unstarted.set({ state: 'queued' }).where('state', '=', 'paused'));
   for (const spider of spiders) {

@@ -1,4 +1,5 @@
-import type { FleetJob, JobObserver, LaunchedJob, Launcher } from '../../fleet/launcher.js';
+import type { JobOutput } from '../../fleet/job-output.js';
+import type { FleetJob, LaunchedJob, Launcher } from '../../fleet/launcher.js';
 import type { MachineLoad } from '../../fleet/policy/admission.js';
 import type { ClusterAddress } from '../../model/cluster.js';
 import { VERSION } from '../../model/version.js';
@@ -23,14 +24,13 @@ export interface ClusterRun {
   readonly jobs: readonly FleetJob[];
   readonly waitSeconds: number;
   readonly inherits: Inheritance;
-  filesFor(job: FleetJob, observer: JobObserver): Promise<JobFiles>;
+  filesFor(job: FleetJob, output: JobOutput): Promise<JobFiles>;
   notice(message: string): void;
   giveUp(detail: string): void;
 }
 
 /** Runs each job on a worker. It queues no more than the workers have slots for, so the supervisor's order holds. */
 export class ClusterLauncher implements Launcher {
-  readonly isRemote = true;
   readonly #run: ClusterRun;
   readonly #database: ClusterDatabase;
   readonly #queues: JobQueues;
@@ -92,7 +92,7 @@ export class ClusterLauncher implements Launcher {
     };
   }
 
-  async launch(job: FleetJob, observer: JobObserver): Promise<LaunchedJob> {
+  async launch(job: FleetJob, output: JobOutput): Promise<LaunchedJob> {
     const { workspace, inherits, notice, filesFor } = this.#run;
     const { spider } = job;
     const kind = kindOfJob(job);
@@ -103,7 +103,7 @@ export class ClusterLauncher implements Launcher {
       await this.#releases.get(spider);
       const strandedBy = (): string | null => this.#timeouts.strandedBy(kind);
       const context = { database: this.#database, queues: this.#queues, workspace, inherits, notice, strandedBy };
-      const remote = new RemoteJob(await filesFor(job, observer), observer, context);
+      const remote = new RemoteJob(await filesFor(job, output), output, context);
       this.#jobs.set(spider, remote);
       void remote.ended.then(() => this.#slots.delete(spider));
       return remote;
@@ -116,7 +116,7 @@ export class ClusterLauncher implements Launcher {
   async measure(): Promise<MachineLoad> {
     for (const [id, progress] of this.#view.workers.flatMap((worker) => Object.entries(worker.jobs))) {
       const job = this.#jobs.get(progress.spider);
-      if (job?.watch?.label.job === id) job.observer.relay(progress);
+      if (job?.watch?.label.job === id) job.figures = progress;
     }
     return clusterLoad(this.#view.workers, VERSION);
   }

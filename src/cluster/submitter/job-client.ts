@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { UserError } from '../../errors/user-error.js';
-import type { JobObserver } from '../../fleet/launcher.js';
+import type { JobOutput } from '../../fleet/job-output.js';
 import { VERSION } from '../../model/version.js';
 import { downloadFile, uploadFile } from '../database/chunked-files.js';
 import type { ClusterDatabase } from '../database/cluster-database.js';
@@ -98,11 +98,11 @@ export class JobClient {
   }
 
   /** Passes on some of the lines that have come, and says whether there were any. */
-  async relayOutput({ job }: MailboxLabel, observer: JobObserver): Promise<boolean> {
+  async relayOutput({ job }: MailboxLabel, output: JobOutput): Promise<boolean> {
     const read = this.#read.get(job) ?? { turn: 0, seq: 0 };
     const pieces = await this.#persist(() => outputAfter(this.#cluster.database, job, read));
     for (const { turn, seq, stream, bytes } of pieces) {
-      await observer.output(stream, bytes);
+      await output.take(stream, bytes);
       this.#read.set(job, { turn, seq });
     }
     return pieces.length > 0;

@@ -1,4 +1,4 @@
-import type { JobObserver } from '../../fleet/launcher.js';
+import type { JobOutput } from '../../fleet/job-output.js';
 import { Wakeup } from '../../fleet/wakeup.js';
 import { FileReplacedError } from '../database/chunked-files.js';
 import type { JobState } from '../database/job-queues.js';
@@ -14,7 +14,7 @@ const STOPPING_POLL_MS = 500;
 export type FinalState = Exclude<JobState, { state: 'waiting' | 'active' }> | { readonly state: 'withdrawn' };
 
 export interface WatchOptions {
-  readonly observer: JobObserver;
+  readonly output: JobOutput;
   /** Whether snapshots are taken in as they come, for the dashboard and against the loss of the database. */
   readonly mirrors: boolean;
   /** Whether no worker can take it any more. */
@@ -54,14 +54,14 @@ export class JobWatch {
   }
 
   async follow(): Promise<FinalState> {
-    const { observer } = this.#options;
+    const { output } = this.#options;
     for (;;) {
       const final = performance.now() >= this.#pollAt ? await this.#poll() : null;
       if (final) {
-        while (await this.#client.relayOutput(this.label, observer));
+        while (await this.#client.relayOutput(this.label, output));
         return final;
       }
-      if (await this.#client.relayOutput(this.label, observer)) continue;
+      if (await this.#client.relayOutput(this.label, output)) continue;
       await this.#wakeup.waitAtMost(this.#pollAt - performance.now());
     }
   }

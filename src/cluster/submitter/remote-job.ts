@@ -1,6 +1,7 @@
 import { explainStorageFault } from '../../errors/storage-fault.js';
 import { errorMessage } from '../../errors/user-error.js';
-import { type AttemptResult, type JobExit, type JobObserver, type LaunchedJob, NO_EXIT } from '../../fleet/launcher.js';
+import type { JobOutput } from '../../fleet/job-output.js';
+import type { AttemptResult, JobFigures, LaunchedJob } from '../../fleet/launcher.js';
 import type { CrawlControl } from '../../model/crawl-messages.js';
 import { type ExplainedOutcome, resultWithoutAttempt } from '../../model/jobs.js';
 import { discardJob } from '../database/discard-job.js';
@@ -34,10 +35,12 @@ export interface RemoteJobContext extends ClusterAccess {
 
 /** One attempt at a spider, on whichever workers it takes. */
 export class RemoteJob implements LaunchedJob {
-  readonly ended: Promise<JobExit | AttemptResult>;
-  readonly observer: JobObserver;
+  readonly ended: Promise<AttemptResult>;
+  /** As its worker last reported them. */
+  figures: JobFigures | undefined;
   exited = false;
   watch: JobWatch | null = null;
+  readonly #output: JobOutput;
   readonly #files: JobFiles;
   readonly #context: RemoteJobContext;
   readonly #abandoned = new AbortController();
@@ -46,12 +49,14 @@ export class RemoteJob implements LaunchedJob {
   #control: Control = NO_CONTROL;
   #isCollected = false;
 
-  constructor(files: JobFiles, observer: JobObserver, context: RemoteJobContext) {
+  constructor(files: JobFiles, output: JobOutput, context: RemoteJobContext) {
     this.#files = files;
-    this.observer = observer;
+    this.#output = output;
     this.#context = context;
     this.#client = new JobClient(context, files, this.#abandoned.signal);
-    this.ended = this.#run().catch((error) => (this.#abandoned.signal.aborted ? NO_EXIT : this.#broken(error)));
+    this.ended = this.#run().catch((error) =>
+      this.#abandoned.signal.aborted ? this.#judgeHere() : this.#broken(error),
+    );
   }
 
   stop(reason: ExplainedOutcome, killWithinMs: number): void {
@@ -83,7 +88,7 @@ export class RemoteJob implements LaunchedJob {
     this.watch?.tell(this.#control);
   }
 
-  async #run(): Promise<JobExit | AttemptResult> {
+  async #run(): Promise<AttemptResult> {
     let { assignment } = this.#files;
     let label = await this.#resolveLeftovers();
     if (label === 'taken') return this.#endAs(TAKEN);
@@ -130,11 +135,11 @@ export class RemoteJob implements LaunchedJob {
   }
 
   /** Why there is nothing to submit. */
-  #obstacle(): JobExit | AttemptResult | null {
+  #obstacle(): AttemptResult | null {
     const published = this.#files.prepare();
-    if (published) this.observer.report(published);
-    if (published) return { ...NO_EXIT, exitCode: 0 };
-    return this.#control.stop ? NO_EXIT : this.#strandedEnd();
+    if (published) this.#output.takeReport(published);
+    if (published) return this.#judgeHere(0);
+    return this.#control.stop ? this.#judgeHere() : this.#strandedEnd();
   }
 
   async #submit(assignment: Assignment): Promise<MailboxLabel | null> {
@@ -144,7 +149,7 @@ export class RemoteJob implements LaunchedJob {
     return null;
   }
 
-  async #conclude(watch: JobWatch, final: FinalState): Promise<JobExit | AttemptResult> {
+  async #conclude(watch: JobWatch, final: FinalState): Promise<AttemptResult> {
     const end = final.state === 'completed' ? final.completion : null;
     if (!end) await watch.salvage();
     else if (end.parcel) await this.#client.collect(watch.label, end.parcel);
@@ -154,8 +159,8 @@ export class RemoteJob implements LaunchedJob {
     return concluded;
   }
 
-  #endWithoutResult({ state }: FinalState): JobExit | AttemptResult {
-    if (this.#control.stop) return NO_EXIT;
+  #endWithoutResult({ state }: FinalState): AttemptResult {
+    if (this.#control.stop) return this.#judgeHere();
     const detail =
       state === 'failed'
         ? `${MOST_RESTARTS + 1} workers in a row were lost while running it; see their logs, and try --max-memory`
@@ -176,6 +181,13 @@ export class RemoteJob implements LaunchedJob {
     return this.#endAs({ outcome: 'failed', reason: 'exit', detail });
   }
 
+  /** For a job that no worker has judged, because it was stopped first or had nothing to do. */
+  #judgeHere(exitCode: number | null = null): AttemptResult {
+    const startedAt = this.#startedAt;
+    const facts = { exitCode, startedAt, seconds: (Date.now() - startedAt) / 1000 };
+    return this.#output.judge(this.#files.assignment, { ...facts, stoppedFor: this.#control.stop?.reason });
+  }
+
   #endAs(explained: ExplainedOutcome): AttemptResult {
     const result = resultWithoutAttempt(this.#files.assignment.spider, explained);
     return { result, startedAt: this.#startedAt, stdoutBytes: 0 };
@@ -183,7 +195,7 @@ export class RemoteJob implements LaunchedJob {
 
   #watchOf(label: MailboxLabel, snapshots: 'mirror' | 'no'): JobWatch {
     return new JobWatch(label, this.#client, {
-      observer: this.observer,
+      output: this.#output,
       mirrors: snapshots === 'mirror',
       isStranded: () => this.#context.strandedBy() !== null,
       restarted: (worker) => this.#context.notice(`${label.spider} lost its worker, and restarts on ${worker}.`),

@@ -6,6 +6,7 @@ import { LocalLauncher, type LocalLauncherOptions } from '../../fleet/local-laun
 import type { Capacity, MachineLoad } from '../../fleet/policy/admission.js';
 import { EVICTED, EVICTION_GRACE_MS, RunningJobs } from '../../fleet/running-jobs.js';
 import { Wakeup } from '../../fleet/wakeup.js';
+import { systemClock } from '../../machine/clock.js';
 import type { WorkerFacts } from '../../model/cluster.js';
 import type { ExplainedOutcome, JobResult } from '../../model/jobs.js';
 import type { Workspace } from '../../model/workspace.js';
@@ -37,7 +38,7 @@ export interface WorkerSetup {
   readonly timing: LockTiming;
   readonly workspace: Workspace;
   readonly scratchDir: string;
-  readonly children: Omit<LocalLauncherOptions, 'orderFor' | 'stopPolicyFor'>;
+  readonly children: Omit<LocalLauncherOptions, 'orderFor' | 'limitsFor' | 'stopPolicyFor'>;
   say(line: string): void;
   /** The result is null for a job that was lost to another worker. */
   ended(name: string, result: JobResult | null): void;
@@ -64,11 +65,12 @@ export class ClusterWorker {
     this.#queues = new JobQueues(database);
     this.#setup = setup;
     this.#facts = setup.facts;
-    this.#running = new RunningJobs(setup.capacity, 0, this.#load);
+    this.#running = new RunningJobs(setup.capacity, 0, this.#load, systemClock);
     const workerJobOf = (job: FleetJob): WorkerJob => this.#jobs.get(job) as WorkerJob;
     this.#launcher = new LocalLauncher({
       ...setup.children,
       orderFor: async (job) => workerJobOf(job).folder.order(setup.workspace),
+      limitsFor: (job) => workerJobOf(job).assignment,
       stopPolicyFor: (job) => workerJobOf(job).assignment.stopPolicy,
     });
     this.#membership = new Membership(database, this.#queues, setup.timing, {

@@ -4,6 +4,7 @@ import { errorMessage } from '../../errors/user-error.js';
 import { Attempt } from '../../fleet/attempt.js';
 import { JobOutput } from '../../fleet/job-output.js';
 import type { AttemptResult, Launcher } from '../../fleet/launcher.js';
+import { systemClock } from '../../machine/clock.js';
 import { type ExplainedOutcome, type JobResult, resultWithoutAttempt } from '../../model/jobs.js';
 import type { JobChannel } from '../database/chunked-files.js';
 import type { ClusterDatabase } from '../database/cluster-database.js';
@@ -55,7 +56,7 @@ export class WorkerJob {
     this.folder = new JobFolder(assignment, path);
     const source = this.folder.job.command === null ? 'builtin' : 'command';
     this.#output = new JobOutput(null, (stream, _lines, bytes) => this.#outbox.take(stream, bytes), source);
-    this.attempt = new Attempt(this.folder.job, 1, this.#output, assignment);
+    this.attempt = new Attempt(this.folder.job, 1, this.#output);
   }
 
   /** Never rejects. Null if the job stopped being ours, and nothing of it was handed in. */
@@ -82,7 +83,6 @@ export class WorkerJob {
   /** Call a few times a second. It never waits for the database. */
   watch(): void {
     if (this.#lease.isInDoubt) this.attempt.stop(CUT_OFF, this.#context.timing.killWithinMs);
-    this.attempt.enforceLimits();
     const snapshot = this.#snapshot;
     const { pages } = this.#output;
     if (!snapshot || performance.now() < snapshot.dueAt || pages === snapshot.pages) return;
@@ -132,7 +132,7 @@ export class WorkerJob {
     await this.folder.setUp(this.#channel, state);
     const dueAt = performance.now() + secondsToNextSnapshot(state?.bytes ?? 0) * 1000;
     if (this.folder.isResumable) this.#snapshot = { dueAt, pages: 0, sending: null };
-    const end = await this.attempt.run(this.#context.launcher);
+    const end = await this.attempt.run(this.#context.launcher, systemClock);
     const sending = this.#snapshot?.sending;
     this.#snapshot = null;
     await sending;

@@ -2,7 +2,7 @@ import type { Budget } from '../../model/project.js';
 
 /** Under `-j auto`, a job that has not been measured yet is taken to need this much of a core. */
 const CORES_PER_NEW_JOB = 0.35;
-/** A job without a recorded peak has shown roughly its size by then. */
+/** By this age, a job's memory is taken to be near its peak. */
 const SETTLING_SECONDS = 60;
 const ROOM_TO_GROW = 1.5;
 
@@ -38,7 +38,7 @@ export interface Occupancy {
   readonly unmeasured: number;
   /** What the running jobs are still expected to grow by. */
   readonly growthMb: number;
-  /** The part of that which is no guess, and is about to be needed. */
+  /** The part of that growth which recorded peaks predict for jobs that have just started. */
   readonly imminentMb: number;
 }
 
@@ -67,7 +67,7 @@ export function expectedGrowthMb(need: MemoryNeed, currentMb: number, ageSeconds
   return Math.max(0, (settled ? currentMb * ROOM_TO_GROW : need.expectedMb) - currentMb);
 }
 
-/** Jobs that have only just started hold next to nothing yet, so without this a whole wave would seem to fit. */
+/** Jobs that have only just started use next to no memory yet, so without this a whole wave would seem to fit. */
 export function imminentGrowthMb(need: MemoryNeed, currentMb: number, ageSeconds: number): number {
   return need.recorded && ageSeconds <= SETTLING_SECONDS ? Math.max(0, need.expectedMb - currentMb) : 0;
 }

@@ -4,14 +4,14 @@ import { DAY_MS, HOUR_MS } from '../../model/units.js';
 import { type CronSchedule, nextSlot } from '../../spiders/cron-slots.js';
 import { readSchedule, type Schedule } from '../../spiders/schedule.js';
 
-/** From a tick to the start of a spider's own clock. */
+/** Allowed for the time from a cron tick until the spider's first attempt starts. */
 const START_UP_MS = 30_000;
 const MOST_EARLY_SHARE = 0.01;
 /** Shorter than a day, so that a failing nightly spider misses no night. */
 const LONGEST_CRON_BACK_OFF_MS = 12 * HOUR_MS;
-/** Two ticks of the slowest crontab line that serves every cadence. */
+/** A spider is overdue at the latest once an hourly crontab line has missed it twice. */
 const LONGEST_GRACE_MS = 2 * HOUR_MS;
-/** A faulty file hides its schedule, and must not stay silent for that. */
+/** An invalid definition's schedule cannot be read. It is taken as daily, so that its fault is still reported. */
 const SCHEDULE_OF_INVALID: Schedule = { everySeconds: DAY_MS / 1000 };
 
 export type DueSpider = Pick<SpiderSummary, 'schedule' | 'invalid' | 'unsupported'>;
@@ -29,7 +29,7 @@ export function nextDueAt(spider: DueSpider, history: DueHistory | undefined): n
   if (!history || history.lastEndedAt === null) return 0;
   const { lastEndedAt, lastOkAt } = history;
   const reason = history.recent[0]?.reason;
-  // Its definition has been mended since, so nothing was tried that could fail again.
+  // A spider that failed only for its definition, which is now valid, need not wait out a back-off.
   const isMended = reason === 'invalid' && spider.invalid === null && spider.unsupported === null;
   if (isMended && lastOkAt === null) return 0;
   // A held crawl ran its course, and would most likely be held again.
@@ -38,13 +38,14 @@ export function nextDueAt(spider: DueSpider, history: DueHistory | undefined): n
   if ('cron' in schedule) return cronDueAt(schedule, isMended ? (lastOkAt ?? 0) : lastEndedAt, failures);
 
   const everyMs = schedule.everySeconds * 1000;
-  // A crawl ends just after the tick that began it, so to the second it would slip by a whole tick each time.
+  // A daily spider that started at 02:00 and finished at 02:10 must be due again by 02:00, or that tick misses it.
+  // So it comes due early by its last duration plus its start-up, but by at most 1% of the interval.
   const early = Math.min(everyMs * MOST_EARLY_SHARE, (history.lastSeconds ?? 0) * 1000 + START_UP_MS);
   const regular = finishedAt === null ? 0 : Math.ceil(finishedAt + everyMs - early);
   return failures === 0 ? regular : Math.max(regular, lastEndedAt + Math.min(backOffMs(failures, everyMs), DAY_MS));
 }
 
-/** Counting from the last verdict, good or bad, is what lets each slot fire once and missed ones fire as one. */
+/** Counts from the last result, good or bad, so that each slot fires once and several missed slots fire as one. */
 function cronDueAt(schedule: CronSchedule, endedAt: number, failures: number): number | null {
   const slot = nextSlot(schedule, endedAt);
   if (slot === null || failures === 0) return slot;

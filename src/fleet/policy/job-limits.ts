@@ -8,7 +8,7 @@ export interface JobLimits {
   readonly maxMemoryMb: number;
 }
 
-/** Time spent paused counts toward neither clock. */
+/** Time spent paused counts toward neither the timeout nor the stall timeout. */
 export interface JobVitals {
   readonly activeSeconds: number;
   /** Null for a job that has reported no counts, which cannot be said to stand still. */

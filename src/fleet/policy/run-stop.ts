@@ -55,12 +55,12 @@ export function stopForFault(detail: string): RunStop {
 }
 
 /** The result of a job that had another attempt coming, and will not get it. */
-export function resultOfQueued(last: JobResult, explained: ExplainedOutcome): JobResult {
+export function resultOfQueued(last: JobResult, instead: ExplainedOutcome): JobResult {
   // After a halt there is no retry, so the failure that stands is final.
-  if (last.outcome === 'failed' && explained.reason === 'halted') return last;
+  if (last.outcome === 'failed' && instead.reason === 'halted') return last;
   return {
     ...last,
-    ...explained,
-    outcome: explained.outcome === 'not-started' ? 'interrupted' : explained.outcome,
+    ...instead,
+    outcome: instead.outcome === 'not-started' ? 'interrupted' : instead.outcome,
   } as JobResult;
 }

@@ -44,7 +44,7 @@ export class JobProcess {
   readonly #mark: string;
   readonly #surroundings: ProcessSurroundings;
   readonly #tree: ProcessTree;
-  #ending: Promise<void> | undefined;
+  #stopping: Promise<void> | undefined;
   #exited = false;
 
   constructor(spec: ProcessSpec, mark: string, surroundings: ProcessSurroundings) {
@@ -94,13 +94,13 @@ export class JobProcess {
   /** However often it is called, the tree gets its signals once. */
   stop(killWithinMs = Number.POSITIVE_INFINITY): void {
     this.#tree.killWithin(killWithinMs);
-    if (this.#ending) return;
-    this.#ending = this.#tree.end(this.#surroundings.policy.steps);
+    if (this.#stopping) return;
+    this.#stopping = this.#tree.end(this.#surroundings.policy.steps);
     this.#surroundings.journal.note({ event: 'signalled', mark: this.#mark });
   }
 
   freeze(frozen: boolean): void {
-    if (!this.#ending) this.#tree.signal(frozen ? 'SIGSTOP' : 'SIGCONT');
+    if (!this.#stopping) this.#tree.signal(frozen ? 'SIGSTOP' : 'SIGCONT');
   }
 
   /** Null when none of its processes is left to measure. */
@@ -114,9 +114,9 @@ export class JobProcess {
     const exit = await exiting;
     this.#exited = true;
     this.stop();
-    await this.#ending;
+    await this.#stopping;
     const closed = await Promise.all(this.outputs.map((output) => output === null || drained(output)));
-    // Open output betrays a descendant that was in mid-flight when we looked.
+    // Output that is still open means that a descendant was forked while we listed the tree.
     if (closed.includes(false)) await this.#tree.end(this.#surroundings.policy.steps);
     this.stdin?.destroy();
     this.#surroundings.journal.note({ event: 'ended', mark: this.#mark });

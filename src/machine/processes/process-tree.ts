@@ -6,7 +6,7 @@ import { membersOf, type ProcessIdentity } from './tree-membership.js';
 const FIRST_POLL_MS = 5;
 const SLOWEST_POLL_MS = 100;
 /** Past this, a killed process is stuck in the kernel or is another user's, and waiting helps no one. */
-const KILL_PATIENCE_MS = 30_000;
+const KILL_TIMEOUT_MS = 30_000;
 
 export interface TreeOptions {
   readonly mark: string;
@@ -78,7 +78,7 @@ export class ProcessTree {
       if (await poll(() => this.members().length === 0, deadline)) return;
       if (performance.now() >= this.#killAt) break;
     }
-    const giveUpAt = performance.now() + KILL_PATIENCE_MS;
+    const giveUpAt = performance.now() + KILL_TIMEOUT_MS;
     await poll(
       () => !this.signal('SIGKILL'),
       () => giveUpAt,

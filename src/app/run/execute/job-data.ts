@@ -1,13 +1,7 @@
 import { explainStorageFault } from '../../../errors/storage-fault.js';
 import { errorMessage } from '../../../errors/user-error.js';
-import {
-  type AttemptResult,
-  type FleetJob,
-  type JobObserver,
-  type LaunchedJob,
-  type Launcher,
-  NO_EXIT,
-} from '../../../fleet/launcher.js';
+import type { JobOutput } from '../../../fleet/job-output.js';
+import type { AttemptResult, FleetJob, LaunchedJob, Launcher } from '../../../fleet/launcher.js';
 import type { CrawlOrder } from '../../../model/crawl-messages.js';
 import type { JobResult } from '../../../model/jobs.js';
 import { spiderDataDir, spiderLogFile, type Workspace, workspacePath } from '../../../model/workspace.js';
@@ -15,13 +9,6 @@ import { commandOutputFile } from '../plan/job-maker.js';
 import type { RunPlan } from '../plan/plan-run.js';
 import type { OpenRun } from '../record/open-run.js';
 import type { OutputPlace } from './command-output.js';
-
-const ALREADY_OVER: LaunchedJob = {
-  ended: Promise.resolve({ ...NO_EXIT, exitCode: 0 }),
-  exited: true,
-  stop(): void {},
-  control(): void {},
-};
 
 /** Connects a run's jobs to the spiders' data: what a crawler is told, and what becomes of a command's output. */
 export class JobData {
@@ -54,11 +41,12 @@ export class JobData {
 
   /** The launcher, with `{output}` made ready before each command that writes to it. */
   preparing(launcher: Launcher): Launcher {
-    const launch = async (job: FleetJob, observer: JobObserver): Promise<LaunchedJob> => {
+    const launch = async (job: FleetJob, output: JobOutput): Promise<LaunchedJob> => {
       const published = job.writesOutput && (await import('./command-output.js')).prepareOutput(this.placeOf(job));
-      if (!published) return launcher.launch(job, observer);
-      observer.report(published);
-      return ALREADY_OVER;
+      if (!published) return launcher.launch(job, output);
+      output.takeReport(published);
+      const ended = Promise.resolve(output.judge(job, { startedAt: Date.now(), exitCode: 0 }));
+      return { ended, exited: true, stop(): void {}, control(): void {} };
     };
     return { launch, measure: () => launcher.measure() };
   }

@@ -1,7 +1,8 @@
 import type { Assignment } from '../../../cluster/messages.js';
 import { ClusterLauncher, type ClusterRun } from '../../../cluster/submitter/cluster-launcher.js';
 import type { JobFiles } from '../../../cluster/submitter/job-files.js';
-import type { FleetJob, JobObserver } from '../../../fleet/launcher.js';
+import type { JobOutput } from '../../../fleet/job-output.js';
+import type { FleetJob } from '../../../fleet/launcher.js';
 import { stopPolicyOf } from '../../../fleet/policy/run-settings.js';
 import { jobLogPathOf } from '../../../model/runs.js';
 import type { Workspace } from '../../../model/workspace.js';
@@ -22,7 +23,7 @@ export async function placeOnCluster(
   const { resume, options = {} } = request;
   if (options.cluster && options.cluster !== request.defaultCluster) rememberAddress(workspace, cluster.address);
 
-  async function filesFor(job: FleetJob, observer: JobObserver): Promise<JobFiles> {
+  async function filesFor(job: FleetJob, output: JobOutput): Promise<JobFiles> {
     const { spider, template, cloudflare, incremental, memory, timeoutSeconds } = job;
     const place = data.placeOf(job);
     const assigned = (work: Assignment['work']): Assignment => ({
@@ -34,7 +35,7 @@ export async function placeOnCluster(
     if (template !== null) return commandJobFiles(assigned({ template }), place, job.writesOutput);
     const order = await data.orderFor(job);
     const { definition, fresh, limit } = order;
-    const say = (line: string): void => void observer.output('stdout', Buffer.from(`${line}\n`));
+    const say = (line: string): void => void output.take('stdout', Buffer.from(`${line}\n`));
     return crawlJobFiles(assigned({ definition, fresh, limit }), order, say);
   }
 

@@ -18,13 +18,15 @@ export interface Placement {
 }
 
 export function placeHere(workspace: Workspace, plan: RunPlan, data: JobData, keeper: ProcessKeeper): Placement {
+  const { memory, stallTimeout: stallSeconds, maxMemory: maxMemoryMb } = plan.fleet.settings;
   const launcher = new LocalLauncher({
     keeper,
     gauge: new MachineGauge(),
     cwd: workspace.home,
     env: { ...process.env, ...plan.source.env },
-    memoryCapMb: plan.fleet.settings.memory,
+    memoryCapMb: memory,
     measuresCpu: plan.fleet.capacity.mode === 'auto',
+    limitsFor: ({ timeoutSeconds }) => ({ timeoutSeconds, stallSeconds, maxMemoryMb }),
     orderFor: (job) => data.orderFor(job),
   });
   return { launcher: data.preparing(launcher) };

@@ -6,6 +6,7 @@ import { stopPolicyOf } from '../../../fleet/policy/run-settings.js';
 import { stopForFault, stopForSignal } from '../../../fleet/policy/run-stop.js';
 import { SpiderLog } from '../../../fleet/spider-log.js';
 import { Supervisor } from '../../../fleet/supervisor.js';
+import { systemClock } from '../../../machine/clock.js';
 import { ProcessKeeper } from '../../../machine/processes/process-keeper.js';
 import type { JobResult } from '../../../model/jobs.js';
 import type { RunReport } from '../../../model/runs.js';
@@ -82,7 +83,7 @@ async function supervise(
     if (errors.has(message)) return;
     errors.add(message);
     notice(`${lead}: ${message}.`);
-    supervisor.close(stopForFault(message));
+    supervisor.stop(stopForFault(message));
   }
 
   const data = new JobData(workspace, plan, run);
@@ -104,7 +105,7 @@ async function supervise(
     return new JobOutput(log, listener.linesOf(job), job.command === null ? 'builtin' : 'command');
   };
   const conclude = data.conclude.bind(data);
-  const surroundings = { launcher, record, outputFor, conclude, emit };
+  const surroundings = { clock: systemClock, launcher, record, outputFor, conclude, emit };
   const supervisor = new Supervisor(plan.fleet, surroundings, load);
 
   async function finish(): Promise<RunReport> {
@@ -136,7 +137,7 @@ async function supervise(
     // After the caller has had its turn to set up, so that it misses no event.
     finished: new Promise(setImmediate).then(finish),
     progress: () => supervisor.progress(),
-    interrupt: (signal) => supervisor.close(stopForSignal(signal)),
+    interrupt: (signal) => supervisor.stop(stopForSignal(signal)),
     kill: () => supervisor.kill(),
   };
 }

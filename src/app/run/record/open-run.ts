@@ -17,7 +17,7 @@ export interface OpenRun {
   readonly jobLogs: readonly JobLogWriter[];
 }
 
-/** Puts a run on record as ours, with its jobs queued and its job logs open. If any of that fails, none of it holds. */
+/** Puts a run on record as ours, with its jobs queued and its job logs open. If any of that fails, none of it is kept. */
 export function openRun(workspace: Workspace, store: Store, plan: RunPlan, supervisor: string): OpenRun {
   return store.writeTransaction(() => {
     const sharesJobLog = findRuns(store, { status: 'running' }).some(
@@ -76,7 +76,7 @@ function takeRun(store: Store, plan: RunPlan, supervisor: string): RunRow {
     startedAt: now,
   };
   addRun(store, row);
-  // So that a resume of this run does not take what a job log settled for spiders added since.
+  // Skipped spiders get rows, or a resume of this run would take them for new spiders and run them.
   // Spiders that are not due get no rows, or each tick would add one for every spider of the project.
   if (!plan.options.due) recordSkipped(store, row, plan.skipped);
   return row;

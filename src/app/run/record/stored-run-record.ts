@@ -7,7 +7,7 @@ import { isJudged } from '../../../model/spider-health.js';
 import { runtimeDir, spiderLogFile, type Workspace, workspacePath } from '../../../model/workspace.js';
 import { claimOn, putClaim, releaseAllClaims, releaseClaim, slotsOfOthers } from '../../../store/claim-records.js';
 import { advanceHealth, spiderHealthOf } from '../../../store/health-records.js';
-import { addAttempt, columnsOf, markHeldJobs, UNJUDGED, updateJob } from '../../../store/job-records.js';
+import { addAttempt, columnsOf, markPausedJobs, UNJUDGED, updateJob } from '../../../store/job-records.js';
 import { closeRun, type RunClosure, updateRun } from '../../../store/run-records.js';
 import { hasSteering, takeSteering } from '../../../store/steering-records.js';
 import type { Store } from '../../../store/store.js';
@@ -23,7 +23,7 @@ export class StoredRunRecord implements RunRecord {
   readonly #store: Store;
   readonly #run: OpenRun;
   readonly #doneSince: number;
-  /** A slot of a schedule is spent by a failure too, so that two schedulers do not both fire it. */
+  /** Under `--due` a failure counts as done too, so that two schedulers do not both run one scheduled slot. */
   readonly #doneBy: 'lastOkAt' | 'lastEndedAt';
   /** A job on a worker takes nothing from this machine's budget. */
   readonly #runsHere: boolean;
@@ -31,7 +31,7 @@ export class StoredRunRecord implements RunRecord {
   readonly #backlog: WriteBacklog;
   readonly #recovery: SurvivorRecovery;
   readonly #telemetry = new TelemetryRecorder();
-  #hadHeldJobs = false;
+  #hadPausedJobs = false;
 
   constructor(workspace: Workspace, store: Store, run: OpenRun, plan: RunPlan, listener: BacklogListener) {
     this.#workspace = workspace;
@@ -68,7 +68,7 @@ export class StoredRunRecord implements RunRecord {
     return claim ?? 'busy';
   }
 
-  recordSetback({ spider }: FleetJob, { result, startedAt }: AttemptResult): void {
+  recordRequeue({ spider }: FleetJob, { result, startedAt }: AttemptResult): void {
     const { id, project, supervisor } = this.#run.row;
     this.#backlog.add(() => {
       addAttempt(this.#store, id, result, startedAt);
@@ -77,16 +77,18 @@ export class StoredRunRecord implements RunRecord {
     });
   }
 
-  recordResult(job: FleetJob, result: JobResult, end: AttemptResult | null): void {
+  recordResult(job: FleetJob, result: JobResult, attempt: AttemptResult | null): void {
     const store = this.#store;
     const { id, project, supervisor, trial } = this.#run.row;
     const endedAt = Date.now();
     if (isJudged(result)) {
-      this.#appendRow(formatRow(job, result, end ?? { startedAt: endedAt - result.seconds * 1000, stdoutBytes: 0 }));
+      this.#appendRow(
+        formatRow(job, result, attempt ?? { startedAt: endedAt - result.seconds * 1000, stdoutBytes: 0 }),
+      );
     }
     this.#backlog.add(() => {
       const { spider, ...columns } = columnsOf(result);
-      if (end) addAttempt(store, id, result, end.startedAt);
+      if (attempt) addAttempt(store, id, result, attempt.startedAt);
       updateJob(store, id, spider, { ...columns, state: 'done', memoryMb: null });
       if (isJudged(result) && !trial) advanceHealth(store, project, id, result, endedAt);
       if (result.attempts > 0) releaseClaim(store, supervisor, project, spider);
@@ -94,13 +96,13 @@ export class StoredRunRecord implements RunRecord {
   }
 
   heartbeat(beat: Heartbeat): void {
-    const { running, paused, held, slots } = beat;
+    const { running, paused, pausedSpiders, slots } = beat;
     const { id } = this.#run.row;
     this.#backlog.attempt(() => {
       updateRun(this.#store, id, { seenAt: Date.now(), paused: paused ? 1 : 0, slots });
       this.#telemetry.record(this.#store, id, beat);
-      if (held.length > 0 || this.#hadHeldJobs) markHeldJobs(this.#store, id, held);
-      this.#hadHeldJobs = held.length > 0;
+      if (pausedSpiders.length > 0 || this.#hadPausedJobs) markPausedJobs(this.#store, id, pausedSpiders);
+      this.#hadPausedJobs = pausedSpiders.length > 0;
       for (const { spider, state, seconds, pages, items, memoryMb } of running) {
         const figures = { seconds: Math.round(seconds), pages, items, memoryMb };
         updateJob(this.#store, id, spider, { ...figures, state: state === 'paused' ? 'paused' : 'running' });

@@ -6,10 +6,10 @@ import type { Store } from '../../../store/store.js';
 const LOCK_WAIT_MS = 250;
 const RETRY_MS = 500;
 const COMPLAIN_AFTER_MS = 5000;
-const LAST_WRITE_PATIENCE_MS = 300_000;
+const LAST_WRITE_TIMEOUT_MS = 300_000;
 
 export interface BacklogListener {
-  /** Once for each long spell in which another program holds the lock. */
+  /** Once for each long period in which another program holds the lock. */
   locked(error: unknown): void;
   fault(error: unknown): void;
 }
@@ -19,7 +19,7 @@ export class WriteBacklog {
   readonly #store: Store;
   readonly #listener: BacklogListener;
   #writes: (() => void)[] = [];
-  #spell: { readonly since: number; retryAt: number; told: boolean; error: unknown } | null = null;
+  #outage: { readonly since: number; retryAt: number; told: boolean; error: unknown } | null = null;
 
   constructor(store: Store, listener: BacklogListener) {
     this.#store = store;
@@ -32,16 +32,16 @@ export class WriteBacklog {
     if (this.#writes.push(write) === 1) setImmediate(() => this.#flush());
   }
 
-  /** Runs `work` after all that is owed, in one transaction. Undefined when that cannot be done just now. */
+  /** Runs `work` after the writes that are waiting, in one transaction. Undefined when that cannot be done just now. */
   attempt<Result>(work: () => Result): Result | undefined {
-    if (this.#spell && performance.now() < this.#spell.retryAt) return undefined;
+    if (this.#outage && performance.now() < this.#outage.retryAt) return undefined;
     try {
       const result = this.#store.writeTransaction(() => {
         for (const write of this.#writes) write();
         return work();
       });
       this.#writes = [];
-      this.#spell = null;
+      this.#outage = null;
       return result;
     } catch (error) {
       this.#noteFailure(error);
@@ -52,12 +52,12 @@ export class WriteBacklog {
   /** Waits out a lock. What cannot be written even then is reported as a fault. */
   async drain(): Promise<void> {
     this.#flush();
-    while (this.#spell) {
+    while (this.#outage) {
       await sleep(RETRY_MS);
-      this.#spell.retryAt = 0;
+      this.#outage.retryAt = 0;
       if (this.attempt(() => true)) return;
-      if (isLock(this.#spell.error) && performance.now() - this.#spell.since < LAST_WRITE_PATIENCE_MS) continue;
-      this.#listener.fault(this.#spell.error);
+      if (isLock(this.#outage.error) && performance.now() - this.#outage.since < LAST_WRITE_TIMEOUT_MS) continue;
+      this.#listener.fault(this.#outage.error);
       return;
     }
   }
@@ -68,13 +68,13 @@ export class WriteBacklog {
 
   #noteFailure(error: unknown): void {
     const now = performance.now();
-    this.#spell ??= { since: now, retryAt: 0, told: false, error };
-    this.#spell.retryAt = now + RETRY_MS;
-    this.#spell.error = error;
+    this.#outage ??= { since: now, retryAt: 0, told: false, error };
+    this.#outage.retryAt = now + RETRY_MS;
+    this.#outage.error = error;
     if (!isLock(error)) {
       this.#listener.fault(error);
-    } else if (!this.#spell.told && now - this.#spell.since > COMPLAIN_AFTER_MS) {
-      this.#spell.told = true;
+    } else if (!this.#outage.told && now - this.#outage.since > COMPLAIN_AFTER_MS) {
+      this.#outage.told = true;
       this.#listener.locked(error);
     }
   }

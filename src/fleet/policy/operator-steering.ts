@@ -1,7 +1,7 @@
 import type { Steering } from '../../model/runs.js';
 
-/** What the operator has paused or slowed in a live run. A word on one spider beats an earlier word on all. */
-export class OperatorHolds {
+/** What the operator has paused or slowed in a live run. A request for one spider overrides an earlier one for all. */
+export class OperatorSteering {
   #forAll: 'pause' | 'drain' | 'unpause' = 'unpause';
   readonly #forSpider = new Map<string, 'pause' | 'drain' | 'unpause'>();
   readonly #speeds = new Map<string | null, number | null>();

@@ -1,0 +1,97 @@
+import type { Clock } from '../machine/clock.js';
+import type { JobProcess } from '../machine/processes/job-process.js';
+import type { CrawlControl } from '../model/crawl-messages.js';
+import type { ExplainedOutcome } from '../model/jobs.js';
+import type { JobOutput } from './job-output.js';
+import type { AttemptResult, FleetJob, JobFigures, LaunchedJob } from './launcher.js';
+import { breachOf, type JobLimits } from './policy/job-limits.js';
+
+export interface LocalJobParts {
+  readonly child: Pick<JobProcess, 'ended' | 'exited' | 'stop'>;
+  readonly output: JobOutput;
+  readonly limits: JobLimits;
+  readonly clock: Clock;
+  control(control: CrawlControl): void;
+}
+
+/** A job's process on this machine: times it, keeps it within its limits, and judges its exit. */
+export class LocalJob implements LaunchedJob {
+  readonly ended: Promise<AttemptResult>;
+  stoppedFor: ExplainedOutcome | null = null;
+  readonly #parts: LocalJobParts;
+  #memoryMb: number | null = null;
+  #peakMemoryMb: number | null = null;
+  #paused = false;
+  /** Time not spent paused, up to `#countedUntil`. */
+  #activeMs = 0;
+  #countedUntil: number;
+  #progress: { readonly count: number; readonly atSeconds: number } | null = null;
+  #cancelCheck: (() => void) | undefined;
+
+  constructor(job: FleetJob, parts: LocalJobParts) {
+    const { child, output, clock } = parts;
+    const [began, startedAt] = [clock.now(), clock.date()];
+    this.#parts = parts;
+    this.#countedUntil = began;
+    this.ended = child.ended
+      .finally(() => this.#cancelCheck?.())
+      .then((exit) => {
+        const measured = { seconds: Math.round(clock.now() - began) / 1000, peakMemoryMb: this.#peakMemoryMb };
+        return output.judge(job, { ...exit, ...measured, startedAt, stoppedFor: this.stoppedFor });
+      });
+    this.#enforceLimits();
+  }
+
+  get exited(): boolean {
+    return this.#parts.child.exited;
+  }
+
+  get figures(): JobFigures {
+    const { pages, items, slowed } = this.#parts.output;
+    const seconds = this.#countActiveSeconds();
+    return { seconds, pages, items, slowed, memoryMb: this.#memoryMb, peakMemoryMb: this.#peakMemoryMb };
+  }
+
+  stop(reason: ExplainedOutcome, killWithinMs: number = Number.POSITIVE_INFINITY): void {
+    if (!this.exited) this.stoppedFor ??= reason;
+    this.#parts.child.stop(killWithinMs);
+  }
+
+  control(control: CrawlControl): void {
+    this.#countActiveSeconds();
+    if (control.type !== 'speed') this.#paused = control.type === 'pause';
+    this.#parts.control(control);
+  }
+
+  /** Call a few times a second, with null when no process was left to measure. */
+  watch(memoryMb: number | null): void {
+    if (memoryMb !== null) {
+      this.#memoryMb = Math.ceil(memoryMb);
+      this.#peakMemoryMb = Math.max(this.#peakMemoryMb ?? 0, this.#memoryMb);
+    }
+    this.#enforceLimits();
+  }
+
+  #countActiveSeconds(): number {
+    const now = this.#parts.clock.now();
+    if (!this.#paused) this.#activeMs += now - this.#countedUntil;
+    this.#countedUntil = now;
+    return this.#activeMs / 1000;
+  }
+
+  #enforceLimits(): void {
+    this.#cancelCheck?.();
+    if (this.stoppedFor || this.exited) return;
+    const { limits, clock } = this.#parts;
+    const { seconds, pages, items, memoryMb } = this.figures;
+    const count = (pages ?? 0) + (items ?? 0);
+    if (pages !== null && count !== this.#progress?.count) this.#progress = { count, atSeconds: seconds };
+    const secondsWithoutProgress = this.#progress && seconds - this.#progress.atSeconds;
+    const breach = breachOf({ activeSeconds: seconds, secondsWithoutProgress, pages, memoryMb }, limits);
+    if (breach) this.stop(breach);
+    else if (limits.timeoutSeconds > 0 && !this.#paused) {
+      // So that a timeout does not wait for the next `watch`.
+      this.#cancelCheck = clock.after((limits.timeoutSeconds - seconds) * 1000 + 1, () => this.#enforceLimits());
+    }
+  }
+}
