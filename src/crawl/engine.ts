@@ -1,54 +1,54 @@
 import { setImmediate as nextLoopTurn, setTimeout as sleep } from 'node:timers/promises';
-import type { Checkpoint } from '../dataset/checkpoint.js';
 import { type PageOutcome, type QueuedPage, TRAP_REASON } from '../dataset/page.js';
-import type { Settings } from '../model/definition.js';
-import type { Fetcher, FetchRequest } from './fetch/fetcher.js';
-import type { Frontier, Task } from './frontier/frontier.js';
-import type { PageRecorder } from './frontier/page-recorder.js';
-import type { PageHandler } from './page-handler.js';
+import type { CrawlSession } from './crawl-session.js';
+import type { FetchRequest, PageSource } from './fetch/fetcher.js';
+import type { Enqueuer } from './frontier/enqueuer.js';
+import type { Task } from './frontier/frontier.js';
+import type { PageHandler, Settle } from './page-handler.js';
 import type { Outages } from './politeness/outages.js';
 import { backOffMs, isTransientFault } from './politeness/retry.js';
-import type { Scheduler, Turn } from './politeness/scheduler.js';
+import type { Turn } from './politeness/scheduler.js';
 import { refererFor } from './referer.js';
 import { MAX_SITEMAP_BYTES } from './sources/sitemap-settings.js';
 
 const MAX_ACTIVE_HOSTS = 256;
 
-export interface EngineParts {
-  readonly settings: Settings;
-  readonly checkpoint: Checkpoint;
-  readonly frontier: Frontier;
-  readonly recorder: PageRecorder;
-  readonly scheduler: Scheduler;
-  readonly outages: Outages;
-  fetcherFor(page: QueuedPage): Pick<Fetcher, 'fetch'>;
-  readonly handler: PageHandler;
-  /** Aborted when the crawl is over, for whatever reason. */
-  readonly signal: AbortSignal;
-  /** Queues more generated URLs if there is room, and says whether it found any. */
+export interface SeedSource {
+  /** How far the source has got, for the checkpoint. */
+  readonly cursors: number[];
+  addStartUrls(): void;
+  /** Queues more URLs if there is room, and says whether it found any. */
   feed(): boolean;
-  settle(page: QueuedPage, outcome: PageOutcome): void;
-  finish(): void;
-  fail(error: unknown): void;
+}
+
+/** In the order in which a page meets them. */
+export interface EngineParts {
+  readonly seeds: SeedSource;
+  readonly enqueuer: Enqueuer;
+  readonly outages: Outages;
+  fetcherFor(page: QueuedPage): PageSource;
+  readonly handler: PageHandler;
+  readonly settle: Settle;
 }
 
 /** Works through the frontier with one loop for each host, so that no host waits on another. */
 export class Engine {
+  readonly #session: CrawlSession;
   readonly #parts: EngineParts;
   readonly #activeHosts = new Set<string>();
   readonly #waitingHosts = new Set<string>();
   /** Host loops, requests and back-offs that are under way. */
   #jobs = 0;
 
-  constructor(parts: EngineParts) {
+  constructor(session: CrawlSession, parts: EngineParts) {
+    this.#session = session;
     this.#parts = parts;
   }
 
-  /** `seed` queues the first pages. */
-  start(seed: () => void): void {
+  start(): void {
     this.#launch(async () => {
-      this.#parts.frontier.load();
-      seed();
+      this.#session.frontier.load();
+      this.#parts.seeds.addStartUrls();
     });
   }
 
@@ -64,30 +64,45 @@ export class Engine {
     this.#launch(() => this.#serveHost(host));
   }
 
+  /** Whether a browser may navigate there by itself. */
+  async mayVisit(url: URL): Promise<boolean> {
+    if (this.#parts.enqueuer.objectionTo(url) !== null) return false;
+    const access = await this.#parts.outages.accessTo(url);
+    return 'allows' in access && access.allows(url.href);
+  }
+
   #launch(job: () => Promise<void>): void {
     this.#jobs += 1;
     job()
       .then(() => {
         this.#jobs -= 1;
-        if (this.#jobs === 0 && !this.#parts.signal.aborted) this.#findMoreWork();
+        if (this.#jobs === 0 && !this.#session.signal.aborted) this.#findMoreWork();
       })
-      .catch(this.#parts.fail);
+      .catch(this.#session.fail);
   }
 
   #findMoreWork(): void {
-    const { checkpoint, frontier, recorder, feed, finish } = this.#parts;
-    if (feed()) this.#launch(() => nextLoopTurn());
+    const { checkpoint, frontier, recorder } = this.#session;
+    if (this.#parts.seeds.feed()) this.#launch(() => nextLoopTurn());
     // A deep item that came late, from a slower host, raises the trap depth, so pages skipped as traps get another look.
     else if (checkpoint.requeueSuspectedTraps(recorder.trapDepth) > 0) this.#launch(async () => frontier.load());
-    else finish();
+    else this.#finish();
+  }
+
+  #finish(): void {
+    const { postponed } = this.#parts.outages;
+    for (const host of postponed.keys()) this.#session.checkpoint.requeueOutage(host);
+    const [first] = postponed;
+    this.#session.end(first ? { type: 'postponed', host: first[0], outage: first[1] } : { type: 'finished' });
   }
 
   async #serveHost(host: string): Promise<void> {
-    const { frontier, outages, signal, feed } = this.#parts;
+    const { frontier, signal } = this.#session;
+    const { outages, seeds } = this.#parts;
     // The caller is still storing the page that led here.
     await Promise.resolve();
     while (!signal.aborted && !outages.postponed.has(host)) {
-      feed();
+      seeds.feed();
       const task = frontier.take(host);
       if (!task) break;
       await this.#dispatch(task);
@@ -98,7 +113,8 @@ export class Engine {
   }
 
   async #dispatch(task: Task): Promise<void> {
-    const { frontier, outages, scheduler, settle } = this.#parts;
+    const { frontier, scheduler } = this.#session;
+    const { outages, settle } = this.#parts;
     const { page } = task;
     const url = new URL(page.url);
     const objection = await this.#objectionTo(page, url);
@@ -119,7 +135,7 @@ export class Engine {
   }
 
   async #objectionTo(page: QueuedPage, url: URL): Promise<PageOutcome | null> {
-    if (page.depth > this.#parts.recorder.trapDepth) return { result: 'skipped', reason: TRAP_REASON };
+    if (page.depth > this.#session.recorder.trapDepth) return { result: 'skipped', reason: TRAP_REASON };
     const access = await this.#parts.outages.accessTo(url);
     if ('reason' in access) return access;
     if (access.allows(page.url)) return null;
@@ -127,7 +143,8 @@ export class Engine {
   }
 
   async #visit(task: Task, url: URL, turn: Turn): Promise<void> {
-    const { fetcherFor, handler, frontier, outages, settings, signal } = this.#parts;
+    const { frontier, input, signal } = this.#session;
+    const { fetcherFor, handler, outages } = this.#parts;
     const { page } = task;
     const startedAt = performance.now();
     const answer = await fetcherFor(page).fetch(requestFor(page, handler.conditionsFor(page), signal));
@@ -135,7 +152,7 @@ export class Engine {
 
     outages.observe(url, answer);
     const attempts = task.attempts + 1;
-    const wait = isTransientFault(answer) ? backOffMs(attempts, settings) : null;
+    const wait = isTransientFault(answer) ? backOffMs(attempts, input.order.definition.settings ?? {}) : null;
     if (wait === null) {
       await handler.handle(page, answer, { attempts, milliseconds: Math.round(performance.now() - startedAt) });
     } else {

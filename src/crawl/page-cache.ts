@@ -29,7 +29,7 @@ export class PageCache {
   readonly #asks: boolean;
   readonly #incremental: boolean;
 
-  constructor(dataset: Dataset, { definition, limit, fresh, list }: CrawlOrder, sitemapSince: number | null) {
+  constructor(dataset: Dataset, { definition, limit, fresh }: CrawlOrder, sitemapSince: number | null) {
     const { CLOUDFLARE_ENABLED, BROWSER_ENABLED, DELTAFETCH_ENABLED } = definition.settings ?? {};
     this.#stored = new StoredReadings(dataset);
     // A new release may extract better.
@@ -39,7 +39,7 @@ export class PageCache {
       .slice(0, 12);
     this.#sitemapSince = sitemapSince;
     // What a browser shows can change while the document that it loaded does not.
-    this.#keeps = limit === null && !list && !CLOUDFLARE_ENABLED && !BROWSER_ENABLED;
+    this.#keeps = limit === null && !CLOUDFLARE_ENABLED && !BROWSER_ENABLED;
     this.#asks = this.#keeps && !fresh;
     this.#incremental = DELTAFETCH_ENABLED === true;
   }

@@ -8,6 +8,7 @@ import { webUrl, withoutLogin } from '../text/web-url.js';
 import { describeStatus } from './describe-status.js';
 import type { FetchFailure, FetchResponse } from './fetch/fetcher.js';
 import type { Enqueuer } from './frontier/enqueuer.js';
+import type { PageRecorder } from './frontier/page-recorder.js';
 import { MAX_REDIRECTS, redirectOf } from './frontier/redirects.js';
 import type { CachedPage, PageCache } from './page-cache.js';
 import { isTransientFault } from './politeness/retry.js';
@@ -17,16 +18,19 @@ const REFUSALS = new Set([401, 403, 429]);
 /** The most that the protocol allows. A longer sitemap is not held in memory to be stored. */
 const MAX_KEPT_ENTRIES = 50_000;
 
+/** Records a page's final result, and its items as lines of JSON. */
+export type Settle = (page: QueuedPage, outcome: PageOutcome, items?: readonly string[]) => void;
+
 export interface HandlerParts {
   readonly definition: Definition;
   readonly reader: PageReader;
   readonly enqueuer: Enqueuer;
-  readonly cache: PageCache;
+  readonly recorder: PageRecorder;
+  readonly cache?: PageCache;
   /** Entries of a sitemap that changed before this time are left out. */
-  readonly sitemapSince: number | null;
+  readonly sitemapSince?: number | null;
   readonly signal: AbortSignal;
-  hasReadAny(): boolean;
-  settle(page: QueuedPage, outcome: PageOutcome, items?: readonly string[]): void;
+  readonly settle: Settle;
 }
 
 type Measures = Omit<PageOutcome, 'result' | 'reason'>;
@@ -42,7 +46,7 @@ export class PageHandler {
   }
 
   conditionsFor(page: QueuedPage): Record<string, string> {
-    return this.#parts.cache.conditionsFor(page);
+    return this.#parts.cache?.conditionsFor(page) ?? {};
   }
 
   async handle(page: QueuedPage, answer: FetchResponse | FetchFailure, effort: Measures): Promise<void> {
@@ -63,7 +67,7 @@ export class PageHandler {
       const url = new URL(target);
       if (this.#recordRedirect(page, url, measures)) this.#parts.enqueuer.addRedirect(url, page);
     } else if (status === 304) {
-      const reading = this.#parts.cache.recall(page);
+      const reading = this.#parts.cache?.recall(page);
       if (reading) this.#take(page, reading, measures);
       else
         settle(page, { ...measures, result: 'failed', reason: 'HTTP 304 Not Modified, but no copy of it is stored' });
@@ -98,8 +102,9 @@ export class PageHandler {
    * and never for two failing pages in a row.
    */
   #followCachedLinks(page: QueuedPage): void {
-    const { cache, hasReadAny } = this.#parts;
-    const reading = hasReadAny() && !this.#followedFromCache.has(page.referrer) ? cache.recall(page) : undefined;
+    const { cache, recorder } = this.#parts;
+    if (recorder.counts.succeeded === 0 || this.#followedFromCache.has(page.referrer)) return;
+    const reading = cache?.recall(page);
     if (!reading) return;
     this.#followedFromCache.add(page.id);
     this.#follow(page, reading);
@@ -146,7 +151,7 @@ export class PageHandler {
     if (signal.aborted) return;
     const items = reading.items.map((fields) => JSON.stringify(stampedItem(definition.name, url, fields)));
     const whole = { links: reading.links, items, warning: reading.errors.join('; ') || undefined };
-    cache.keep(page, answer, whole);
+    cache?.keep(page, answer, whole);
     this.#take(page, whole, measures);
   }
 
@@ -157,10 +162,10 @@ export class PageHandler {
   }
 
   async #readSitemap(page: QueuedPage, answer: FetchResponse, measures: Measures): Promise<void> {
-    const { reader, cache, settle, sitemapSince, signal } = this.#parts;
+    const { reader, cache, settle, sitemapSince = null, signal } = this.#parts;
     const { sitemapLinks } = await import('./sources/sitemap-links.js');
     const whole = { links: [] as Link[], sitemaps: [] as string[], items: [] };
-    let room = cache.canKeep(answer) ? MAX_KEPT_ENTRIES : -1;
+    let room = cache?.canKeep(answer) ? MAX_KEPT_ENTRIES : -1;
     for await (const found of sitemapLinks(answer, reader, sitemapSince)) {
       if (signal.aborted) return;
       if ('fault' in found) return settle(page, { ...measures, result: 'failed', reason: found.fault });
@@ -171,7 +176,7 @@ export class PageHandler {
       whole.sitemaps.push(...found.sitemaps);
     }
     if (signal.aborted) return;
-    cache.keep(page, answer, room < 0 ? null : whole);
+    cache?.keep(page, answer, room < 0 ? null : whole);
     settle(page, { ...measures, result: 'done' });
   }
 }

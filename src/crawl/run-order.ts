@@ -8,6 +8,7 @@ import { definitionHash, planStart } from './checkpoint-plan.js';
 import { describeCounts } from './crawl-log.js';
 import { CrawlSession, type SessionEnd } from './crawl-session.js';
 import { type CrawlPlace, type CrawlResult, crawlFolderOf, earlierResult, finishCrawl } from './finish-crawl.js';
+import { assembleSpiderCrawl } from './spider-crawl.js';
 import type { SupervisorLink } from './supervisor-link.js';
 
 const NO_COUNTS: CrawlCounts = { pages: 0, items: 0, succeeded: 0, refused: 0, failed: 0, incremental: false };
@@ -27,7 +28,7 @@ export async function runOrder(order: CrawlOrder, link: SupervisorLink): Promise
     const { crawl, resumed, rereadStartUrls } = chooseCrawl(job);
     session = new CrawlSession({ order, link, dataset, crawl, rereadStartUrls });
     if (resumed) link.say(`resuming after ${describeCounts(session.counts)}`);
-    return await conclude(job, crawl, await session.run(), session.counts);
+    return await conclude(job, crawl, await session.run(assembleSpiderCrawl), session.counts);
   } catch (error) {
     return brokenCrawl(error, folder, session?.counts ?? NO_COUNTS);
   } finally {

@@ -1,7 +1,7 @@
 import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import { LIST_FED } from '../../dataset/pages/list-results.js';
 import type { ListEntry } from '../../model/page-lists.js';
-import type { SeedSource } from '../errand.js';
+import type { SeedSource } from '../engine.js';
 
 /**
  * Moves a list into the frontier, which is on disk, a chunk at a time between requests. It never waits for a queue

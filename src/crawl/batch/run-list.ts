@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { adoptCrawl, beginCrawl, type Crawl, dropOldPages, latestCrawl } from '../../dataset/crawls.js';
 import { type Dataset, openDataset } from '../../dataset/open-dataset.js';
 import { listSize } from '../../dataset/pages/list-file.js';
-import { hasQueuedFrom, listTally } from '../../dataset/pages/list-results.js';
+import { listTally } from '../../dataset/pages/list-results.js';
 import { openPageStore, type PageStore } from '../../dataset/pages/page-store.js';
 import { PageWriter } from '../../dataset/pages/page-writer.js';
 import type { CrawlFailure, CrawlOrder } from '../../model/crawl-messages.js';
@@ -13,8 +13,7 @@ import { planStart } from '../checkpoint-plan.js';
 import { CrawlSession } from '../crawl-session.js';
 import type { CrawlResult } from '../finish-crawl.js';
 import type { SupervisorLink } from '../supervisor-link.js';
-import { ListErrand } from './list-errand.js';
-import { TRUSTED_SOURCE } from './list-page.js';
+import { assembleListCrawl } from './list-crawl.js';
 import { ListProgress } from './list-progress.js';
 
 /**
@@ -29,30 +28,16 @@ export async function runList(order: CrawlOrder, list: ListOrder, link: Supervis
   let pages: PageStore | undefined;
   try {
     pages = list.api === null ? openPageStore(pageStoreFile(workspace, project)) : undefined;
-    const opened = openDataset(folder);
-    dataset = opened;
+    dataset = openDataset(folder);
     const crawl = chooseCrawl(dataset, order, list, link);
     const tally = listTally(dataset, crawl.id);
     progress = new ListProgress({ ...tally, total: Math.max(tally.total, listSize(list.file, list.name)) }, link.say);
     if (settledIn(tally) > 0) link.say(`resuming after ${counted(settledIn(tally), 'URL')}`);
 
-    const errand = new ListErrand({
-      definition,
-      list,
-      progress,
-      writer: pages ? new PageWriter(pages, list.spider) : null,
-      isListedHost: (host) => hasQueuedFrom(opened, crawl.id, host, TRUSTED_SOURCE),
-    });
+    const writer = pages ? new PageWriter(pages, list.spider) : null;
     const report: SupervisorLink['report'] = (message) => link.report({ ...message, counts: progress.counts });
-    const session = new CrawlSession({
-      order,
-      link: { ...link, report },
-      dataset,
-      crawl,
-      rereadStartUrls: false,
-      errand,
-    });
-    const ending = await session.run();
+    const session = new CrawlSession({ order, link: { ...link, report }, dataset, crawl, rereadStartUrls: false });
+    const ending = await session.run(() => assembleListCrawl(session, list, writer, progress));
     if (ending.type === 'broken') throw ending.error;
     if (ending.type !== 'finished') return null;
     return { counts: progress.counts, output: pages?.name ?? null, failure: failureOf(progress) };

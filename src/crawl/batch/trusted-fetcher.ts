@@ -1,24 +1,26 @@
 import type { Definition } from '../../model/definition.js';
 import { createFetcher } from '../fetch/create-fetcher.js';
-import type { Fetcher } from '../fetch/fetcher.js';
+import type { PageSource } from '../fetch/fetcher.js';
 import { locationOf } from '../frontier/redirects.js';
 
 /** Plain HTTP without the address guard. Its sockets are its own, so a guarded request never reuses one. */
-export function unguardedFetcher(definition: Definition): Fetcher {
+export function unguardedFetcher(definition: Definition, over: AbortSignal): PageSource {
   const open = { ALLOW_PRIVATE_ADDRESSES: true, BROWSER_ENABLED: false, CLOUDFLARE_ENABLED: false };
   const noBrowser = { waitForTurn: async () => {}, mayVisit: async () => false, log: () => {} };
-  return createFetcher({ ...definition, settings: { ...definition.settings, ...open } }, noBrowser);
+  const fetcher = createFetcher({ ...definition, settings: { ...definition.settings, ...open } }, noBrowser);
+  over.addEventListener('abort', () => void fetcher.close());
+  return fetcher;
 }
 
 /** Lets past the guard the robots.txt of a listed host, and where that redirects within the host. */
-export function withListedRobots(guarded: Fetcher, open: Fetcher, isListed: (host: string) => boolean): Fetcher {
+export function withListedRobots(
+  guarded: PageSource,
+  open: PageSource,
+  isListed: (host: string) => boolean,
+): PageSource {
   const hops = new Set<string>();
   return {
-    get capacity(): number {
-      return guarded.capacity;
-    },
     async fetch(request) {
-      if (request.kind !== 'file') return guarded.fetch(request);
       const { host, origin } = new URL(request.url);
       const isTrusted = hops.has(request.url) || (request.url === `${origin}/robots.txt` && isListed(host));
       if (!isTrusted) return guarded.fetch(request);
@@ -27,6 +29,5 @@ export function withListedRobots(guarded: Fetcher, open: Fetcher, isListed: (hos
       if (next !== null && new URL(next).host === host) hops.add(next);
       return answer;
     },
-    close: async () => void (await Promise.all([guarded.close(), open.close()])),
   };
 }

@@ -53,6 +53,8 @@ export interface Fetcher {
   close(): Promise<void>;
 }
 
+export type PageSource = Pick<Fetcher, 'fetch'>;
+
 export interface FetcherHooks {
   /** Resolves when a request that the browser makes by itself, such as a reload, fits its host's rate, or on an abort. */
   waitForTurn(url: string, signal: AbortSignal): Promise<void>;

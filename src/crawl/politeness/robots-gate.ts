@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Definition } from '../../model/definition.js';
 import { DAY_MS } from '../../model/units.js';
 import { describeStatus } from '../describe-status.js';
-import type { Fetcher, FetchFailure, FetchResponse } from '../fetch/fetcher.js';
+import type { FetchFailure, FetchResponse, PageSource } from '../fetch/fetcher.js';
 import { robotsTokenOf } from '../fetch/user-agent.js';
 import { locationOf } from '../frontier/redirects.js';
 import { longClosure, type Outage } from './outage.js';
@@ -28,12 +28,12 @@ interface Entry {
 /** Fetches and remembers each origin's robots.txt. */
 export class RobotsGate {
   readonly #definition: Definition;
-  readonly #fetcher: Fetcher;
+  readonly #fetcher: PageSource;
   readonly #scheduler: Pacer;
   readonly #signal: AbortSignal;
   readonly #entries = new Map<string, Entry>();
 
-  constructor(definition: Definition, fetcher: Fetcher, scheduler: Pacer, signal: AbortSignal) {
+  constructor(definition: Definition, fetcher: PageSource, scheduler: Pacer, signal: AbortSignal) {
     this.#definition = definition;
     this.#fetcher = fetcher;
     this.#scheduler = scheduler;

@@ -1,0 +1,41 @@
+import { CHECKPOINT_LIFE_MS } from './checkpoint-plan.js';
+import type { CrawlParts, CrawlSession } from './crawl-session.js';
+import { Enqueuer } from './frontier/enqueuer.js';
+import { PageCache } from './page-cache.js';
+import { PageHandler } from './page-handler.js';
+import { Outages } from './politeness/outages.js';
+import { monotonicNow } from './politeness/rate.js';
+import { RobotsGate } from './politeness/robots-gate.js';
+import { Seeds } from './sources/seeds.js';
+import { sitemapSince } from './sources/sitemap-settings.js';
+
+const PROGRESS_CHECK_MS = 1000;
+
+/** A spider's crawl: it sets out from the definition's URLs, follows links, and keeps its items in the checkpoint. */
+export async function assembleSpiderCrawl(session: CrawlSession): Promise<CrawlParts> {
+  const { order, dataset, crawl } = session.input;
+  const { checkpoint, frontier, recorder, fetcher, scheduler, log, signal, settle } = session;
+  const { definition } = order;
+  const { start_urls: [firstUrl] = [], settings = {} } = definition;
+  session.every(PROGRESS_CHECK_MS, () => log.progress(session.counts, frontier.size, monotonicNow()));
+
+  const robots = new RobotsGate(definition, fetcher, scheduler, signal);
+  // The first robots.txt is fetched while the page reader, which is most of the code, loads.
+  if (firstUrl) robots.rulesFor(new URL(firstUrl).origin).catch(session.fail);
+  const reader = await (await import('../extract/create-page-reader.js')).createPageReader(definition);
+
+  const enqueuer = new Enqueuer(definition, checkpoint, frontier, recorder);
+  const seeds = new Seeds(definition, reader, enqueuer, frontier, crawl.templateCursors);
+  const since = sitemapSince(settings.SITEMAP_SINCE, crawl.startedAt);
+  const cache = new PageCache(dataset, order, since);
+  const mayPostpone = order.limit === null && Date.now() - crawl.startedAt < CHECKPOINT_LIFE_MS;
+  return {
+    seeds,
+    enqueuer,
+    outages: new Outages(robots, checkpoint, mayPostpone),
+    fetcherFor: () => fetcher,
+    handler: new PageHandler({ definition, reader, enqueuer, recorder, cache, sitemapSince: since, signal, settle }),
+    settle,
+    save: () => checkpoint.save(seeds.cursors),
+  };
+}
