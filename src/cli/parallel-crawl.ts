@@ -1,11 +1,12 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { Command } from 'commander';
+import { checkOptions } from '../app/run/plan/check-options.js';
+import { openRequest } from '../app/run/plan/open-request.js';
 import { isScrapaiCheckout } from '../app/run/plan/spider-source.js';
-import { storeForRun } from '../app/run/plan/store-for-run.js';
 import { openWorkspace } from '../app/workspace/open-workspace.js';
-import { CLUSTER_VARIABLE, requireClusterUrl } from '../model/cluster.js';
-import { addRunFlags, interpretFlags, type RunFlags } from './run-flags.js';
+import { flagOf } from '../model/run-options.js';
+import { addRunFlags, givenFlags } from './run-flags.js';
 import { runFleet } from './run-fleet.js';
 import { configureProgram, runProgram, USAGE_STATUS } from './run-program.js';
 import { keepHeapSmall } from './small-heap.js';
@@ -29,21 +30,19 @@ function defaultHome(): string {
   return standsInForScript ? checkout : '.';
 }
 
-async function run(project: string, spiders: string[], flags: RunFlags): Promise<void> {
-  const { request, manner } = interpretFlags(flags);
+async function run(project: string, spiders: string[], { home }: { home?: string }, command: Command): Promise<void> {
+  const flags = givenFlags(command);
+  const checked = checkOptions(flags, flagOf);
   const listed = await Promise.all(
     (flags.argFile ?? []).map(async (file) => (await import('./name-list.js')).readNameList(file)),
   );
   const names = [...spiders, ...listed.flat()];
   keepHeapSmall();
-  const workspace = await openWorkspace(flags.home, defaultHome());
-  // The variable may come from the workspace's .env.
-  const defaultCluster = process.env[CLUSTER_VARIABLE] || undefined;
-  const options = { ...request.options, ...(flags.cluster === true && { cluster: requireClusterUrl(process.env) }) };
-  const whole = { ...request, options, defaultCluster, project, names: names.length > 0 ? names : undefined };
-  const store = storeForRun(workspace, whole, manner);
+  const workspace = await openWorkspace(home, defaultHome());
+  const asked = { ...checked, project, names: names.length > 0 ? names : undefined };
+  const { request, store } = openRequest(workspace, asked, flags.dryRun);
   try {
-    await runFleet(workspace, store, whole, manner);
+    await runFleet(workspace, store, request, { ...flags, progress: flags.eta || flags.bar || flags.progress });
   } finally {
     store.close();
   }

@@ -1,12 +1,12 @@
 import { startRun } from '../app/run/execute/start-run.js';
+import { openRequest } from '../app/run/plan/open-request.js';
 import { planRun, type RunPlan } from '../app/run/plan/plan-run.js';
-import { storeForRun } from '../app/run/plan/store-for-run.js';
 import { closeEmptyResume } from '../app/run/record/open-run.js';
 import { openWorkspace } from '../app/workspace/open-workspace.js';
 import type { Store } from '../store/store.js';
-import { checkOptions } from './check-options.js';
 import type { Answers } from './messages.js';
 import type { FleetEvent, FleetReport } from './public-types.js';
+import { readOptions } from './read-options.js';
 
 /** What `parallel-crawl` does, with events in place of a terminal. */
 export async function carryOut(
@@ -15,9 +15,9 @@ export async function carryOut(
   emit: (event: FleetEvent) => void,
   stopping: AbortSignal,
 ): Promise<Answers[keyof Answers]> {
-  const { home, request } = checkOptions(options);
+  const { home, ...asked } = readOptions(options);
   const workspace = await openWorkspace(home);
-  const store = storeForRun(workspace, request, { dryRun: task === 'plan' });
+  const { request, store } = openRequest(workspace, asked, task === 'plan');
   try {
     const plan = await planRun(workspace, store, request, performance.timeOrigin);
     const publicPlan = { ...plan.report, warnings: plan.warnings };

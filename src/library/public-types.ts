@@ -26,6 +26,10 @@ export interface FleetOptions {
   /** Like every duration: seconds, or text such as `1h30m`. */
   delay?: string | number | undefined;
 
+  /** A PostgreSQL URL; true requires PARALLEL_CRAWL_CLUSTER, and false is this machine. Default: that variable. */
+  cluster?: string | boolean | undefined;
+  workerWait?: string | number | undefined;
+
   timeout?: string | number | undefined;
   stallTimeout?: string | number | undefined;
   maxMemory?: string | undefined;
@@ -62,6 +66,8 @@ export interface FleetPlan {
   readonly settled: readonly Pick<JobResult, 'spider' | 'outcome' | 'reason' | 'detail'>[];
   /** The run that this one continues. */
   readonly resumes: string | null;
+  /** On a cluster. */
+  readonly workers?: readonly { readonly name: string; readonly version: string; readonly slots: number }[];
   readonly warnings: readonly string[];
 }
 

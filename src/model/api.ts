@@ -1,10 +1,12 @@
 // The routes under /api/v1, as the server answers them and the dashboard calls them. Times are ISO 8601.
+
 import type { CrawlActivity, PathTree, SpiderStats, UrlInspection, UrlList } from './crawl-views.js';
 import type { Definition } from './definition.js';
 import type { ProjectReport } from './fleet-report.js';
 import type { FleetOverview, FleetQuery, FleetSpider, ProjectOverview } from './fleet-views.js';
 import type { HeldCrawl } from './held-crawl.js';
 import type { ItemAnalysis } from './item-analysis.js';
+import type { OptionsIn } from './run-options.js';
 import type { CrawlSpeed, JobView, RunDetail, RunTelemetry, RunView, WorkspaceStatus } from './run-views.js';
 import type { UrlTest } from './url-test.js';
 
@@ -51,15 +53,9 @@ export interface SpiderDetail {
   readonly jobs: readonly (JobView & { readonly run: string })[];
 }
 
-export interface StartRequest {
+export interface StartRequest extends OptionsIn<'api'> {
   /** By default, all that are active. */
   readonly spiders?: readonly string[];
-  /** Only those whose schedule is due. */
-  readonly due?: boolean;
-  /** Discard page checkpoints first. */
-  readonly fresh?: boolean;
-  /** Makes it a trial, whose crawls stop at this many items and are not published. */
-  readonly limit?: number;
 }
 
 export interface StartedRun {

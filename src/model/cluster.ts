@@ -28,17 +28,17 @@ export function requireClusterUrl(env: NodeJS.ProcessEnv): string {
 }
 
 /** No error repeats what was typed, since a URL that cannot be parsed may hide its password anywhere. */
-export function parseClusterAddress(typed: string): ClusterAddress {
+export function parseClusterAddress(typed: string, option = '--cluster'): ClusterAddress {
   const url = typed.trim();
   if (!/^postgres(ql)?:\/\//i.test(url)) {
     throw new UserError(
-      '--cluster: that is not a PostgreSQL URL; write it like postgres://USER:PASSWORD@HOST/DATABASE',
+      `${option}: that is not a PostgreSQL URL; write it like postgres://USER:PASSWORD@HOST/DATABASE`,
     );
   }
   const parsed = URL.parse(url);
   if (!parsed || `${parsed.pathname}${parsed.hash}`.includes('@') || /^\?[^=]*@/.test(parsed.search)) {
     throw new UserError(
-      '--cluster: the URL cannot be read; check its port, and write / ? # and % in a password as %2F %3F %23 and %25',
+      `${option}: the URL cannot be read; check its port, and write / ? # and % in a password as %2F %3F %23 and %25`,
     );
   }
   parsed.password = '';

@@ -1,4 +1,5 @@
 import type { Definition, SafetyChecks, Settings } from './definition.js';
+import type { OptionsIn } from './run-options.js';
 
 export interface Budget {
   readonly regularMb: number;
@@ -7,24 +8,6 @@ export interface Budget {
   readonly cpuPercent: number;
   readonly minJobs: number;
   readonly maxJobs: number;
-}
-
-/** Run options as they are typed: the keys of `run` in project.json, and the flags of the same names. */
-export interface RunSettings {
-  jobs?: string | number;
-  cores?: string | number;
-  memory?: string | number;
-  timeout?: string | number;
-  grace?: string | number;
-  termseq?: string;
-  keepDescendants?: boolean;
-  halt?: string | number;
-  retries?: string | number;
-  retryDelay?: string | number;
-  delay?: string | number;
-  stallTimeout?: string | number;
-  maxMemory?: string | number;
-  perHost?: string | number;
 }
 
 export interface Notify {
@@ -39,7 +22,7 @@ export interface ProjectConfig {
   settings?: Settings;
   schedule?: Definition['schedule'];
   safetyChecks?: SafetyChecks;
-  run?: RunSettings;
+  run?: OptionsIn<'project'>;
   notify?: Notify;
   budget?: Partial<Budget>;
 }

@@ -1,28 +1,15 @@
 import type { WorkerFacts } from './cluster.js';
 import type { JobResult } from './jobs.js';
-import type { RunSettings } from './project.js';
+import type { OptionsIn } from './run-options.js';
 
 export type RunStatus = 'running' | 'finished' | 'halted' | 'interrupted';
 
 /** The options that a run was given, as typed. A resumed run keeps them unless it is given others. */
-export interface RunOptions extends RunSettings {
-  exec?: string;
-  builtin?: boolean;
-  from?: string;
-  only?: 'cloudflare' | 'regular';
-  exclude?: string[];
-  tag?: string[];
-  /** An absolute path, with `+` in front to append. */
-  joblog?: string;
-  tagstring?: string;
+export interface RunOptions extends OptionsIn<'record'> {
   /** A PostgreSQL URL, which is stored without its password; false is this machine. */
   cluster?: string | false;
-  workerWait?: string;
-  fresh?: boolean;
   /** Its jobs work on lists of URLs. */
   lists?: boolean;
-  /** Only the spiders whose schedule is due. */
-  due?: boolean;
 }
 
 export function jobLogPathOf(options: RunOptions): string | undefined {

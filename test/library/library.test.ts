@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { planFleet, runFleet } from '../../dist/library/main.js';
-import { checkOptions } from '../../src/library/check-options.js';
+import { readOptions } from '../../src/library/read-options.js';
 import { root } from '../support/commands.js';
 import { fleet, project, verdicts } from '../support/fleet.js';
 import { isAlive } from '../support/processes.js';
@@ -91,5 +91,5 @@ test.each([
   [{ limit: 1.5 }, 'limit: "1.5" is not a count'],
   [{ exec: 'true', builtin: true }, 'exec cannot go with builtin'],
 ])('refuses %o', (options, message) => {
-  expect(() => checkOptions({ project: 'p', ...options })).toThrow(`options: ${message}`);
+  expect(() => readOptions({ project: 'p', ...options })).toThrow(`options: ${message}`);
 });

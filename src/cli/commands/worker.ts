@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { LiveWorker, WorkerRequest } from '../../app/run/execute/start-worker.js';
 import { openWorkspace } from '../../app/workspace/open-workspace.js';
 import { UserError } from '../../errors/user-error.js';
-import { DEFAULT_SETTINGS, flagOf, parseSettings } from '../../fleet/policy/run-settings.js';
+import { DEFAULT_SETTINGS, parseSettings } from '../../fleet/policy/run-settings.js';
 import { CLUSTER_VARIABLE, parseClusterAddress, requireClusterUrl, type WorkerFacts } from '../../model/cluster.js';
 import type { JobResult } from '../../model/jobs.js';
 import { formatDuration, parseDuration } from '../../text/duration.js';
@@ -28,7 +28,7 @@ interface WorkerFlags {
 
 function requestOf(flags: WorkerFlags): WorkerRequest {
   const { name, allowExec = false } = flags;
-  const { jobs, cores, memory } = { ...DEFAULT_SETTINGS, ...parseSettings(flags, flagOf) };
+  const { jobs, cores, memory } = { ...DEFAULT_SETTINGS, ...parseSettings(flags) };
   // It goes into a column of the job log.
   if (name !== undefined && !/^[\p{L}\p{N}][\p{L}\p{N}._:@-]{0,99}$/u.test(name)) {
     throw new UserError('--name: use up to 100 letters, digits and . _ : @ -, and begin with a letter or a digit');

@@ -1,75 +1,78 @@
 import { constants } from 'node:os';
 import { UserError } from '../../errors/user-error.js';
-import type { RunSettings } from '../../model/project.js';
+import {
+  flagOf,
+  type GivenOptions,
+  type KeyIn,
+  OPTION_KEYS,
+  type OptionKey,
+  type OptionTable,
+  RUN_OPTIONS,
+} from '../../model/run-options.js';
 import type { StopPolicy, StopStep } from '../../model/stop-policy.js';
 import { parseDuration } from '../../text/duration.js';
 import type { JobsChoice } from './budget.js';
-import { type HaltRule, parseHaltRule } from './halt.js';
+import { parseHaltRule } from './halt.js';
 
-/** Run options, parsed. Each key is that of the typed option. Durations are seconds, and sizes are MB. */
-export interface ParsedSettings {
-  readonly jobs: JobsChoice;
-  readonly cores: number | null;
-  readonly memory: number | null;
-  readonly timeout: number;
-  readonly grace: number;
-  readonly termseq: readonly StopStep[] | null;
-  readonly keepDescendants: boolean;
-  readonly halt: HaltRule | null;
-  readonly retries: number;
-  readonly retryDelay: number;
-  readonly delay: number;
-  readonly stallTimeout: number;
-  readonly maxMemory: number;
-  readonly perHost: number;
+/** Durations become seconds, and sizes MB. A kind that is not here stays as it was given. */
+const PARSERS = {
+  count: parseCount,
+  duration: parseDuration,
+  size: parseMegabytes,
+  sizeOrZero: (typed: string, label: string): number => (typed === '0' ? 0 : parseMegabytes(typed, label)),
+  jobs: parseJobs,
+  halt: parseHaltRule,
+  signals: parseTermSequence,
+};
+
+type Parsed<Key extends OptionKey> = OptionTable[Key]['kind'] extends infer Kind extends keyof typeof PARSERS
+  ? ReturnType<(typeof PARSERS)[Kind]>
+  : NonNullable<GivenOptions[Key]>;
+type KeyWith<Row> = { [Key in OptionKey]: OptionTable[Key] extends Row ? Key : never }[OptionKey];
+type NeverNull = KeyWith<{ default: string } | { unset: unknown } | { kind: 'switch' }>;
+
+/** The options that a run always has a value for: those that project.json may set, and those with a default. */
+export type ParsedSettings = {
+  readonly [Key in KeyIn<'project'> | KeyWith<{ default: string }>]:
+    | Parsed<Key>
+    | (Key extends NeverNull ? never : null);
+};
+
+const SETTING_KEYS = OPTION_KEYS.filter(
+  (key) => RUN_OPTIONS[key].in.includes('project') || 'default' in RUN_OPTIONS[key],
+);
+
+function parseOption(key: OptionKey, given: unknown, label: string): unknown {
+  const { kind } = RUN_OPTIONS[key];
+  return kind in PARSERS ? PARSERS[kind as keyof typeof PARSERS](String(given).trim(), label) : given;
 }
 
-export const DEFAULT_SETTINGS: ParsedSettings = {
-  jobs: { kind: 'formula' },
-  cores: null,
-  memory: null,
-  timeout: 8 * 3600,
-  grace: 30,
-  termseq: null,
-  keepDescendants: false,
-  halt: { when: 'soon', counting: 'fail', limit: 50, percent: true },
-  retries: 1,
-  retryDelay: 10,
-  delay: 0,
-  stallTimeout: 30 * 60,
-  maxMemory: 0,
-  perHost: 0,
-};
-
-const PARSERS: { [Key in keyof ParsedSettings]: (typed: string, label: string) => ParsedSettings[Key] } = {
-  jobs: parseJobs,
-  cores: parseCount,
-  memory: parseMegabytes,
-  timeout: parseDuration,
-  grace: parseDuration,
-  termseq: parseTermSequence,
-  keepDescendants: (typed) => typed === 'true',
-  halt: parseHaltRule,
-  retries: parseCount,
-  retryDelay: parseDuration,
-  delay: parseDuration,
-  stallTimeout: parseDuration,
-  maxMemory: (typed, label) => (typed === '0' ? 0 : parseMegabytes(typed, label)),
-  perHost: parseCount,
-};
+export const DEFAULT_SETTINGS = Object.fromEntries(
+  SETTING_KEYS.map((key) => {
+    const { kind, default: typed, unset = kind === 'switch' ? false : null } = RUN_OPTIONS[key];
+    return [key, typed === undefined ? unset : parseOption(key, typed, key)];
+  }),
+) as ParsedSettings;
 
 /** Parses the options that are present. `labelOf` says where each was typed, for errors. */
-export function parseSettings(typed: RunSettings, labelOf: (key: string) => string): Partial<ParsedSettings> {
-  const present = (Object.keys(PARSERS) as (keyof ParsedSettings)[]).filter((key) => typed[key] !== undefined);
-  return Object.fromEntries(present.map((key) => [key, PARSERS[key](String(typed[key]).trim(), labelOf(key))]));
+export function parseOptions(
+  given: GivenOptions,
+  labelOf: (key: OptionKey) => string,
+  keys: readonly OptionKey[] = OPTION_KEYS,
+): { readonly [Key in OptionKey]?: Parsed<Key> } {
+  const present = keys.filter((key) => given[key] !== undefined);
+  return Object.fromEntries(present.map((key) => [key, parseOption(key, given[key], labelOf(key))]));
+}
+
+export function parseSettings(
+  given: GivenOptions,
+  labelOf: (key: OptionKey) => string = flagOf,
+): Partial<ParsedSettings> {
+  return parseOptions(given, labelOf, SETTING_KEYS);
 }
 
 export function stopPolicyOf({ grace, termseq, keepDescendants }: ParsedSettings): StopPolicy {
   return { steps: termseq ?? [{ signal: 'SIGTERM', waitMs: grace * 1000 }], keepDescendants };
-}
-
-export function flagOf(key: string): string {
-  return `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }
 
 function refuse(label: string, typed: string, remedy: string): never {
@@ -96,7 +99,7 @@ function parseMegabytes(typed: string, label: string): number {
 }
 
 /** GNU parallel's `TERM,200,KILL,25`: signals, each with the milliseconds to wait after it. */
-function parseTermSequence(typed: string, label: string): StopStep[] {
+function parseTermSequence(typed: string, label: string): readonly StopStep[] {
   const words = typed.toUpperCase().split(/ *, */);
   return Array.from({ length: Math.ceil(words.length / 2) }, (_, step) => {
     const signal = `SIG${words[step * 2]?.replace(/^SIG/, '')}`;

@@ -4,9 +4,11 @@ import { listRuns, requireRun, runDetail } from '../../app/operate/view-runs.js'
 import { requireMembers } from '../../app/report/fleet-overview.js';
 import { logPieceOf, requireJob, runTelemetry } from '../../app/report/run-progress.js';
 import { type DetachedRunRequest, startDetachedRun } from '../../app/run/execute/detached-run.js';
+import { checkOptions } from '../../app/run/plan/check-options.js';
 import { recordDeadRuns } from '../../app/run/record/dead-runs.js';
 import type { StartedRun } from '../../model/api.js';
 import { maskSecrets } from '../../spiders/mask-secrets.js';
+import { optionShape } from '../../spiders/schema/run-options.js';
 import { HttpError } from '../http-error.js';
 import { censored, withCensoredCauses } from '../secret-censor.js';
 import { acceptance, runReply, runView } from './run-schemas.js';
@@ -20,6 +22,7 @@ export function registerRunRoutes(api: Api): void {
   const startedRun = z.object({ project: z.string(), run: z.string() });
 
   async function start(request: DetachedRunRequest): Promise<StartedRun> {
+    checkOptions(request, String, 'body.');
     const started = await startDetachedRun(workspace, store, request);
     if (started.run === null) throw new HttpError('conflict', started.reason);
     return { project: request.project, run: started.run };
@@ -29,9 +32,7 @@ export function registerRunRoutes(api: Api): void {
     summary: 'Start a run, in a process that outlives the server',
     body: z.strictObject({
       spiders: spiderNames.describe('By default, all that are active'),
-      due: z.boolean().describe('Only those whose schedule is due').optional(),
-      fresh: z.boolean().describe('Discard page checkpoints first').optional(),
-      limit: z.int().min(1).max(1e9).describe('A trial: stop at this many items, and publish nothing').optional(),
+      ...optionShape('api', { count: z.int().min(1).max(1e9) }),
     }),
     reply: startedRun,
     async answer({ params: { project }, body }) {
@@ -47,7 +48,7 @@ export function registerRunRoutes(api: Api): void {
     reply: startedRun,
     answer({ params: { run }, body: { failed } }) {
       recordDeadRuns(workspace, store);
-      return start({ project: requireRun(store, run).project, resume: { run, failed } });
+      return start({ project: requireRun(store, run).project, run, resumeFailed: failed });
     },
   });
   route('POST /projects/:project/accept', {

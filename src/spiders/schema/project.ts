@@ -1,26 +1,8 @@
 import * as z from 'zod';
 import type { ProjectConfig } from '../../model/project.js';
 import { defaultsShape } from './defaults.js';
+import { optionShape } from './run-options.js';
 import { anyText, count, flag, isWebUrl, keys, numeric, oneOf, positiveCount, shellCommand } from './values.js';
-
-const asTyped = z.union([z.string(), z.number()]).optional();
-
-const run = keys({
-  jobs: asTyped.describe('N, 0 (all), N%, +N, -N, or auto'),
-  cores: asTyped.describe('Size as if the machine had this many cores'),
-  memory: asTyped.describe('Size as if this much were available, such as 8G'),
-  timeout: asTyped.describe('For one attempt, such as 2h; 0 is none'),
-  grace: asTyped.describe('From SIGTERM to SIGKILL, such as 30s'),
-  termseq: z.string().optional().describe('Other signals, as in INT,2000,TERM,1000'),
-  keepDescendants: flag.optional().describe("Spare descendants that left the job's process group"),
-  halt: asTyped.describe('never, or a rule such as soon,fail=50%'),
-  retries: asTyped.describe('Attempts in all'),
-  retryDelay: asTyped.describe('Before the first retry, then doubled'),
-  delay: asTyped.describe('Between starts'),
-  stallTimeout: asTyped.describe('Stop a job whose page count stands still this long'),
-  maxMemory: asTyped.describe('Stop a job whose processes pass this, such as 1G'),
-  perHost: asTyped.describe('At most this many spiders of one host at a time'),
-});
 
 const notify = keys({
   // A webhook's address is its secret, so the message leaves it out.
@@ -52,7 +34,9 @@ export const projectSchema: z.ZodType<ProjectConfig & { $schema?: string; descri
   $schema: z.string().optional().describe('The schema that an editor checks this file against'),
   description: anyText.optional().describe('A note'),
   ...defaultsShape,
-  run: run.optional().describe('Defaults for the flags of parallel-crawl'),
+  run: keys(optionShape('project', { switch: flag }))
+    .optional()
+    .describe('Defaults for the flags of parallel-crawl'),
   notify: notify.optional().describe('Where to send the report after a run'),
   budget: budget.optional().describe('The figures that size a run'),
 });

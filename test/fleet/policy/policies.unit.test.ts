@@ -5,8 +5,9 @@ import { DEFAULT_BUDGET, sizeFleet } from '../../../src/fleet/policy/budget.js';
 import { estimateSecondsLeft } from '../../../src/fleet/policy/eta.js';
 import { describeHaltRule, parseHaltRule } from '../../../src/fleet/policy/halt.js';
 import { retryDelayAfter } from '../../../src/fleet/policy/retry.js';
-import { flagOf, parseSettings } from '../../../src/fleet/policy/run-settings.js';
+import { parseSettings } from '../../../src/fleet/policy/run-settings.js';
 import { Scoreboard } from '../../../src/fleet/policy/scoreboard.js';
+import { flagOf } from '../../../src/model/run-options.js';
 
 const holds = (...parts) => fc.assert(fc.property(...parts), { seed: 1, numRuns: 300 });
 const upTo = (max, min = 0) => fc.integer({ min, max });

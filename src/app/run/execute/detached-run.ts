@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { builtProgram } from '../../../machine/processes/built-programs.js';
 import { startDetached } from '../../../machine/processes/detached-program.js';
-import type { StartRequest } from '../../../model/api.js';
+import { flagOf, type GivenOptions, OPTION_KEYS, RUN_OPTIONS } from '../../../model/run-options.js';
 import type { Workspace } from '../../../model/workspace.js';
 import { runOfProcess } from '../../../store/run-records.js';
 import type { Store } from '../../../store/store.js';
@@ -12,10 +12,10 @@ const START_WITHIN_MS = 120_000;
 /** Each costs a Node process, so further starts wait their turn. */
 const MAX_STARTING = 4;
 
-export interface DetachedRunRequest extends StartRequest {
+export interface DetachedRunRequest extends GivenOptions {
   readonly project: string;
-  /** Continue this run; with `failed`, also what failed in it. */
-  readonly resume?: { readonly run: string; readonly failed?: boolean | undefined };
+  /** By default, all that are active. */
+  readonly spiders?: readonly string[];
 }
 
 export type DetachedStart =
@@ -24,20 +24,19 @@ export type DetachedStart =
   | { readonly run: null; readonly reason: string; readonly idle: boolean };
 
 /** Values follow `=` or `--`, and spiders come on standard input, so that no name can be read as a flag. */
-function argumentsOf(home: string, { project, spiders, due, fresh, limit, resume }: DetachedRunRequest): string[] {
-  const flags = [
-    spiders && '--arg-file=-',
-    due && '--due',
-    fresh && '--fresh',
-    limit !== undefined && `--limit=${limit}`,
-    resume && `--run=${resume.run}`,
-    resume?.failed && '--resume-failed',
-  ].filter((flag) => typeof flag === 'string');
-  return [`--home=${home}`, '--yes', '--quiet', ...flags, '--', checkedName('project', project)];
+function argumentsOf(home: string, { project, spiders, ...options }: DetachedRunRequest): string[] {
+  const given: GivenOptions = { ...options, yes: true, quiet: true, argFile: spiders && ['-'] };
+  const flags = OPTION_KEYS.flatMap((key) =>
+    [given[key] ?? []].flat().flatMap((value) => {
+      if (value === false) return RUN_OPTIONS[key].noHelp ? flagOf(key).replace('--', '--no-') : [];
+      return value === true ? flagOf(key) : `${flagOf(key)}=${value}`;
+    }),
+  );
+  return [`--home=${home}`, ...flags, '--', checkedName('project', project)];
 }
 
-function whyIdle({ project, due, resume }: DetachedRunRequest): string {
-  if (resume) return `nothing is left of run ${resume.run}${resume.failed ? '' : ', unless what failed is run again'}`;
+function whyIdle({ project, due, run, resumeFailed }: DetachedRunRequest): string {
+  if (run) return `nothing is left of run ${run}${resumeFailed ? '' : ', unless what failed is run again'}`;
   return due ? `no spider of ${project} is due` : `${project} has nothing to run`;
 }
 

@@ -3,12 +3,9 @@ import type { FleetJob } from '../../../fleet/launcher.js';
 import { type ClusterAddress, parseClusterAddress, type WorkerFacts } from '../../../model/cluster.js';
 import type { RunOptions } from '../../../model/runs.js';
 import type { Workspace } from '../../../model/workspace.js';
-import { parseDuration } from '../../../text/duration.js';
 import { listed } from '../../../text/wording.js';
 import { recallAddress } from './cluster-access.js';
 import type { RunRequest } from './run-request.js';
-
-const DEFAULT_WAIT = '1m';
 
 export interface ClusterPlan {
   readonly address: ClusterAddress;
@@ -25,8 +22,8 @@ export async function planCluster(
   options: RunOptions,
   url: string,
   jobs: readonly FleetJob[],
+  waitSeconds: number,
 ): Promise<ClusterPlan> {
-  const waitSeconds = parseDuration(options.workerWait ?? DEFAULT_WAIT, '--worker-wait');
   const isFromRecord = options.cluster !== undefined && request.options?.cluster === undefined;
   const address = isFromRecord ? recallAddress(workspace, url, request.defaultCluster) : parseClusterAddress(url);
   return { address, waitSeconds, warnings: warningsFor(jobs), ...(await surveyCluster(address)) };

@@ -34,7 +34,7 @@ import {
   resumedMembers,
   tidyNames,
 } from './selection.js';
-import { optionsOfResumedRun, settingsForRun } from './settings-for-run.js';
+import { overlaid, settingsForRun } from './settings-for-run.js';
 import { openSpiderSource, type SpiderSource } from './spider-source.js';
 
 export interface RunPlan {
@@ -81,7 +81,7 @@ export async function planRun(
       : { run: null, liveSince: null };
   const resumed = earlier.run;
   const stored: RunOptions = JSON.parse(resumed?.options ?? '{}');
-  const options = optionsOfResumedRun(stored, given);
+  const options = overlaid(stored, given);
   const selection = resumed ? resumed.selection : selectionOf(names);
 
   const source = request.lists?.source ?? (await openSpiderSource(workspace, store, project, options));
@@ -116,7 +116,14 @@ export async function planRun(
   const url = options.cluster ?? request.defaultCluster;
   const cluster =
     url && jobs.length > 0
-      ? await (await import('./plan-cluster.js')).planCluster(workspace, request, options, url, jobs)
+      ? await (await import('./plan-cluster.js')).planCluster(
+          workspace,
+          request,
+          options,
+          url,
+          jobs,
+          settings.workerWait,
+        )
       : null;
   const { sizing, capacity, machine } = await sizeFor(jobs, settings, budget, cluster);
   const cloudflare = jobs.filter((job) => job.cloudflare).length;

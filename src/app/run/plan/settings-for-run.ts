@@ -1,18 +1,17 @@
 import { DEFAULT_BUDGET } from '../../../fleet/policy/budget.js';
-import { DEFAULT_SETTINGS, flagOf, type ParsedSettings, parseSettings } from '../../../fleet/policy/run-settings.js';
+import { DEFAULT_SETTINGS, type ParsedSettings, parseSettings } from '../../../fleet/policy/run-settings.js';
 import type { Budget } from '../../../model/project.js';
+import { type OptionKey, RUN_OPTIONS } from '../../../model/run-options.js';
 import type { RunOptions } from '../../../model/runs.js';
 import type { SpiderSource } from './spider-source.js';
 
-/** Options that exclude each other: giving one to a resumed run drops the other. */
-const RIVALS: readonly (readonly (keyof RunOptions)[])[] = [
-  ['exec', 'builtin'],
-  ['grace', 'termseq'],
-];
+const excludes = (one: string, other: string): boolean =>
+  RUN_OPTIONS[one as OptionKey]?.conflicts?.includes(other as OptionKey) ?? false;
 
-export function optionsOfResumedRun(stored: RunOptions, given: RunOptions): RunOptions {
-  const dropped: string[] = RIVALS.filter((rivals) => rivals.some((key) => key in given)).flat();
-  return { ...Object.fromEntries(Object.entries(stored).filter(([key]) => !dropped.includes(key))), ...given };
+/** `given` over `inherited`, of which those go that conflict with a given one. */
+export function overlaid<Options extends object>(inherited: Options, given: Options): Options {
+  const stays = (key: string): boolean => !Object.keys(given).some((own) => excludes(own, key) || excludes(key, own));
+  return { ...Object.fromEntries(Object.entries(inherited).filter(([key]) => stays(key))), ...given };
 }
 
 /** A flag beats project.json, which beats the defaults. */
@@ -22,13 +21,12 @@ export function settingsForRun(
   source: SpiderSource,
 ): { settings: ParsedSettings; budget: Budget } {
   const { run = {}, budget } = source.loaded.config;
+  const ofProject = parseSettings(run, (key) => `projects/${project}/project.json: run.${key}`);
   const settings = {
     ...DEFAULT_SETTINGS,
     // ScrapAI's spiders share one long-lived browser on purpose.
     keepDescendants: source.scrapaiCommand !== null,
-    ...parseSettings(run, (key) => `projects/${project}/project.json: run.${key}`),
-    ...(options.grace !== undefined && { termseq: null }),
-    ...parseSettings(options, flagOf),
+    ...overlaid(ofProject, parseSettings(options)),
   };
   return { settings, budget: { ...DEFAULT_BUDGET, ...budget } };
 }
