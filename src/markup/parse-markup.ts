@@ -1,5 +1,5 @@
 // Jumps from tag to tag with native searches. htmlparser2's tokenizer, which looks at each character in turn, took
-// a third of the time spent on a page. Why the tree is our own is in spiders/compile/page-tree.ts.
+// a third of the time spent on a page. Why the tree is our own is in page-tree.ts.
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import type { Attribute, PageNode } from './page-tree.js';
 import { BOOLEAN_ATTRIBUTES, RAW_TEXT_TAGS } from './tag-rules.js';
@@ -15,14 +15,30 @@ export interface Markup {
 }
 
 const [SLASH, EQUALS, GREATER, DOUBLE_QUOTE, SINGLE_QUOTE] = [0x2f, 0x3d, 0x3e, 0x22, 0x27];
-const SPACE = 0x20;
 const COMMENT_END = /--!?>/g;
+const SCRIPT_MARKS = /<!(?=--)|-->|<\/?script[ \t\n\f/>]/gi;
 
 /** Elements that hold no tags, and where each ends. */
 const TEXT_ENDS = new Map(
-  ['script', 'style', 'title', 'textarea'].map((name) => [name, new RegExp(`</${name}[\\s/>]`, 'gi')]),
+  [...RAW_TEXT_TAGS, 'title', 'textarea'].map((name) => [name, new RegExp(`</${name}[ \\t\\n\\f/>]`, 'gi')]),
 );
 
+/** In `<!-- <script></script> -->`, as old pages write with document.write, the end tag belongs to the inner script. */
+function scriptEnd(source: string, from: number): number {
+  let state: 'code' | 'comment' | 'inner script' = 'code';
+  SCRIPT_MARKS.lastIndex = from;
+  for (let mark = SCRIPT_MARKS.exec(source); mark; mark = SCRIPT_MARKS.exec(source)) {
+    if (mark[0] === '-->') state = 'code';
+    else if (mark[0] === '<!') state = state === 'code' ? 'comment' : state;
+    else if (mark[0][1] !== '/') state = state === 'comment' ? 'inner script' : state;
+    else if (state === 'inner script') state = 'comment';
+    else return mark.index;
+  }
+  return source.length;
+}
+
+const isSpace = (code: number): boolean =>
+  code <= 0x20 && (code === 0x20 || code === 0x0a || code === 9 || code === 0x0c);
 const isLetter = (code: number): boolean => (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
 
 class Scanner {
@@ -59,7 +75,8 @@ class Scanner {
   private nextTag(): number {
     for (let at = this.find('<', this.at); at < this.source.length; at = this.find('<', at + 1)) {
       const next = this.source.charCodeAt(at + 1);
-      if (next === SLASH || this.startsName(next) || next === 0x21 || next === 0x3f) return at;
+      if (next === SLASH ? at + 2 < this.source.length : this.startsName(next) || next === 0x21 || next === 0x3f)
+        return at;
     }
     return this.source.length;
   }
@@ -76,50 +93,68 @@ class Scanner {
   }
 
   private skipSpace(): number {
-    while (this.source.charCodeAt(this.at) <= SPACE) this.at++;
+    while (isSpace(this.source.charCodeAt(this.at))) this.at++;
     return this.source.charCodeAt(this.at);
   }
 
   /** Takes its first character whatever that is, so that scanning always moves on. */
-  private name(): string {
+  private name(endsAtEquals = false): string {
     const { source, at: start } = this;
     let end = start;
     let code = source.charCodeAt(end);
     let isLowerCase = true;
     do {
-      if (code < 0x5b) isLowerCase = false;
+      if (code >= 0x41 && code <= 0x5a) isLowerCase = false;
       code = source.charCodeAt(++end);
-    } while (code > SPACE && code !== GREATER && code !== SLASH && code !== EQUALS);
+    } while (
+      end < source.length &&
+      !isSpace(code) &&
+      code !== GREATER &&
+      code !== SLASH &&
+      !(endsAtEquals && code === EQUALS)
+    );
     this.at = end;
     const name = source.slice(start, end);
-    return isLowerCase || this.isXml ? name : name.toLowerCase();
+    return isLowerCase || this.isXml ? name : name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
   }
 
   private endTag(): void {
     this.at += 2;
-    if (this.startsName(this.source.charCodeAt(this.at))) this.builder.close(this.name());
-    if (this.source.charCodeAt(this.at) !== GREATER) this.at = this.find('>', this.at);
-    this.at++;
+    const first = this.source.charCodeAt(this.at);
+    if (first === GREATER) this.at++;
+    else if (!this.startsName(first)) this.strayMarkup(this.at);
+    else {
+      const name = this.name();
+      if (this.restOfTag([]) !== 'cut off') this.builder.close(name);
+    }
   }
 
   private startTag(): void {
     this.at++;
     const name = this.name();
     const attributes: Attribute[] = [];
+    const ending = this.restOfTag(attributes);
+    this.tags += attributes.length;
+    if (ending !== 'cut off') this.builder.open(name, attributes, ending === '/>');
+    else if (!this.isXml) this.builder.makeRoomFor(name);
+    if (ending === '>' && !this.isXml) this.textContent(name);
+  }
+
+  /** Collects the attributes, and tells how the tag ends. */
+  private restOfTag(attributes: Attribute[]): '>' | '/>' | 'cut off' {
     let selfClosing = false;
-    for (let code = this.skipSpace(); code !== GREATER && this.at < this.source.length; code = this.skipSpace()) {
+    for (let code = this.skipSpace(); code !== GREATER; code = this.skipSpace()) {
+      if (this.at >= this.source.length) return 'cut off';
       selfClosing = code === SLASH && this.source.charCodeAt(this.at + 1) === GREATER;
       if (code === SLASH) this.at++;
       else this.attribute(attributes);
     }
     this.at++;
-    this.tags += attributes.length;
-    this.builder.open(name, attributes, selfClosing);
-    if (!selfClosing && !this.isXml && name.length >= 5) this.textContent(name);
+    return selfClosing ? '/>' : '>';
   }
 
   private attribute(attributes: Attribute[]): void {
-    const name = this.name();
+    const name = this.name(true);
     const value = this.skipSpace() === EQUALS ? this.attributeValue() : BOOLEAN_ATTRIBUTES.has(name) ? name : null;
     if (attributes.length >= MAX_ATTRIBUTES) return;
     for (const earlier of attributes) if (earlier.name === name) return;
@@ -133,7 +168,8 @@ class Scanner {
     const isQuoted = quote === DOUBLE_QUOTE || quote === SINGLE_QUOTE;
     const start = isQuoted ? this.at + 1 : this.at;
     let end = isQuoted ? this.find(quote === DOUBLE_QUOTE ? '"' : "'", start) : start;
-    if (!isQuoted) while (source.charCodeAt(end) > SPACE && source.charCodeAt(end) !== GREATER) end++;
+    if (!isQuoted)
+      while (end < source.length && !isSpace(source.charCodeAt(end)) && source.charCodeAt(end) !== GREATER) end++;
     this.at = isQuoted ? end + 1 : end;
     const value = source.slice(start, end);
     return value.includes('&') ? decodeHTMLAttribute(value) : value;
@@ -142,10 +178,13 @@ class Scanner {
   private textContent(name: string): void {
     const ending = TEXT_ENDS.get(name);
     if (!ending || this.neverEnded.has(name)) return;
-    ending.lastIndex = this.at;
+    const { source } = this;
     const isRaw = RAW_TEXT_TAGS.has(name);
-    const end = ending.exec(this.source)?.index ?? (isRaw ? this.source.length : undefined);
-    // A title that is never closed does not swallow the page.
+    ending.lastIndex = this.at;
+    let end = isRaw ? source.length : undefined;
+    if (name === 'script') end = scriptEnd(source, this.at);
+    else if (name !== 'plaintext') end = ending.exec(source)?.index ?? end;
+    // A title or textarea that is never closed does not swallow the page, as it would in Scrapy.
     if (end === undefined) this.neverEnded.add(name);
     else if (end > this.at) this.text(end, isRaw);
   }
@@ -153,23 +192,39 @@ class Scanner {
   private declaration(): void {
     const { source, at } = this;
     if (source.startsWith('<!--', at)) {
-      COMMENT_END.lastIndex = at + 2;
-      const ending = COMMENT_END.exec(source);
-      if (ending) this.builder.comment(source.slice(at + 4, ending.index));
-      this.at = ending ? COMMENT_END.lastIndex : source.length;
+      this.comment();
     } else if (this.isXml && source.startsWith('<![CDATA[', at)) {
       this.at += '<![CDATA['.length;
       this.text(this.find(']]>', at), true);
       this.at += ']]>'.length;
-    } else {
+    } else if (source.slice(at, at + 9).toLowerCase() === '<!doctype') {
       this.at = this.find('>', at) + 1;
+    } else {
+      this.strayMarkup(source[at + 1] === '?' ? at + 1 : at + 2);
     }
+  }
+
+  private comment(): void {
+    const { source } = this;
+    const start = this.at + '<!--'.length;
+    // The opening dashes may also close it, as in <!-->, but not with "!>".
+    COMMENT_END.lastIndex = /^-?>/.test(source.slice(start, start + 2)) ? start - 2 : start;
+    const ending = COMMENT_END.exec(source);
+    this.builder.comment(ending ? source.slice(start, ending.index) : source.slice(start).replace(/--!$|--?$/, ''));
+    this.at = ending ? COMMENT_END.lastIndex : source.length;
+  }
+
+  /** In HTML, the likes of `<?php ?>`, `<![if IE]>` and `</ p>` are comments. */
+  private strayMarkup(start: number): void {
+    const end = this.find('>', start);
+    if (!this.isXml) this.builder.comment(this.source.slice(start, end));
+    this.at = end + 1;
   }
 }
 
 /** Never fails: past a limit, it gives what it read and says so. */
 export function parseMarkup(source: string, isXml = false): Markup {
-  const scanner = new Scanner(source, isXml);
+  const scanner = new Scanner(source.includes('\r') ? source.replace(/\r\n?/g, '\n') : source, isXml);
   scanner.scan();
   const errors: string[] = [];
   if (scanner.builder.flattened) errors.push(`nested more than ${MAX_DEPTH} deep; deeper elements were flattened`);

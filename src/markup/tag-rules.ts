@@ -1,14 +1,14 @@
-// How libxml2, the parser under Scrapy, repairs sloppy HTML. Selectors written for Scrapy expect its tree rather
-// than a browser's. The tests check every pair of tags against it.
+// How libxml2 2.15, the parser under Scrapy, repairs sloppy HTML. Selectors written for Scrapy expect its tree
+// rather than a browser's. The tests check every pair of tags against it.
 
 export const tagSet = (names: string): ReadonlySet<string> => new Set(names.split(' '));
 
 export const VOID_TAGS: ReadonlySet<string> = tagSet(
-  'area base basefont br col frame hr img input isindex link meta param',
+  'area base basefont bgsound br col embed frame hr img input isindex keygen link meta param source track wbr',
 );
 
-/** Entities in these are not decoded. */
-export const RAW_TEXT_TAGS: ReadonlySet<string> = tagSet('script style');
+/** These hold text alone, and entities in it are not decoded. */
+export const RAW_TEXT_TAGS: ReadonlySet<string> = tagSet('iframe noembed noframes plaintext script style xmp');
 
 export const HEAD_TAGS: ReadonlySet<string> = tagSet('base link meta script style title');
 export const FRAME_TAGS: ReadonlySet<string> = tagSet('frame frameset noframes');
@@ -41,7 +41,7 @@ const ENDINGS: readonly [open: string, endedBy: string][] = [
   ['legend', 'fieldset'],
   ['li', 'li'],
   ['listing pre xmp', 'dd dl dt fieldset form li table ul'],
-  ['ol', 'form ul'],
+  ['ol', 'form'],
   ['option', 'optgroup option'],
   [
     'p',
@@ -53,7 +53,7 @@ const ENDINGS: readonly [open: string, endedBy: string][] = [
   ['tfoot', 'tbody'],
   ['tr', 'tbody tfoot tr'],
   ['u', 'p td th'],
-  ['ul', 'address form menu ol pre'],
+  ['ul', 'address form menu pre'],
 ];
 
 /** For an open element, the start tags that end it. */

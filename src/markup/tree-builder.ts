@@ -24,7 +24,11 @@ export class TreeBuilder {
   }
 
   open(name: string, attributes: readonly Attribute[], selfClosing: boolean): void {
-    if (!this.isXml && !this.makeRoomFor(name)) return;
+    if (!this.isXml && !this.makeRoomFor(name)) {
+      // The slash of an ignored <body/> still closes an element: the one around it.
+      if (selfClosing && this.depth > 1) this.pop();
+      return;
+    }
     if (this.depth >= MAX_DEPTH) {
       this.flattened = true;
       this.pop();
@@ -49,12 +53,14 @@ export class TreeBuilder {
   }
 
   text(value: string): void {
-    const isLoose = this.depth === 0 || (!this.isXml && (this.depth === 1 || this.current === this.head));
-    if (isLoose && !this.isXml && /[^ \t\r\n]/.test(value)) this.open('p', [], false);
-    if (this.depth === 0) return;
-    const last = this.current.lastChild;
-    if (last?.kind === 'text') last.value += value;
-    else this.append('text', '', value);
+    const isLoose = !this.isXml && (this.depth <= 1 || this.current === this.head);
+    const start = isLoose ? value.search(/[^ \t\n\f\r]/) : -1;
+    if (start >= 0) {
+      // Words end the head and imply a body. The white space before them stays where it was.
+      if (start > 0) this.addText(value.slice(0, start));
+      this.makeRoomFor('p');
+    }
+    this.addText(start > 0 ? value.slice(start) : value);
   }
 
   comment(value: string): void {
@@ -72,7 +78,7 @@ export class TreeBuilder {
   }
 
   /** Ends what this start tag ends and opens what it implies. False if the tag itself is to be ignored. */
-  private makeRoomFor(name: string): boolean {
+  makeRoomFor(name: string): boolean {
     while (ENDED_BY.get(this.current.name)?.has(name)) this.pop();
     if (this.depth === 0 && name !== 'html') this.push('html');
     if (name === 'html' || name === 'head' || name === 'body') {
@@ -87,6 +93,13 @@ export class TreeBuilder {
       this.push('body');
     }
     return true;
+  }
+
+  private addText(value: string): void {
+    if (this.depth === 0) return;
+    const last = this.current.lastChild;
+    if (last?.kind === 'text') last.value += value;
+    else this.append('text', '', value);
   }
 
   private append(kind: NodeKind, name: string, value: string): PageNode {

@@ -21,6 +21,12 @@ def select(markup, language, query, row=None, content_type="text/html; charset=u
     return [getattr(context, language)(query).getall() for context in (page.css(row) if row else [page])]
 
 
+def libxml2_version():
+    from lxml.etree import LIBXML_VERSION
+
+    return LIBXML_VERSION
+
+
 def encoded(text, encoding):
     return base64.b64encode(text.encode(encoding)).decode()
 

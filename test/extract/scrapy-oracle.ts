@@ -26,6 +26,13 @@ export function scrapyAnswers(groups) {
   };
 }
 
+/** Whether there is a Scrapy whose parser is the one that we follow. */
+export function hasCurrentScrapy() {
+  if (!which.sync('scrapy', { nothrow: true })) return false;
+  const [[major, minor]] = scrapyAnswers({ version: [['libxml2_version']] })('version');
+  return major > 2 || minor >= 15;
+}
+
 /** The cases on which we and Scrapy disagree. */
 export function differences(cases, ours, theirs) {
   if (cases.length === 0 || theirs.length !== cases.length) throw new Error('every case needs an answer');

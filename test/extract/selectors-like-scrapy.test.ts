@@ -4,15 +4,16 @@ import { outerHtml } from '../../src/markup/outer-html.js';
 import { parseMarkup } from '../../src/markup/parse-markup.js';
 import { compileCss } from '../../src/markup/selectors/css.js';
 import { compileXpath } from '../../src/markup/selectors/xpath.js';
+import { NEWER_TREES } from '../markup/newer-trees.js';
 import { testWith } from '../support/programs.js';
-import { differences, scrapyAnswers } from './scrapy-oracle.js';
+import { differences, hasCurrentScrapy, scrapyAnswers } from './scrapy-oracle.js';
 
 const lines = (text) => text.trim().split(/\s*\n\s*/);
 
 const PAGE = `<!DOCTYPE html><html lang="en-GB"><head><title>A &amp; B</title><meta property="og:title" content="T"></head>
 <body><div id="main" class="a  b"><h1>Big <small>news</small> today</h1><!-- note -->
 <p class="lead x">One <b>two</b> three<p>Four<br>five</p>
-<ul><li>a<li class="on">b<ul><li>c</li></ul><li data-n="3">d</li><li></li></ul>
+<ul><li>a<li class="on">b<ul><li>c</li></ul><li data-n="3">d</li><li>e</li></ul><i></i>
 <div class="row"><span>1</span><a href="/a?x=1&amp;y=2" rel="next up">A</a><div class="row"><span>2.5</span></div></div>
 <table><tr><th>Weight<td> 1.2  kg <tr><th>Colour<td lang="fr">Acier<td>Rouge</table>
 <form><input type="checkbox" checked><input type=text disabled value=""><select><option selected>x<option>y</select></form>
@@ -46,7 +47,7 @@ const CSS = lines(String.raw`
   li:first-child::text
   li:last-child
   li:only-child
-  li:empty
+  i:empty
   li:not(.on)::text
   li:not(:first-child)::text
   p:contains("two")
@@ -173,14 +174,32 @@ const SLOPPY = lines(`
   <p>cut off <a href="x`);
 
 const TAGS =
-  `a abbr address article b big blockquote button caption center col colgroup dd dir div dl dt em embed fieldset
-  font form h1 h2 hr i img label legend li menu ol optgroup option p pre s section small span strike table tbody td
-  tfoot th thead tr tt u ul wbr`.split(/\s+/);
+  `a abbr address area article b base basefont bgsound big blockquote br button caption center col colgroup dd dir div
+  dl dt em embed fieldset font form frame h1 h2 hr i iframe img input isindex keygen label legend li link listing menu
+  meta noembed noframes noscript ol optgroup option p param pre s section small source span strike table tbody td
+  template textarea tfoot th thead title tr track tt u ul wbr xmp`.split(/\s+/);
 const tagPairs = TAGS.map((open) => TAGS.map((next) => `<main><${open}>a<${next}>b</${next}></${open}></main>`));
-const token = fc.tuple(fc.constantFrom('<%>', '<%>', '</%>', '<%/>', 'text', ' '), fc.constantFrom(...TAGS));
-const soups = fc
-  .sample(fc.array(token, { minLength: 5, maxLength: 30, size: 'max' }), { seed: 1, numRuns: 400 })
-  .map((tokens) => `<body>${tokens.map(([shape, name]) => shape.replace('%', name)).join('')}<hr>`);
+
+const jumbles = (part, numRuns) =>
+  fc
+    .sample(fc.array(part, { minLength: 3, maxLength: 30, size: 'max' }), { seed: 1, numRuns })
+    .map((parts) => parts.join(''));
+const tagAmong = (names) =>
+  fc
+    .tuple(fc.constantFrom('<%>', '<%>', '</%>', '<%/>', 'text', ' '), fc.constantFrom(...names))
+    .map(([shape, name]) => shape.replace('%', name));
+const PIECES =
+  `< > </ / /> <! <!-- --> - ! <? = " ' a B É & &amp; &lt &#13; &#x80 <p <a <script> </script> </script <title>
+  </title <xmp> <![CDATA[ ]]> <!DOCTYPE`
+    .split(/\s+/)
+    .concat(' ', '\n', '\r', '\f', ' href', ' checked');
+/** Here we differ on purpose: see the manual's table of differences. */
+const NEVER_CLOSED = /<(title|textarea)\b(?!.*<\/\1[\s/>])/s;
+const wholePages = (pages) =>
+  pages
+    .map((markup) => markup.trim())
+    .filter((markup) => !NEVER_CLOSED.test(markup))
+    .map((markup) => ['select', markup, 'css', 'html']);
 
 const FEED =
   '<?xml version="1.0"?><rss><item><pubDate>May</pubDate><link>/a</link><d><![CDATA[<b>&]]></d><e/></item></rss>';
@@ -189,16 +208,21 @@ const groups = {
   'CSS selectors': CSS.map((css) => ['select', PAGE, 'css', css]),
   'XPath expressions': XPATH.map((xpath) => ['select', PAGE, 'xpath', xpath]),
   'selectors inside a row': IN_ROWS.map((query) => ['select', PAGE, ...query, '.row']),
-  'sloppy pages': SLOPPY.map((markup) => ['select', markup, 'css', 'html']),
-  'pairs of tags': tagPairs.flat().map((markup) => ['select', markup, 'css', 'body']),
-  'random tag soups': soups.map((markup) => ['select', markup, 'css', 'body']),
   'selectors on XML': [
     ['css', 'pubDate::text, link::text'],
     ['xpath', '//d/text()'],
     ['xpath', '/rss/item'],
   ].map((query) => ['select', FEED, ...query, null, 'text/xml']),
 };
-const answersTo = scrapyAnswers(groups);
+/** Before 2.15, libxml2 builds or spells these in other ways. */
+const treeGroups = {
+  'sloppy pages': wholePages([...SLOPPY, ...NEWER_TREES.map(([markup]) => markup)]),
+  'pairs of tags': wholePages(tagPairs.flat()),
+  'random tag soups': wholePages(jumbles(tagAmong(TAGS), 1000)),
+  'random heads and bodies': wholePages(jumbles(tagAmong(['head', 'body', 'title', 'meta', 'p', 'frameset']), 500)),
+  'random characters': wholePages(jumbles(fc.constantFrom(...PIECES), 2000).map((markup) => `<div>${markup}`)),
+  'pages cut off anywhere': wholePages(Array.from(PAGE, (_, length) => PAGE.slice(0, length + 1))),
+};
 
 function select([, markup, language, query, row, contentType]) {
   const { root } = parseMarkup(markup, contentType === 'text/xml');
@@ -208,9 +232,15 @@ function select([, markup, language, query, row, contentType]) {
   return contexts.map((context) => find(context).map((match) => (typeof match === 'string' ? match : spell(match))));
 }
 
-for (const [name, cases] of Object.entries(groups)) {
-  testWith('scrapy')(`${name} give what they give in Scrapy`, () => {
-    const labels = cases.map((question) => question.slice(question[1] === PAGE ? 2 : 1));
-    expect(differences(labels, cases.map(select), answersTo(name))).toEqual([]);
-  });
+for (const [test, questions] of [
+  [testWith('scrapy'), groups],
+  [testWith('Scrapy with libxml2 2.15 or later', hasCurrentScrapy()), treeGroups],
+]) {
+  const answersTo = scrapyAnswers(questions);
+  for (const [name, cases] of Object.entries(questions)) {
+    test(`${name} give what they give in Scrapy`, () => {
+      const labels = cases.map((question) => question.slice(question[1] === PAGE ? 2 : 1));
+      expect(differences(labels, cases.map(select), answersTo(name))).toEqual([]);
+    });
+  }
 }
