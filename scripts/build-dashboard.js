@@ -16,6 +16,7 @@ export function bundleDashboard(folder) {
     write: false,
     metafile: true,
     minify: true,
+    sourcemap: 'linked',
     format: 'esm',
     target: 'es2023',
     logLevel: 'warning',

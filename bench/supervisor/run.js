@@ -144,8 +144,8 @@ async function polite() {
 
 const needs = ['parallel'];
 await runSections({
-  one: { run: emptyJobs(1, 21, 1.5), needs },
-  empty: { run: emptyJobs(500, 5, 0.8), needs },
+  one: { run: emptyJobs(1, 21), needs },
+  empty: { run: emptyJobs(500, 5, 2), needs },
   scale: { run: scale },
   history: { run: history },
   flood: { run: flood },

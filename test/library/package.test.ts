@@ -46,7 +46,8 @@ test('holds one build, and the notices of what it bundles', () => {
   const tops = new Set(packed.map((path) => path.split('/')[0]));
   expect([...tops].sort()).toEqual(['LICENSE', 'README.md', 'bin', 'dist', 'package.json', 'schemas']);
   expect(packed).not.toContain('dist/crawler/chunk-STALE.js');
-  expect(packed.filter((path) => /bundle-\w+\.js$/.test(path))).toHaveLength(3);
+  const scripts = packed.filter((path) => /^dist\/.*\.js$/.test(path));
+  expect(packed.filter((path) => path.endsWith('.js.map')).sort()).toEqual(scripts.map((path) => `${path}.map`).sort());
   expect(readFileSync(join(installed, 'dist/dashboard/LICENSES.txt'), 'utf8')).toMatch(/== preact .*\s+.*MIT License/);
 });
 
@@ -88,6 +89,13 @@ test.each([
   writeFiles(addon, files);
   const { all } = await inHome`${installed}/bin/parallel-crawl shop acme --exec echo`;
   expect(all).toMatch(/^parallel-crawl: better-sqlite3 is not built for Node v\d.*rebuild it.*$/);
+});
+
+test.each(['parallel-crawl', 'crawlctl'])('with LOG_LEVEL=debug, %s traces a bug to the source', async (command) => {
+  writeFiles(home, { 'bug.cjs': "process.stdout.write = () => { throw new Error('a bug'); };" });
+  const env = { PATH: process.env.PATH, LOG_LEVEL: 'debug', NODE_OPTIONS: '--require ./bug.cjs' };
+  const { all } = await inHome({ env })`${installed}/bin/${command} --version`;
+  expect(all).toMatch(/Error: a bug\n.*\/src\/[\w/-]+\.ts:\d+/s);
 });
 
 test('exports two functions and the schemas, and nothing else', async () => {
