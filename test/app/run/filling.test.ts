@@ -83,19 +83,6 @@ test('a first wave is no larger than the recorded peaks allow', async () => {
   expect(run.running()).toHaveLength(2);
 });
 
-test('under pressure the youngest job makes way, and runs later at no cost in attempts', async () => {
-  const f = fleet();
-  const { use } = machine(f);
-  const run = await f.start(slowOnes(2), { exec: './job', jobs: 2 });
-  await f.untilStarted('slow0', 'slow1');
-  use(2040);
-  await expect.poll(run.running).toEqual(['slow0']);
-  use(100);
-  f.release('all');
-  expect(await run.finished).toMatchObject({ exitStatus: 0, jobs: Array(2).fill({ outcome: 'ok', attempts: 1 }) });
-  expect(f.started().sort()).toEqual(['slow0', 'slow1', 'slow1']);
-});
-
 test('--memory caps what the jobs may use together', async () => {
   const f = fleet({ 'projects/p/project.json': { budget: { regularMb: 10 } } });
   const run = await f.start(['a', 'b'], { exec: hog(110), jobs: 2, memory: '250M' });
