@@ -13,6 +13,7 @@ const programs = {
   'library-supervisor': { main: 'src/library/supervisor-main.ts', oneScript: true },
   reaper: { main: 'src/app/run/execute/reaper-main.ts' },
   viewer: { main: 'src/app/inspect/viewer-main.ts' },
+  publisher: { main: 'src/publish/thread-main.ts' },
   probe: { main: 'src/crawl/probe/main.ts' },
   crawler: { main: 'src/crawl/main.ts' },
 };

@@ -2,7 +2,7 @@ import { datasetFile } from '../dataset/open-dataset.js';
 import { explainStorageFault } from '../errors/storage-fault.js';
 import { errorMessage, UserError } from '../errors/user-error.js';
 import type { CrawlCounts } from '../model/crawl-counts.js';
-import type { CrawlResult } from './finish-crawl.js';
+import type { CrawlResult } from '../model/crawl-messages.js';
 
 /** The result of a crawl that threw. A fault of our own also leaves its stack in the log. */
 export function brokenCrawl(error: unknown, folder: string, counts: CrawlCounts): CrawlResult {

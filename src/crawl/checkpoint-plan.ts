@@ -4,6 +4,8 @@ import type { Definition } from '../model/definition.js';
 import { DAY_MS, HOUR_MS } from '../model/units.js';
 
 export const CHECKPOINT_LIFE_MS: number = 7 * DAY_MS;
+/** For this long after a crawl was last saved, the site can be taken to be as it was. */
+export const RECENT_MS: number = HOUR_MS;
 
 /** Settings that say how fast to crawl, not what. */
 const PACE_SETTING =
@@ -28,10 +30,5 @@ export function planStart(latest: Crawl | null, hash: string, fresh: boolean, no
   if (fresh) return { action: 'begin', discarded: 'a fresh start was asked for' };
   if (latest.definitionHash !== hash) return { action: 'begin', discarded: 'the definition changed' };
   if (now - latest.savedAt > CHECKPOINT_LIFE_MS) return { action: 'begin', discarded: 'it is over seven days old' };
-  return { action: 'resume', crawl: latest, rereadStartUrls: !isRecent(latest, now) };
-}
-
-/** Whether the site can be taken to be as it was when the crawl was last saved. */
-export function isRecent(crawl: Crawl, now: number): boolean {
-  return now - crawl.savedAt <= HOUR_MS;
+  return { action: 'resume', crawl: latest, rereadStartUrls: now - latest.savedAt > RECENT_MS };
 }

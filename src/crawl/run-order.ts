@@ -1,17 +1,16 @@
 import { rmSync } from 'node:fs';
 import { adoptCrawl, beginCrawl, type Crawl, dropOldPages, latestCrawl } from '../dataset/crawls.js';
 import { type Dataset, openDataset } from '../dataset/open-dataset.js';
-import type { CrawlCounts } from '../model/crawl-counts.js';
-import type { CrawlOrder } from '../model/crawl-messages.js';
+import { type CrawlCounts, NO_COUNTS } from '../model/crawl-counts.js';
+import type { CrawlOrder, CrawlResult } from '../model/crawl-messages.js';
+import { publishInPlace } from '../publish/publish.js';
 import { brokenCrawl } from './broken-crawl.js';
 import { definitionHash, planStart } from './checkpoint-plan.js';
 import { describeCounts } from './crawl-log.js';
 import { CrawlSession, type SessionEnd } from './crawl-session.js';
-import { type CrawlPlace, type CrawlResult, crawlFolderOf, earlierResult, finishCrawl } from './finish-crawl.js';
+import { type CrawlJob, crawlFolderOf, earlierResult, finishCrawl } from './finish-crawl.js';
 import { assembleSpiderCrawl } from './spider-crawl.js';
 import type { SupervisorLink } from './supervisor-link.js';
-
-const NO_COUNTS: CrawlCounts = { pages: 0, items: 0, succeeded: 0, refused: 0, failed: 0, incremental: false };
 
 /** Takes a spider from wherever its last start left it to a result, or to null if it is stopped first. */
 export async function runOrder(order: CrawlOrder, link: SupervisorLink): Promise<CrawlResult | null> {
@@ -21,14 +20,14 @@ export async function runOrder(order: CrawlOrder, link: SupervisorLink): Promise
   try {
     if (order.limit !== null) rmSync(folder, { recursive: true, force: true });
     dataset = openDataset(folder);
-    const job = { order, link, folder, dataset };
-    const earlier = earlierResult(job);
+    const job = { order, publish: publishInPlace, say: (line: string): void => link.say(line) };
+    const earlier = await earlierResult(job);
     if (earlier) return earlier;
 
-    const { crawl, resumed, rereadStartUrls } = chooseCrawl(job);
+    const { crawl, resumed, rereadStartUrls } = chooseCrawl(job, dataset);
     session = new CrawlSession({ order, link, dataset, crawl, rereadStartUrls });
     if (resumed) link.say(`resuming after ${describeCounts(session.counts)}`);
-    return await conclude(job, crawl, await session.run(assembleSpiderCrawl), session.counts);
+    return await conclude(job, await session.run(assembleSpiderCrawl), session.counts);
   } catch (error) {
     return brokenCrawl(error, folder, session?.counts ?? NO_COUNTS);
   } finally {
@@ -36,7 +35,10 @@ export async function runOrder(order: CrawlOrder, link: SupervisorLink): Promise
   }
 }
 
-function chooseCrawl({ order, link, dataset }: CrawlPlace): {
+function chooseCrawl(
+  { order, say }: CrawlJob,
+  dataset: Dataset,
+): {
   crawl: Crawl;
   resumed: boolean;
   rereadStartUrls: boolean;
@@ -52,23 +54,16 @@ function chooseCrawl({ order, link, dataset }: CrawlPlace): {
   if (plan.discarded !== null) dropOldPages(dataset);
   const { start_urls = [], settings } = order.definition;
   const first = start_urls[0] ?? settings?.GENERATED_URLS?.[0]?.template;
-  link.say(`starting at ${first}${plan.discarded === null ? '' : `, without the checkpoint: ${plan.discarded}`}`);
+  say(`starting at ${first}${plan.discarded === null ? '' : `, without the checkpoint: ${plan.discarded}`}`);
   return { crawl, resumed: false, rereadStartUrls: false };
 }
 
-async function conclude(
-  job: CrawlPlace,
-  crawl: Crawl,
-  ending: SessionEnd,
-  counts: CrawlCounts,
-): Promise<CrawlResult | null> {
+async function conclude(job: CrawlJob, ending: SessionEnd, counts: CrawlCounts): Promise<CrawlResult | null> {
   switch (ending.type) {
     case 'broken':
       throw ending.error;
     case 'stopped':
-      job.link.say(
-        `stopped after ${describeCounts(counts)}${job.order.limit === null ? '; the next start continues' : ''}`,
-      );
+      job.say(`stopped after ${describeCounts(counts)}${job.order.limit === null ? '; the next start continues' : ''}`);
       return null;
     case 'postponed': {
       const { result, reason } = ending.outage;
@@ -76,6 +71,6 @@ async function conclude(
       return { counts, output: null, failure: { reason: result === 'refused' ? 'blocked' : 'unreachable', detail } };
     }
     case 'finished':
-      return job.order.workerFolder ? { counts, output: null, failure: null } : finishCrawl(job, crawl, counts);
+      return job.order.workerFolder ? { counts, output: null, failure: null } : finishCrawl(job, counts);
   }
 }

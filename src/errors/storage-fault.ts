@@ -25,8 +25,12 @@ const wordings: Record<string, Wording> = {
   ENOENT: (path) => `${path} does not exist; check the path`,
   SQLITE_BUSY: (path) => `${path} is locked by another program; close that program and try again`,
   SQLITE_NOTADB: (path) => `${path} is not a SQLite database; check the path, or move the file away`,
-  SQLITE_CORRUPT: (path) => `${path} is damaged; restore it from a backup, or move it away to start afresh`,
+  SQLITE_CORRUPT: (path) => damaged(path).message,
 };
+
+export function damaged(path: string): UserError {
+  return new UserError(`${path} is damaged; restore it from a backup, or move it away to start afresh`);
+}
 
 /** npm 12 leaves the addon unbuilt unless it is allowed, and a build loads in one major version of Node. */
 function lacksSqliteAddon(error: unknown): boolean {

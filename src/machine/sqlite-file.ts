@@ -3,7 +3,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { refuseNewerFormat } from '../errors/newer-format.js';
-import { explainStorageFault, isBusy } from '../errors/storage-fault.js';
+import { damaged, explainStorageFault, isBusy } from '../errors/storage-fault.js';
 import { UserError } from '../errors/user-error.js';
 import { MB } from '../model/units.js';
 import { blockFor } from './block-for.js';
@@ -57,6 +57,11 @@ export function openSqliteFileToRead(file: string, format: SqliteFormat): Databa
     database?.close();
     throw explainStorageFault(error, file);
   }
+}
+
+/** Reads the whole file. SQLite itself notices damage only in the pages that a query happens to need. */
+export function refuseDamaged(database: Database.Database): void {
+  if (database.pragma('quick_check(1)', { simple: true }) !== 'ok') throw damaged(database.name);
 }
 
 function applicationId({ mark }: SqliteFormat): number {

@@ -13,6 +13,8 @@ export interface CrawlCounts {
   readonly incremental: boolean;
 }
 
+export const NO_COUNTS: CrawlCounts = { pages: 0, items: 0, succeeded: 0, refused: 0, failed: 0, incremental: false };
+
 /** Pages that give items, against those of the last published crawl. */
 export interface CrawlChanges {
   readonly new: number;

@@ -1,6 +1,3 @@
-// What the supervisor and the built-in crawler say to each other, one JSON value a line.
-// Standard input carries a CrawlOrder, then CrawlControls. Descriptor 3 carries CrawlReports.
-// Standard output and standard error are for people.
 import type { CrawlChanges, CrawlCounts } from './crawl-counts.js';
 import type { Definition } from './definition.js';
 import type { FailureReason, Slowdown } from './jobs.js';
@@ -41,16 +38,18 @@ export interface CrawlFailure {
   readonly detail: string;
 }
 
+/** What became of a crawl that ended by itself. */
+export interface CrawlResult {
+  readonly counts: CrawlCounts;
+  /** The absolute path of the file that holds the items. */
+  readonly output: string | null;
+  readonly failure: CrawlFailure | null;
+  /** For a built-in crawl that was published or held. */
+  readonly changes?: CrawlChanges | null;
+}
+
 export type CrawlReport =
   /** About once a second, and last thing before a stopped crawl exits. */
   | { readonly type: 'progress'; readonly counts: CrawlCounts; readonly queued: number; readonly slowed?: Slowdown }
   /** Once, when the crawl ends by itself. The process then exits 0, or 1 after a failure. */
-  | {
-      readonly type: 'result';
-      readonly counts: CrawlCounts;
-      /** The absolute path of the file that holds the items. */
-      readonly output: string | null;
-      readonly failure: CrawlFailure | null;
-      /** For a crawl that was published or held. */
-      readonly changes?: CrawlChanges | null;
-    };
+  | ({ readonly type: 'result' } & CrawlResult);

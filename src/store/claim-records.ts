@@ -2,6 +2,9 @@ import { reusableQuery } from './reusable-query.js';
 import type { Store } from './store.js';
 import type { ClaimRow } from './tables.js';
 
+/** The `run` of a claim that an operator's command holds for a moment, such as `accept`. */
+export const NO_RUN = '';
+
 const selectOthers = reusableQuery((query, { supervisor }: Pick<ClaimRow, 'supervisor'>) =>
   query
     .selectFrom('claims')

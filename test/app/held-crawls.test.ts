@@ -3,20 +3,17 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { acceptHeld } from '../../src/app/operate/accept-held.js';
 import { heldCrawlOf } from '../../src/app/operate/held-crawls.js';
-import { beginCrawl } from '../../src/dataset/crawls.js';
-import { withDataset } from '../../src/dataset/open-dataset.js';
-import { completePublishing, draftFile } from '../../src/publish/files/move-draft.js';
-import { deliverCrawl } from '../../src/publish/publish-crawl.js';
+import { publish } from '../../src/publish/publish.js';
 import { advanceHealth, spiderHealthOf } from '../../src/store/health-records.js';
 import { publishedFiles, readItems, spiderFolder } from '../crawl/crawler-process.js';
 import { range } from '../crawl/sample-site.js';
-import { workspaceIn } from '../support/databases.js';
+import { runSql, workspaceIn } from '../support/databases.js';
 import { crash } from '../support/mortal-fs.js';
 import { scratch, writeFiles } from '../support/scratch.js';
 
-vi.mock('node:fs', async (original) => {
+vi.mock('node:fs/promises', async (original) => {
   const { mortalFs } = await import('../support/mortal-fs.js');
-  return mortalFs(await original(), ['fsyncSync', 'renameSync', 'copyFileSync', 'rmSync']);
+  return mortalFs(await original(), ['open', 'rename', 'copyFile', 'rm']);
 });
 
 function spider(options = {}) {
@@ -26,14 +23,13 @@ function spider(options = {}) {
   let runs = 0;
   async function deliver(ids, failed = 0) {
     const run = `run${++runs}`;
-    completePublishing(folder);
-    writeFiles(folder, { 'unfinished/items.jsonl.part': ids.map((id) => `{"id":${id}}\n`).join('') });
-    const crawl = withDataset(folder, (dataset) => beginCrawl(dataset, run, 'command', Date.now())).id;
-    const counts = { items: ids.length, failed, refused: 0 };
-    const finished = { crawl, counts, checks: { maxFailedUrls: 0 }, incremental: false, draft: draftFile(folder) };
-    const { hold } = await deliverCrawl(folder, { ...finished, ...options });
-    const verdict = hold ? { outcome: 'failed', reason: 'held' } : { outcome: 'ok', reason: null };
-    advanceHealth(store, 'p', run, { spider: 's', ...verdict, detail: null, seconds: 1 }, Date.now());
+    const place = { project: 'p', spider: 's', folder, run, file: join(folder, 'unfinished/output.jsonl'), ...options };
+    await publish({ from: 'interrupted', ...place });
+    writeFiles(folder, { 'unfinished/output.jsonl': ids.map((id) => `{"id":${id}}\n`).join('') });
+    const limits = { maxFailedUrls: 0 };
+    const { failure: hold } = await publish({ from: 'output', ...place, limits, loggedCounts: { failed } });
+    const outcome = hold ? { outcome: 'failed', reason: 'held' } : { outcome: 'ok', reason: null };
+    advanceHealth(store, 'p', run, { spider: 's', ...outcome, detail: null, seconds: 1 }, Date.now());
     return hold ? 'held' : 'published';
   }
   return {
@@ -42,7 +38,7 @@ function spider(options = {}) {
     deliver,
     held: () => heldCrawlOf(workspace, 'p', 's'),
     accept: (names = ['s']) => acceptHeld(workspace, store, 'p', names),
-    standing: () => spiderHealthOf(store, 'p', 's'),
+    health: () => spiderHealthOf(store, 'p', 's'),
     published: () => publishedFiles(home).map((file) => readItems(join(folder, file)).map(({ id }) => id)),
     latest: () => readItems(join(folder, 'latest.jsonl')).length,
   };
@@ -75,29 +71,48 @@ test('deleting the held file turns the crawl down', async () => {
   expect([held(), await accept('all'), latest()]).toEqual([null, { project: 'p', accepted: [], refused: [] }, 100]);
 });
 
-test('accepting copies no file under the lock that runs wait for, and leaves no copy behind', async () => {
-  const { folder, deliver, accept, latest } = spider();
+test('while a crawl is accepted, the workspace can be written and only that spider is claimed', async () => {
+  const { home, folder, deliver, accept, latest } = spider();
   for (const count of [100, 60]) await deliver(range(count));
   writeFiles(folder, { '.latest-ahead-killed': '' });
-  crash.steps = [];
-  await accept();
-  expect(crash.steps).toContain('renameSync');
-  expect(crash.steps).not.toContain('copyFileSync');
+  const claims = [];
+  const sql = (text) => runSql(join(home, 'data/parallel-crawl.db'), text);
+  crash.beforeStep = () => claims.push(sql('UPDATE claims SET holdsSlot = 0').changes);
+  await accept().finally(() => {
+    crash.beforeStep = () => {};
+  });
+  expect([new Set(claims), sql('SELECT * FROM claims')]).toEqual([new Set([1]), []]);
   expect([latest(), fs.readdirSync(folder).filter((name) => name.startsWith('.'))]).toEqual([60, []]);
 });
 
-test.each(range(6))('a death before step %i of accepting is mended by accepting again', async (step) => {
-  const { deliver, accept, latest, published, standing } = spider();
+test('two who accept at once publish the crawl once', async () => {
+  const { deliver, accept, published } = spider();
+  for (const count of [100, 60]) await deliver(range(count));
+  const replies = await Promise.all([accept(), accept()]);
+  expect([replies.flatMap(({ accepted }) => accepted).length, published().length]).toEqual([1, 2]);
+});
+
+test('a held file that was edited is published with its real count, and one that was cut is refused', async () => {
+  const { home, deliver, held, accept, latest } = spider();
+  for (const count of [100, 60]) await deliver(range(count));
+  writeFiles(home, { [held().file]: '{"id":1}\r\n{"id":' });
+  expect([(await accept()).refused[0].detail, latest()]).toEqual([expect.stringContaining(':2 is cut short'), 100]);
+  writeFiles(home, { [held().file]: '{"id":1}\r\n{"id":2}' });
+  expect([(await accept()).accepted[0].items, latest()]).toEqual([2, 2]);
+});
+
+test.each(range(12))('a death before step %i of accepting is mended by accepting again', async (step) => {
+  const { deliver, accept, latest, published, health } = spider();
   for (const count of [100, 60]) await deliver(range(count));
   crash.stepsLeft = step;
   await expect(accept()).rejects.toThrow('killed');
   expect([100, 60]).toContain(latest());
   expect((await accept('all')).accepted).toMatchObject([{ spider: 's', items: 60 }]);
   expect([published(), latest()]).toEqual([[range(100), range(60)], 60]);
-  expect(standing()).toMatchObject({ failuresInRow: 0, brokenSince: null });
+  expect(health()).toMatchObject({ failuresInRow: 0, brokenSince: null });
 });
 
-test.each(range(6))(
+test.each(range(9))(
   'a death before step %i of superseding loses no held item of an incremental crawl',
   async (step) => {
     const { deliver, published } = spider({ incremental: true });

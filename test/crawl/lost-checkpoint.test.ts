@@ -38,6 +38,6 @@ test('a crawl that has fewer items than it counted fails, and the published file
   const { before, latest, result } = await harmed((_folder, home) =>
     sql(home, 'DELETE FROM items WHERE id = (SELECT max(id) FROM items)'),
   );
-  expect(result.failure.detail).toMatch(/only 19 of the 20 items/);
+  expect(result.failure.detail).toMatch(/19 lines for the 20 items/);
   expect(latest()).toBe(before);
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { baselineOf, breachesOf } from '../../src/publish/checks/safety-checks.js';
-import { appendMissingItems, copyItems, MAX_LINE_BYTES } from '../../src/publish/files/item-lines.js';
+import { appendMissingItems, MAX_LINE_BYTES, tidyItems } from '../../src/publish/files/item-lines.js';
 import { scratch } from '../support/scratch.js';
 
 test.each([
@@ -34,8 +34,8 @@ test.each([
 
 async function copied(content) {
   const folder = scratch({ source: content });
-  const count = await copyItems(join(folder, 'source'), join(folder, 'copy'));
-  return { count, text: readFileSync(join(folder, 'copy'), 'utf8') };
+  const count = await tidyItems(folder, join(folder, 'source'));
+  return { count, text: readFileSync(join(folder, 'source'), 'utf8') };
 }
 
 test('a BOM, CRLF, blank lines and a missing last line break give the same file as clean lines', async () => {

@@ -1,13 +1,13 @@
-/** `stepsLeft` counts down to a death, and `steps` names those that were taken. */
-export const crash = { stepsLeft: Number.POSITIVE_INFINITY, steps: [] };
+/** `stepsLeft` counts down to a death. */
+export const crash = { stepsLeft: Number.POSITIVE_INFINITY, beforeStep(_name) {} };
 
-/** For `vi.mock('node:fs')`: the real file system, but the process "dies" before a chosen call of one of these. */
+/** For `vi.mock('node:fs/promises')`: the real file system, but the process "dies" before a chosen call of one of these. */
 export function mortalFs(real, names: string[]) {
   const mortal =
     (name) =>
-    (...args) => {
+    async (...args) => {
       if (crash.stepsLeft-- === 0) throw new Error('killed');
-      crash.steps.push(name);
+      await crash.beforeStep(name);
       return real[name](...args);
     };
   return { ...real, ...Object.fromEntries(names.map((name) => [name, mortal(name)])) };

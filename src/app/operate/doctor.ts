@@ -1,6 +1,8 @@
 import { accessSync, constants, existsSync, statfsSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import which from 'which';
+import { datasetFile } from '../../dataset/open-dataset.js';
+import { readDataset } from '../../dataset/queries/read-dataset.js';
 import { explainStorageFault } from '../../errors/storage-fault.js';
 import { errorMessage } from '../../errors/user-error.js';
 import { DEFAULT_BUDGET, sizeFleet } from '../../fleet/policy/budget.js';
@@ -8,6 +10,7 @@ import { parseSettings } from '../../fleet/policy/run-settings.js';
 import { chromiumInstallCommand, findChromium } from '../../machine/chromium.js';
 import { runShortCommand } from '../../machine/processes/short-command.js';
 import { MachineGauge } from '../../machine/resources/machine-gauge.js';
+import { refuseDamaged } from '../../machine/sqlite-file.js';
 import { faultOfSpider, type SpiderSummary } from '../../model/project.js';
 import { MB } from '../../model/units.js';
 import { databaseFile, type Workspace } from '../../model/workspace.js';
@@ -16,6 +19,7 @@ import type { Store } from '../../store/store.js';
 import { counted, grouped, listed } from '../../text/wording.js';
 import { knownProjects } from '../definitions/known-projects.js';
 import { type LoadedProject, loadProject } from '../definitions/load-project.js';
+import { foldersIn } from '../workspace/named-folders.js';
 import { retentionFromEnvironment } from './prune.js';
 
 const CRON_PATH = '/usr/bin:/bin';
@@ -72,6 +76,7 @@ export async function examine(workspace: Workspace): Promise<Finding[]> {
     }
     opened.close();
   }
+  await check('spider data', () => checkDatasets(workspace));
   await check('chromium', () => checkChromium(browserSpiders));
   return findings;
 }
@@ -115,6 +120,21 @@ function checkDatabase(file: string, store: Store): Result {
   return verdict === 'ok'
     ? ok(`${file} is sound`)
     : problem(`${file} is damaged (${verdict}); restore it from a backup`);
+}
+
+function checkDatasets({ dataDir }: Workspace): Result {
+  const folders = foldersIn(dataDir).flatMap((project) =>
+    foldersIn(join(dataDir, project)).map((spider) => join(dataDir, project, spider)),
+  );
+  const faults = folders.flatMap((folder) => {
+    try {
+      readDataset(folder, refuseDamaged);
+      return [];
+    } catch (error) {
+      return errorMessage(explainStorageFault(error, datasetFile(folder)));
+    }
+  });
+  return faults.length > 0 ? problem(listed(faults, 5)) : ok(`sound, for ${counted(folders.length, 'spider')}`);
 }
 
 function checkProject(project: string, { config, warnings }: LoadedProject, active: readonly SpiderSummary[]): Result {

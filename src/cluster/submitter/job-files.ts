@@ -12,7 +12,7 @@ export interface JobFiles {
   /** See `MailboxLabel`. */
   history(): string;
   /** Returns the result instead if this run has published the spider already. */
-  prepare(): CrawlReport | null;
+  prepare(): Promise<CrawlReport | null>;
   /** Writes the spider's state to `file`, if it has one. */
   pack(): Promise<boolean>;
   /** Takes in `file`, so that the next start continues from it. */

@@ -94,7 +94,7 @@ export class RemoteJob implements LaunchedJob {
     if (label === 'taken') return this.#endAs(TAKEN);
     for (let adopted = label !== null; ; adopted = false) {
       if (label === null) {
-        const obstacle = this.#obstacle();
+        const obstacle = await this.#obstacle();
         if (obstacle) return obstacle;
         label = await this.#submit(assignment);
         if (label === null) return this.#endAs(TAKEN);
@@ -135,8 +135,8 @@ export class RemoteJob implements LaunchedJob {
   }
 
   /** Why there is nothing to submit. */
-  #obstacle(): AttemptResult | null {
-    const published = this.#files.prepare();
+  async #obstacle(): Promise<AttemptResult | null> {
+    const published = await this.#files.prepare();
     if (published) this.#output.takeReport(published);
     if (published) return this.#judgeHere(0);
     return this.#control.stop ? this.#judgeHere() : this.#strandedEnd();

@@ -3,13 +3,19 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
+import { mkdir, rename, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { UserError } from '../../errors/user-error.js';
 import { MB } from '../../model/units.js';
+import { draftFile } from './move-draft.js';
 
 export const MAX_LINE_BYTES: number = 64 * MB;
 const LINE_FEED = 0x0a;
 const CHUNK_CHARACTERS = 65_536;
+
+/** The fault is in what the command wrote, so running it again would not help. */
+export class BadItemsError extends UserError {}
 
 interface ItemLine {
   readonly text: string;
@@ -60,7 +66,7 @@ async function* itemsIn(file: string, faultyLines: 'refuse' | 'skip'): AsyncGene
   for await (const line of linesOf(file)) {
     number += 1;
     const read = readLine(line);
-    if (typeof read === 'string' && faultyLines === 'refuse') throw new UserError(`${file}:${number} ${read}`);
+    if (typeof read === 'string' && faultyLines === 'refuse') throw new BadItemsError(`${file}:${number} ${read}`);
     if (read !== null && typeof read !== 'string') yield read;
   }
 }
@@ -82,9 +88,21 @@ async function writeLines(lines: AsyncIterable<ItemLine>, file: string, flags: '
   return count;
 }
 
-/** Copies and counts the items, without a BOM or blank lines and with a line feed after each. Refuses anything else. */
-export function copyItems(source: string, target: string): Promise<number> {
-  return writeLines(itemsIn(source, 'refuse'), target, 'w');
+/**
+ * Rewrites a file without a BOM or blank lines, adds the items that only `others` have, and counts them all.
+ * A file with anything else in it is refused, and stays as it is.
+ */
+export async function tidyItems(folder: string, file: string, others: readonly string[] = []): Promise<number> {
+  const copy = draftFile(folder);
+  await mkdir(dirname(copy), { recursive: true });
+  try {
+    let items = await writeLines(itemsIn(file, 'refuse'), copy, 'w');
+    for (const other of others) items += await appendMissingItems(other, copy);
+    await rename(copy, file);
+    return items;
+  } finally {
+    await rm(copy, { force: true });
+  }
 }
 
 /** Appends and counts the whole items of `source` that `target` lacks. `scraped_at` does not tell items apart. */

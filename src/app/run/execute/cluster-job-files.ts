@@ -4,13 +4,13 @@ import { dirname, join } from 'node:path';
 import type { Assignment, Completion } from '../../../cluster/messages.js';
 import type { JobFiles } from '../../../cluster/submitter/job-files.js';
 import { crawlFolderOf, earlierResult, finishCrawl } from '../../../crawl/finish-crawl.js';
-import { adoptCrawl, latestCrawl } from '../../../dataset/crawls.js';
-import { datasetFile, openDataset, withDataset } from '../../../dataset/open-dataset.js';
+import { latestCrawl } from '../../../dataset/crawls.js';
+import { withDataset } from '../../../dataset/open-dataset.js';
 import { historyDigest, removeSnapshot, restoreSnapshot, saveSnapshot } from '../../../dataset/snapshot.js';
-import { UserError } from '../../../errors/user-error.js';
 import type { AttemptResult } from '../../../fleet/launcher.js';
 import type { CrawlOrder, CrawlReport } from '../../../model/crawl-messages.js';
-import { type OutputPlace, prepareOutput } from './command-output.js';
+import { publish } from '../../../publish/publish.js';
+import { type OutputPlace, withCrawlResult } from './job-data.js';
 
 const TRIAL_HISTORY = 'trial';
 
@@ -18,11 +18,11 @@ export function crawlJobFiles(assignment: Assignment, order: CrawlOrder, say: (l
   const folder = crawlFolderOf(order);
   const file = join(folder, 'unfinished', 'parcel.db');
   const trial = order.limit !== null;
-  const link = { say };
+  const job = { order, publish, say };
 
-  function prepare(): CrawlReport | null {
+  async function prepare(): Promise<CrawlReport | null> {
     if (trial) rmSync(folder, { recursive: true, force: true });
-    const earlier = withDataset(folder, (dataset) => earlierResult({ order, link, folder, dataset }));
+    const earlier = await earlierResult(job);
     return earlier && { type: 'result', ...earlier };
   }
 
@@ -34,23 +34,8 @@ export function crawlJobFiles(assignment: Assignment, order: CrawlOrder, say: (l
 
   async function finish({ end, counts: found }: Completion): Promise<AttemptResult> {
     if (!found) return end;
-    const dataset = openDataset(folder);
-    try {
-      const crawl = latestCrawl(dataset);
-      if (crawl?.state !== 'crawling')
-        throw new UserError(`${datasetFile(folder)} lacks the worker's crawl; run it again`);
-      adoptCrawl(dataset, crawl.id, order.run);
-      const {
-        counts,
-        output,
-        failure,
-        changes = null,
-      } = await finishCrawl({ order, link, folder, dataset }, crawl, found);
-      const result = { ...end.result, items: counts.items, output, changes };
-      return { ...end, result: failure ? { ...result, outcome: 'failed', ...failure, exitCode: 1 } : result };
-    } finally {
-      dataset.close();
-    }
+    const result = withCrawlResult(end.result, await finishCrawl(job, found));
+    return { ...end, result: result.outcome === 'failed' ? { ...result, exitCode: 1 } : result };
   }
 
   return {
@@ -61,15 +46,20 @@ export function crawlJobFiles(assignment: Assignment, order: CrawlOrder, say: (l
   };
 }
 
-/** What comes back takes the place of `{output}` here, and is delivered as a local command's would be. */
-export function commandJobFiles(assignment: Assignment, place: OutputPlace, writesOutput: boolean): JobFiles {
+/** What comes back takes the place of `{output}` here, and is published as a local command's would be. */
+export function commandJobFiles(
+  assignment: Assignment,
+  place: OutputPlace,
+  writesOutput: boolean,
+  prepare: JobFiles['prepare'],
+): JobFiles {
   const { folder, trial } = place;
   const file = join(dirname(place.file), 'parcel.jsonl');
   const history = (): string => (writesOutput ? `output ${withDataset(folder, historyDigest)}` : 'none');
   return {
     ...{ assignment, trial, file },
     history: () => (trial ? TRIAL_HISTORY : history()),
-    prepare: () => (writesOutput ? prepareOutput(place) : null),
+    prepare,
     pack: async () => false,
     unpack: async () => renameSync(file, place.file),
     finish: async ({ end }) => end,

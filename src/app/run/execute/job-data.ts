@@ -2,20 +2,33 @@ import { explainStorageFault } from '../../../errors/storage-fault.js';
 import { errorMessage } from '../../../errors/user-error.js';
 import type { JobOutput } from '../../../fleet/job-output.js';
 import type { AttemptResult, FleetJob, LaunchedJob, Launcher } from '../../../fleet/launcher.js';
-import type { CrawlOrder } from '../../../model/crawl-messages.js';
+import type { CrawlOrder, CrawlReport, CrawlResult } from '../../../model/crawl-messages.js';
 import type { JobResult } from '../../../model/jobs.js';
 import { spiderDataDir, spiderLogFile, type Workspace, workspacePath } from '../../../model/workspace.js';
+import { clearOutput } from '../../../publish/files/leftovers.js';
+import { publish } from '../../../publish/publish.js';
+import type { OutputRequest } from '../../../publish/request.js';
 import { commandOutputFile } from '../plan/job-maker.js';
 import type { RunPlan } from '../plan/plan-run.js';
 import type { OpenRun } from '../record/open-run.js';
-import type { OutputPlace } from './command-output.js';
+
+export type OutputPlace = Omit<OutputRequest, 'from' | 'limits' | 'loggedCounts'>;
+
+/** The result of a job whose crawl was published after its process had ended. */
+export function withCrawlResult(
+  result: JobResult,
+  { counts, output, failure, changes = null }: CrawlResult,
+): JobResult {
+  const published = { ...result, items: counts.items, output, changes };
+  return failure ? { ...published, outcome: 'failed', ...failure } : published;
+}
 
 /** Connects a run's jobs to the spiders' data: what a crawler is told, and what becomes of a command's output. */
 export class JobData {
   readonly #workspace: Workspace;
   readonly #plan: RunPlan;
   readonly #run: OpenRun;
-  /** A retry keeps the checkpoint that the first attempt made. */
+  /** Until an attempt has fetched a page, the old checkpoint may still be there. After that, a retry continues. */
   readonly #stillFresh: Set<string>;
 
   constructor(workspace: Workspace, plan: RunPlan, run: OpenRun) {
@@ -33,7 +46,7 @@ export class JobData {
       project,
       run: this.#run.row.id,
       definition: request.adaptDefinition?.(definition) ?? definition,
-      fresh: this.#stillFresh.delete(spider),
+      fresh: this.#stillFresh.has(spider),
       limit: request.limit ?? null,
       list: request.lists?.orderFor(spider),
     };
@@ -42,7 +55,7 @@ export class JobData {
   /** The launcher, with `{output}` made ready before each command that writes to it. */
   preparing(launcher: Launcher): Launcher {
     const launch = async (job: FleetJob, output: JobOutput): Promise<LaunchedJob> => {
-      const published = job.writesOutput && (await import('./command-output.js')).prepareOutput(this.placeOf(job));
+      const published = await this.prepare(job);
       if (!published) return launcher.launch(job, output);
       output.takeReport(published);
       const ended = Promise.resolve(output.judge(job, { startedAt: Date.now(), exitCode: 0 }));
@@ -51,8 +64,18 @@ export class JobData {
     return { launch, measure: () => launcher.measure() };
   }
 
+  /** Returns the result instead if this run has published the spider already, and only failed to record it. */
+  async prepare(job: FleetJob): Promise<CrawlReport | null> {
+    if (!job.writesOutput) return null;
+    const place = this.placeOf(job);
+    const published = await publish({ from: 'interrupted', ...place });
+    if (!published) clearOutput(place.file, place.incremental);
+    return published && { type: 'result', ...published };
+  }
+
   async conclude(job: FleetJob, end: AttemptResult): Promise<JobResult> {
     const attempted = end.result;
+    if (attempted.pages) this.#stillFresh.delete(job.spider);
     const unpublished = job.writesOutput && attempted.outcome === 'ok' && attempted.output === null;
     const result = unpublished ? await this.#publish(job, end) : attempted;
     return {
@@ -67,8 +90,11 @@ export class JobData {
     try {
       const { spiders, config, definitionOf } = this.#plan.source.loaded;
       const isDefined = spiders.some(({ name }) => name === job.spider);
-      const { safetyChecks = {} } = isDefined ? await definitionOf(job.spider) : config;
-      return await (await import('./command-output.js')).deliverOutput(place, end, safetyChecks);
+      const { safetyChecks: limits = {} } = isDefined ? await definitionOf(job.spider) : config;
+      const { result, loggedCounts = null } = end;
+      const incremental = place.incremental || loggedCounts?.incremental === true;
+      const published = await publish({ from: 'output', ...place, incremental, limits, loggedCounts });
+      return withCrawlResult(result, published);
     } catch (error) {
       const detail = errorMessage(explainStorageFault(error, place.folder));
       return { ...end.result, outcome: 'failed', reason: 'exit', detail };
@@ -80,6 +106,7 @@ export class JobData {
     const folder = spiderDataDir(this.#workspace, project, spider);
     return {
       project,
+      spider,
       folder,
       incremental,
       file: commandOutputFile(this.#workspace, project, spider),

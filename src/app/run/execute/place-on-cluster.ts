@@ -32,7 +32,8 @@ export async function placeOnCluster(
       maxMemoryMb: fleet.settings.maxMemory,
       stopPolicy: stopPolicyOf(fleet.settings),
     });
-    if (template !== null) return commandJobFiles(assigned({ template }), place, job.writesOutput);
+    if (template !== null)
+      return commandJobFiles(assigned({ template }), place, job.writesOutput, () => data.prepare(job));
     const order = await data.orderFor(job);
     const { definition, fresh, limit } = order;
     const say = (line: string): void => void output.take('stdout', Buffer.from(`${line}\n`));

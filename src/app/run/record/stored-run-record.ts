@@ -5,7 +5,14 @@ import type { JobResult } from '../../../model/jobs.js';
 import type { Steering } from '../../../model/runs.js';
 import { isJudged } from '../../../model/spider-health.js';
 import { runtimeDir, spiderLogFile, type Workspace, workspacePath } from '../../../model/workspace.js';
-import { claimOn, putClaim, releaseAllClaims, releaseClaim, slotsOfOthers } from '../../../store/claim-records.js';
+import {
+  claimOn,
+  NO_RUN,
+  putClaim,
+  releaseAllClaims,
+  releaseClaim,
+  slotsOfOthers,
+} from '../../../store/claim-records.js';
 import { advanceHealth, spiderHealthOf } from '../../../store/health-records.js';
 import { addAttempt, columnsOf, markPausedJobs, UNJUDGED, updateJob } from '../../../store/job-records.js';
 import { closeRun, type RunClosure, updateRun } from '../../../store/run-records.js';
@@ -52,8 +59,10 @@ export class StoredRunRecord implements RunRecord {
     const { id, project, supervisor, trial } = this.#run.row;
     const { spider } = job;
     const claim = this.#backlog.attempt((): Claim => {
-      const holder = claimOn(store, project, spider)?.supervisor ?? supervisor;
-      if (holder !== supervisor) return this.#recovery.isAlive(holder) ? 'already-running' : 'later';
+      const holder = claimOn(store, project, spider);
+      if (holder && holder.supervisor !== supervisor) {
+        return this.#recovery.isAlive(holder.supervisor) && holder.run !== NO_RUN ? 'already-running' : 'later';
+      }
       const others = slotsOfOthers(store, supervisor);
       for (const other of others) this.#recovery.checkNowAndThen(other.supervisor);
       if (!trial && (spiderHealthOf(store, project, spider)?.[this.#doneBy] ?? 0) > this.#doneSince)

@@ -1,6 +1,6 @@
-import type { Dataset } from '../dataset/open-dataset.js';
-import { commonestIgnoredLink, commonestReason, type Reason } from '../dataset/page-totals.js';
-import type { CrawlFault } from '../model/crawl-counts.js';
+import type { Dataset } from '../../dataset/open-dataset.js';
+import { commonestIgnoredLink, commonestReason, type Reason } from '../../dataset/page-totals.js';
+import type { CrawlFault } from '../../model/crawl-counts.js';
 
 /** Adds the likeliest cause to a diagnosis that was made from counts alone. */
 export function explainFault(dataset: Dataset, crawl: number, { reason, detail }: CrawlFault): CrawlFault {

@@ -4,23 +4,20 @@ import type { Dataset } from '../../dataset/open-dataset.js';
 
 const CHUNK_CHARACTERS = 65_536;
 
-/** Writes a crawl's items as JSON lines, in the order in which their pages were found, and counts them. */
-export function writeItems(dataset: Dataset, crawl: number, path: string): number {
+/** Writes a crawl's items as JSON lines, in the order in which their pages were found. */
+export function writeItems(dataset: Dataset, crawl: number, path: string): void {
   const items = dataset.prepare<[number], string>('SELECT json FROM items WHERE crawl = ? ORDER BY page, id').pluck();
   mkdirSync(dirname(path), { recursive: true });
   const file = openSync(path, 'w');
   try {
     let chunk = '';
-    let lines = 0;
     for (const item of items.iterate(crawl)) {
-      lines += 1;
       chunk += `${item}\n`;
       if (chunk.length < CHUNK_CHARACTERS) continue;
       writeFileSync(file, chunk);
       chunk = '';
     }
     writeFileSync(file, chunk);
-    return lines;
   } catch (error) {
     // On a full disk, give the space back.
     rmSync(path, { force: true });

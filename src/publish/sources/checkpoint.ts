@@ -1,0 +1,51 @@
+import { join } from 'node:path';
+import { adoptCrawl, closeCrawl, dropOldPages, latestCrawl } from '../../dataset/crawls.js';
+import { carryItems, hasPages, heldCrawlIn } from '../../dataset/held.js';
+import type { Dataset } from '../../dataset/open-dataset.js';
+import { UserError } from '../../errors/user-error.js';
+import { diagnoseCounts } from '../../model/crawl-counts.js';
+import type { CrawlResult } from '../../model/crawl-messages.js';
+import { checkAndMove } from '../check-and-move.js';
+import { draftFile } from '../files/move-draft.js';
+import type { CheckpointRequest } from '../request.js';
+import { diagnoseBlankItems } from './blank-items.js';
+import { explainFault } from './explain-fault.js';
+import { writeItems } from './write-items.js';
+
+export async function publishCheckpoint(dataset: Dataset, request: CheckpointRequest): Promise<CrawlResult> {
+  const { folder, run, counts } = request;
+  const latest = latestCrawl(dataset);
+  if (latest?.state !== 'crawling') {
+    throw new UserError(
+      `${dataset.name} was deleted or replaced during the crawl, so nothing was published; run it again`,
+    );
+  }
+  const crawl = latest.id;
+  adoptCrawl(dataset, crawl, run);
+  dropOldPages(dataset);
+  const fault = diagnoseCounts(counts);
+  const failure = fault ? explainFault(dataset, crawl, fault) : diagnoseBlankItems(dataset, crawl, counts);
+  if (failure) {
+    closeCrawl(dataset, crawl, { state: 'failed', counts, failure: failure.detail });
+    return { counts, output: null, failure };
+  }
+  if (request.trial) {
+    const output = join(folder, 'items.jsonl');
+    writeItems(dataset, crawl, output);
+    closeCrawl(dataset, crawl, { state: 'trial', counts, failure: null });
+    return { counts, output, failure: null };
+  }
+  const carried = await writeDraft(dataset, folder, crawl);
+  return checkAndMove(dataset, request, { crawl, file: draftFile(folder), counts, carried });
+}
+
+/** Adds what only a held incremental crawl has, and counts the additions. */
+async function writeDraft(dataset: Dataset, folder: string, crawl: number): Promise<number> {
+  const held = heldCrawlIn(dataset, folder);
+  const source = held?.hold.incremental ? held : null;
+  const byPage = source !== null && hasPages(dataset, source.id);
+  const carried = byPage ? carryItems(dataset, source.id, crawl) : 0;
+  writeItems(dataset, crawl, draftFile(folder));
+  if (!source || byPage) return carried;
+  return (await import('../files/item-lines.js')).appendMissingItems(join(folder, source.output), draftFile(folder));
+}
