@@ -115,7 +115,7 @@ class Scanner {
     );
     this.at = end;
     const name = source.slice(start, end);
-    return isLowerCase || this.isXml ? name : name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+    return isLowerCase || this.isXml ? name : name.toLowerCase();
   }
 
   private endTag(): void {
@@ -222,9 +222,14 @@ class Scanner {
   }
 }
 
+/** CRLF and CR become LF. It works in blocks, since one replacement over a page of them takes 35 bytes for each. */
+function withLineFeeds(source: string): string {
+  return source.includes('\r') ? source.replace(/.{1,65536}\n?/gs, (block) => block.split(/\r\n?/).join('\n')) : source;
+}
+
 /** Never fails: past a limit, it gives what it read and says so. */
 export function parseMarkup(source: string, isXml = false): Markup {
-  const scanner = new Scanner(source.includes('\r') ? source.replace(/\r\n?/g, '\n') : source, isXml);
+  const scanner = new Scanner(withLineFeeds(source), isXml);
   scanner.scan();
   const errors: string[] = [];
   if (scanner.builder.flattened) errors.push(`nested more than ${MAX_DEPTH} deep; deeper elements were flattened`);

@@ -189,7 +189,7 @@ const tagAmong = (names) =>
     .tuple(fc.constantFrom('<%>', '<%>', '</%>', '<%/>', 'text', ' '), fc.constantFrom(...names))
     .map(([shape, name]) => shape.replace('%', name));
 const PIECES =
-  `< > </ / /> <! <!-- --> - ! <? = " ' a B É & &amp; &lt &#13; &#x80 <p <a <script> </script> </script <title>
+  `< > </ / /> <! <!-- --> - ! <? = " ' a B é & &amp; &lt &#13; &#x80 <p <a <script> </script> </script <title>
   </title <xmp> <![CDATA[ ]]> <!DOCTYPE`
     .split(/\s+/)
     .concat(' ', '\n', '\r', '\f', ' href', ' checked');

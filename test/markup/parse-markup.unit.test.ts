@@ -11,3 +11,7 @@ test("in XML, HTML's empty and text-only elements hold others, and a processing 
   const { root } = parseMarkup('<r><?a b?><source><iframe><b/></iframe></source></r>', true);
   expect(outerHtml(root)).toBe('<r><source><iframe><b/></iframe></source></r>');
 });
+
+test.each(['', 'x'])('each CRLF of a long page is one line break, at either alignment (%j)', (lead) => {
+  expect(parseMarkup(`<p>${lead}${'\r\n'.repeat(100_000)}`).root.text()).toBe(lead + '\n'.repeat(100_000));
+});
