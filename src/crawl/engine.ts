@@ -2,6 +2,7 @@ import { setImmediate as nextLoopTurn, setTimeout as sleep } from 'node:timers/p
 import { type PageOutcome, type QueuedPage, TRAP_REASON } from '../dataset/page.js';
 import type { CrawlSession } from './crawl-session.js';
 import type { FetchRequest, PageSource } from './fetch/fetcher.js';
+import { SOCKET_BUDGET } from './fetch/socket-budget.js';
 import type { Enqueuer } from './frontier/enqueuer.js';
 import type { Task } from './frontier/frontier.js';
 import type { PageHandler, Settle } from './page-handler.js';
@@ -10,8 +11,6 @@ import { backOffMs, isTransientFault } from './politeness/retry.js';
 import type { Turn } from './politeness/scheduler.js';
 import { refererFor } from './referer.js';
 import { MAX_SITEMAP_BYTES } from './sources/sitemap-settings.js';
-
-const MAX_ACTIVE_HOSTS = 256;
 
 export interface SeedSource {
   /** How far the source has got, for the checkpoint. */
@@ -55,7 +54,7 @@ export class Engine {
   /** Tells the engine that a host has a page to fetch. */
   wake(host: string): void {
     if (this.#activeHosts.has(host)) return;
-    if (this.#activeHosts.size >= MAX_ACTIVE_HOSTS) {
+    if (this.#activeHosts.size >= SOCKET_BUDGET) {
       this.#waitingHosts.add(host);
       return;
     }

@@ -14,6 +14,8 @@ const wordings: Record<string, Wording> = {
   SQLITE_FULL: diskFull,
   SQLITE_IOERR: (path) => `the disk failed or is full while using ${path}; check its free space and health`,
   EFBIG: (path) => `${path} has reached the file size limit; raise ulimit -f`,
+  EMFILE: () => 'the limit on open files is reached; raise ulimit -n, or run fewer jobs at once',
+  ENFILE: () => "the system's limit on open files is reached; raise it, or run fewer jobs at once",
   EACCES: noAccess,
   EPERM: noAccess,
   SQLITE_READONLY: noAccess,

@@ -5,7 +5,7 @@ import type { FetchedPage } from '../../extract/page-reader.js';
 import type { ListEntry } from '../../model/page-lists.js';
 import { shortened } from '../../text/wording.js';
 import { describeStatus } from '../describe-status.js';
-import { ABORTED, failure, failureFrom } from '../fetch/failure.js';
+import { ABORTED, failure, failureFrom, unlessLocalFault } from '../fetch/failure.js';
 import type { FetchFailure, FetchResponse } from '../fetch/fetcher.js';
 import { headerValue } from '../fetch/request-headers.js';
 
@@ -64,7 +64,7 @@ export class RagServer {
   }
 
   #noAnswer(cause: unknown): FetchFailure {
-    const fault = failureFrom(cause);
+    const fault = unlessLocalFault(failureFrom(cause));
     this.#unanswered += 1;
     if (this.#unanswered < MAX_UNANSWERED) return { ...fault, detail: `the API did not answer: ${fault.detail}` };
     throw new UserError(`${this.#route} does not answer: ${fault.detail}; start the server, or correct --api`);

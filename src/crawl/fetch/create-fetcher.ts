@@ -1,7 +1,7 @@
 import type { Definition, Settings } from '../../model/definition.js';
 import { AddressGuard } from './address-guard.js';
 import { isChallenge } from './challenge.js';
-import { failure } from './failure.js';
+import { failure, unlessLocalFault } from './failure.js';
 import type { Fetcher, FetcherHooks } from './fetcher.js';
 import { HttpClient } from './http-client.js';
 import { Network } from './network.js';
@@ -18,7 +18,7 @@ function plainFetcher(http: HttpClient, network: Network): Fetcher {
   return {
     capacity: Number.POSITIVE_INFINITY,
     async fetch(request) {
-      const result = await http.fetch(request);
+      const result = unlessLocalFault(await http.fetch(request));
       return result.ok && isChallenge(result) ? failure('challenged', NEEDS_BROWSER) : result;
     },
     close: async () => network.close(),
@@ -46,7 +46,7 @@ export function createFetcher(
     get capacity() {
       return loaded?.capacity ?? 1;
     },
-    fetch: async (request) => (await loading).fetch(request),
+    fetch: async (request) => unlessLocalFault(await (await loading).fetch(request)),
     async close() {
       await (await loading).close();
       network.close();

@@ -1,9 +1,12 @@
-import { errorCode, errorMessage } from '../../errors/user-error.js';
+import { closeSync, openSync } from 'node:fs';
+import { devNull } from 'node:os';
+import { errorCode, errorMessage, UserError } from '../../errors/user-error.js';
 import { printable, withoutPasswords } from '../../text/printable.js';
-import type { FetchFailure, FetchFault } from './fetcher.js';
+import type { FetchFailure, FetchFault, FetchResponse } from './fetcher.js';
 
 const TRANSIENT_FAULTS: ReadonlySet<FetchFault> = new Set(['dns', 'connection', 'proxy', 'timeout', 'bad-response']);
 const MAX_DETAIL_LENGTH = 300;
+const NO_DESCRIPTORS = 'the crawler has reached the limit on open files; raise ulimit -n, or lower CONCURRENT_REQUESTS';
 
 const PLAIN_WORDS: Readonly<Record<string, string>> = {
   ECONNREFUSED: 'connection refused',
@@ -38,8 +41,27 @@ export class FetchError extends Error {
   }
 }
 
+/** A resolver that cannot open a socket or a file may report only that the name was not found. */
+function isOutOfDescriptors(error: unknown): boolean {
+  if (errorCode(error) === 'EMFILE' || errorCode(error) === 'ENFILE') return true;
+  if ((error as { syscall?: string } | null)?.syscall !== 'getaddrinfo') return false;
+  try {
+    closeSync(openSync(devNull, 'r'));
+    return false;
+  } catch (refusal) {
+    return isOutOfDescriptors(refusal);
+  }
+}
+
+/** Ends the crawl for a fault of this machine, which must not be recorded against the page or its site. */
+export function unlessLocalFault<Answer extends FetchResponse | FetchFailure>(answer: Answer): Answer {
+  if (!answer.ok && answer.fault === 'open-files') throw new UserError(answer.detail);
+  return answer;
+}
+
 export function failureFrom(error: unknown): FetchFailure {
   if (error instanceof FetchError) return error.failure;
+  if (isOutOfDescriptors(error)) return failure('open-files', NO_DESCRIPTORS);
   const code = errorCode(error) ?? '';
   const words = PLAIN_WORDS[code] ?? errorMessage(error);
   const detail = code === '' ? words : `${words} (${code})`;

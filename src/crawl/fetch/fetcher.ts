@@ -34,6 +34,7 @@ export type FetchFault =
   | 'too-large'
   | 'bad-response'
   | 'private-address'
+  | 'open-files'
   | 'challenged'
   | 'aborted';
 

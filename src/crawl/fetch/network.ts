@@ -5,6 +5,7 @@ import type { Duplex } from 'node:stream';
 import { bareHost, portOf } from '../../text/web-url.js';
 import type { AddressGuard } from './address-guard.js';
 import type { ProxyChoice } from './proxy-choice.js';
+import { withIdleLimit } from './socket-budget.js';
 import type { UpstreamProxy } from './upstream-proxy.js';
 
 interface Transport {
@@ -12,7 +13,7 @@ interface Transport {
   request(options: RequestOptions): ClientRequest;
 }
 
-// Idle sockets close after `timeout`, so a crawl over many hosts does not hoard descriptors.
+// Idle sockets close after `timeout`, or sooner when there are too many.
 const POOLING: http.AgentOptions = { keepAlive: true, timeout: 15_000 };
 const MAX_HEADER_BYTES = 256 * 1024;
 
@@ -27,7 +28,7 @@ export class Network {
   constructor(guard: AddressGuard, proxyFor: ProxyChoice) {
     this.#guard = guard;
     this.#proxyFor = proxyFor;
-    this.#plain = { agent: new http.Agent({ ...POOLING, lookup: guard.lookup }), request: http.request };
+    this.#plain = { agent: withIdleLimit(new http.Agent({ ...POOLING, lookup: guard.lookup })), request: http.request };
   }
 
   /** Resolves to a function that starts the request at once, so that its caller misses no event. */
@@ -77,7 +78,10 @@ export class Network {
   async #secureTransport(): Promise<Transport> {
     if (this.#secure !== undefined) return this.#secure;
     const https = await import('node:https');
-    this.#secure ??= { agent: new https.Agent({ ...POOLING, lookup: this.#guard.lookup }), request: https.request };
+    this.#secure ??= {
+      agent: withIdleLimit(new https.Agent({ ...POOLING, lookup: this.#guard.lookup })),
+      request: https.request,
+    };
     return this.#secure;
   }
 }

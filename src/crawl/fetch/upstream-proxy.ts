@@ -6,6 +6,7 @@ import { connect as connectTls } from 'node:tls';
 import { bareHost, portOf } from '../../text/web-url.js';
 import { FetchError, failure, failureFrom } from './failure.js';
 import { basicAuthorization } from './request-headers.js';
+import { withIdleLimit } from './socket-budget.js';
 
 const TUNNEL_TIMEOUT_MS = 60_000;
 
@@ -23,8 +24,8 @@ export class UpstreamProxy {
     this.#address = address;
     this.#protocol = address.protocol === 'https:' ? https : http;
     this.#login = authorization === undefined ? {} : { 'proxy-authorization': authorization };
-    this.#toProxy = new this.#protocol.Agent(pooling);
-    this.#throughProxy = Object.assign(new https.Agent(pooling), {
+    this.#toProxy = withIdleLimit(new this.#protocol.Agent(pooling));
+    this.#throughProxy = Object.assign(withIdleLimit(new https.Agent(pooling)), {
       createConnection: (target: https.RequestOptions, done: (error: unknown, socket?: Duplex) => void): void => {
         const host = String(target.host);
         this.tunnel(host, Number(target.port)).then(
@@ -83,7 +84,9 @@ export class UpstreamProxy {
   }
 
   #unreachable(error: unknown): FetchError {
-    return new FetchError(failure('proxy', `the proxy ${this.#address.host} failed: ${failureFrom(error).detail}`));
+    const cause = failureFrom(error);
+    if (cause.fault === 'open-files') return new FetchError(cause);
+    return new FetchError(failure('proxy', `the proxy ${this.#address.host} failed: ${cause.detail}`));
   }
 
   #refusal(status: number): FetchError {
