@@ -56,6 +56,8 @@ export interface Completion {
   readonly parcel: ChunkedFile | null;
   /** Of a built-in crawl that reached its end, and awaits its checks. */
   readonly counts: CrawlCounts | null;
+  /** Set when the job is handed back because of a fault of the worker's machine. */
+  readonly workerFault?: string;
 }
 
 export interface Heartbeat extends WorkerFacts {

@@ -53,7 +53,7 @@ export function versionOfQueue(queue: string): string {
 }
 
 export function slotsFor(worker: WorkerFacts, kind: JobKind): number {
-  if (worker.draining || (kind.endsWith('command') && !worker.runsCommands)) return 0;
+  if (worker.draining || worker.fault || (kind.endsWith('command') && !worker.runsCommands)) return 0;
   return needsBrowser(kind) ? worker.browserSlots : worker.slots;
 }
 
@@ -85,8 +85,9 @@ export function clusterLoad(workers: readonly Heartbeat[], version: string): Req
 }
 
 /** Why nothing can run, with the remedy, or null. A worker that drains may still be finishing our jobs. */
-export function lackOfWorkers(workers: readonly WorkerFacts[], version: string): string | null {
-  if (workers.some((worker) => worker.version === version)) return null;
+export function lackOfWorkers(workers: readonly Heartbeat[], version: string): string | null {
+  const ours = workers.filter((worker) => worker.version === version);
+  if (ours.length > 0) return faultsOfAll(ours);
   if (workers.length === 0) return 'no worker is connected; start one with crawlctl worker --cluster URL';
   const theirs = listed([...new Set(workers.map((worker) => worker.version))]);
   const subject = `${counted(workers.length, 'worker')} ${workers.length === 1 ? 'has' : 'have'}`;
@@ -94,11 +95,20 @@ export function lackOfWorkers(workers: readonly WorkerFacts[], version: string):
 }
 
 /** Why jobs of one kind cannot run although others can, or null. */
-export function lackOfKind(workers: readonly WorkerFacts[], version: string, kind: JobKind): string | null {
+export function lackOfKind(workers: readonly Heartbeat[], version: string, kind: JobKind): string | null {
   if (clusterSlots(workers, version) === 0 || clusterSlots(workers, version, kind) > 0) return null;
+  const able = workers.filter((worker) => clusterSlots([{ ...worker, fault: undefined }], version, kind) > 0);
+  if (able.length > 0) return faultsOfAll(able);
   if (kind === 'command') return 'no worker runs commands; start one with --allow-exec';
   if (kind === 'browser') return 'no worker has Chromium; install it on one, and restart that worker';
   return 'no worker both has Chromium and runs commands; install Chromium on one, and start it with --allow-exec';
+}
+
+/** Null unless each of them has a fault. One that still runs jobs may recover when they end and free what they hold. */
+function faultsOfAll(workers: readonly Heartbeat[]): string | null {
+  if (!workers.every(({ fault, jobs }) => fault && Object.keys(jobs).length === 0)) return null;
+  const [{ name, fault }] = workers as [Heartbeat];
+  return `every worker that could take the jobs has a fault; on ${name}, ${fault}`;
 }
 
 export interface LockTiming {

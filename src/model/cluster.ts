@@ -19,6 +19,8 @@ export interface WorkerFacts {
   readonly browserSlots: number;
   readonly runsCommands: boolean;
   readonly draining: boolean;
+  /** Why it takes no jobs for now, such as a full disk. */
+  readonly fault?: string | undefined;
 }
 
 export function requireClusterUrl(env: NodeJS.ProcessEnv): string {

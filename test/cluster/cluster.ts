@@ -1,8 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect } from 'vitest';
+import { execa } from 'execa';
+import { afterAll, expect, onTestFinished } from 'vitest';
 import { itemPaths, site, spider, titles } from '../crawl/sample-site.js';
-import { crawlctl } from '../support/commands.js';
+import { root } from '../support/commands.js';
 import { startPostgres } from '../support/postgres.js';
 import { scratch } from '../support/scratch.js';
 
@@ -26,12 +27,15 @@ export function clusters() {
     await sql(`CREATE DATABASE ${name}`, 'postgres');
     const url = server.url(name);
 
-    /** Starts in a folder of its own, and resolves once it has joined. */
-    async function worker(name: string, args: string[] = [], { files = {}, env = {} } = {}) {
+    /** Starts in a folder of its own, after `shell`, and resolves once it has joined. */
+    async function worker(name: string, args: string[] = [], { files = {}, env = {}, shell = ':' } = {}) {
       const home = scratch(files);
-      const child = crawlctl(home, ['worker', '--name', name, '--lock-duration', '4', ...args], {
-        env: { PARALLEL_CRAWL_CLUSTER: url, ...env },
+      const command = [join(root, 'bin/crawlctl'), 'worker', '--name', name, '--lock-duration', '4', ...args];
+      const child = execa('sh', ['-c', `${shell}; exec "$@"`, 'sh', ...command], {
+        ...{ cwd: home, reject: false, extendEnv: false, stdin: 'ignore' },
+        env: { PATH: process.env.PATH, PARALLEL_CRAWL_CLUSTER: url, ...env },
       });
+      onTestFinished(() => void child.kill('SIGKILL'));
       const said = heard(child);
       await expect.poll(said).toContain('has joined');
       return { home, said, ended: { child }, signal: (signal) => child.kill(signal) };

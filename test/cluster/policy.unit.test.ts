@@ -93,6 +93,21 @@ describe('timeouts', () => {
     expect(endings).toEqual([expect.stringContaining('out of reach for 15m: refused')]);
   });
 
+  test('a faulty worker is named once, and is given up on only when it has no jobs left', () => {
+    const { timeouts, notices, endings } = waiting();
+    for (const now of [0, 90_000]) timeouts.saw([worker({ fault: 'disk full', jobs: { 1: {} } })], now);
+    expect([notices, endings]).toEqual([['Worker w takes no jobs for now: disk full.'], []]);
+    for (const now of [100_000, 160_000]) timeouts.saw([worker({ fault: 'disk full' })], now);
+    expect(endings).toEqual([expect.stringContaining('on w, disk full')]);
+  });
+
+  test('commands whose only worker is faulty are stranded by that fault, not by a missing flag', () => {
+    const { timeouts, endings } = waiting(['crawl', 'command']);
+    const workers = [worker(), worker({ name: 'x', runsCommands: true, fault: 'disk full' })];
+    for (const now of [0, 60_000]) timeouts.saw(workers, now);
+    expect([timeouts.strandedBy('command'), endings]).toEqual([expect.stringContaining('on x, disk full'), []]);
+  });
+
   test('a kind that no worker takes is stranded alone, until such a worker joins', () => {
     const { timeouts, endings } = waiting(['crawl', 'command']);
     for (const now of [0, 60_000]) timeouts.saw([worker()], now);

@@ -15,6 +15,8 @@ import { actionForLeftover, type Inheritance } from './leftover-jobs.js';
 
 /** After the second Ctrl-C, a worker gets this long to answer. What it sends later waits for the resume. */
 const STOP_REPLY_MS = 3000;
+/** A job that meets a fault this often on one worker is taken for its cause, as when it fills the disk. */
+const MOST_FAULTS_PER_WORKER = 3;
 const TAKEN: ExplainedOutcome = {
   outcome: 'skipped',
   reason: 'already-running',
@@ -48,6 +50,8 @@ export class RemoteJob implements LaunchedJob {
   readonly #startedAt = Date.now();
   #control: Control = NO_CONTROL;
   #isCollected = false;
+  /** The worker's name, for each time that one handed the job back because of a fault. */
+  readonly #faultyHosts: (string | undefined)[] = [];
 
   constructor(files: JobFiles, output: JobOutput, context: RemoteJobContext) {
     this.#files = files;
@@ -108,6 +112,17 @@ export class RemoteJob implements LaunchedJob {
       if (!isHandedBack || this.#control.stop) return await this.#conclude(watch, final);
 
       const { host, result } = final.completion.end;
+      const { workerFault } = final.completion;
+      if (workerFault) this.#faultyHosts.push(host);
+      if (workerFault && this.#faultyHosts.filter((name) => name === host).length >= MOST_FAULTS_PER_WORKER) {
+        const detail = `${MOST_FAULTS_PER_WORKER} times on ${host}: ${workerFault}`;
+        const end = {
+          ...final.completion.end,
+          result: { ...result, outcome: 'failed', reason: 'exit', detail } as const,
+        };
+        await watch.salvage();
+        return await this.#conclude(watch, { ...final, completion: { ...final.completion, end } });
+      }
       this.#context.notice(`${assignment.spider} is queued again: ${host} gave it back (${result.detail}).`);
       if (await watch.salvage()) assignment = continuing(assignment);
       await this.#discard(label);

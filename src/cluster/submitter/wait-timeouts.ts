@@ -1,6 +1,6 @@
 // How long a run waits for a missing worker or database, and what it says meanwhile. The caller passes the time.
-import type { WorkerFacts } from '../../model/cluster.js';
 import { formatDuration } from '../../text/duration.js';
+import type { Heartbeat } from '../messages.js';
 import { type JobKind, lackOfKind, lackOfWorkers } from '../policy.js';
 
 const LONGEST_OUTAGE_MS = 15 * 60_000;
@@ -21,6 +21,7 @@ export class WaitTimeouts {
   readonly #options: WaitOptions;
   readonly #lackingSince = new Map<JobKind | 'workers', number>();
   readonly #stranded = new Map<JobKind, string | null>();
+  #faulty: readonly string[] = [];
   #outageSince: number | null = null;
   #quietUntil = Number.NEGATIVE_INFINITY;
 
@@ -46,13 +47,18 @@ export class WaitTimeouts {
     giveUp(`the cluster at ${label} was out of reach for ${formatDuration(LONGEST_OUTAGE_MS / 1000)}: ${cause}`);
   }
 
-  saw(workers: readonly WorkerFacts[], now: number): void {
+  saw(workers: readonly Heartbeat[], now: number): void {
     const { version, kinds, waitSeconds, notice, giveUp } = this.#options;
     if (this.#outageSince !== null) {
       notice('The cluster is back.');
       this.#quietUntil = now + SIGN_IN_MS;
     }
     this.#outageSince = null;
+    const faulty = workers.filter((worker) => worker.fault && worker.version === version);
+    for (const { name, fault } of faulty) {
+      if (!this.#faulty.includes(name)) notice(`Worker ${name} takes no jobs for now: ${fault}.`);
+    }
+    this.#faulty = faulty.map(({ name }) => name);
     const lack = lackOfWorkers(workers, version);
     if (this.#isOverdue('workers', lack, now)) giveUp(`gave up after ${formatDuration(waitSeconds)}: ${lack}`);
     this.#stranded.clear();

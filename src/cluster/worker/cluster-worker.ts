@@ -24,6 +24,7 @@ import {
   slotsOnOffer,
 } from '../policy.js';
 import { Membership } from './membership.js';
+import { WorkerHealth } from './worker-health.js';
 import { WorkerJob } from './worker-job.js';
 
 const WATCH_MS = 250;
@@ -51,6 +52,7 @@ export class ClusterWorker {
   readonly #setup: WorkerSetup;
   readonly #launcher: LocalLauncher;
   readonly #membership: Membership;
+  readonly #health: WorkerHealth;
   readonly #running: RunningJobs;
   readonly #jobs = new Map<FleetJob, WorkerJob>();
   readonly #wakeup = new Wakeup();
@@ -73,6 +75,7 @@ export class ClusterWorker {
       limitsFor: (job) => workerJobOf(job).assignment,
       stopPolicyFor: (job) => workerJobOf(job).assignment.stopPolicy,
     });
+    this.#health = new WorkerHealth(setup, () => this.#membership.refresh());
     this.#membership = new Membership(database, this.#queues, setup.timing, {
       say: setup.say,
       heartbeat: () => this.#heartbeat(),
@@ -86,6 +89,7 @@ export class ClusterWorker {
 
   async join(): Promise<void> {
     await this.#watch();
+    this.#health.checkFiles();
     await this.#membership.join();
   }
 
@@ -97,6 +101,7 @@ export class ClusterWorker {
       if (!(await this.#takeJob())) await this.#wakeup.waitAtMost(WATCH_MS);
     }
     clearInterval(watching);
+    this.#health.close();
     await this.#membership.leave();
   }
 
@@ -136,7 +141,7 @@ export class ClusterWorker {
     const taken = [...this.#jobs.keys()].filter((job) => job.cloudflare || !browser).length;
     const { cloudflareMb, regularMb } = this.#setup.capacity.budget;
     const need = { expectedMb: browser ? cloudflareMb : regularMb, recorded: false };
-    return taken < slotsFor(this.#facts, kind) && this.#running.admissionOf(need, 0) === 'start';
+    return !this.#health.fault && taken < slotsFor(this.#facts, kind) && this.#running.admissionOf(need, 0) === 'start';
   }
 
   #begin(queued: QueuedJob, kind: JobKind): void {
@@ -147,7 +152,13 @@ export class ClusterWorker {
       queued.moveToFailed(new Error('it does not belong in this queue'), queued.token ?? '', false).catch(() => {});
       return;
     }
-    const context = { database: this.#database, launcher: this.#launcher, timing, worker: this.#facts.name };
+    const context = {
+      database: this.#database,
+      launcher: this.#launcher,
+      health: this.#health,
+      timing,
+      worker: this.#facts.name,
+    };
     const workerJob = new WorkerJob(queued, assignment, join(scratchDir, randomUUID()), context);
     const name = `${assignment.project}/${assignment.spider}`;
     this.#jobs.set(workerJob.attempt.job, workerJob);
@@ -172,7 +183,12 @@ export class ClusterWorker {
   #heartbeat(): Heartbeat {
     const jobs = [...this.#jobs.values()].map(({ id, attempt }) => [id, attempt.progress()]);
     const slots = slotsOnOffer(this.#setup.capacity, this.#jobs.size, this.#hasRoomFor('crawl'));
-    return { ...this.#facts, load: { ...this.#load, slots }, jobs: Object.fromEntries(jobs) };
+    return {
+      ...this.#facts,
+      fault: this.#health.fault,
+      load: { ...this.#load, slots },
+      jobs: Object.fromEntries(jobs),
+    };
   }
 
   #queueOf(kind: JobKind): string {

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { datasetFile } from '../../dataset/open-dataset.js';
 import { removeSnapshot, saveSnapshot } from '../../dataset/snapshot.js';
@@ -64,8 +64,21 @@ export class JobFolder {
     }
   }
 
+  /** 0 if the folder cannot be read. */
+  bytes(): number {
+    try {
+      return readdirSync(this.#path).reduce((sum, name) => sum + statSync(join(this.#path, name)).size, 0);
+    } catch {
+      return 0;
+    }
+  }
+
   clear(): void {
-    rmSync(this.#path, { recursive: true, force: true });
+    try {
+      rmSync(this.#path, { recursive: true, force: true });
+    } catch {
+      // A failing disk must not end the worker. The folder goes when the worker leaves, or at its next start.
+    }
   }
 
   get #outputFile(): string {

@@ -15,6 +15,7 @@ import { type LockTiming, secondsToNextSnapshot } from '../policy.js';
 import { JobFolder } from './job-folder.js';
 import { Lease } from './lease.js';
 import { Outbox } from './outbox.js';
+import type { WorkerHealth } from './worker-health.js';
 
 const CUT_OFF: ExplainedOutcome = {
   outcome: 'interrupted',
@@ -25,6 +26,7 @@ const CUT_OFF: ExplainedOutcome = {
 export interface WorkerJobContext {
   readonly database: ClusterDatabase;
   readonly launcher: Launcher;
+  readonly health: WorkerHealth;
   readonly timing: LockTiming;
   readonly worker: string;
 }
@@ -136,6 +138,8 @@ export class WorkerJob {
     const sending = this.#snapshot?.sending;
     this.#snapshot = null;
     await sending;
+    const fault = await this.#faultBehind(end.result);
+    if (fault) return this.#handedBack(fault);
     // Upload nothing if another worker has taken the job over.
     if (this.#lease.isInDoubt) await this.#persist(() => this.#lease.renew());
     const ending = this.#output.result;
@@ -150,10 +154,27 @@ export class WorkerJob {
     return file;
   }
 
-  /** A fault of this worker, such as a full disk. */
-  #broken(error: unknown): Completion {
+  /** A command may exit with 0 although a full disk cut its output short. */
+  async #faultBehind({ outcome }: JobResult): Promise<string | undefined> {
+    const { health } = this.#context;
+    if (outcome === 'failed') return health.checkAfterFailure(this.folder.bytes());
+    return outcome === 'ok' && this.folder.job.writesOutput ? health.checkFiles() : undefined;
+  }
+
+  async #broken(error: unknown): Promise<Completion> {
+    const fault = await this.#context.health.checkAfterFailure(this.folder.bytes());
+    if (fault) return this.#handedBack(fault);
     const detail = `on ${this.#context.worker}: ${errorMessage(explainStorageFault(error, "the worker's folder"))}`;
-    const result = resultWithoutAttempt(this.assignment.spider, { outcome: 'failed', reason: 'exit', detail });
+    return this.#withoutResult({ outcome: 'failed', reason: 'exit', detail });
+  }
+
+  /** The submitter queues an interrupted job again, from its last snapshot, and counts no attempt. */
+  #handedBack(fault: string): Completion {
+    return { ...this.#withoutResult({ outcome: 'interrupted', reason: 'crashed', detail: fault }), workerFault: fault };
+  }
+
+  #withoutResult(explained: ExplainedOutcome): Completion {
+    const result = resultWithoutAttempt(this.assignment.spider, explained);
     const end: AttemptResult = { result, startedAt: Date.now(), stdoutBytes: 0 };
     return { end, parcel: null, counts: null };
   }
