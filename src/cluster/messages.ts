@@ -61,7 +61,7 @@ export interface Completion {
 }
 
 export interface Heartbeat extends WorkerFacts {
-  readonly load: Required<MachineLoad>;
+  readonly load: MachineLoad & { readonly slots: number };
   /** By job id. */
   readonly jobs: Readonly<Record<string, JobProgress>>;
 }

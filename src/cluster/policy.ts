@@ -73,7 +73,7 @@ export function slotsOnOffer(
 }
 
 /** The workers as one machine. */
-export function clusterLoad(workers: readonly Heartbeat[], version: string): Required<MachineLoad> {
+export function clusterLoad(workers: readonly Heartbeat[], version: string): MachineLoad & { readonly slots: number } {
   const ours = workers.filter((worker) => worker.version === version);
   const sum = (part: (worker: Heartbeat) => number): number => ours.reduce((total, worker) => total + part(worker), 0);
   return {

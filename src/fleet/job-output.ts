@@ -1,3 +1,4 @@
+import { limitBehind } from '../machine/resources/process-limits.js';
 import type { CrawlReport } from '../model/crawl-messages.js';
 import { type Measurements, resultWithoutAttempt, type Slowdown } from '../model/jobs.js';
 import { printable, withoutPasswords } from '../text/printable.js';
@@ -70,13 +71,16 @@ export class JobOutput {
     const { startedAt, exitCode = null, signal = null, seconds = 0, peakMemoryMb = null } = facts;
     const { pages, items, result: reported } = this;
     const logged = this.#scrapy?.result(job.incremental) ?? null;
+    const blockedBy = facts.startError ? limitBehind(facts.startError) : undefined;
+    const exit = blockedBy ? { ...facts, startError: `${facts.startError}; raise ${blockedBy}` } : facts;
+    const evidence = { reported, logged, lastLine: this.#lastLine, mustReport: this.#scrapy === null };
     const result = {
-      ...resultWithoutAttempt(job.spider, judge(facts, { reported, logged, lastLine: this.#lastLine })),
+      ...resultWithoutAttempt(job.spider, judge(exit, evidence)),
       ...{ exitCode, signal, seconds, pages, items, peakMemoryMb },
       output: reported?.output ?? null,
       changes: reported?.changes ?? null,
     };
-    return { result, loggedCounts: logged?.counts, startedAt, stdoutBytes: this.#stdoutBytes };
+    return { result, blockedBy, loggedCounts: logged?.counts, startedAt, stdoutBytes: this.#stdoutBytes };
   }
 
   close(): void {

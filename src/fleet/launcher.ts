@@ -4,6 +4,9 @@ import type { ExplainedOutcome, JobProgress, JobResult } from '../model/jobs.js'
 import type { JobOutput } from './job-output.js';
 import type { MachineLoad, MemoryNeed } from './policy/admission.js';
 
+/** How often a launcher's `measure` is called. */
+export const WATCH_MS = 250;
+
 export type OutputStream = 'stdout' | 'stderr';
 
 /** One spider's place in a run. */
@@ -32,6 +35,8 @@ export interface AttemptResult {
   readonly stdoutBytes: number;
   /** The worker that ran it. */
   readonly host?: string | undefined;
+  /** The kernel's limit that kept it from starting. */
+  readonly blockedBy?: string | undefined;
   /** What a Scrapy child logged at its end. */
   readonly loggedCounts?: CrawlCounts | null;
 }

@@ -6,11 +6,18 @@ import type { JobOutput } from './job-output.js';
 import type { AttemptResult, FleetJob, JobFigures, LaunchedJob } from './launcher.js';
 import { breachOf, type JobLimits } from './policy/job-limits.js';
 
+/** Time to take in an exit or a report that is waiting to be read, before a job is stopped for a limit. */
+const SECOND_LOOK_MS = 20;
+/** A gap of more than this many watches means that we were suspended, and the job may have been waiting for us. */
+const LONGEST_GAP_WATCHES = 4;
+
 export interface LocalJobParts {
   readonly child: Pick<JobProcess, 'ended' | 'exited' | 'stop'>;
   readonly output: JobOutput;
   readonly limits: JobLimits;
   readonly clock: Clock;
+  /** How often `watch` is called. */
+  readonly watchMs: number;
   control(control: CrawlControl): void;
 }
 
@@ -22,10 +29,11 @@ export class LocalJob implements LaunchedJob {
   #memoryMb: number | null = null;
   #peakMemoryMb: number | null = null;
   #paused = false;
-  /** Time not spent paused, up to `#countedUntil`. */
+  /** Time in which neither the job was paused nor we were suspended, up to `#countedUntil`. */
   #activeMs = 0;
   #countedUntil: number;
   #progress: { readonly count: number; readonly atSeconds: number } | null = null;
+  #wasPastLimit = false;
   #cancelCheck: (() => void) | undefined;
 
   constructor(job: FleetJob, parts: LocalJobParts) {
@@ -73,8 +81,9 @@ export class LocalJob implements LaunchedJob {
   }
 
   #countActiveSeconds(): number {
-    const now = this.#parts.clock.now();
-    if (!this.#paused) this.#activeMs += now - this.#countedUntil;
+    const { clock, watchMs } = this.#parts;
+    const now = clock.now();
+    if (!this.#paused) this.#activeMs += Math.min(now - this.#countedUntil, watchMs * LONGEST_GAP_WATCHES);
     this.#countedUntil = now;
     return this.#activeMs / 1000;
   }
@@ -88,10 +97,12 @@ export class LocalJob implements LaunchedJob {
     if (pages !== null && count !== this.#progress?.count) this.#progress = { count, atSeconds: seconds };
     const secondsWithoutProgress = this.#progress && seconds - this.#progress.atSeconds;
     const breach = breachOf({ activeSeconds: seconds, secondsWithoutProgress, pages, memoryMb }, limits);
-    if (breach) this.stop(breach);
+    if (breach && this.#wasPastLimit) this.stop(breach);
+    else if (breach) this.#cancelCheck = clock.after(SECOND_LOOK_MS, () => this.#enforceLimits());
     else if (limits.timeoutSeconds > 0 && !this.#paused) {
       // So that a timeout does not wait for the next `watch`.
       this.#cancelCheck = clock.after((limits.timeoutSeconds - seconds) * 1000 + 1, () => this.#enforceLimits());
     }
+    this.#wasPastLimit = breach !== null;
   }
 }

@@ -4,10 +4,12 @@ import { builtProgram } from '../machine/processes/built-programs.js';
 import type { JobProcess, ProcessSpec } from '../machine/processes/job-process.js';
 import type { ProcessKeeper } from '../machine/processes/process-keeper.js';
 import type { MachineGauge } from '../machine/resources/machine-gauge.js';
-import { CRAWLER_NODE_FLAGS, type CrawlControl, type CrawlOrder, type CrawlReport } from '../model/crawl-messages.js';
+import { ProcessLimits } from '../machine/resources/process-limits.js';
+import { CRAWLER_NODE_FLAGS, type CrawlControl, type CrawlOrder } from '../model/crawl-messages.js';
 import type { StopPolicy } from '../model/stop-policy.js';
+import { parseCrawlReport } from './crawl-report.js';
 import type { JobOutput } from './job-output.js';
-import type { FleetJob, LaunchedJob, Launcher, OutputStream } from './launcher.js';
+import { type FleetJob, type LaunchedJob, type Launcher, type OutputStream, WATCH_MS } from './launcher.js';
 import { LineSplitter } from './line-splitter.js';
 import { LocalJob } from './local-job.js';
 import type { MachineLoad } from './policy/admission.js';
@@ -30,6 +32,7 @@ export interface LocalLauncherOptions {
 /** Runs each job as a child process of this one. */
 export class LocalLauncher implements Launcher {
   readonly #options: LocalLauncherOptions;
+  readonly #limits = new ProcessLimits();
   readonly #running = new Map<JobProcess, LocalJob>();
 
   constructor(options: LocalLauncherOptions) {
@@ -57,7 +60,8 @@ export class LocalLauncher implements Launcher {
       if (order) tell(message);
       else if (message.type !== 'speed') child.freeze(message.type === 'pause');
     };
-    const launched = new LocalJob(job, { child, output, control, clock, limits: this.#options.limitsFor(job) });
+    const limits = this.#options.limitsFor(job);
+    const launched = new LocalJob(job, { child, output, control, clock, limits, watchMs: WATCH_MS });
     const forget = (): boolean => this.#running.delete(child);
     this.#running.set(child, launched);
     child.ended.then(forget, forget);
@@ -78,6 +82,7 @@ export class LocalLauncher implements Launcher {
     return {
       totalMb: Math.min(room.totalMb, capMb),
       availableMb: Math.min(room.availableMb, capMb - usedMb),
+      ceiling: this.#limits.ceiling(this.#running.size),
       idleCores: measuresCpu ? gauge.idleCores() : 0,
     };
   }
@@ -96,7 +101,8 @@ function forwardReports(source: Readable, output: JobOutput): void {
   const splitter = new LineSplitter();
   source.on('data', (chunk: Buffer) => {
     for (const line of splitter.take(chunk)?.toString().split('\n') ?? []) {
-      if (line) output.takeReport(JSON.parse(line) as CrawlReport);
+      const report = line && parseCrawlReport(line);
+      if (report) output.takeReport(report);
     }
   });
 }

@@ -53,6 +53,10 @@ export class RunningJobs {
     return Math.max(0, Math.floor(this.#load.availableMb));
   }
 
+  get limit(): string | undefined {
+    return this.#load.ceiling?.limit;
+  }
+
   get spareMb(): number {
     return Math.floor(spareMemoryMb(this.#capacity, this.#load));
   }

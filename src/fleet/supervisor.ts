@@ -5,7 +5,7 @@ import type { Steering } from '../model/runs.js';
 import { Attempt } from './attempt.js';
 import type { FleetProgress } from './fleet-events.js';
 import { FleetResults } from './fleet-results.js';
-import type { AttemptResult, FleetJob } from './launcher.js';
+import { type AttemptResult, type FleetJob, WATCH_MS } from './launcher.js';
 import type { MachineLoad } from './policy/admission.js';
 import { JobQueue } from './policy/job-queue.js';
 import { OperatorSteering } from './policy/operator-steering.js';
@@ -22,10 +22,11 @@ import { EVICTED, EVICTION_GRACE_MS, RunningJobs } from './running-jobs.js';
 import type { FleetResult, FleetSurroundings, SupervisorPlan } from './supervisor-plan.js';
 import { Wakeup } from './wakeup.js';
 
-const WATCH_MS = 250;
 /** `-j auto` admits a few jobs for each measurement, so while it has jobs queued it measures more often. */
 const RAMP_SHARE = 0.4;
 const HEARTBEAT_MS = 1000;
+/** After the kernel has refused to start a job, nothing starts for this long. */
+const BLOCKED_WAIT_MS = 1000;
 const SURVIVOR_RECHECK_MS = 100;
 /** After starting jobs for this long, the loop lets signals, timers and children's output have their turn. */
 const LONGEST_PASS_MS = 50;
@@ -47,7 +48,7 @@ export class Supervisor {
   #nextStartAt = 0;
   #nextMeasureAt = 0;
   #nextHeartbeatAt = 0;
-  #toldOfShortage = false;
+  readonly #toldShortages = new Set<'memory' | 'limit'>();
 
   constructor(plan: SupervisorPlan, surroundings: FleetSurroundings, load: MachineLoad) {
     this.#plan = plan;
@@ -162,9 +163,10 @@ export class Supervisor {
 
   #admits(job: FleetJob, others: number): boolean {
     const admission = this.#running.admission(job, others);
-    if (admission === 'no-memory' && !this.#toldOfShortage) {
-      this.#toldOfShortage = true;
-      this.#notice(`Memory is short, with ${this.#running.availableMb} MB available: new jobs wait until they fit.`);
+    if (admission === 'over-ceiling') this.#tellOfLimit(this.#running.limit);
+    if (admission === 'no-memory') {
+      const { availableMb } = this.#running;
+      this.#tellOnce('memory', `Memory is short, with ${availableMb} MB available: new jobs wait until they fit.`);
     }
     return admission === 'start';
   }
@@ -177,21 +179,36 @@ export class Supervisor {
     this.#running.add(attempt);
     this.#applySteering(attempt);
     this.#world.emit({ type: 'job-started', spider: job.spider, attempt: number });
-    void attempt.run(this.#world.launcher, this.#clock).then(async (attempted) => {
-      const result = await this.#world.conclude(job, attempted);
-      // Woken first, the loop claims its next job before this result is written, and the two share a commit.
-      this.#wakeup.wake();
-      this.#running.remove(attempt);
-      this.#afterAttempt(attempt, { ...attempted, result });
-    });
+    this.#runAttempt(attempt).catch((error) => this.stop(stopForFault(errorMessage(error))));
     if (delay > 0) this.#nextStartAt = this.#clock.now() + delay * 1000;
   }
 
-  #afterAttempt(attempt: Attempt, attempted: AttemptResult): void {
+  async #runAttempt(attempt: Attempt): Promise<void> {
+    const attempted = await attempt.run(this.#world.launcher, this.#clock);
+    let { result } = attempted;
+    try {
+      result = await this.#world.conclude(attempt.job, attempted);
+    } catch (error) {
+      const detail = `its result could not be taken in: ${errorMessage(error)}`;
+      if (result.outcome === 'ok') result = { ...result, outcome: 'failed', reason: 'exit', detail };
+    }
+    // Woken first, the loop claims its next job before this result is written, and the two share a commit.
+    this.#wakeup.wake();
+    this.#running.remove(attempt);
+    // Waiting helps only while other jobs have files or processes to give back.
+    if (attempted.blockedBy && this.#running.size > 0 && !attempt.stoppedFor) {
+      this.#tellOfLimit(attempted.blockedBy);
+      this.#nextStartAt = Math.max(this.#nextStartAt, this.#clock.now() + BLOCKED_WAIT_MS);
+      result = { ...result, ...EVICTED, detail: `waited for room under ${attempted.blockedBy}` };
+      this.#afterAttempt(attempt, { ...attempted, result }, true);
+    } else this.#afterAttempt(attempt, { ...attempted, result }, attempt.stoppedFor === EVICTED);
+  }
+
+  #afterAttempt(attempt: Attempt, attempted: AttemptResult, madeWay: boolean): void {
     const { job, number } = attempt;
     const { retries: attempts, retryDelay: firstDelaySeconds } = this.#plan.settings;
-    const evicted = attempt.stoppedFor === EVICTED && attempted.result.outcome === 'interrupted';
-    const delaySeconds = evicted ? 0 : retryDelayAfter(attempted.result, { attempts, firstDelaySeconds });
+    const isFree = madeWay && attempted.result.outcome === 'interrupted';
+    const delaySeconds = isFree ? 0 : retryDelayAfter(attempted.result, { attempts, firstDelaySeconds });
     const noRetryFor = attempt.cancelledFor ?? this.#stop?.queued;
     if (delaySeconds === null || noRetryFor) {
       const result =
@@ -199,11 +216,11 @@ export class Supervisor {
       this.#settle(job, result, { ...attempted, result });
       return;
     }
-    // An attempt that we stopped to free memory does not count against `--retries`.
-    this.#requeued.set(job, { attempted, attemptsUsed: evicted ? number - 1 : number });
+    // An attempt that the machine had no room for does not count against `--retries`.
+    this.#requeued.set(job, { attempted, attemptsUsed: isFree ? number - 1 : number });
     this.#queue.putOff(job, this.#clock.now() + delaySeconds * 1000);
     this.#world.record.recordRequeue(job, attempted);
-    if (!evicted) this.#world.emit({ type: 'job-retrying', result: attempted.result, delaySeconds });
+    if (!isFree) this.#world.emit({ type: 'job-retrying', result: attempted.result, delaySeconds });
   }
 
   #dequeue(job: FleetJob, outcome: ExplainedOutcome): void {
@@ -218,6 +235,15 @@ export class Supervisor {
     this.#world.record.recordResult(job, result, attempted);
     this.#world.emit({ type: 'job-ended', result });
     if (triggered) this.stop(stopForHalt(triggered));
+  }
+
+  #tellOfLimit(limit: string | undefined): void {
+    this.#tellOnce('limit', `No more jobs fit under ${limit}, so the others wait. Raise it to run more at once.`);
+  }
+
+  #tellOnce(shortage: 'memory' | 'limit', message: string): void {
+    if (!this.#toldShortages.has(shortage)) this.#notice(message);
+    this.#toldShortages.add(shortage);
   }
 
   #notice(message: string): void {

@@ -88,3 +88,35 @@ describe('limits', () => {
     expect(results).toMatchObject(Array(2).fill({ outcome: 'ok', attempts: 1 }));
   });
 });
+
+describe('faults', () => {
+  const throwing = () => {
+    throw new Error('it broke');
+  };
+
+  test.each([
+    ['throws', throwing],
+    ['rejects', async () => throwing()],
+  ])('a conclusion that %s fails its own job alone', async (_how, broken) => {
+    const conclude = (job, { result }) => (job.spider === 'a' ? broken() : Promise.resolve(result));
+    const { results } = await night({ a: {}, b: {} }, {}, { conclude });
+    expect(results).toMatchObject([
+      { outcome: 'failed', detail: expect.stringContaining('it broke') },
+      { outcome: 'ok' },
+    ]);
+  });
+
+  const refused = { launchError: Object.assign(new Error('spawn EAGAIN'), { code: 'EAGAIN' }) };
+
+  test('a job that the kernel has no room for waits, at no cost in attempts', async () => {
+    const spiders = { a: takes(30), b: { does: [refused, refused, {}] } };
+    const { results, notices } = await night(spiders, {}, { slots: 2 });
+    expect(results).toMatchObject(Array(2).fill({ outcome: 'ok', attempts: 1 }));
+    expect(notices).toEqual([expect.stringContaining('ulimit -u')]);
+  });
+
+  test('with no job to wait for, it fails and names the limit', async () => {
+    const { results } = await night({ a: { does: [refused] } });
+    expect(results).toMatchObject([{ outcome: 'failed', detail: expect.stringContaining('ulimit -u') }]);
+  });
+});

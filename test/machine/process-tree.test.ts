@@ -43,3 +43,16 @@ testOnLinux.each([
   await tree.end([{ signal: 'SIGTERM', waitMs: 5000 }]);
   expect([job.pid, daemon, bystander.pid].map(isAlive)).toEqual([false, false, true]);
 });
+
+test('trees that end together share their looks at the process table', async () => {
+  let snapshots = 0;
+  const table = {
+    snapshot() {
+      snapshots += 1;
+      return [];
+    },
+  };
+  const trees = Array.from({ length: 300 }, (_, index) => new ProcessTree(table, { mark: `m.${index}`, root: null }));
+  await Promise.all(trees.map((tree) => tree.end([{ signal: 'SIGTERM', waitMs: 1000 }])));
+  expect(snapshots).toBe(1);
+});

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { errorMessage } from '../../errors/user-error.js';
-import type { FleetJob } from '../../fleet/launcher.js';
+import { type FleetJob, WATCH_MS } from '../../fleet/launcher.js';
 import { LocalLauncher, type LocalLauncherOptions } from '../../fleet/local-launcher.js';
 import type { Capacity, MachineLoad } from '../../fleet/policy/admission.js';
 import { EVICTED, EVICTION_GRACE_MS, RunningJobs } from '../../fleet/running-jobs.js';
@@ -27,7 +27,6 @@ import { Membership } from './membership.js';
 import { WorkerHealth } from './worker-health.js';
 import { WorkerJob } from './worker-job.js';
 
-const WATCH_MS = 250;
 const SHUT_DOWN: ExplainedOutcome = { outcome: 'interrupted', reason: 'signal', detail: 'it was shut down' };
 const HAND_BACK_GRACE_MS = 5000;
 /** A job that cannot be handed back by then restarts like a dead worker's. */

@@ -22,6 +22,8 @@ export interface MachineLoad {
   readonly idleCores: number;
   /** A cluster's slots, which come and go with its workers. */
   readonly slots?: number;
+  /** How many jobs fit under the kernel's limits, where one of them is near. */
+  readonly ceiling?: { readonly jobs: number; readonly limit: string } | undefined;
 }
 
 export interface MemoryNeed {
@@ -42,7 +44,7 @@ export interface Occupancy {
   readonly imminentMb: number;
 }
 
-export type Admission = 'start' | 'no-slot' | 'no-memory' | 'no-cpu';
+export type Admission = 'start' | 'no-slot' | 'no-memory' | 'no-cpu' | 'over-ceiling';
 
 export function admit(need: MemoryNeed, occupancy: Occupancy, capacity: Capacity, load: MachineLoad): Admission {
   const { running, others, unmeasured, growthMb, imminentMb } = occupancy;
@@ -50,6 +52,7 @@ export function admit(need: MemoryNeed, occupancy: Occupancy, capacity: Capacity
   if (capacity.mode === 'cluster') return running < capacity.slots ? 'start' : 'no-slot';
   const counted = capacity.mode === 'fixed' ? running : running + others;
   if ((capacity.mode === 'auto' ? running : counted) >= capacity.slots) return 'no-slot';
+  if (load.ceiling && running >= load.ceiling.jobs) return 'over-ceiling';
   if (load.availableMb - imminentMb - need.expectedMb < 2 * criticalMb(load)) return 'no-memory';
   if (capacity.mode !== 'auto' || counted < capacity.formulaSlots) return 'start';
 

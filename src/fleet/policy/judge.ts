@@ -28,6 +28,7 @@ export interface Evidence {
   /** By a Scrapy child. */
   readonly logged: CrawlerResult | null;
   readonly lastLine: string | null;
+  readonly mustReport: boolean;
 }
 
 const OK: ExplainedOutcome = { outcome: 'ok', reason: null, detail: null };
@@ -35,7 +36,7 @@ const KILLED_HINT = "often the kernel's answer to running out of memory";
 const SHELL_KILLED_CODE = 137;
 
 /** Exit code 0 is not enough for a crawler that reports counts. A command that reports none is judged by its exit. */
-export function judge(exit: JobExit, { reported, logged, lastLine }: Evidence): ExplainedOutcome {
+export function judge(exit: JobExit, { reported, logged, lastLine, mustReport }: Evidence): ExplainedOutcome {
   if (reported) return reported.failure ? { outcome: 'failed', ...reported.failure } : OK;
   if (exit.stoppedFor) return exit.stoppedFor;
   if (exit.startError) return failed('exit', `could not start: ${exit.startError}`);
@@ -46,6 +47,7 @@ export function judge(exit: JobExit, { reported, logged, lastLine }: Evidence): 
     const why = exit.exitCode === SHELL_KILLED_CODE ? `killed, ${KILLED_HINT}` : lastLine;
     return failed('exit', `exit code ${exit.exitCode}${why ? `: ${why}` : ''}`);
   }
+  if (mustReport) return failed('exit', 'the crawler exited without reporting a result; see its log');
   if (logged?.failure) return { outcome: 'failed', ...logged.failure };
   const fault = logged?.counts && diagnoseCounts(logged.counts);
   if (!fault) return OK;

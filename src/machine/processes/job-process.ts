@@ -3,6 +3,7 @@ import { closeSync } from 'node:fs';
 import type { Readable, Writable } from 'node:stream';
 import { execa, type Options } from 'execa';
 import type { StopPolicy } from '../../model/stop-policy.js';
+import { requireFilesForJob } from '../resources/process-limits.js';
 import type { JobJournal } from './job-journal.js';
 import type { PipePool } from './pipe-pool.js';
 import { MARK_VARIABLE, type ProcessEntry, type ProcessTable } from './process-table.js';
@@ -52,6 +53,7 @@ export class JobProcess {
     this.#mark = mark;
     this.#surroundings = surroundings;
 
+    requireFilesForJob();
     journal.note({ event: 'spawning', mark });
     const ownPipes = Array.from({ length: spec.converses ? 3 : 2 }, () => pipes.open());
     const outerMarks = spec.env[MARK_VARIABLE];
@@ -94,9 +96,10 @@ export class JobProcess {
   /** However often it is called, the tree gets its signals once. */
   stop(killWithinMs = Number.POSITIVE_INFINITY): void {
     this.#tree.killWithin(killWithinMs);
-    if (this.#stopping) return;
-    this.#stopping = this.#tree.end(this.#surroundings.policy.steps);
-    this.#surroundings.journal.note({ event: 'signalled', mark: this.#mark });
+    const { policy, journal } = this.#surroundings;
+    this.#stopping ??= this.#tree.end(policy.steps, false, () =>
+      journal.note({ event: 'signalled', mark: this.#mark }),
+    );
   }
 
   freeze(frozen: boolean): void {

@@ -4,6 +4,8 @@ import { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
+import { errorMessage } from '../../errors/user-error.js';
+import { limitBehind } from '../resources/process-limits.js';
 
 /** Linux's flag for a descriptor that only names a file; Node has no constant for it. */
 const O_PATH = 0o10000000;
@@ -48,8 +50,9 @@ export class PipePool {
       const paths = Array.from({ length: BATCH }, (_, index) => `${folder}/${index}`);
       execFileSync('mkfifo', paths, { stdio: 'ignore' });
       for (const path of paths) this.#idle.push(openSync(path, O_PATH));
-    } catch {
-      this.#available = false;
+    } catch (error) {
+      // A shortage of files or processes passes, unlike a missing mkfifo.
+      this.#available = limitBehind(errorMessage(error)) !== undefined;
     } finally {
       if (folder) rmSync(folder, { recursive: true, force: true });
     }

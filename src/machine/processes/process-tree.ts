@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { StopStep } from '../../model/stop-policy.js';
 import type { ProcessEntry, ProcessTable } from './process-table.js';
 import { membersOf, type ProcessIdentity } from './tree-membership.js';
@@ -18,6 +18,20 @@ export interface TreeOptions {
   readonly descendants?: readonly ProcessIdentity[];
   /** Told of each process outside the root's session that carries no mark: only this sighting ties it to the job. */
   readonly onStray?: (stray: ProcessIdentity) => void;
+}
+
+const comingSnapshots = new WeakMap<ProcessTable, Promise<ProcessEntry[]>>();
+
+/** A snapshot taken after this call. Trees that ask together share it, or ending 300 jobs would block us for a minute. */
+function nextSnapshot(table: ProcessTable): Promise<ProcessEntry[]> {
+  const coming =
+    comingSnapshots.get(table) ??
+    nextTurn().then(() => {
+      comingSnapshots.delete(table);
+      return table.snapshot();
+    });
+  comingSnapshots.set(table, coming);
+  return coming;
 }
 
 /** All the processes of one job. */
@@ -49,9 +63,9 @@ export class ProcessTree {
   }
 
   /** Gives each member the signal exactly once. Returns whether there was any. */
-  signal(signal: NodeJS.Signals): boolean {
+  signal(signal: NodeJS.Signals, snapshot?: readonly ProcessEntry[]): boolean {
     // By group, so that a child forked since the snapshot is not missed. A group never spans sessions.
-    const groups = new Set(this.members().map(({ group }) => group));
+    const groups = new Set(this.members(snapshot).map(({ group }) => group));
     for (const group of groups) {
       try {
         if (group > 1) process.kill(-group, signal);
@@ -68,26 +82,29 @@ export class ProcessTree {
   }
 
   /** Resolves once no member is left. With `firstSent`, the first step's signal has gone out already. */
-  async end(steps: readonly StopStep[], firstSent = false): Promise<void> {
+  async end(steps: readonly StopStep[], firstSent = false, onFirstSent?: () => void): Promise<void> {
+    const look = (): Promise<ProcessEntry[]> => nextSnapshot(this.#table);
     for (const [index, { signal, waitMs }] of steps.entries()) {
-      if (!(firstSent && index === 0) && !this.signal(signal)) return;
+      const snapshot = await look();
+      if (!(firstSent && index === 0) && !this.signal(signal, snapshot)) return;
+      if (index === 0) onFirstSent?.();
       // A paused job cannot act on the signal.
-      this.signal('SIGCONT');
+      this.signal('SIGCONT', snapshot);
       const stepEnd = performance.now() + waitMs;
       const deadline = (): number => Math.min(stepEnd, this.#killAt);
-      if (await poll(() => this.members().length === 0, deadline)) return;
+      if (await poll(async () => this.members(await look()).length === 0, deadline)) return;
       if (performance.now() >= this.#killAt) break;
     }
     const giveUpAt = performance.now() + KILL_TIMEOUT_MS;
     await poll(
-      () => !this.signal('SIGKILL'),
+      async () => !this.signal('SIGKILL', await look()),
       () => giveUpAt,
     );
   }
 }
 
-async function poll(isDone: () => boolean, deadline: () => number): Promise<boolean> {
-  for (let pause = FIRST_POLL_MS; !isDone(); pause = Math.min(pause * 2, SLOWEST_POLL_MS)) {
+async function poll(isDone: () => Promise<boolean>, deadline: () => number): Promise<boolean> {
+  for (let pause = FIRST_POLL_MS; !(await isDone()); pause = Math.min(pause * 2, SLOWEST_POLL_MS)) {
     const left = deadline() - performance.now();
     if (left <= 0) return false;
     await sleep(Math.min(pause, left));

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Clock } from '../../../src/machine/clock.js';
 
-const YEAR_MS = 365 * 86_400_000;
+const LONGEST_RUN_MS = 14 * 86_400_000;
 /** This many timers at one instant are a loop that does not wait. */
 const MOST_TIMERS_AT_ONCE = 100_000;
 
@@ -31,7 +31,7 @@ export class FakeClock implements Clock {
 
   /** Lets time pass until the promise settles. */
   async run<Result>(work: Promise<Result>): Promise<Result> {
-    const giveUpAt = this.#now + YEAR_MS;
+    const giveUpAt = this.#now + LONGEST_RUN_MS;
     let isSettled = false;
     const settle = () => {
       isSettled = true;

@@ -67,6 +67,9 @@ export function fakeLauncher({ clock, settings, machine, behaviourOf, watchMs })
       const child = new FakeProcess(behaviour, clock);
       const { stallTimeout: stallSeconds, maxMemory: maxMemoryMb } = settings;
       const limits = { timeoutSeconds: job.timeoutSeconds, stallSeconds, maxMemoryMb };
+      void child.ended.then(({ exitCode }) => {
+        if (exitCode === 0) output.takeReport({ type: 'result', counts: { pages: 1, items: 1 }, failure: null });
+      });
       const control = ({ type }) => type !== 'speed' && child.freeze(type === 'pause');
       const entry = { child, output, launched: new LocalJob(job, { child, output, limits, clock, control, watchMs }) };
       running.add(entry);

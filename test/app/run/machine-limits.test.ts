@@ -1,0 +1,80 @@
+import { chmodSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
+import { expect, onTestFinished, test } from 'vitest';
+import { root } from '../../support/commands.js';
+import { fleet, reportOf, verdicts } from '../../support/fleet.js';
+
+const namesOf = (count) => Array.from({ length: count }, (_, index) => `s${index}`);
+
+/** Suspends the supervisor alone, and lets its jobs go on, until their limits have passed. */
+async function suspendedRun(exec, flags) {
+  const f = fleet();
+  const run = f.run(['p', 'a', '--exec', `echo {} >> started; ${exec}`, '--json', ...flags]);
+  await f.untilStarted('a');
+  await sleep(300);
+  run.kill('SIGSTOP');
+  f.release('a');
+  await sleep(1500);
+  run.kill('SIGCONT');
+  return verdicts(reportOf(await run)).a;
+}
+
+const COUNTING = `for n in $(seq 22); do echo "Crawled $n pages (at 1 pages/min), scraped $n items"; sleep 0.1; done`;
+
+test.each([
+  ['a command that exits in time', './gate a', ['--timeout', '1'], 'ok'],
+  [
+    'a command that waits for us to read its output',
+    './gate a; seq 100000; sleep 0.1',
+    ['--timeout', '1.7', '-q'],
+    'ok',
+  ],
+  ['a busy crawler', COUNTING, ['--stall-timeout', '1'], 'ok'],
+  ['a command that hangs', './gate never', ['--timeout', '1'], 'timeout'],
+])('after the supervisor was suspended, %s is judged as usual', async (_what, exec, flags, reason) => {
+  expect(await suspendedRun(exec, flags)).toBe(reason);
+});
+
+async function runUnder(limit, count, user = []) {
+  const { home, release } = fleet();
+  chmodSync(home, 0o777);
+  const run = [process.execPath, join(root, 'bin/parallel-crawl'), 'p', ...namesOf(count), '-j0', '--yes', '--json'];
+  const [file, ...args] = [...user, 'bash', '-c', `ulimit ${limit}; exec "$@"`, '-', ...run];
+  const options = { cwd: home, reject: false, stdin: 'ignore', extendEnv: false, env: { PATH: process.env.PATH } };
+  const child = execa(file, [...args, '--exec', './gate {} | cat'], options);
+  onTestFinished(() => void child.kill('SIGKILL'));
+  // The jobs pile up until the limit has been named.
+  child.stderr.on('data', (text) => text.includes('ulimit') && release('all'));
+  const { stdout, stderr, exitCode } = await child;
+  expect(exitCode, stderr).toBe(0);
+  expect(JSON.parse(stdout).jobs).toMatchObject(Array(count).fill({ outcome: 'ok', attempts: 1 }));
+  return stderr;
+}
+
+test('120 jobs wait their turn under ulimit -n 256, and one message names it', async () => {
+  expect((await runUnder('-n 256', 120)).match(/ulimit -n/g)).toHaveLength(1);
+});
+
+function threadsOf(uid) {
+  const statusOf = (pid) => {
+    try {
+      return readFileSync(`/proc/${pid}/status`, 'utf8');
+    } catch {
+      return '';
+    }
+  };
+  const own = readdirSync('/proc')
+    .filter(Number)
+    .map(statusOf)
+    .filter((status) => status.includes(`Uid:\t${uid}\t`));
+  return own.reduce((sum, status) => sum + Number(/Threads:\s+(\d+)/.exec(status)[1]), 0);
+}
+
+// The limit counts all of a user's threads, and root ignores it. So root runs this as a user who has none.
+test.runIf(process.platform === 'linux')('jobs wait their turn under ulimit -u, and one message names it', async () => {
+  const uid = process.getuid() || 54321;
+  const user = process.getuid() === 0 ? ['setpriv', `--reuid=${uid}`, `--regid=${uid}`, '--clear-groups'] : [];
+  expect((await runUnder(`-u ${threadsOf(uid) + 120}`, 60, user)).match(/ulimit -u/g)).toHaveLength(1);
+});
