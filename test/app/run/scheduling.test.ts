@@ -89,7 +89,7 @@ test('{output} is published when it holds items, and never when it is empty or b
   const exec = `case {} in good) echo '{"a":1}';; torn) echo '{"a":';; esac > {output}`;
   const f = fleet();
   const report = await f.finish(['good', 'none', 'torn'], { exec, halt: 'never' });
-  expect(verdicts(report)).toEqual({ good: 'ok', none: 'empty', torn: 'exit' });
+  expect(verdicts(report)).toEqual({ good: 'ok', none: 'empty', torn: 'output' });
   expect(report.jobs[0].output).toMatch(/^data\/p\/good\/\d{4}-\d\d-\d\d\/crawl_\d{6}\.jsonl$/);
   expect(['good', 'none', 'torn'].map((name) => f.items(name))).toEqual([[{ a: 1 }], [], []]);
 });
