@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { openWorkspace } from '../app/workspace/open-workspace.js';
 import type { Workspace } from '../model/workspace.js';
-import { openStore, openStoreIfPresent } from '../store/open-store.js';
+import { openStore, openStoreIfPresent, openStoreToRead } from '../store/open-store.js';
 import type { Store } from '../store/store.js';
 import { printJson, printLines } from './print/lines.js';
 
@@ -12,17 +12,24 @@ export interface CommandContext {
   print(document: unknown, lines: () => readonly string[]): void;
 }
 
-/** Opens the workspace for one command. With `look`, a folder that has no database is not given one. */
-export async function inWorkspace(
+/** Only `change` makes a database where there is none. What `look` writes may be lost, as on a read-only disk. */
+const OPENERS = { look: openStoreToRead, amend: openStoreIfPresent, change: openStore };
+
+/** Opens the workspace for one command. */
+export async function inWorkspace<Result>(
   command: Command,
-  access: 'look' | 'change',
-  work: (context: CommandContext) => void | Promise<void>,
-): Promise<void> {
+  access: keyof typeof OPENERS,
+  work: (context: CommandContext) => Result | Promise<Result>,
+): Promise<Result> {
   const { home, json } = command.optsWithGlobals<{ home?: string; json?: boolean }>();
   const workspace = await openWorkspace(home);
-  const store = access === 'look' ? openStoreIfPresent(workspace) : openStore(workspace);
+  const store = OPENERS[access](workspace);
   try {
-    await work({ workspace, store, print: (document, lines) => (json ? printJson(document) : printLines(lines())) });
+    return await work({
+      workspace,
+      store,
+      print: (document, lines) => (json ? printJson(document) : printLines(lines())),
+    });
   } finally {
     store.close();
   }

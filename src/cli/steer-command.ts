@@ -14,7 +14,7 @@ export function steerFromCommand(
   action: SteeringAction,
   wording: (name: string) => string,
 ): Promise<void> {
-  return inWorkspace(command, 'look', async ({ workspace, store, print }) => {
+  return inWorkspace(command, 'amend', async ({ workspace, store, print }) => {
     const steered = await requestSteering(workspace, store, target, spiders, action);
     await awaitAnswers(workspace, store, steered);
     print({ ...action, steered }, () => (steered.length > 0 ? steered.map(steeredName) : spiders).map(wording));

@@ -53,6 +53,12 @@ export function explainStorageFault(error: unknown, fallbackPath: string): unkno
   return new UserError(wording((error as { path?: string }).path ?? fallbackPath), { cause: error });
 }
 
+/** Whether an error, or the one that it explains, comes of a disk without room. SQLite often says only IOERR then. */
+export function isDiskFull(error: unknown): boolean {
+  const code = errorCode(error instanceof UserError ? error.cause : error);
+  return /^(?:ENOSPC|EDQUOT|SQLITE_FULL|SQLITE_IOERR)/.test(code ?? '');
+}
+
 /** Whether SQLite gave up waiting for another connection's lock. */
 export function isBusy(error: unknown): boolean {
   return errorCode(error)?.startsWith('SQLITE_BUSY') === true;

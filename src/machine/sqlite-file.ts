@@ -1,12 +1,14 @@
 // Opens our own SQLite files, which any number of processes may do at once.
-import { existsSync, mkdirSync } from 'node:fs';
+
+import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { refuseNewerFormat } from '../errors/newer-format.js';
-import { damaged, explainStorageFault, isBusy } from '../errors/storage-fault.js';
-import { UserError } from '../errors/user-error.js';
+import { damaged, explainStorageFault, isBusy, isDiskFull } from '../errors/storage-fault.js';
+import { errorCode, UserError } from '../errors/user-error.js';
 import { MB } from '../model/units.js';
 import { blockFor } from './block-for.js';
+import { copyInMemory, copyOnDisk, lacksLogIndex } from './sqlite-copy.js';
 
 export interface SqliteFormat {
   /** Four letters, kept in the file's header as `application_id`: how it is told from any other SQLite file. */
@@ -29,7 +31,7 @@ export function openSqliteFile(file: string, format: SqliteFormat): Database.Dat
   try {
     mkdirSync(dirname(file), { recursive: true });
     // A connection that may write folds a dead process's log into the file as it closes, even after a refusal.
-    if (existsSync(`${file}-wal`)) openSqliteFileToRead(file, format)?.close();
+    if (existsSync(`${file}-wal`)) openReadOnly(file, format).database.close();
     database = new Database(file, { timeout: format.lockWaitMs });
     const version = checkedVersion(database, format);
     if (version === 0 && format.shrinks) patiently(database, 'auto_vacuum = INCREMENTAL', format);
@@ -44,15 +46,65 @@ export function openSqliteFile(file: string, format: SqliteFormat): Database.Dat
   }
 }
 
-/** Null when there is no file, or another process is only just creating it. An older file is not upgraded. */
+/**
+ * For a reader that also keeps its own notes in the file, such as an index. Where the file cannot be written, the
+ * reader gets an upgraded private copy.
+ */
+export function openSqliteFileOrCopy(file: string, format: SqliteFormat): Database.Database {
+  if (!isWritable(file)) return upgradedCopy(file, format, copyOnDisk);
+  try {
+    return openSqliteFile(file, format);
+  } catch (error) {
+    if (!isDiskFull(error) || !existsSync(file)) throw error;
+    return upgradedCopy(file, format, copyInMemory);
+  }
+}
+
+/** Always in today's format. Null when there is no file, or another process is only just creating it. */
 export function openSqliteFileToRead(file: string, format: SqliteFormat): Database.Database | null {
   if (!existsSync(file)) return null;
+  try {
+    const { database, version } = openReadOnly(file, format);
+    if (version === format.migrations.length) return database;
+    database.close();
+    if (version === 0) return null;
+  } catch (error) {
+    if (!lacksLogIndex(error) || (isWritable(file) && !isDiskFull(error))) throw explainStorageFault(error, file);
+    return upgradedCopy(file, format, copyOnDisk);
+  }
+  return openSqliteFileOrCopy(file, format);
+}
+
+function openReadOnly(file: string, format: SqliteFormat): { database: Database.Database; version: number } {
+  const database = new Database(file, { readonly: true, fileMustExist: true, timeout: format.lockWaitMs });
+  try {
+    return { database, version: checkedVersion(database, format) };
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+/** SQLite also makes files beside it. A missing file or folder is as writable as the folder above. */
+function isWritable(file: string): boolean {
+  const allows = (path: string): boolean => {
+    try {
+      accessSync(path, constants.W_OK);
+      return true;
+    } catch (error) {
+      return errorCode(error) === 'ENOENT' && allows(dirname(path));
+    }
+  };
+  return allows(file) && allows(dirname(file));
+}
+
+function upgradedCopy(file: string, format: SqliteFormat, copy: typeof copyOnDisk): Database.Database {
   let database: Database.Database | undefined;
   try {
-    database = new Database(file, { readonly: true, fileMustExist: true, timeout: format.lockWaitMs });
-    if (checkedVersion(database, format) > 0) return database;
-    database.close();
-    return null;
+    database = copy(file);
+    if (checkedVersion(database, format, file) < format.migrations.length)
+      database.transaction(migrate)(database, format);
+    return database;
   } catch (error) {
     database?.close();
     throw explainStorageFault(error, file);
@@ -68,7 +120,7 @@ function applicationId({ mark }: SqliteFormat): number {
   return Buffer.from(mark).readInt32BE();
 }
 
-function checkedVersion(database: Database.Database, format: SqliteFormat): number {
+function checkedVersion(database: Database.Database, format: SqliteFormat, file = database.name): number {
   const { owner, version, tables } = database
     .prepare(
       `SELECT application_id AS owner, user_version AS version, (SELECT count(*) FROM sqlite_schema) AS tables
@@ -76,9 +128,9 @@ function checkedVersion(database: Database.Database, format: SqliteFormat): numb
     )
     .get() as { owner: number; version: number; tables: number };
   if (owner !== applicationId(format) && (owner !== 0 || tables > 0 || version > 0)) {
-    throw new UserError(`${database.name} is another program's database; move it away, or set DATA_DIR elsewhere`);
+    throw new UserError(`${file} is another program's database; move it away, or set DATA_DIR elsewhere`);
   }
-  refuseNewerFormat(database.name, version, format.migrations.length);
+  refuseNewerFormat(file, version, format.migrations.length);
   return version;
 }
 

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import type Database from 'better-sqlite3';
 import { explainStorageFault } from '../errors/storage-fault.js';
-import { openSqliteFile, type SqliteFormat } from '../machine/sqlite-file.js';
+import { openSqliteFile, openSqliteFileOrCopy, type SqliteFormat } from '../machine/sqlite-file.js';
 import { databaseFile, type Workspace } from '../model/workspace.js';
 import { MIGRATIONS } from './migrations.js';
 import { Store } from './store.js';
@@ -28,7 +28,13 @@ export function openStore(workspace: Workspace): Store {
   return new Store(openSqliteFile(file, FORMAT));
 }
 
-/** For commands that only look: in a folder that is no workspace yet, they leave nothing behind. */
+/** In a folder that is no workspace yet, it leaves nothing behind. */
 export function openStoreIfPresent(workspace: Workspace): Store {
   return existsSync(databaseFile(workspace)) ? openStore(workspace) : new Store(openSqliteFile(':memory:', FORMAT));
+}
+
+/** The same for commands that only look. Where the database cannot be written, they get a private copy of it. */
+export function openStoreToRead(workspace: Workspace): Store {
+  const file = databaseFile(workspace);
+  return existsSync(file) ? new Store(openSqliteFileOrCopy(file, FORMAT)) : openStoreIfPresent(workspace);
 }

@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import { createInterface } from 'node:readline';
 import { identityOf } from '../../crawl/batch/list-page.js';
 import { ItemIndex, keepSpiders, type PublishedPage, type SourceFile } from '../../dataset/pages/index-items.js';
-import { openPageStore } from '../../dataset/pages/page-store.js';
+import { openPageStoreToRead, type PageStore } from '../../dataset/pages/page-store.js';
 import { parseItem } from '../../dataset/queries/item-batches.js';
 import { publishedFiles } from '../../dataset/queries/published-files.js';
 import { explainStorageFault } from '../../errors/storage-fault.js';
@@ -62,7 +62,14 @@ async function indexRest(index: ItemIndex, file: string, start: SourceFile): Pro
   }
 }
 
-async function indexProject(workspace: Workspace, store: Store, project: string, scope: PageScope): Promise<void> {
+/** `read` gets the connection that indexed, since in a read-only workspace the index is in a copy that goes with it. */
+export async function indexProject(
+  workspace: Workspace,
+  store: Store,
+  project: string,
+  scope: PageScope,
+  read?: (pages: PageStore) => void,
+): Promise<void> {
   const spiders = foldersIn(join(workspace.dataDir, project))
     .map((name) => ({ name, folder: spiderDataDir(workspace, project, name) }))
     // Newest first, so that older versions of a page are passed over rather than indexed and replaced.
@@ -72,7 +79,7 @@ async function indexProject(workspace: Workspace, store: Store, project: string,
   if (spiders.length === 0 && !existsSync(path)) return;
   const { entries } = await openCatalogue(workspace, store, project);
   const tags = new Map(entries.map(({ name, facts }) => [name, tidyTags(facts.tags ?? [])]));
-  const pages = openPageStore(path);
+  const pages = openPageStoreToRead(path);
   try {
     // All of this can be read again from the files.
     pages.pragma('synchronous = NORMAL');
@@ -87,6 +94,7 @@ async function indexProject(workspace: Workspace, store: Store, project: string,
           source = index.sourceFile(file);
       }
     }
+    read?.(pages);
   } catch (error) {
     throw explainStorageFault(error, path);
   } finally {

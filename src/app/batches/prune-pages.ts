@@ -26,7 +26,9 @@ export function prunePages(
 ): number {
   let removed = 0;
   for (const name of projectsWithPages(workspace, project)) {
-    removed += withPageStore(pageStoreFile(workspace, name), (pages) => expirePages(pages, now, dryRun));
+    removed += withPageStore(pageStoreFile(workspace, name), dryRun ? 'read' : 'write', (pages) =>
+      expirePages(pages, now, dryRun),
+    );
     if (!dryRun) removeOldCheckpoints(listCheckpointsDir(workspace, name), now);
   }
   return removed;

@@ -1,6 +1,6 @@
 import { newestHeads, wholePages } from '../../dataset/pages/page-queries.js';
 import { countPages } from '../../dataset/pages/page-statistics.js';
-import { openPageStore, withPageStore } from '../../dataset/pages/page-store.js';
+import { openPageStoreToRead, withPageStore } from '../../dataset/pages/page-store.js';
 import { pageStoreFile } from '../../model/page-lists.js';
 import type { PageHead, PageStats, StoredPage } from '../../model/page-views.js';
 import type { Workspace } from '../../model/workspace.js';
@@ -18,7 +18,7 @@ function summed(groups: readonly (readonly [string, number])[]): [string, number
 /** Of one project, or of all. */
 export function pageStats(workspace: Workspace, project?: string, now: number = Date.now()): PageStats {
   const counts = projectsWithPages(workspace, project).map((name) =>
-    withPageStore(pageStoreFile(workspace, name), (pages) => countPages(pages, now)),
+    withPageStore(pageStoreFile(workspace, name), 'read', (pages) => countPages(pages, now)),
   );
   const sum = (key: 'listed' | 'fromSpiders' | 'gone' | 'bytes'): number =>
     counts.reduce((all, one) => all + one[key], 0);
@@ -43,7 +43,7 @@ export function pageStats(workspace: Workspace, project?: string, now: number = 
 export function newestPages(workspace: Workspace, limit: number, project?: string): PageHead[] {
   return projectsWithPages(workspace, project)
     .flatMap((name) =>
-      withPageStore(pageStoreFile(workspace, name), (pages) =>
+      withPageStore(pageStoreFile(workspace, name), 'read', (pages) =>
         newestHeads(pages, name, { listedOnly: true, includeGone: true }, limit),
       ),
     )
@@ -54,7 +54,7 @@ export function newestPages(workspace: Workspace, limit: number, project?: strin
 /** A project's listed pages with their text, gone ones too, one at a time. */
 export function* listedPages(workspace: Workspace, project: string): Generator<StoredPage> {
   if (projectsWithPages(workspace, project).length === 0) return;
-  const pages = openPageStore(pageStoreFile(workspace, project));
+  const pages = openPageStoreToRead(pageStoreFile(workspace, project));
   try {
     yield* wholePages(pages, project, { listedOnly: true, includeGone: true });
   } finally {

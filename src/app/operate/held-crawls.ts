@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { heldCrawlIn } from '../../dataset/held.js';
 import { type Dataset, datasetFile, withDataset } from '../../dataset/open-dataset.js';
+import { readDataset } from '../../dataset/queries/read-dataset.js';
 import { explainStorageFault } from '../../errors/storage-fault.js';
 import type { HeldCrawl } from '../../model/held-crawl.js';
 import { spiderDataDir, type Workspace, workspacePath } from '../../model/workspace.js';
@@ -24,7 +25,7 @@ export function folderOf(workspace: Workspace, project: string, spider: string):
 
 export function heldCrawlOf(workspace: Workspace, project: string, spider: string): HeldCrawl | null {
   const folder = folderOf(workspace, project, spider);
-  const held = hasEverHeld(folder) ? inDataset(folder, (dataset) => heldCrawlIn(dataset, folder)) : null;
+  const held = hasEverHeld(folder) ? readDataset(folder, (dataset) => heldCrawlIn(dataset, folder)) : null;
   if (!held) return null;
   const { run, finishedAt, savedAt, counts, changes, hold, output } = held;
   const heldAt = new Date(finishedAt ?? savedAt).toISOString();

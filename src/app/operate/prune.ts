@@ -34,25 +34,41 @@ export function retentionFromEnvironment(env: NodeJS.ProcessEnv = process.env): 
   };
 }
 
+function oldRuns(
+  store: Store,
+  { project }: PruneRequest,
+  seconds: number,
+  now: number,
+): { project: string; id: string }[] {
+  return (project === undefined ? projectsWithRuns(store) : [project]).flatMap((name) =>
+    runsEndedBefore(store, name, Math.max(0, now - seconds * 1000)).map(({ id }) => ({ project: name, id })),
+  );
+}
+
+/** Writes nothing to the database, so it works on a full disk. */
+export function pruneLogs(
+  workspace: Workspace,
+  store: Store,
+  request: PruneRequest,
+  now: number = Date.now(),
+): Omit<Pruned, 'runs'> {
+  // A run's logs go with its record at the latest, since only the record says that the folder is ours.
+  const folders = oldRuns(store, request, Math.min(request.logSeconds, request.historySeconds), now)
+    .filter(({ id }) => isRunId(id))
+    .map(({ project, id }) => runLogDir(workspace, project, id))
+    .filter((folder) => existsSync(folder));
+  const logBytes = folders.reduce((bytes, folder) => bytes + bytesUnder(folder), 0);
+  if (!request.dryRun) for (const folder of folders) rmSync(folder, { recursive: true, force: true });
+  return { logFolders: folders.length, logBytes };
+}
+
 /** Removes old logs and old runs. Published data, live runs and each project's latest run always stay. */
 export function prune(workspace: Workspace, store: Store, request: PruneRequest, now: number = Date.now()): Pruned {
-  const cutoff = (seconds: number): number => Math.max(0, now - seconds * 1000);
-  const pruned = { logFolders: 0, logBytes: 0, runs: 0 };
-  for (const project of request.project === undefined ? projectsWithRuns(store) : [request.project]) {
-    // A run's logs go with its record at the latest, since only the record says that the folder is ours.
-    const logCutoff = cutoff(Math.min(request.logSeconds, request.historySeconds));
-    for (const { id, endedAt } of runsEndedBefore(store, project, logCutoff)) {
-      const folder = runLogDir(workspace, project, id);
-      if (isRunId(id) && existsSync(folder)) {
-        pruned.logFolders += 1;
-        pruned.logBytes += bytesUnder(folder);
-        if (!request.dryRun) rmSync(folder, { recursive: true, force: true });
-      }
-      if (endedAt === null || endedAt >= cutoff(request.historySeconds)) continue;
-      pruned.runs += 1;
-      if (!request.dryRun) deleteRun(store, id);
-    }
+  const logs = pruneLogs(workspace, store, request, now);
+  const runs = oldRuns(store, request, request.historySeconds, now);
+  if (!request.dryRun) {
+    for (const { id } of runs) deleteRun(store, id);
+    deleteTasksBefore(store, Math.max(0, now - request.historySeconds * 1000), request.project);
   }
-  if (!request.dryRun) deleteTasksBefore(store, cutoff(request.historySeconds), request.project);
-  return pruned;
+  return { ...logs, runs: runs.length };
 }

@@ -52,6 +52,8 @@ export function register(program: Command): void {
         throw new UserError(
           `name the spiders or give --all; crawlctl accept ${project} --all --dry-run shows what is held`,
         );
-      return inWorkspace(command, 'look', (context) => (dryRun ? show : accept)(context, project, names));
+      return inWorkspace(command, dryRun ? 'look' : 'amend', (context) =>
+        (dryRun ? show : accept)(context, project, names),
+      );
     });
 }

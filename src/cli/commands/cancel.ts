@@ -13,7 +13,7 @@ export function register(program: Command): void {
   )
     .option('--no-wait', 'return once the run has heard the request')
     .action((target: string, spiders: string[], { wait }: { wait: boolean }, command: Command) =>
-      inWorkspace(command, 'look', async ({ workspace, store, print }) => {
+      inWorkspace(command, 'amend', async ({ workspace, store, print }) => {
         const asked = await requestSteering(workspace, store, target, spiders, { action: 'cancel' });
         await awaitAnswers(workspace, store, asked);
         if (wait) await awaitEnds(workspace, store, asked);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { CLUSTER_VARIABLE, requireClusterUrl } from '../../../model/cluster.js';
 import { projectDir, type Workspace } from '../../../model/workspace.js';
-import { openStore, openStoreIfPresent } from '../../../store/open-store.js';
+import { openStore, openStoreIfPresent, openStoreToRead } from '../../../store/open-store.js';
 import type { Store } from '../../../store/store.js';
 import type { CheckedOptions } from './check-options.js';
 import type { RunRequest } from './run-request.js';
@@ -15,10 +15,11 @@ export function openRequest(
 ): { request: RunRequest; store: Store } {
   const options = { ...asked.options, ...(needsDefaultCluster && { cluster: requireClusterUrl(process.env) }) };
   const request = { ...asked, options, defaultCluster: process.env[CLUSTER_VARIABLE] || undefined };
+  if (dryRun) return { request, store: openStoreToRead(workspace) };
   // Only a run that may have spiders makes the database, so that a slip leaves nothing behind.
   const mayHaveSpiders =
     existsSync(projectDir(workspace, asked.project.trim())) ||
     (options.exec ?? options.from) !== undefined ||
     isScrapaiCheckout(workspace.home);
-  return { request, store: mayHaveSpiders && !dryRun ? openStore(workspace) : openStoreIfPresent(workspace) };
+  return { request, store: mayHaveSpiders ? openStore(workspace) : openStoreIfPresent(workspace) };
 }
