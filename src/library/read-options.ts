@@ -23,7 +23,7 @@ type Accepted = Required<z.output<typeof schema>>;
 export function readOptions(
   input: unknown,
 ): CheckedOptions & Pick<RunRequest, 'project' | 'names'> & { home?: string } {
-  const parsed = parseWith(schema, input);
+  const parsed = parseWith(schema, input, Number.POSITIVE_INFINITY);
   if (parsed.problems) throw new UserError(wordProblems('options', parsed.problems));
   const { project, spiders: names, home, ...given } = parsed.value;
   return { ...checkOptions(given, String, 'options: '), project, names, home };

@@ -14,6 +14,20 @@ interface Entry {
   expiresAt: number;
   /** While it is being made: the one before it, if that has only just expired. */
   standIn: Entry | undefined;
+  /** How many callers still want it. When the last one leaves, `making` is aborted. */
+  waiting: number;
+  readonly making: AbortController;
+}
+
+function waitFor(entry: Entry, left: AbortSignal | undefined): Promise<unknown> {
+  const leave = (): void => {
+    entry.waiting -= 1;
+    if (entry.waiting === 0 && entry.expiresAt === Number.POSITIVE_INFINITY) entry.making.abort();
+  };
+  entry.waiting += 1;
+  if (left?.aborted) leave();
+  else left?.addEventListener('abort', leave);
+  return entry.answer;
 }
 
 /** One answer serves all who ask while it is made, and then for a time in proportion to what it cost. */
@@ -29,21 +43,29 @@ export class SharedAnswers {
     this.#now = now;
   }
 
-  get<Answer>(key: string, make: () => Answer | Promise<Answer>): Promise<Answer> {
+  /** `left` aborts when this caller goes away, and the signal that `make` gets when all of them have. */
+  get<Answer>(
+    key: string,
+    make: (signal: AbortSignal) => Answer | Promise<Answer>,
+    left?: AbortSignal,
+  ): Promise<Answer> {
     const known = this.#entries.get(key);
-    if (known && known.expiresAt > this.#now()) {
+    if (known && known.expiresAt > this.#now() && !known.making.signal.aborted) {
       const given = known.standIn ?? known;
       if (given.revision !== this.#revision() && this.#outdated.size < MOST_KEPT) this.#outdated.add(given);
-      return given.answer as Promise<Answer>;
+      return waitFor(given, left) as Promise<Answer>;
     }
     const began = this.#now();
-    const answer = Promise.resolve().then(make);
+    const making = new AbortController();
+    const answer = Promise.resolve(making.signal).then(make);
     const entry: Entry = {
       answer,
       revision: this.#revision(),
       isPolled: known !== undefined,
       expiresAt: Number.POSITIVE_INFINITY,
-      standIn: known && known.expiresAt > began - LATELY_MS ? known : undefined,
+      standIn: known && !known.making.signal.aborted && known.expiresAt > began - LATELY_MS ? known : undefined,
+      waiting: 0,
+      making,
     };
     const keepFor = (ms: number): void => {
       entry.expiresAt = this.#now() + ms;
@@ -56,7 +78,7 @@ export class SharedAnswers {
     this.#entries.delete(key);
     this.#entries.set(key, entry);
     this.#evict();
-    return answer;
+    return waitFor(entry, left) as Promise<Answer>;
   }
 
   /** After a change of our own, which whoever asked for it must see at once. */
@@ -64,7 +86,7 @@ export class SharedAnswers {
     this.#entries.clear();
   }
 
-  /** Whether a viewer was given an outdated answer that asking again would now improve on. True once for each. */
+  /** True if a client got a cached answer and a newer one exists; once for each such answer. */
   takeExpired(): boolean {
     const expired = [...this.#outdated].filter(({ expiresAt }) => expiresAt <= this.#now());
     for (const entry of expired) this.#outdated.delete(entry);

@@ -48,3 +48,25 @@ test('gives others the last answer while one viewer waits for the next', async (
   expect(await Promise.all([ask(), ask()])).toEqual([2, 1]);
   expect(await ask()).toBe(2);
 });
+
+test('an answer is given up when the last who waits for it leaves, and the next caller starts anew', async () => {
+  const { answers } = world(0);
+  const [first, second] = [new AbortController(), new AbortController()];
+  const signals = [];
+  const endless = (signal) => new Promise(() => signals.push(signal));
+  for (const { signal } of [first, second]) answers.get('key', endless, signal);
+  await expect.poll(() => signals.length).toBe(1);
+  first.abort();
+  expect(signals[0].aborted).toBe(false);
+  second.abort();
+  expect(signals[0].aborted).toBe(true);
+  expect(await answers.get('key', () => 'new')).toBe('new');
+});
+
+test('a finished answer is kept although its callers have gone', async () => {
+  const { answers } = world(0);
+  const caller = new AbortController();
+  await answers.get('key', () => 'old', caller.signal);
+  caller.abort();
+  expect(await answers.get('key', () => 'new')).toBe('old');
+});

@@ -72,11 +72,12 @@ export async function urlStats(
   workspace: Workspace,
   store: Store,
   { project, spider }: SpiderName,
+  signal: AbortSignal,
 ): Promise<{ count: number; data: UrlGroup[] }> {
   const crawl = crawlsOf(workspace, project, spider).find(({ view }) => !view.crawl.trial)?.view.crawl.id;
   try {
     const data = crawl
-      ? urlGroups((await viewInChild('totals', workspace, store, { project, spider, crawl })).totals)
+      ? urlGroups((await viewInChild('totals', workspace, store, { project, spider, crawl }, signal)).totals)
       : [];
     return { count: data.reduce((sum, { count }) => sum + count, 0), data };
   } catch (error) {

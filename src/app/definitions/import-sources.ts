@@ -3,7 +3,7 @@ import { explainStorageFault } from '../../errors/storage-fault.js';
 import { UserError } from '../../errors/user-error.js';
 import { stemOf } from '../../spiders/definition-folder.js';
 import { parseJson, readJsonText } from '../../spiders/json-file.js';
-import { MAX_IMPORT_MB } from '../../spiders/json-limits.js';
+import { MAX_IMPORT_MB, MAX_IMPORTED_DEFINITIONS } from '../../spiders/json-limits.js';
 import { isObject } from '../../spiders/problem.js';
 import { SCRAPAI_DEFAULTS } from '../../spiders/project-defaults.js';
 import { readScrapaiProjects, readScrapaiSpiders } from '../../spiders/scrapai/read-database.js';
@@ -42,6 +42,11 @@ function fromJson(text: string, path: string, label: string): Candidate[] {
   const input = parseJson(text, label);
   if (!Array.isArray(input)) return [{ input, source: label, defaultName: stemOf(basename(path)) }];
   if (input.length === 0) throw new UserError(`${label}: the list is empty; put definitions in it`);
+  if (input.length > MAX_IMPORTED_DEFINITIONS) {
+    throw new UserError(
+      `${label}: holds over ${MAX_IMPORTED_DEFINITIONS.toLocaleString('en')} definitions; split it up`,
+    );
+  }
   return input.map((entry, index) => ({ input: entry, source: `${label}, entry ${index + 1}` }));
 }
 

@@ -17,27 +17,36 @@ import {
 
 /** Up to here a view takes about as long as a process needs to start. */
 const MOST_URLS_IN_PLACE = 20_000;
-const LIMITS = { heapMb: 512, answerMb: 256, timeoutMs: 300_000 };
+/** The child has nothing to close, and in mid-query it would not hear a request to stop. */
+const LIMITS = { heapMb: 512, answerMb: 256, timeoutMs: 300_000, killAfterMs: 0 };
 
 /** One child at a time, so that watching takes one core from the fleet at most. */
 let queue: Promise<unknown> = Promise.resolve();
 
-/** For a server. SQLite's reads are synchronous, so a large crawl is read by a child while other requests go on. */
+/**
+ * For a server. SQLite's reads are synchronous, so a large crawl is read by a child while other requests go on.
+ * Once `signal` aborts, that child is not started, or is ended.
+ */
 export async function viewInChild<Name extends ViewName>(
   view: Name,
   workspace: Workspace,
   store: Store,
   query: ViewQuery,
+  signal: AbortSignal,
 ): Promise<ViewOf<Name>> {
   const { found } = await findCrawl(workspace, store, query);
   const isLarge =
     found.entry?.hasPages && readDataset(found.folder, (dataset) => hasMoreUrlsThan(dataset, MOST_URLS_IN_PLACE));
-  const made = isLarge ? askInTurn({ view, workspace, query }) : WHOLE_CRAWL_VIEWS[view](workspace, store, query);
+  const made = isLarge
+    ? askInTurn({ view, workspace, query }, signal)
+    : WHOLE_CRAWL_VIEWS[view](workspace, store, query);
   return (await made) as ViewOf<Name>;
 }
 
-async function askInTurn(order: ViewOrder): Promise<ViewOf<ViewName>> {
-  const asked = queue.then(() => askProgram({ ...LIMITS, file: builtProgram('viewer'), line: JSON.stringify(order) }));
+async function askInTurn(order: ViewOrder, signal: AbortSignal): Promise<ViewOf<ViewName>> {
+  const asked = queue.then(() =>
+    askProgram({ ...LIMITS, signal, file: builtProgram('viewer'), line: JSON.stringify(order) }),
+  );
   queue = Promise.allSettled([asked]).then(() => undefined);
   const answer = await asked;
   if ('fault' in answer) throw new Error(`the process that reads a crawl's ${order.view} failed: ${answer.fault}`);

@@ -8,6 +8,8 @@ export interface Question {
   readonly heapMb: number;
   readonly answerMb: number;
   readonly timeoutMs: number;
+  /** How long it has to end by itself once it is told to stop. */
+  readonly killAfterMs?: number;
   readonly signal?: AbortSignal;
 }
 
@@ -16,7 +18,8 @@ export type Answer = { readonly text: string } | { readonly fault: 'timeout' | '
 const KILL_AFTER_MS = 3000;
 
 /** Runs one of our own programs for its standard output, within limits of time and memory. */
-export async function askProgram({ file, line, heapMb, answerMb, timeoutMs, signal }: Question): Promise<Answer> {
+export async function askProgram(question: Question): Promise<Answer> {
+  const { file, line, heapMb, answerMb, timeoutMs, killAfterMs = KILL_AFTER_MS, signal } = question;
   signal?.throwIfAborted();
   const child = execa(process.execPath, [`--max-old-space-size=${heapMb}`, file], {
     stderr: 'ignore',
@@ -28,7 +31,7 @@ export async function askProgram({ file, line, heapMb, answerMb, timeoutMs, sign
   let killer: NodeJS.Timeout | undefined;
   const stop = (): void => {
     child.stdin.end();
-    killer ??= setTimeout(() => child.kill('SIGKILL'), KILL_AFTER_MS);
+    killer ??= setTimeout(() => child.kill('SIGKILL'), killAfterMs);
   };
   const deadline = setTimeout(stop, timeoutMs);
   signal?.addEventListener('abort', stop);

@@ -64,9 +64,9 @@ function addViews(app: FastifyInstance, context: ServerContext): void {
   app.get<OfTask>(`${BASE}/:id/tasks/:taskId`, { schema: SCHEMAS.task }, async (request) => ({
     pending: isPending(workspace, store, requireTask(store, named(request), request.params.taskId)),
   }));
-  app.get<OfCrawler>(`${BASE}/:id/stats/urls`, { schema: SCHEMAS.stats }, async (request) => {
+  app.get<OfCrawler>(`${BASE}/:id/stats/urls`, { schema: SCHEMAS.stats }, async (request, reply) => {
     await findCrawler(workspace, store, named(request));
-    return censored(context, named(request), await urlStats(workspace, store, named(request)));
+    return censored(context, named(request), await urlStats(workspace, store, named(request), hangUpSignal(reply)));
   });
   type Test = OfCrawler & { Body: { url: string; config?: ConfigPatch } };
   app.post<Test>(`${BASE}/:id/test`, { schema: SCHEMAS.test }, async (request, reply) => {

@@ -8,7 +8,6 @@ import { crawlSpeed, spiderDetail, storedDefinition } from '../../app/report/spi
 import type { CrawlQuery } from '../../model/crawl-views.js';
 import { maskSecrets } from '../../spiders/mask-secrets.js';
 import type { SpiderName } from '../../text/names.js';
-import { hangUpSignal } from '../hang-up.js';
 import { censored } from '../secret-censor.js';
 import * as replies from './crawl-schemas.js';
 import { spiderReply } from './fleet-schemas.js';
@@ -38,14 +37,14 @@ export function registerSpiderRoutes(api: Api): void {
     ...view,
     summary: "Show a crawl's totals, and the spider's earlier crawls",
     reply: replies.spiderStats,
-    answer: ({ params, query }) => viewInChild('stats', workspace, store, crawlOf(params, query)),
+    answer: ({ params, query, signal }) => viewInChild('stats', workspace, store, crawlOf(params, query), signal),
   });
   route(`GET ${SPIDER}/activity`, {
     ...view,
     summary: 'Show a crawl over time, its latest URLs and errors, and its speed',
     reply: replies.activity,
-    async answer({ params, query }) {
-      const activity = await viewInChild('activity', workspace, store, crawlOf(params, query));
+    async answer({ params, query, signal }) {
+      const activity = await viewInChild('activity', workspace, store, crawlOf(params, query), signal);
       return { ...activity, speed: crawlSpeed(store, params, await storedDefinition(workspace, store, params)) };
     },
   });
@@ -60,9 +59,9 @@ export function registerSpiderRoutes(api: Api): void {
       offset: count(0, 1e9, 'URLs to pass over'),
     }),
     reply: replies.urlList,
-    answer({ params, query: { crawl, status, match, limit = DEFAULT_URLS, offset } }) {
+    answer({ params, query: { crawl, status, match, limit = DEFAULT_URLS, offset }, signal }) {
       const filter = { status: status ? status.split(',') : undefined, match, limit, offset };
-      return viewInChild('urls', workspace, store, { ...crawlOf(params, { crawl }), ...filter });
+      return viewInChild('urls', workspace, store, { ...crawlOf(params, { crawl }), ...filter }, signal);
     },
   });
   route(`GET ${SPIDER}/inspect`, {
@@ -82,8 +81,8 @@ export function registerSpiderRoutes(api: Api): void {
       limit: count(1, 200, 'Folders to show of each; 10 by default'),
     }),
     reply: replies.pathTree,
-    answer: ({ params, query: { crawl, ...shape } }) =>
-      viewInChild('paths', workspace, store, { ...shape, ...crawlOf(params, { crawl }) }),
+    answer: ({ params, query: { crawl, ...shape }, signal }) =>
+      viewInChild('paths', workspace, store, { ...shape, ...crawlOf(params, { crawl }) }, signal),
   });
   route(`GET ${SPIDER}/analysis`, {
     ...view,
@@ -96,8 +95,8 @@ export function registerSpiderRoutes(api: Api): void {
     body: z.strictObject({ url: url.optional(), callback: z.string().max(200).optional() }),
     reply: replies.urlTest,
     censor,
-    async answer({ params, body, reply }) {
-      const request = { ...params, ...body, refusePrivate: !allowPrivate, signal: hangUpSignal(reply) };
+    async answer({ params, body, signal }) {
+      const request = { ...params, ...body, refusePrivate: !allowPrivate, signal };
       const { response, ...test } = await testUrl(workspace, store, request);
       return { ...test, response: response && { ...response, headers: maskSecrets(response.headers) } };
     },

@@ -1,8 +1,10 @@
-import type { FastifyInstance, FastifyReply } from 'fastify';
+import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { API_PREFIX, type ApiRoute, type BodyOf, type QueryOf, type ReplyOf } from '../../model/api.js';
 import { isRunId } from '../../model/runs.js';
+import { unsafeShape } from '../../spiders/json-limits.js';
 import { isValidName, NAME_RULE } from '../../text/names.js';
+import { hangUpSignal } from '../hang-up.js';
 import { HttpError } from '../http-error.js';
 import { replyJson } from '../reply-json.js';
 import type { ServerContext } from '../server-context.js';
@@ -30,7 +32,8 @@ export interface Call<Route extends ApiRoute> {
   readonly params: Record<ParameterIn<Route>, string>;
   readonly query: QueryOf<Route>;
   readonly body: BodyOf<Route>;
-  readonly reply: FastifyReply;
+  /** Aborts once nobody waits for the answer. */
+  readonly signal: AbortSignal;
 }
 
 export interface RouteSpec<Route extends ApiRoute> {
@@ -52,9 +55,11 @@ export interface Api extends ServerContext {
 }
 
 function parsed<Value>(schema: z.ZodType<Value> | undefined, input: unknown, part: string): Value {
-  const result = (schema ?? z.unknown()).safeParse(input ?? {});
-  if (result.success) return result.data as Value;
-  const errors = result.error.issues.slice(0, 20).map(({ code, path, message }) => ({
+  const unsafe = part === 'body' ? unsafeShape(input) : null;
+  const result = unsafe ? null : (schema ?? z.unknown()).safeParse(input ?? {});
+  if (result?.success) return result.data as Value;
+  const issues = unsafe ? [{ code: 'too_big', ...unsafe }] : (result?.error.issues ?? []);
+  const errors = issues.slice(0, 20).map(({ code, path, message }) => ({
     code,
     path: [part, ...path].join('.'),
     message: message.slice(0, 300),
@@ -101,13 +106,13 @@ export function apiOf(app: FastifyInstance, context: ServerContext, views: Works
       validatorCompiler: () => () => true,
       serializerCompiler: () => JSON.stringify,
       async handler(request, reply) {
-        const call: Call<Route> = {
+        const asked = {
           params: parsed(params, request.params, 'path') as Call<Route>['params'],
           query: parsed(spec.query, request.query, 'query'),
           body: parsed(spec.body, request.body, 'body'),
-          reply,
         };
-        const make = async (): Promise<Buffer> => {
+        const make = async (signal: AbortSignal): Promise<Buffer> => {
+          const call: Call<Route> = { ...asked, signal };
           const answer = await spec.answer(call);
           const known = written.get(answer);
           if (known) return known;
@@ -115,7 +120,8 @@ export function apiOf(app: FastifyInstance, context: ServerContext, views: Works
           written.set(answer, bytes);
           return bytes;
         };
-        const bytes = await (spec.shared ? views.answers.get(request.url, make) : make());
+        const hungUp = hangUpSignal(reply);
+        const bytes = await (spec.shared ? views.answers.get(request.url, make, hungUp) : make(hungUp));
         return reply.type('application/json; charset=utf-8').send(bytes);
       },
     });

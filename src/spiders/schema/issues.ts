@@ -60,8 +60,8 @@ function problemsOf(issues: readonly z.core.$ZodIssue[], parent: FieldPath): Pro
 }
 
 /** Runs a schema, and words what it refuses for people. */
-export function parseWith<Value>(schema: z.ZodType<Value>, input: unknown): Parsed<Value> {
-  const unsafe = unsafeShape(input);
+export function parseWith<Value>(schema: z.ZodType<Value>, input: unknown, maxValues?: number): Parsed<Value> {
+  const unsafe = unsafeShape(input, maxValues);
   if (unsafe) return { problems: [unsafe] };
   const result = schema.safeParse(input, { error: wordIssue });
   return result.success ? { value: result.data } : { problems: problemsOf(result.error.issues, []) };

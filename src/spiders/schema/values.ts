@@ -65,8 +65,17 @@ export function named<Item>(item: z.ZodType<Item>): z.ZodType<Record<string, Ite
   );
 }
 
+const MOST_FAULTS_SOUGHT = 1000;
+
+/** A long list is cut after its first faulty entry, which is enough to refuse it. */
+function throughFirstFault(list: unknown, item: z.ZodType): unknown {
+  if (!Array.isArray(list) || list.length <= MOST_FAULTS_SOUGHT) return list;
+  const first = list.findIndex((entry) => !item.safeParse(entry).success);
+  return first === -1 ? list : list.slice(0, first + 1);
+}
+
 export function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
-  return z.preprocess(asList, z.array(item));
+  return z.preprocess((value) => throughFirstFault(asList(value), item), z.array(item));
 }
 
 export function oneOf<const Word extends string>(...words: Word[]): z.ZodType<Word> {
