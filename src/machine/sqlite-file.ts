@@ -1,5 +1,4 @@
 // Opens our own SQLite files, which any number of processes may do at once.
-
 import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';

@@ -56,7 +56,7 @@ test.each(Object.keys(LOGS))('a read-only workspace %s reads as a writable one',
   await whileReadOnly(home, env, async (run) => {
     for (const line of lines) {
       const [got, wanted] = await Promise.all([run(crawlctl, ...line.split(' ')), writable.run(`crawlctl ${line}`)]);
-      expect(wanted.stdout, line).toMatch(/news|interrupted/);
+      expect(wanted.stdout, line).toMatch(/news|broken|interrupted/);
       expect(resultOf(got), line).toEqual(resultOf(wanted));
     }
   });

@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import { createInterface } from 'node:readline';
 import { identityOf } from '../../crawl/batch/list-page.js';
 import { ItemIndex, keepSpiders, type PublishedPage, type SourceFile } from '../../dataset/pages/index-items.js';
-import { openPageStoreToRead, type PageStore } from '../../dataset/pages/page-store.js';
+import { openPageStore, openPageStoreToRead, type PageStore } from '../../dataset/pages/page-store.js';
 import { parseItem } from '../../dataset/queries/item-batches.js';
 import { publishedFiles } from '../../dataset/queries/published-files.js';
 import { explainStorageFault } from '../../errors/storage-fault.js';
@@ -79,7 +79,7 @@ export async function indexProject(
   if (spiders.length === 0 && !existsSync(path)) return;
   const { entries } = await openCatalogue(workspace, store, project);
   const tags = new Map(entries.map(({ name, facts }) => [name, tidyTags(facts.tags ?? [])]));
-  const pages = openPageStoreToRead(path);
+  const pages = read ? openPageStoreToRead(path) : openPageStore(path);
   try {
     // All of this can be read again from the files.
     pages.pragma('synchronous = NORMAL');
