@@ -68,14 +68,6 @@ export function newestCrawlIn(dataset: Dataset, state: CrawlState): Crawl | null
   return newestWhere(dataset, 'state = ?', state);
 }
 
-/** Newest first, and none from before a crawl that was accepted: that one set a new normal. */
-export function publishedItemCounts(dataset: Dataset, most: number): number[] {
-  const sql = `SELECT counts ->> 'items' FROM crawls WHERE state = 'published'
-    AND id >= (SELECT coalesce(max(id), 0) FROM crawls WHERE state = 'published' AND hold IS NOT NULL)
-    ORDER BY id DESC LIMIT ?`;
-  return dataset.prepare<[number], number>(sql).pluck().all(most);
-}
-
 /** Any checkpoint is discarded. */
 export function beginCrawl(dataset: Dataset, run: string, definitionHash: string, now: number): Crawl {
   return dataset.transaction((): Crawl => {
@@ -92,6 +84,7 @@ export function beginCrawl(dataset: Dataset, run: string, definitionHash: string
 
 export function adoptCrawl(dataset: Dataset, crawl: number, run: string): void {
   dataset.prepare('UPDATE crawls SET run = ? WHERE id = ?').run(run, crawl);
+  dataset.prepare('UPDATE profiles SET run = ? WHERE crawl = ?').run(run, crawl);
 }
 
 /** Ends a crawl that will not be published. */

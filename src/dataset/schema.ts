@@ -73,4 +73,22 @@ export const MIGRATIONS: readonly string[] = [
     content BLOB NOT NULL
   );
   `,
+  `
+  -- What each finished crawl was like, and what the checks found. A command that keeps its own items has no crawl.
+  CREATE TABLE profiles (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    run TEXT NOT NULL,
+    crawl INTEGER,
+    profile TEXT NOT NULL,
+    findings TEXT NOT NULL,
+    accepted INTEGER NOT NULL DEFAULT 0
+  );
+
+  -- Of earlier crawls only the counts are known. One that was held had lost items, or failed too many URLs.
+  INSERT INTO profiles (run, crawl, profile, findings, accepted)
+  SELECT run, id, json_object('counts', json(counts)),
+    iif(hold IS NULL, '[]', '[{"check":"lost-items","message":"it was held","remedy":"see crawlctl stats"}]'),
+    hold IS NOT NULL AND state IN ('published', 'publishing')
+  FROM crawls WHERE state IN ('published', 'publishing', 'held', 'holding') AND counts IS NOT NULL ORDER BY id;
+  `,
 ];

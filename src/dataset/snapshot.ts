@@ -38,7 +38,8 @@ export function removeSnapshot(file: string): void {
 
 /** Changes with each crawl that is published, held or accepted, and not with a checkpoint. */
 export function historyDigest(dataset: Dataset): string {
-  const sql = `SELECT id, state, finished_at FROM crawls WHERE finished_at IS NOT NULL ORDER BY id`;
+  const sql = `SELECT id, state, finished_at FROM crawls WHERE finished_at IS NOT NULL
+    UNION ALL SELECT id, 'accepted', NULL FROM profiles WHERE accepted ORDER BY 1, 2`;
   return createHash('sha256')
     .update(JSON.stringify(dataset.prepare(sql).raw().all()))
     .digest('hex');

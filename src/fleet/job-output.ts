@@ -1,6 +1,7 @@
 import { limitBehind } from '../machine/resources/process-limits.js';
 import type { CrawlReport } from '../model/crawl-messages.js';
 import { type Measurements, resultWithoutAttempt, type Slowdown } from '../model/jobs.js';
+import type { JudgedBy } from '../model/warnings.js';
 import { printable, withoutPasswords } from '../text/printable.js';
 import { shortened } from '../text/wording.js';
 import type { AttemptResult, FleetJob, OutputStream } from './launcher.js';
@@ -79,6 +80,8 @@ export class JobOutput {
       ...{ exitCode, signal, seconds, pages, items, peakMemoryMb },
       output: reported?.output ?? null,
       changes: reported?.changes ?? null,
+      warnings: reported?.warnings ?? [],
+      judgedBy: (reported || !this.#scrapy ? 'crawl' : logged ? 'log' : 'exit') as JudgedBy,
     };
     return { result, blockedBy, loggedCounts: logged?.counts, startedAt, stdoutBytes: this.#stdoutBytes };
   }

@@ -32,7 +32,7 @@ export interface CrawlFault {
 const TOLERATED_DEAD_LINKS = 4;
 
 /** Why a crawl that ended by itself is no success, or null when it is one. */
-export function diagnoseCounts(counts: CrawlCounts): CrawlFault | null {
+export function diagnoseCounts(counts: CrawlCounts, mayBeEmpty = false): CrawlFault | null {
   const { items, succeeded, refused, failed, incremental } = counts;
   if (items > 0) return null;
   const lost = refused + failed;
@@ -43,6 +43,6 @@ export function diagnoseCounts(counts: CrawlCounts): CrawlFault | null {
       ? { reason: 'blocked', detail: `the site refused ${refused} of ${total} requests` }
       : { reason: 'unreachable', detail: `${failed} of ${total} requests failed` };
   }
-  if (incremental) return null;
+  if (incremental || mayBeEmpty) return null;
   return { reason: 'empty', detail: `read ${succeeded} ${succeeded === 1 ? 'page' : 'pages'} and found no item` };
 }

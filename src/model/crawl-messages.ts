@@ -2,6 +2,7 @@ import type { CrawlChanges, CrawlCounts } from './crawl-counts.js';
 import type { Definition } from './definition.js';
 import type { FailureReason, Slowdown } from './jobs.js';
 import type { ListOrder } from './page-lists.js';
+import type { Warning } from './warnings.js';
 import type { Workspace } from './workspace.js';
 
 export const REPORT_DESCRIPTOR = 3;
@@ -46,6 +47,7 @@ export interface CrawlResult {
   readonly failure: CrawlFailure | null;
   /** For a built-in crawl that was published or held. */
   readonly changes?: CrawlChanges | null;
+  readonly warnings?: readonly Warning[];
 }
 
 export type CrawlReport =

@@ -111,6 +111,12 @@ export interface Settings {
 export interface SafetyChecks {
   maxLostRecordsPercentage?: number;
   maxFailedUrls?: number;
+  minItems?: number;
+  maxErrors?: number;
+  requiredFields?: string[];
+  finishReasons?: string[];
+  /** Names of checks, or `field:NAME`. */
+  ignore?: string[];
 }
 
 export interface Definition {

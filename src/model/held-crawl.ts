@@ -1,6 +1,7 @@
 import type { CrawlChanges } from './crawl-counts.js';
+import type { Warning } from './warnings.js';
 
-/** A safety check that a crawl did not pass. */
+/** The figures of a crawl that passed one of these two limits. */
 export type Breach =
   | {
       readonly check: 'maxLostRecordsPercentage';
@@ -14,6 +15,8 @@ export type Breach =
 /** Why a crawl was not published. It is stored with the crawl. */
 export interface Hold {
   readonly breaches: readonly Breach[];
+  /** What the other checks found. The first release stored none. */
+  readonly warnings?: readonly Warning[] | undefined;
   /** What most of the missing or failed pages have in common, where that is known. */
   readonly cause: string | null;
   /** No later crawl can be relied on to find its items again. */

@@ -1,5 +1,6 @@
 import type { CrawlChanges } from './crawl-counts.js';
 import type { Outcome, ReasonOf } from './reasons.js';
+import type { JudgedBy, ScrapyStats, Warning } from './warnings.js';
 
 export type { Outcome };
 export type Reason = ReasonOf<Outcome>;
@@ -39,11 +40,24 @@ export type JobResult = {
   readonly attempts: number;
   /** Of a built-in crawl that was published or held. The spider's own file stores them, and the run's record does not. */
   readonly changes: CrawlChanges | null;
+  readonly warnings: readonly Warning[];
+  /** Null for a job that never ran. */
+  readonly judgedBy: JudgedBy | null;
+  readonly stats: ScrapyStats | null;
 } & ExplainedOutcome &
   Measurements;
 
 export function resultWithoutAttempt(spider: string, explained: ExplainedOutcome): JobResult {
-  return { spider, ...explained, attempts: 0, ...NOTHING_MEASURED, changes: null };
+  return {
+    spider,
+    ...explained,
+    attempts: 0,
+    ...NOTHING_MEASURED,
+    changes: null,
+    warnings: [],
+    judgedBy: null,
+    stats: null,
+  };
 }
 
 /** `waiting` is between two attempts, and `paused` is paused by the operator. */

@@ -47,7 +47,13 @@ export function forgetUnfinishedJob(store: Store, run: string, spider: string): 
 }
 
 /** What the table of jobs keeps of a result. */
-export function columnsOf({ changes: _changes, ...columns }: JobResult): Omit<JobResult, 'changes'> {
+export function columnsOf({
+  changes: _changes,
+  warnings: _warnings,
+  judgedBy: _judgedBy,
+  stats: _stats,
+  ...columns
+}: JobResult): Omit<JobResult, 'changes' | 'warnings' | 'judgedBy' | 'stats'> {
   return columns;
 }
 

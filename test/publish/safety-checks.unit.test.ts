@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { baselineOf, breachesOf } from '../../src/publish/checks/safety-checks.js';
+import { baselineOf } from '../../src/publish/checks/lost-items.js';
+import { runChecks } from '../../src/publish/checks/run-checks.js';
 import { appendMissingItems, MAX_LINE_BYTES, tidyItems } from '../../src/publish/files/item-lines.js';
 import { scratch } from '../support/scratch.js';
 
@@ -28,8 +29,10 @@ test.each([
   [{ items: 9, failed: 1, refused: 1 }, null, { maxFailedUrls: 2 }, []],
   [{ items: 9, refused: 1 }, 100, { maxFailedUrls: 0 }, ['maxLostRecordsPercentage', 'maxFailedUrls']],
 ])('%j against %j with %j breaches %j', (counts, baseline, checks, breached) => {
-  const breaches = breachesOf({ failed: 0, refused: 0, ...counts }, baseline, checks);
-  expect(breaches.map(({ check }) => check)).toEqual(breached);
+  const history = baseline === null ? [] : [{ profile: { counts: { items: baseline } }, findings: [] }];
+  const crawl = { counts: { failed: 0, refused: 0, ...counts } };
+  const findings = runChecks({ crawl, history, limits: checks, incremental: false });
+  expect(findings.map(({ breach }) => breach.check).sort()).toEqual(breached.sort());
 });
 
 async function copied(content) {

@@ -2,13 +2,13 @@ import { type ItemBatches, parseItem } from '../../dataset/queries/item-batches.
 import type { CrawlQuery } from '../../model/crawl-views.js';
 import type { ItemAnalysis } from '../../model/item-analysis.js';
 import type { Workspace } from '../../model/workspace.js';
+import { FieldTallies } from '../../publish/profile/field-tallies.js';
 import type { Store } from '../../store/store.js';
 import { judgeFields } from './field-findings.js';
 import { findCrawl, itemsOf, requiredItems } from './find-crawl.js';
-import { ItemProfile } from './item-profile.js';
 
-async function profileOf(batches: ItemBatches): Promise<ItemProfile> {
-  const profile = new ItemProfile();
+async function profileOf(batches: ItemBatches): Promise<FieldTallies> {
+  const profile = new FieldTallies();
   for await (const lines of batches) {
     for (const item of lines.map(parseItem)) if (item) profile.add(item);
   }

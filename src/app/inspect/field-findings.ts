@@ -1,7 +1,7 @@
 // Which counts are worth a person's attention.
 import type { FieldFinding, FieldProfile } from '../../model/item-analysis.js';
+import { emptyField, type FieldTallies, type FieldTally } from '../../publish/profile/field-tallies.js';
 import { grouped, percent } from '../../text/wording.js';
-import { emptyField, type FieldTally, type ItemProfile } from './item-profile.js';
 
 const LEAST_FALL = 0.1;
 /** A trial is a small sample, so a fall must also be this many standard errors. */
@@ -51,7 +51,7 @@ function* findingsOn(tally: FieldTally, profile: FieldProfile): Generator<FieldF
 }
 
 /** Fields that only the earlier items had, at places that these still have. */
-function vanishedFields(now: ItemProfile, earlier: readonly FieldTally[]): FieldTally[] {
+function vanishedFields(now: FieldTallies, earlier: readonly FieldTally[]): FieldTally[] {
   if (now.truncated) return [];
   const names = new Set(now.fields.map(({ name }) => name));
   const shapes = new Map(now.fields.map(({ parent }) => [parent.prefix, parent]));
@@ -62,8 +62,8 @@ function vanishedFields(now: ItemProfile, earlier: readonly FieldTally[]): Field
 }
 
 export function judgeFields(
-  now: ItemProfile,
-  earlier: ItemProfile | null,
+  now: FieldTallies,
+  earlier: FieldTallies | null,
 ): { fields: FieldProfile[]; findings: FieldFinding[] } {
   const before = new Map(earlier?.fields.map((tally) => [tally.name, tally]));
   const judged = [...now.fields, ...vanishedFields(now, earlier?.fields ?? [])].map(

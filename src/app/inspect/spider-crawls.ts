@@ -4,7 +4,7 @@ import { type CrawlEntry, crawlHistory } from '../../dataset/queries/crawl-histo
 import { readDataset } from '../../dataset/queries/read-dataset.js';
 import type { CrawlSummary, CrawlView } from '../../model/crawl-views.js';
 import { spiderDataDir, type Workspace, workspacePath } from '../../model/workspace.js';
-import { holdDetail } from '../../publish/checks/safety-checks.js';
+import { holdDetail } from '../../publish/checks/wording.js';
 import { commandOutputFile } from '../run/plan/job-maker.js';
 
 export interface FoundCrawl {

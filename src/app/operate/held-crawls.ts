@@ -6,7 +6,7 @@ import { readDataset } from '../../dataset/queries/read-dataset.js';
 import { explainStorageFault } from '../../errors/storage-fault.js';
 import type { HeldCrawl } from '../../model/held-crawl.js';
 import { spiderDataDir, type Workspace, workspacePath } from '../../model/workspace.js';
-import { describeHold } from '../../publish/checks/safety-checks.js';
+import { describeHold } from '../../publish/checks/wording.js';
 import { checkedName } from '../../text/names.js';
 import { foldersIn } from '../workspace/named-folders.js';
 

@@ -19,8 +19,11 @@ export class BadItemsError extends UserError {}
 
 interface ItemLine {
   readonly text: string;
-  readonly item: object;
+  readonly item: Record<string, unknown>;
 }
+
+/** Is shown each item that is written. */
+type ItemWatcher = (item: ItemLine['item']) => void;
 
 /** Null stands for a line past the limit, of which no more is kept than that. */
 async function* linesOf(file: string): AsyncGenerator<Buffer | null> {
@@ -54,7 +57,8 @@ function readLine(line: Buffer | null): ItemLine | string | null {
   try {
     const item: unknown = JSON.parse(text);
     // Within a line, a bare carriage return is only ever space, but many readers would split there.
-    if (typeof item === 'object' && item !== null) return { text: text.replaceAll('\r', ''), item };
+    if (typeof item === 'object' && item !== null)
+      return { text: text.replaceAll('\r', ''), item: item as ItemLine['item'] };
   } catch {
     if (line.at(-1) !== LINE_FEED) return 'is cut short, or is not JSON; write one whole item a line';
   }
@@ -71,11 +75,17 @@ async function* itemsIn(file: string, faultyLines: 'refuse' | 'skip'): AsyncGene
   }
 }
 
-async function writeLines(lines: AsyncIterable<ItemLine>, file: string, flags: 'w' | 'a'): Promise<number> {
+async function writeLines(
+  lines: AsyncIterable<ItemLine>,
+  file: string,
+  flags: 'w' | 'a',
+  see?: ItemWatcher,
+): Promise<number> {
   let count = 0;
   async function* chunks(): AsyncGenerator<string> {
     let chunk = '';
-    for await (const { text } of lines) {
+    for await (const { text, item } of lines) {
+      see?.(item);
       count += 1;
       chunk += `${text}\n`;
       if (chunk.length < CHUNK_CHARACTERS) continue;
@@ -92,12 +102,17 @@ async function writeLines(lines: AsyncIterable<ItemLine>, file: string, flags: '
  * Rewrites a file without a BOM or blank lines, adds the items that only `others` have, and counts them all.
  * A file with anything else in it is refused, and stays as it is.
  */
-export async function tidyItems(folder: string, file: string, others: readonly string[] = []): Promise<number> {
+export async function tidyItems(
+  folder: string,
+  file: string,
+  others: readonly string[] = [],
+  see?: ItemWatcher,
+): Promise<number> {
   const copy = draftFile(folder);
   await mkdir(dirname(copy), { recursive: true });
   try {
-    let items = await writeLines(itemsIn(file, 'refuse'), copy, 'w');
-    for (const other of others) items += await appendMissingItems(other, copy);
+    let items = await writeLines(itemsIn(file, 'refuse'), copy, 'w', see);
+    for (const other of others) items += await appendMissingItems(other, copy, see);
     await rename(copy, file);
     return items;
   } finally {
@@ -106,7 +121,7 @@ export async function tidyItems(folder: string, file: string, others: readonly s
 }
 
 /** Appends and counts the whole items of `source` that `target` lacks. `scraped_at` does not tell items apart. */
-export async function appendMissingItems(source: string, target: string): Promise<number> {
+export async function appendMissingItems(source: string, target: string, see?: ItemWatcher): Promise<number> {
   const digestOf = ({ item }: ItemLine): string =>
     createHash('sha256')
       .update(JSON.stringify({ ...item, scraped_at: undefined }))
@@ -117,5 +132,5 @@ export async function appendMissingItems(source: string, target: string): Promis
   async function* wanted(): AsyncGenerator<ItemLine> {
     for await (const line of itemsIn(source, 'skip')) if (missing.has(digestOf(line))) yield line;
   }
-  return writeLines(wanted(), target, 'a');
+  return writeLines(wanted(), target, 'a', see);
 }

@@ -5,8 +5,10 @@ import type { Dataset } from '../../dataset/open-dataset.js';
 import { UserError } from '../../errors/user-error.js';
 import { diagnoseCounts } from '../../model/crawl-counts.js';
 import type { CrawlResult } from '../../model/crawl-messages.js';
+import type { ItemsProfile } from '../../model/crawl-profile.js';
 import { checkAndMove } from '../check-and-move.js';
 import { draftFile } from '../files/move-draft.js';
+import { pagesProfileIn } from '../profile/pages-profile.js';
 import type { CheckpointRequest } from '../request.js';
 import { diagnoseBlankItems } from './blank-items.js';
 import { explainFault } from './explain-fault.js';
@@ -23,7 +25,7 @@ export async function publishCheckpoint(dataset: Dataset, request: CheckpointReq
   const crawl = latest.id;
   adoptCrawl(dataset, crawl, run);
   dropOldPages(dataset);
-  const fault = diagnoseCounts(counts);
+  const fault = diagnoseCounts(counts, request.limits.minItems === 0);
   const failure = fault ? explainFault(dataset, crawl, fault) : diagnoseBlankItems(dataset, crawl, counts);
   if (failure) {
     closeCrawl(dataset, crawl, { state: 'failed', counts, failure: failure.detail });
@@ -35,17 +37,24 @@ export async function publishCheckpoint(dataset: Dataset, request: CheckpointReq
     closeCrawl(dataset, crawl, { state: 'trial', counts, failure: null });
     return { counts, output, failure: null };
   }
-  const carried = await writeDraft(dataset, folder, crawl);
-  return checkAndMove(dataset, request, { crawl, file: draftFile(folder), counts, carried });
+  const pages = pagesProfileIn(dataset, crawl);
+  const { items, carried } = await writeDraft(dataset, folder, crawl);
+  const profile = { counts, definitionHash: latest.definitionHash, items, pages };
+  return checkAndMove(dataset, request, { crawl, file: draftFile(folder), profile, carried });
 }
 
 /** Adds what only a held incremental crawl has, and counts the additions. */
-async function writeDraft(dataset: Dataset, folder: string, crawl: number): Promise<number> {
+async function writeDraft(
+  dataset: Dataset,
+  folder: string,
+  crawl: number,
+): Promise<{ items: ItemsProfile; carried: number }> {
   const held = heldCrawlIn(dataset, folder);
   const source = held?.hold.incremental ? held : null;
   const byPage = source !== null && hasPages(dataset, source.id);
   const carried = byPage ? carryItems(dataset, source.id, crawl) : 0;
-  writeItems(dataset, crawl, draftFile(folder));
-  if (!source || byPage) return carried;
-  return (await import('../files/item-lines.js')).appendMissingItems(join(folder, source.output), draftFile(folder));
+  const items = writeItems(dataset, crawl, draftFile(folder));
+  if (!source || byPage) return { items, carried };
+  const { appendMissingItems } = await import('../files/item-lines.js');
+  return { items, carried: await appendMissingItems(join(folder, source.output), draftFile(folder)) };
 }

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { adoptCrawl, type Crawl, crawlPublishedBy, newestCrawlIn } from '../../dataset/crawls.js';
 import type { Dataset } from '../../dataset/open-dataset.js';
+import { latestProfile } from '../../dataset/profiles.js';
 import { refuseDamaged } from '../../machine/sqlite-file.js';
 import type { CrawlResult } from '../../model/crawl-messages.js';
+import { warningOf } from '../checks/wording.js';
 import { completeMoves } from '../files/move-draft.js';
 import type { InterruptedRequest } from '../request.js';
 
@@ -19,7 +21,10 @@ export async function publishInterrupted(dataset: Dataset, request: InterruptedR
     adoptCrawl(dataset, cutOff.id, run);
   }
   await completeMoves(dataset, folder);
-  return resultOfPublished(folder, crawlPublishedBy(dataset, run));
+  const result = resultOfPublished(folder, crawlPublishedBy(dataset, run));
+  const judged = result && latestProfile(dataset);
+  const findings = judged?.run === run && !judged.accepted ? judged.findings : [];
+  return result && { ...result, warnings: findings.map((finding) => warningOf(finding, request)) };
 }
 
 export function resultOfPublished(folder: string, crawl: Crawl | null): CrawlResult | null {

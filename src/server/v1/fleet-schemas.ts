@@ -1,10 +1,12 @@
 // Replies about projects and spiders, for the OpenAPI document.
+
 import { z } from 'zod';
 import type { SpiderDetail } from '../../model/api.js';
 import type { Definition } from '../../model/definition.js';
 import type { ProjectReport } from '../../model/fleet-report.js';
 import { type FleetOverview, type ProjectOverview, SPIDER_STATES } from '../../model/fleet-views.js';
 import type { HeldCrawl } from '../../model/held-crawl.js';
+import { CHECK_NAMES } from '../../model/warnings.js';
 import { crawlChanges } from './crawl-schemas.js';
 import { failureReason, jobInRun, isoTime as time } from './run-schemas.js';
 
@@ -69,6 +71,7 @@ export const heldCrawl: z.ZodType<HeldCrawl> = z.object({
   items: number,
   changes: crawlChanges.nullable(),
   breaches: z.array(breach),
+  warnings: z.array(z.object({ check: z.enum(CHECK_NAMES), message: text })).optional(),
   cause: text.nullable(),
   incremental: flag,
   detail: text,

@@ -1,10 +1,12 @@
 // The keys that a project gives as defaults and a spider may override.
+
 import * as z from 'zod';
 import type { Definition } from '../../model/definition.js';
+import { CHECK_NAMES } from '../../model/warnings.js';
 import { quoted } from '../problem.js';
 import { parseSchedule } from '../schedule.js';
 import { settings } from './settings.js';
-import { count, keys, numeric, passes, shellCommand, text } from './values.js';
+import { count, keys, listOf, numeric, passes, shellCommand, text } from './values.js';
 
 type Defaults = Pick<Definition, 'command' | 'settings' | 'schedule' | 'safetyChecks'>;
 
@@ -23,11 +25,23 @@ const schedule = z
   )
   .superRefine(passes(parseSchedule));
 
+const ignorable = z.preprocess(
+  (name) => (typeof name === 'string' ? name.trim().replace(/^[^:]*/, (check) => check.toLowerCase()) : name),
+  text.refine((name) => /^field:./.test(name) || CHECK_NAMES.some((check) => check === name), {
+    error: ({ input }) => `is ${quoted(input)}; write field:NAME, or one of ${CHECK_NAMES.join(', ')}`,
+  }),
+);
+
 const checks = {
   maxLostRecordsPercentage: numeric(z.number().min(0).max(100))
     .optional()
     .describe('Hold a crawl whose items fall by more than this; 10 by default, and 100 is off'),
   maxFailedUrls: count.optional().describe('Hold a crawl in which more URLs than this failed'),
+  minItems: count.optional().describe('Hold a crawl with fewer items than this; 0 allows an empty crawl'),
+  maxErrors: count.optional().describe('How many errors a command may log without a warning'),
+  requiredFields: listOf(text).optional().describe('Hold a crawl in which an item lacks one of these fields'),
+  finishReasons: listOf(text).optional().describe("Scrapy's finish reasons that count as a whole crawl"),
+  ignore: listOf(ignorable).optional().describe('Checks that say nothing of this spider, by name or as field:NAME'),
 };
 const safetyChecks = keys(checks);
 

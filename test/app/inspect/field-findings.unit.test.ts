@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { judgeFields } from '../../../src/app/inspect/field-findings.js';
-import { ItemProfile } from '../../../src/app/inspect/item-profile.js';
+import { FieldTallies } from '../../../src/publish/profile/field-tallies.js';
 
 function profile(count, itemAt) {
-  const made = new ItemProfile();
+  const made = new FieldTallies();
   for (let index = 0; index < count; index++) made.add({ url: `u${index}`, ...itemAt(index) });
   return made;
 }

@@ -4,6 +4,7 @@ import type { JobOutput } from '../../../fleet/job-output.js';
 import type { AttemptResult, FleetJob, LaunchedJob, Launcher } from '../../../fleet/launcher.js';
 import type { CrawlOrder, CrawlReport, CrawlResult } from '../../../model/crawl-messages.js';
 import type { JobResult } from '../../../model/jobs.js';
+import type { JudgedBy } from '../../../model/warnings.js';
 import { spiderDataDir, spiderLogFile, type Workspace, workspacePath } from '../../../model/workspace.js';
 import { clearOutput } from '../../../publish/files/leftovers.js';
 import { publish } from '../../../publish/publish.js';
@@ -17,9 +18,10 @@ export type OutputPlace = Omit<OutputRequest, 'from' | 'limits' | 'loggedCounts'
 /** The result of a job whose crawl was published after its process had ended. */
 export function withCrawlResult(
   result: JobResult,
-  { counts, output, failure, changes = null }: CrawlResult,
+  { counts, output, failure, changes = null, warnings = [] }: CrawlResult,
 ): JobResult {
-  const published = { ...result, items: counts.items, output, changes };
+  const judgedBy: JudgedBy = result.judgedBy === 'log' ? 'log' : 'crawl';
+  const published = { ...result, items: counts.items, output, changes, warnings, judgedBy };
   return failure ? { ...published, outcome: 'failed', ...failure } : published;
 }
 

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { type JobLogRow, readJobLog } from '../../../fleet/job-log.js';
 import { isSupervisorAlive } from '../../../machine/processes/supervisor-files.js';
-import { type JobResult, NOTHING_MEASURED } from '../../../model/jobs.js';
+import { resultWithoutAttempt } from '../../../model/jobs.js';
+import type { Judged } from '../../../model/spider-health.js';
 import { runLogDir, runtimeDir, type Workspace } from '../../../model/workspace.js';
 import { advanceHealth } from '../../../store/health-records.js';
 import { activeJobsOf, addAttempt, columnsOf, updateJob } from '../../../store/job-records.js';
@@ -29,8 +30,17 @@ function recordLoggedSuccesses(workspace: Workspace, store: Store, run: RunRow):
   for (const { spider, seq, startedAt, attempts, log } of activeJobsOf(store, run.id)) {
     const row = successes.get(seq);
     if (!row || startedAt === null || row.startedAt < startedAt) continue;
-    const measured = { ...NOTHING_MEASURED, exitCode: 0, seconds: row.seconds, log, changes: null };
-    const result = { spider, attempts, outcome: 'ok', reason: null, detail: null, ...measured } satisfies JobResult;
+    const bare = resultWithoutAttempt(spider, { outcome: 'ok', reason: null, detail: null });
+    const result: Judged = {
+      ...bare,
+      outcome: 'ok',
+      reason: null,
+      detail: null,
+      attempts,
+      exitCode: 0,
+      seconds: row.seconds,
+      log,
+    };
     addAttempt(store, run.id, result, row.startedAt);
     updateJob(store, run.id, spider, { ...columnsOf(result), state: 'done', memoryMb: null });
     if (!run.trial) advanceHealth(store, run.project, run.id, result, Math.round(row.startedAt + row.seconds * 1000));

@@ -1,6 +1,7 @@
 import type { ValueType } from '../../model/item-analysis.js';
 import { isObject } from '../../spiders/problem.js';
 import { shortened } from '../../text/wording.js';
+import { ValueTally } from './value-tally.js';
 
 const MAX_FIELDS = 1000;
 const MAX_NESTING = 4;
@@ -16,6 +17,7 @@ export interface FieldTally {
   sample: string | null;
   missingAt: string | null;
   emptyAt: string | null;
+  readonly values: ValueTally;
   readonly shapes: Partial<Record<'.' | '[].', Shape>>;
 }
 
@@ -35,7 +37,7 @@ function newShape(prefix: string): Shape {
 
 /** A field that no object of `parent` has had so far. */
 export function emptyField(name: string, parent: Shape): FieldTally {
-  const counts = { filled: 0, emptyLists: 0, types: new Map(), shapes: {} };
+  const counts = { filled: 0, emptyLists: 0, types: new Map(), shapes: {}, values: new ValueTally() };
   return { name, parent, ...counts, sample: null, missingAt: parent.firstUrl, emptyAt: null };
 }
 
@@ -49,7 +51,7 @@ function isBlank(value: unknown): boolean {
 }
 
 /** Counts what each field holds, in memory that does not grow with the items. */
-export class ItemProfile {
+export class FieldTallies {
   readonly fields: FieldTally[] = [];
   truncated = false;
   readonly #root = newShape('');
@@ -58,8 +60,8 @@ export class ItemProfile {
     return this.#root.count;
   }
 
-  add(item: Record<string, unknown>): void {
-    this.#addObject(this.#root, item, typeof item.url === 'string' ? item.url : null, 1);
+  add(item: Record<string, unknown>, url: string | null = typeof item.url === 'string' ? item.url : null): void {
+    this.#addObject(this.#root, item, url, 1);
   }
 
   #addObject(shape: Shape, object: Record<string, unknown>, url: string | null, level: number): void {
@@ -101,6 +103,8 @@ export class ItemProfile {
       return;
     }
     field.filled += 1;
+    field.values.add(value, url ?? undefined);
+    if (typeof value !== 'object' && field.sample !== null) return;
     const members: unknown[] = Array.isArray(value) ? value : [value];
     if (typeof members[0] !== 'object') field.sample ??= shortened(members.slice(0, 5).join(', '), SAMPLE_LENGTH);
     if (typeof value !== 'object' || level >= MAX_NESTING) return;

@@ -1,0 +1,104 @@
+// The few kilobytes that are kept of each crawl, so that the next can be compared with it. They are stored as JSON.
+import type { CrawlCounts } from './crawl-counts.js';
+import type { Breach } from './held-crawl.js';
+import type { FailureReason } from './jobs.js';
+import type { CheckName } from './warnings.js';
+
+/** How many of something there were, and where to see one. */
+export interface Sighting {
+  readonly count: number;
+  readonly url?: string | undefined;
+  /** What most of them were, such as `HTTP 503` or a repeated title. */
+  readonly what?: string | undefined;
+}
+
+/** `numeral` is text such as `£12.50`, and `mixed` is short text with both digits and words, such as `3 reviews`. */
+export type ValueKind =
+  'number' | 'numeral' | 'mixed' | 'words' | 'markup' | 'date' | 'url' | 'boolean' | 'list' | 'object';
+
+export interface FieldProfile {
+  /** The items, or the nested objects, that could have had it. */
+  readonly of: number;
+  readonly filled: number;
+  readonly emptyAt?: string | undefined;
+  readonly kinds: Partial<Record<ValueKind, Sighting>>;
+  /** How many values fall in each step of `sizeStep`: a text's length, or a number's magnitude. */
+  readonly sizes: Readonly<Record<number, number>>;
+  readonly smallestAt?: string | undefined;
+  readonly largestAt?: string | undefined;
+  readonly commonest: Sighting;
+  /** The share of different values among the first few hundred. */
+  readonly variety: number;
+}
+
+export interface ItemsProfile {
+  readonly count: number;
+  /** Of the first item that has one. */
+  readonly someUrl?: string | undefined;
+  /** By name; a nested field's is like `offer.price` or `reviews[].text`. */
+  readonly fields: Readonly<Record<string, FieldProfile>>;
+  readonly garbled: Sighting;
+  /** The item that the most different pages gave. */
+  readonly commonest: Sighting;
+  /** Items that say the same as an earlier one, apart from their address and time. Estimated in a large crawl. */
+  readonly copies: Sighting;
+}
+
+export interface PagesProfile {
+  /** Answered well, and no junk. */
+  readonly read: number;
+  readonly withItems: number;
+  /** Not read, because an earlier crawl has their items. Null where that is not known. */
+  readonly known: number | null;
+  readonly refused: Sighting;
+  /** After retries, and not counting the missing. */
+  readonly failed: Sighting;
+  /** 404 and 410, of which every site has some. */
+  readonly missing: Sighting;
+  /** Walls, soft 404s and the like, which answered well and were no content. */
+  readonly junk: Sighting;
+  /** Pages of an incremental spider that should have given an item, and gave nothing. */
+  readonly blank: Sighting;
+}
+
+/** The links of a start page, sitemap or feed that the rules took, whether or not they were new. */
+export interface StartLinks {
+  readonly all: number;
+  readonly toItems: number;
+}
+
+/** A part is missing where there was no way to know it. A crawl of the first release has only `counts`. */
+export interface CrawlProfile {
+  readonly counts: CrawlCounts;
+  readonly definitionHash?: string | undefined;
+  readonly items?: ItemsProfile | undefined;
+  readonly pages?: PagesProfile | undefined;
+  /** By URL. */
+  readonly starts?: Readonly<Record<string, StartLinks>> | undefined;
+}
+
+/** What a check says of a crawl. */
+export interface Finding {
+  readonly check: CheckName;
+  /** For a finding about one field, which is accepted and ignored by itself. */
+  readonly field?: string | undefined;
+  /** The figure, the usual figure and an example. */
+  readonly message: string;
+  readonly remedy: string;
+  /** Whether the crawl is worse than what it would replace. Otherwise it is published with a warning. */
+  readonly holds?: boolean | undefined;
+  /** For a crawl that is mostly lost. */
+  readonly fails?: FailureReason | undefined;
+  /** A limit that the operator set, which accepting a crawl does not move. */
+  readonly isLimit?: boolean | undefined;
+  readonly breach?: Breach | undefined;
+  /** An incremental spider stays warned until this many new items have shown no sign of it. */
+  readonly clearsAfter?: number | undefined;
+}
+
+export interface PastCrawl {
+  readonly profile: CrawlProfile;
+  readonly findings: readonly Finding[];
+  /** The operator has said that its findings are the new normal. */
+  readonly accepted: boolean;
+}

@@ -1,0 +1,28 @@
+/** Every check that a warning can come from. */
+export const CHECK_NAMES = [
+  'lost-items',
+  'field',
+  'garbled',
+  'repeated',
+  'failed-pages',
+  'no-links',
+  'quiet',
+  'errors',
+  'cut-short',
+  'delivery',
+  'hook',
+] as const;
+export type CheckName = (typeof CHECK_NAMES)[number];
+
+/** What a check found wrong. A job that is `ok` and has one is degraded. */
+export interface Warning {
+  readonly check: CheckName;
+  /** The figure, the usual figure, an example and the next step, in one line. */
+  readonly message: string;
+}
+
+/** `crawl`: we saw its items or pages. `log`: Scrapy's statistics. `exit`: there was only the exit code. */
+export type JudgedBy = 'crawl' | 'log' | 'exit';
+
+/** Scrapy's final statistics, as it logged them. */
+export type ScrapyStats = Readonly<Record<string, number | string | boolean | null>>;

@@ -1,0 +1,100 @@
+import type { CrawlProfile, Finding, PagesProfile } from '../../model/crawl-profile.js';
+import { counted, grouped, percent } from '../../text/wording.js';
+import { pagesProfileFrom } from '../profile/pages-profile.js';
+import type { CheckInput } from './check.js';
+import { hasRisen, median, pooled, ratio, type Share, sum } from './shares.js';
+import { describeBreach, example } from './wording.js';
+
+type Loss = 'refused' | 'failed' | 'missing' | 'junk' | 'blank';
+
+interface Rule extends Pick<Finding, 'check' | 'remedy'> {
+  readonly losses: readonly Loss[];
+  /** It follows "3 of 20 pages". */
+  readonly verb: string;
+  /** The least rise in the share of all pages. An incremental crawl's few new ones need twice that. */
+  readonly rise: number;
+  /** The least share that is told when there is no history. */
+  readonly atFirst: number;
+}
+
+const INSPECT = 'see them with crawlctl inspect --status errors, or in its log';
+const RULES: readonly Rule[] = [
+  {
+    check: 'failed-pages',
+    losses: ['refused', 'failed'],
+    verb: 'failed or were refused',
+    rise: 0.1,
+    atFirst: 0.25,
+    remedy: INSPECT,
+  },
+  { check: 'failed-pages', losses: ['missing'], verb: 'were not found', rise: 0.25, atFirst: 0.6, remedy: INSPECT },
+  {
+    check: 'repeated',
+    losses: ['junk'],
+    verb: 'were walls or error pages, and gave no item',
+    rise: 0.1,
+    atFirst: 0.25,
+    remedy: 'open that page in a browser',
+  },
+  {
+    check: 'field',
+    losses: ['blank'],
+    verb: 'gave nothing, and will be fetched again',
+    rise: 0.15,
+    atFirst: 0.5,
+    remedy: 'check the selectors against that page',
+  },
+];
+const ALL_LOSSES = RULES.flatMap(({ losses }) => losses);
+const FEWEST_AT_FIRST = 3;
+const RECENT_CRAWLS = 3;
+
+const pagesOf = ({ pages, counts }: CrawlProfile): PagesProfile => pages ?? pagesProfileFrom(counts);
+const lost = (pages: PagesProfile, losses: readonly Loss[]): number => sum(losses.map((loss) => pages[loss].count));
+
+/** Pages that were asked for and gave nothing, in a share well above the usual. */
+export function failedPages(input: CheckInput): Finding[] {
+  const { counts, pages } = input.crawl;
+  const { maxFailedUrls: limit } = input.limits;
+  const failedUrls = counts.failed + counts.refused;
+  if (limit !== undefined && failedUrls > limit) {
+    const breach = { check: 'maxFailedUrls', limit, failedUrls } as const;
+    return [
+      { check: 'failed-pages', message: describeBreach(breach), remedy: INSPECT, holds: true, isLimit: true, breach },
+    ];
+  }
+  // Within a limit that the operator has set, failures are no news.
+  const rules = RULES.filter(({ check }) => limit === undefined || check !== 'failed-pages');
+  return pages ? rules.flatMap((rule) => applyRule(rule, pages, input)) : [];
+}
+
+function applyRule(rule: Rule, pages: PagesProfile, { crawl, baseline }: CheckInput): Finding[] {
+  const { check, losses, remedy } = rule;
+  const { usual: crawls, isOpen } = baseline(check);
+  const usualPages = crawls.map(pagesOf).filter((past) => past.read > 0);
+  const amongNew = crawl.counts.incremental && usualPages.length > 0;
+  const [now = { count: 0, of: 0 }, ...usual] = [pages, ...usualPages].map((one, at) =>
+    amongNew
+      ? shareOfNew(one, usualPages.slice(at), losses)
+      : { count: lost(one, losses), of: one.read + lost(one, ALL_LOSSES) },
+  );
+  const usualShare = ratio(pooled(usual));
+  const isFound =
+    usual.length === 0
+      ? now.count >= FEWEST_AT_FIRST && ratio(now) >= rule.atFirst
+      : hasRisen(now, usual, Math.max(rule.rise * (amongNew ? 2 : 1), Math.min(usualShare, 0.3)), isOpen);
+  if (!isFound) return [];
+  const { url, what } = losses
+    .map((loss) => pages[loss])
+    .reduce((most, other) => (other.count > most.count ? other : most));
+  const usually = usual.length === 0 ? '' : `; usually ${percent(usualShare)}`;
+  const message = `${grouped(now.count)} of ${counted(now.of, amongNew ? 'new page' : 'page')} ${rule.verb}${usually}${example(url, what)}`;
+  return [{ check, message, remedy, clearsAfter: 1 }];
+}
+
+/** An incremental spider meets the same dead links every night, and reads the same listings. Neither is a new page. */
+function shareOfNew(pages: PagesProfile, earlier: readonly PagesProfile[], losses: readonly Loss[]): Share {
+  const newly = (some: readonly Loss[]): number =>
+    Math.max(0, lost(pages, some) - median(earlier.slice(0, RECENT_CRAWLS).map((past) => lost(past, some))));
+  return { count: newly(losses), of: pages.withItems + sum(RULES.map((rule) => newly(rule.losses))) };
+}

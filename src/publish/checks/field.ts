@@ -1,0 +1,82 @@
+import type { FieldProfile, Finding, ItemsProfile } from '../../model/crawl-profile.js';
+import { counted, grouped } from '../../text/wording.js';
+import type { CheckInput } from './check.js';
+import { FIELD_CHANGES } from './field-changes.js';
+import { itemsToClear } from './shares.js';
+import { example, quoted } from './wording.js';
+
+const REMEDY = "check the field's selector against that page";
+
+/** A field that is missing from a profile was in none of its items. Null for one inside an object that none had. */
+function fieldIn(items: ItemsProfile | undefined, name: string): FieldProfile | null {
+  if (!items) return null;
+  if (Object.hasOwn(items.fields, name)) return items.fields[name] as FieldProfile;
+  const prefix = name.slice(0, name.lastIndexOf('.') + 1);
+  const sibling = Object.entries(items.fields).find(
+    ([other]) => other.slice(0, other.lastIndexOf('.') + 1) === prefix,
+  )?.[1];
+  const of = prefix === '' ? items.count : (sibling?.of ?? 0);
+  return of === 0
+    ? null
+    : { of, filled: 0, emptyAt: items.someUrl, kinds: {}, sizes: {}, commonest: { count: 0 }, variety: 0 };
+}
+
+/** A field that empties, turns constant, changes its kind or changes its size. */
+export function field(input: CheckInput): Finding[] {
+  const { crawl, history, incremental } = input;
+  const { items } = crawl;
+  if (!items || items.count === 0) return [];
+  const required = missingRequired(items, input);
+  const names = new Set(history.flatMap(({ profile }) => Object.keys(profile.items?.fields ?? {})));
+  for (const { field: name } of required) names.delete(name as string);
+  const found = [...names].flatMap((name) => changeIn(name, items, input) ?? []);
+  // An incremental crawl replaces nothing, so it is held only when little of it is worth having.
+  const usualFields = Object.entries(
+    history.find(({ findings, profile }) => findings.length === 0 && profile.items?.count)?.profile.items?.fields ?? {},
+  );
+  const own = usualFields.filter(([name, { filled, of }]) => name !== 'url' && !name.includes('.') && filled * 2 > of);
+  const isMostlyBroken =
+    found.filter(({ holds, field: name }) => holds && !name?.includes('.')).length * 2 > own.length;
+  return [
+    ...required,
+    ...found.map((finding) => ({ ...finding, holds: finding.holds && (!incremental || isMostlyBroken) })),
+  ];
+}
+
+function changeIn(
+  name: string,
+  items: ItemsProfile,
+  { crawl, incremental, baseline, limits }: CheckInput,
+): Finding | null {
+  const now = fieldIn(items, name);
+  if (!now || limits.ignore?.includes(`field:${name}`)) return null;
+  const { usual: crawls, isOpen } = baseline('field', name);
+  // A field that the operator took out of the definition is not missed.
+  const isDropped = !Object.hasOwn(items.fields, name);
+  const usual = crawls
+    .filter(({ definitionHash }) => !isDropped || definitionHash === crawl.definitionHash)
+    .flatMap((past) => fieldIn(past.items, name) ?? []);
+  for (const change of FIELD_CHANGES) {
+    const found = change({ name, now, usual, isOpen, incremental });
+    if (!found) continue;
+    const message = `${quoted(name)} ${found.message}`;
+    return {
+      check: 'field',
+      field: name,
+      message,
+      remedy: REMEDY,
+      holds: found.holds,
+      clearsAfter: itemsToClear(found.share),
+    };
+  }
+  return null;
+}
+
+function missingRequired(items: ItemsProfile, { limits }: CheckInput): Finding[] {
+  return (limits.requiredFields ?? []).flatMap((name): Finding | [] => {
+    const { of, filled, emptyAt } = fieldIn(items, name) ?? { of: items.count, filled: 0, emptyAt: items.someUrl };
+    if (filled === of) return [];
+    const message = `${quoted(name)} is required, and empty in ${grouped(of - filled)} of ${counted(of, 'item')}${example(emptyAt)}`;
+    return { check: 'field', field: name, message, remedy: REMEDY, holds: true, isLimit: true };
+  });
+}

@@ -1,0 +1,41 @@
+import type { Finding, PastCrawl } from '../../model/crawl-profile.js';
+import { counted } from '../../text/wording.js';
+import type { CheckInput } from './check.js';
+import { example } from './wording.js';
+
+const FEWEST_CRAWLS = 3;
+const REMEDY = 'see whether the site has anything new';
+
+/** An incremental spider that has had no new item for far longer than ever before. */
+export function quiet({ crawl, incremental, history }: CheckInput): Finding[] {
+  if (!incremental || crawl.counts.items > 0 || !history.some(({ profile }) => profile.counts.items > 0)) return [];
+  // The count starts anew after an upgrade, and when the operator accepts the silence.
+  const isSilent = ({ profile, accepted }: PastCrawl): boolean =>
+    profile.counts.items === 0 && !accepted && profile.definitionHash !== undefined;
+  const earlier = history.findIndex((past) => !isSilent(past));
+  const silentCrawls = earlier + 1;
+  const gap = longestGap(history.slice(earlier));
+  if (silentCrawls < Math.max(FEWEST_CRAWLS, 2 * gap)) return [];
+  const usually = gap === 1 ? 'every crawl has one' : `at least one crawl in ${gap} has one`;
+  const message = `no new item in ${counted(silentCrawls, 'crawl')}; usually ${usually}${example(Object.keys(crawl.starts ?? {})[0])}`;
+  return [{ check: 'quiet', message, remedy: REMEDY }];
+}
+
+/**
+ * In crawls, from one new item to the next. A silence that was warned of counts once the operator has accepted it,
+ * or once another as long has also ended by itself, as every night does for a spider that runs by the hour.
+ */
+function longestGap(history: readonly PastCrawl[]): number {
+  const silences: PastCrawl[][] = [[]];
+  for (const past of history) {
+    if (past.profile.counts.items > 0) silences.push([]);
+    else silences.at(-1)?.push(past);
+  }
+  const isOrdinary = (silence: readonly PastCrawl[]): boolean =>
+    silence.some(({ accepted }) => accepted) || silence.every(({ findings }) => findings.length === 0);
+  const onlyQuiet = (silence: readonly PastCrawl[]): boolean =>
+    silence.every(({ findings }) => findings.every(({ check }) => check === 'quiet'));
+  const warned = silences.filter((silence) => !isOrdinary(silence) && onlyQuiet(silence)).map(({ length }) => length);
+  const secondLongest = warned.sort((a, b) => b - a)[1] ?? 0;
+  return 1 + Math.max(secondLongest, ...silences.filter(isOrdinary).map(({ length }) => length));
+}

@@ -1,0 +1,47 @@
+import type { Finding } from '../../model/crawl-profile.js';
+import type { Breach, Hold } from '../../model/held-crawl.js';
+import type { Warning } from '../../model/warnings.js';
+import type { SpiderName } from '../../text/names.js';
+import { printable, withoutPasswords } from '../../text/printable.js';
+import { counted, grouped, shortened } from '../../text/wording.js';
+
+const LONGEST_QUOTE = 200;
+const MOST_WARNINGS_IN_DETAIL = 3;
+
+/** A site's text, made fit for one line of a message. */
+export function quoted(text: string): string {
+  return shortened(printable(withoutPasswords(text.slice(0, LONGEST_QUOTE * 2).replace(/\s+/g, ' '))), LONGEST_QUOTE);
+}
+
+/** ` (HTTP 503, such as https://…)`, with whichever parts are known. */
+export function example(url: string | undefined, what?: string): string {
+  const parts = [what && quoted(what), url && `such as ${quoted(url)}`].filter(Boolean);
+  return parts.length > 0 ? ` (${parts.join(', ')})` : '';
+}
+
+export function warningOf({ check, message, remedy, isLimit }: Finding, { project, spider }: SpiderName): Warning {
+  const orAccept = isLimit ? '' : `, or take it as normal with crawlctl accept ${project} ${spider}`;
+  return { check, message: `${message}; ${remedy}${orAccept}` };
+}
+
+export function describeBreach(breach: Breach): string {
+  const limit = `${breach.check} is ${breach.limit}`;
+  if (breach.check === 'maxFailedUrls') return `${counted(breach.failedUrls, 'URL')} failed (${limit})`;
+  const { baseline, lostItems, lostPercentage } = breach;
+  return `items fell ${lostPercentage}%, from ${grouped(baseline)} to ${grouped(baseline - lostItems)} (${limit})`;
+}
+
+export function describeHold({ breaches, cause, warnings = [] }: Hold): string {
+  const more = warnings.length - MOST_WARNINGS_IN_DETAIL;
+  return [
+    ...breaches.map(describeBreach),
+    ...(cause === null ? [] : [cause]),
+    ...warnings.slice(0, MOST_WARNINGS_IN_DETAIL).map(({ message }) => message),
+    ...(more > 0 ? [`and ${grouped(more)} more`] : []),
+  ].join('; ');
+}
+
+/** With the remedy, as a job's `detail`. */
+export function holdDetail(hold: Hold, project: string, spider: string): string {
+  return `${describeHold(hold)}; to publish it: crawlctl accept ${project} ${spider}`;
+}
