@@ -1,7 +1,10 @@
-// What `stats`, `inspect`, `paths` and the dashboard show of a crawl. Times are ISO 8601.
+// What `stats`, `inspect`, `paths` and the dashboard show of a crawl.
+
+import * as z from 'zod';
 import type { CrawlChanges, CrawlCounts } from './crawl-counts.js';
-import type { Json } from './definition.js';
-import type { UrlVerdict } from './url-test.js';
+import { URL_RESULTS } from './url-results.js';
+import { items, urlVerdict } from './url-test.js';
+import { flag, listOf, maybeNumber, maybeText, number, numbers, text, time, type View } from './view-parts.js';
 
 /** `latest` is the newest of any state, trials included. A number is a crawl's id. */
 export type CrawlChoice = 'latest' | 'published' | 'trial' | number;
@@ -10,68 +13,6 @@ export interface CrawlQuery {
   readonly project: string;
   readonly spider: string;
   readonly crawl?: CrawlChoice;
-}
-
-export interface CrawlSummary {
-  /** Null for a trial, and for a command's output that was not published. */
-  readonly id: number | null;
-  /** `unfinished` is running or interrupted. `unpublished` is what a running or failed command has in {output}. */
-  readonly state: 'unfinished' | 'unpublished' | 'published' | 'held' | 'superseded' | 'failed' | 'discarded' | 'trial';
-  readonly trial: boolean;
-  readonly run: string | null;
-  readonly startedAt: string;
-  readonly updatedAt: string;
-  /** Null until it ends. */
-  readonly counts: CrawlCounts | null;
-  readonly changes: CrawlChanges | null;
-  /** Why it failed or is held. */
-  readonly failure: string | null;
-  /** The file of its items, relative to the workspace. */
-  readonly file: string | null;
-}
-
-export interface CrawlView {
-  readonly project: string;
-  readonly spider: string;
-  readonly crawl: CrawlSummary;
-}
-
-export const URL_RESULTS = ['queued', 'done', 'redirected', 'skipped', 'refused', 'failed', 'ignored'] as const;
-/** `ignored` is a link that never entered the queue. */
-export type UrlResult = (typeof URL_RESULTS)[number];
-
-export interface UrlRecord {
-  readonly url: string;
-  readonly result: UrlResult;
-  readonly status: number | null;
-  readonly reason: string | null;
-  readonly fetchedAt: string | null;
-  readonly milliseconds: number | null;
-  readonly bytes: number | null;
-  readonly attempts: number;
-  readonly items: number;
-  readonly depth: number | null;
-  readonly referrer: string | null;
-}
-
-export interface UrlCount {
-  readonly result: UrlResult;
-  readonly status: number | null;
-  readonly reason: string | null;
-  readonly count: number;
-}
-
-export interface UrlTotals {
-  readonly results: Record<UrlResult, number>;
-  /** The commonest first, at most 200. */
-  readonly reasons: readonly UrlCount[];
-  readonly items: number;
-  readonly bytes: number;
-  readonly meanMilliseconds: number | null;
-}
-
-export interface UrlOverview extends CrawlView {
-  readonly totals: UrlTotals;
 }
 
 export interface UrlFilter {
@@ -83,78 +24,116 @@ export interface UrlFilter {
   readonly offset?: number;
 }
 
-export interface UrlList extends CrawlView {
-  readonly total: number;
-  readonly urls: readonly UrlRecord[];
-}
+export const crawlChanges: z.ZodType<CrawlChanges> = numbers('new', 'changed', 'unchanged', 'gone');
+const crawlCounts: z.ZodType<CrawlCounts> = z.object({
+  ...{ pages: number, items: number, succeeded: number, refused: number, failed: number },
+  incremental: flag,
+});
 
-export interface UrlInspection extends CrawlView {
-  readonly url: string;
-  /** Null when the crawl has no record of it. */
-  readonly record: UrlRecord | null;
-  readonly callback: string | null;
-  /** The pages that led to it, from a start URL on; at most the last 20. */
-  readonly trail: readonly string[];
-  /** Where its redirects led. `items` are then those of the last. */
-  readonly redirects: readonly UrlRecord[];
-  readonly items: readonly Json[];
-  /** Why there is no record. */
-  readonly explanation: string | null;
-  /** What today's definition makes of a URL without a record. */
-  readonly verdict: UrlVerdict | null;
-  /** Recorded URLs that differ from it only in scheme, `www.`, a last slash or the query. */
-  readonly similar: readonly string[];
-}
+export type CrawlSummary = View<typeof crawlSummary>;
+export const crawlSummary = z.object({
+  id: maybeNumber.describe("Null for a trial, and for a command's output that was not published"),
+  state: z
+    .enum(['unfinished', 'unpublished', 'published', 'held', 'superseded', 'failed', 'discarded', 'trial'])
+    .describe('`unfinished` is running or interrupted; `unpublished` is what a running or failed command has written'),
+  trial: flag,
+  run: maybeText,
+  startedAt: time,
+  updatedAt: time,
+  counts: crawlCounts.nullable().describe('Null until it ends'),
+  changes: crawlChanges.nullable(),
+  failure: maybeText.describe('Why it failed or is held'),
+  file: maybeText.describe('The file of its items, relative to the workspace'),
+});
 
-export interface PathNode {
-  /** An origin, or a folder's whole URL. */
-  readonly prefix: string;
-  readonly urls: number;
-  readonly bytes: number;
-  readonly items: number;
-  readonly errors: number;
-  /** The largest first. */
-  readonly children: readonly PathNode[];
-  /** Folders that `children` leaves out. */
-  readonly more: number;
-}
+export type CrawlView = View<typeof crawlView>;
+export const crawlView = z.object({ project: text, spider: text, crawl: crawlSummary });
 
-export interface PathTree extends CrawlView {
-  readonly root: PathNode;
-}
+const urlOutcome = z.object({ result: z.enum(URL_RESULTS), status: maybeNumber, reason: maybeText });
 
-export type StatusClass = '2xx' | '3xx' | '4xx' | '5xx' | 'unanswered';
+export type UrlRecord = View<typeof urlRecord>;
+const urlRecord = urlOutcome.extend({
+  url: text,
+  fetchedAt: time.nullable(),
+  milliseconds: maybeNumber,
+  bytes: maybeNumber,
+  attempts: number,
+  items: number,
+  depth: maybeNumber,
+  referrer: maybeText,
+});
 
-export interface ActivityPoint {
-  readonly at: string;
-  readonly pagesPerMinute: Record<StatusClass, number>;
-  readonly meanMilliseconds: number | null;
-  readonly bytesPerSecond: number;
-}
+export type UrlCount = UrlTotals['reasons'][number];
+export type UrlTotals = View<typeof urlTotals>;
+export type UrlOverview = CrawlView & { readonly totals: UrlTotals };
+const urlTotals = z.object({
+  results: numbers(...URL_RESULTS),
+  reasons: listOf(urlOutcome.extend({ count: number })).describe('The commonest first, at most 200'),
+  items: number,
+  bytes: number,
+  meanMilliseconds: maybeNumber,
+});
 
-export interface CrawlActivity extends CrawlView {
-  readonly totals: UrlTotals;
-  /** `done` includes redirects, `ignored` skipped pages, and `failed` refused ones. */
-  readonly progress: Record<'queued' | 'done' | 'ignored' | 'failed', number>;
-  readonly stepSeconds: number;
-  /** Evenly spaced, with idle steps as zeros. */
-  readonly timeline: readonly ActivityPoint[];
-  /** Newest first. */
-  readonly latestUrls: readonly UrlRecord[];
-  readonly latestErrors: readonly UrlRecord[];
-}
+export type UrlList = View<typeof urlList>;
+export const urlList = crawlView.extend({ total: number, urls: listOf(urlRecord) });
 
-export interface SpiderOverview extends CrawlView {
-  readonly pages: number | null;
-  readonly items: number | null;
-  readonly errors: number | null;
-  readonly lastPublished: CrawlSummary | null;
-  readonly diskBytes: number;
-}
+export type UrlInspection = View<typeof urlInspection>;
+export const urlInspection = crawlView.extend({
+  url: text,
+  record: urlRecord.nullable().describe('Null when the crawl has no record of it'),
+  callback: maybeText,
+  trail: listOf(text).describe('The pages that led to it, from a start URL on; at most the last 20'),
+  redirects: listOf(urlRecord).describe('Where its redirects led; `items` are then those of the last'),
+  items,
+  explanation: maybeText.describe('Why there is no record'),
+  verdict: urlVerdict.nullable().describe("What today's definition makes of a URL without a record"),
+  similar: listOf(text).describe('Recorded URLs that differ from it only in scheme, www., a last slash or the query'),
+});
 
-export interface SpiderStats extends SpiderOverview {
-  /** Null for a command, and for a crawl whose pages are no longer kept. */
-  readonly totals: UrlTotals | null;
-  /** Newest first. */
-  readonly history: readonly CrawlSummary[];
-}
+export type PathNode = View<typeof folder> & { readonly children: readonly PathNode[] };
+const folder = z.object({
+  prefix: text.describe("An origin, or a folder's whole URL"),
+  urls: number,
+  bytes: number,
+  items: number,
+  errors: number,
+  more: number.describe('Folders that `children` leaves out'),
+});
+
+export type PathTree = View<typeof pathTree>;
+export const pathTree = crawlView.extend({
+  root: folder.extend({ children: listOf(z.custom<PathNode>()).describe('Each like this one, the largest first') }),
+});
+
+export type StatusClass = keyof ActivityPoint['pagesPerMinute'];
+export type ActivityPoint = View<typeof activityPoint>;
+const activityPoint = z.object({
+  at: time,
+  pagesPerMinute: numbers('2xx', '3xx', '4xx', '5xx', 'unanswered'),
+  meanMilliseconds: maybeNumber,
+  bytesPerSecond: number,
+});
+
+export type CrawlActivity = View<typeof crawlActivity>;
+export const crawlActivity = crawlView.extend({
+  totals: urlTotals,
+  progress: numbers('queued', 'done', 'ignored', 'failed').describe(
+    '`done` includes redirects, `ignored` skipped pages, and `failed` refused ones',
+  ),
+  stepSeconds: number,
+  timeline: listOf(activityPoint).describe('Evenly spaced, with idle steps as zeros'),
+  latestUrls: listOf(urlRecord).describe('Newest first'),
+  latestErrors: listOf(urlRecord),
+});
+
+export type SpiderOverview = Omit<SpiderStats, 'totals' | 'history'>;
+export type SpiderStats = View<typeof spiderStats>;
+export const spiderStats = crawlView.extend({
+  pages: maybeNumber,
+  items: maybeNumber,
+  errors: maybeNumber,
+  lastPublished: crawlSummary.nullable(),
+  diskBytes: number,
+  totals: urlTotals.nullable().describe('Null for a command, and for a crawl whose pages are no longer kept'),
+  history: listOf(crawlSummary).describe('Newest first'),
+});

@@ -1,99 +1,92 @@
-// Runs and jobs as commands and routes show them. Times are ISO 8601.
-import type { JobState, Outcome, Reason, Slowdown, Tally } from './jobs.js';
-import type { RunStatus } from './runs.js';
+// Runs and jobs as commands and routes show them.
 
-export interface RunView {
-  readonly run: string;
-  readonly project: string;
-  readonly status: RunStatus;
-  readonly paused: boolean;
-  readonly trial: boolean;
-  /** A batch or a recrawl. */
-  readonly lists: boolean;
-  /** Whether its supervisor died without ending it. */
-  readonly crashed: boolean;
-  /** The supervisor's, while it runs. */
-  readonly pid: number | null;
-  readonly slots: number;
-  readonly startedAt: string;
-  readonly endedAt: string | null;
-  readonly seconds: number;
-  readonly exitStatus: number | null;
-  readonly total: number;
-  readonly tally: Tally;
-}
+import * as z from 'zod';
+import { ALL_REASONS, OUTCOMES } from './reasons.js';
+import { flag, listOf, maybeNumber, maybeText, number, text, time, type View } from './view-parts.js';
 
-export interface AttemptView {
-  readonly outcome: Outcome | null;
-  readonly reason: Reason;
-  readonly detail: string | null;
-  readonly exitCode: number | null;
-  readonly signal: string | null;
-  readonly startedAt: string | null;
-  readonly seconds: number | null;
-  readonly pages: number | null;
-  readonly items: number | null;
-  readonly peakMemoryMb: number | null;
-}
+const outcome = z.enum(OUTCOMES);
+const jobState = z.enum(['queued', 'running', 'paused', 'waiting', 'done']);
 
-export interface JobView extends AttemptView {
-  readonly spider: string;
-  readonly seq: number;
-  readonly state: JobState;
-  readonly attempts: number;
-  /** Now, while it runs. */
-  readonly memoryMb: number | null;
-  readonly output: string | null;
-  readonly log: string | null;
-}
+export type RunView = View<typeof runView>;
+export const runView = z.object({
+  run: text,
+  project: text,
+  status: z.enum(['running', 'finished', 'halted', 'interrupted']),
+  paused: flag,
+  trial: flag,
+  lists: flag.describe('A batch or a recrawl'),
+  crashed: flag.describe('Its supervisor died without ending it'),
+  pid: maybeNumber.describe("The supervisor's, while it runs"),
+  slots: number,
+  startedAt: time,
+  endedAt: time.nullable(),
+  seconds: number,
+  exitStatus: maybeNumber,
+  total: number,
+  tally: z.record(outcome, number),
+});
 
-export interface RunDetail extends RunView {
-  readonly jobs: readonly (JobView & { readonly history: readonly AttemptView[] })[];
-}
+export type AttemptView = View<typeof attemptView>;
+const attemptView = z.object({
+  outcome: outcome.nullable(),
+  reason: z.enum(ALL_REASONS).nullable(),
+  detail: maybeText,
+  exitCode: maybeNumber,
+  signal: maybeText,
+  startedAt: time.nullable(),
+  seconds: maybeNumber,
+  pages: maybeNumber,
+  items: maybeNumber,
+  peakMemoryMb: maybeNumber,
+});
 
-export interface MemorySample {
-  readonly at: string;
-  /** Of all the run's jobs together. */
-  readonly usedMb: number;
-  /** What they might have used: their own, and what the machine had free beyond its reserve. */
-  readonly budgetMb: number;
-  readonly jobs: number;
-}
+export type JobView = View<typeof jobView>;
+export const jobView = attemptView.extend({
+  spider: text,
+  seq: number,
+  state: jobState,
+  attempts: number,
+  memoryMb: maybeNumber.describe('Now, while it runs'),
+  output: maybeText,
+  log: maybeText,
+});
 
-export interface RunTelemetry {
-  /** Null once it has ended, and while there is nothing to go by. */
-  readonly etaSeconds: number | null;
-  /** Oldest first; further apart as the run goes on. */
-  readonly memory: readonly MemorySample[];
-}
+export type RunDetail = View<typeof runDetail>;
+export const runDetail = runView.extend({ jobs: listOf(jobView.extend({ history: listOf(attemptView) })) });
 
-/** Rates are pages a second for each host, and null is no limit. */
-export interface CrawlSpeed {
-  /** The definition's own. */
-  readonly configured: number | null;
-  /** What the operator has set for this run, or null if nothing. */
-  readonly override: number | null;
-  /** Why the crawler keeps below that rate of its own accord, and the rate that it keeps. */
-  readonly slowed: Slowdown | null;
-  /** The live run that has the spider, and its state there. */
-  readonly run: string | null;
-  readonly state: JobState | null;
-}
+export type MemorySample = View<typeof memorySample>;
+const memorySample = z.object({
+  at: time,
+  usedMb: number.describe("Of all the run's jobs together"),
+  budgetMb: number.describe('What they might have used: their own, and what the machine had free beyond its reserve'),
+  jobs: number,
+});
 
-export interface WorkspaceStatus {
-  /** With the jobs that are running, paused or waiting for a retry. */
-  readonly live: readonly (RunView & { readonly queued: number; readonly jobs: readonly JobView[] })[];
-  /** Each project's latest run that has ended. */
-  readonly latest: readonly RunView[];
-  /** Earlier runs of the last two days that left spiders which nothing has run since, such as a batch that was killed. */
-  readonly unfinished: readonly RunView[];
-}
+export type RunTelemetry = View<typeof runTelemetry>;
+export const runTelemetry = z.object({
+  etaSeconds: maybeNumber.describe('Null once it has ended, and while there is nothing to go by'),
+  memory: listOf(memorySample).describe('Oldest first; further apart as the run goes on'),
+});
 
-export function isoTime(time: number | null | undefined): string | null {
-  return time === null || time === undefined ? null : new Date(time).toISOString();
-}
+export type CrawlSpeed = View<typeof crawlSpeed>;
+export const crawlSpeed = z.object({
+  configured: maybeNumber.describe("The definition's own pages a second for each host; null is no limit"),
+  override: maybeNumber.describe('What the operator has set for this run, or null if nothing'),
+  slowed: z
+    .object({ reason: text, pagesPerSecond: number })
+    .nullable()
+    .describe('Why the crawler keeps below that rate of its own accord, and the rate that it keeps'),
+  run: maybeText.describe('The live run that has the spider'),
+  state: jobState.nullable().describe('Its state there'),
+});
 
-export function runState({ status, paused, crashed }: RunView): string {
-  if (crashed) return 'crashed';
-  return status === 'running' && paused ? 'paused' : status;
-}
+export type WorkspaceStatus = View<typeof workspaceStatus>;
+export const workspaceStatus = z.object({
+  live: listOf(runView.extend({ queued: number, jobs: listOf(jobView) })).describe(
+    'With the jobs that are running, paused or waiting for a retry',
+  ),
+  latest: listOf(runView).describe("Each project's latest run that has ended"),
+  unfinished: listOf(runView).describe(
+    'Earlier runs of the last two days that left spiders which nothing has run since, such as a killed batch',
+  ),
+});

@@ -1,6 +1,7 @@
 import type { WorkerFacts } from './cluster.js';
 import type { JobResult } from './jobs.js';
 import type { OptionsIn } from './run-options.js';
+import type { RunView } from './run-views.js';
 
 export type RunStatus = 'running' | 'finished' | 'halted' | 'interrupted';
 
@@ -67,4 +68,9 @@ export function runIdAt(time: Date, randomHex: string): string {
 
 export function isRunId(text: string): boolean {
   return RUN_ID.test(text);
+}
+
+export function runState({ status, paused, crashed }: RunView): string {
+  if (crashed) return 'crashed';
+  return status === 'running' && paused ? 'paused' : status;
 }

@@ -1,53 +1,49 @@
 // What `crawlctl test` finds, and what its child process is asked.
+import * as z from 'zod';
 import type { Definition, Json } from './definition.js';
+import { flag, listOf, maybeText, number, numbers, text, time, type View } from './view-parts.js';
+
+export const items = listOf(z.custom<Json>());
+
+const ruleMatch = z.object({
+  rule: maybeText.describe('The part of the definition that takes it, such as `start_urls` or `rules[2]`'),
+  callback: maybeText,
+  reason: maybeText.describe('Why a crawl would leave it alone'),
+});
 
 /** What a definition makes of a URL. */
-export interface UrlVerdict {
-  /** Whether a crawl that came upon it would fetch it, robots.txt aside. */
-  readonly wanted: boolean;
-  /** The part of the definition that takes it, such as `start_urls` or `rules[2]`. */
-  readonly rule: string | null;
-  readonly callback: string | null;
-  readonly follow: boolean;
-  /** Why it is not wanted. */
-  readonly reason: string | null;
-}
+export type UrlVerdict = View<typeof urlVerdict>;
+export const urlVerdict = ruleMatch.extend({
+  wanted: flag.describe('Whether a crawl that came upon it would fetch it, if robots.txt allows'),
+  follow: flag,
+});
 
-export interface TestedLink {
-  readonly url: string;
-  readonly followed: boolean;
-  readonly rule: string | null;
-  readonly callback: string | null;
-  /** Why it is not followed. */
-  readonly reason: string | null;
-}
-
-export interface TestedResponse {
-  readonly url: string;
-  readonly status: number;
-  readonly headers: Readonly<Record<string, string | undefined>>;
-  readonly bytes: number;
-  readonly milliseconds: number;
-}
-
-export interface UrlTest {
-  readonly url: string;
-  readonly startedAt: string;
-  readonly endedAt: string;
-  readonly verdict: UrlVerdict;
-  /** For the last URL that was asked for. */
-  readonly robots: 'allowed' | 'forbidden' | 'unavailable' | 'not-obeyed';
-  readonly crawlDelaySeconds: number;
-  readonly redirects: readonly { readonly url: string; readonly status: number; readonly to: string }[];
-  /** Null when no page came. */
-  readonly response: TestedResponse | null;
-  /** The first 5,000; `linkCounts` counts them all. */
-  readonly links: readonly TestedLink[];
-  readonly linkCounts: { readonly found: number; readonly followed: number };
-  readonly items: readonly Json[];
-  readonly errors: readonly string[];
-  readonly logs: readonly string[];
-}
+export type TestedLink = UrlTest['links'][number];
+export type UrlTest = View<typeof urlTest>;
+export const urlTest = z.object({
+  url: text,
+  startedAt: time,
+  endedAt: time,
+  verdict: urlVerdict,
+  robots: z.enum(['allowed', 'forbidden', 'unavailable', 'not-obeyed']).describe('For the last URL that was asked for'),
+  crawlDelaySeconds: number,
+  redirects: listOf(z.object({ url: text, status: number, to: text })),
+  response: z
+    .object({
+      url: text,
+      status: number,
+      headers: z.record(text, text.optional()),
+      bytes: number,
+      milliseconds: number,
+    })
+    .nullable()
+    .describe('Null when no page came'),
+  links: listOf(ruleMatch.extend({ url: text, followed: flag })).describe('The first 5,000; `linkCounts` counts all'),
+  linkCounts: numbers('found', 'followed'),
+  items,
+  errors: listOf(text),
+  logs: listOf(text),
+});
 
 export interface ProbeOrder {
   /** `judge` only applies the rules, and sends no request. */

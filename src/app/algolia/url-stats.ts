@@ -1,5 +1,6 @@
 import { STATUS_CODES } from 'node:http';
-import { URL_RESULTS, type UrlCount, type UrlTotals } from '../../model/crawl-views.js';
+import type { UrlCount, UrlTotals } from '../../model/crawl-views.js';
+import { URL_RESULTS } from '../../model/url-results.js';
 import type { Workspace } from '../../model/workspace.js';
 import { maskSecrets } from '../../spiders/mask-secrets.js';
 import type { Store } from '../../store/store.js';

@@ -1,13 +1,6 @@
 import { NotFoundError } from '../../errors/user-error.js';
-import {
-  type AttemptView,
-  isoTime,
-  type JobView,
-  type RunDetail,
-  type RunView,
-  type WorkspaceStatus,
-} from '../../model/run-views.js';
-import { DAY_MS } from '../../model/units.js';
+import type { AttemptView, JobView, RunDetail, RunView, WorkspaceStatus } from '../../model/run-views.js';
+import { DAY_MS, isoTime } from '../../model/units.js';
 import type { Workspace } from '../../model/workspace.js';
 import { activeJobsOf, attemptsOf, type JobRecord, jobsOf } from '../../store/job-records.js';
 import { countJobs, findRuns, latestEndedRun, runById, runsWithSpidersLeft } from '../../store/run-records.js';

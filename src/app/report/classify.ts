@@ -1,8 +1,7 @@
 import { isOverdue, nextDueAt } from '../../fleet/policy/due.js';
 import type { ProjectReport, ReportEntry, ReportSection } from '../../model/fleet-report.js';
 import type { SpiderSummary } from '../../model/project.js';
-import { isoTime } from '../../model/run-views.js';
-import { DAY_MS, HOUR_MS } from '../../model/units.js';
+import { DAY_MS, HOUR_MS, isoTime } from '../../model/units.js';
 import type { StoredHealth } from '../../store/health-records.js';
 import { formatDuration } from '../../text/duration.js';
 import { localTime } from '../../text/wording.js';

@@ -4,7 +4,7 @@ import type { ReportEntry, ReportSection } from '../../model/fleet-report.js';
 import { type FleetSpider, SPIDER_STATES, type SpiderState } from '../../model/fleet-views.js';
 import type { SpiderSummary } from '../../model/project.js';
 import { faultOfSpider, scheduleText } from '../../model/project.js';
-import { isoTime } from '../../model/run-views.js';
+import { isoTime } from '../../model/units.js';
 import { type StoredHealth, spiderHealthIn } from '../../store/health-records.js';
 import { type LiveJob, liveJobs } from '../../store/live-jobs.js';
 import { pausedSpiders } from '../../store/mark-records.js';

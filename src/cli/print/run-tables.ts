@@ -1,5 +1,5 @@
 import type { JobView, RunView } from '../../model/run-views.js';
-import { runState } from '../../model/run-views.js';
+import { runState } from '../../model/runs.js';
 import { formatDuration } from '../../text/duration.js';
 import { causeOf, localTime, tallyWords } from '../../text/wording.js';
 import { table } from './table.js';

@@ -2,7 +2,7 @@
 import type { VNode } from 'preact';
 import type { StartRequest } from '../../model/api.js';
 import type { RunView } from '../../model/run-views.js';
-import { runState } from '../../model/run-views.js';
+import { runState } from '../../model/runs.js';
 import { post } from '../connection/api.js';
 import { ActionButton } from '../parts/action-button.js';
 

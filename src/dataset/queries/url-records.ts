@@ -1,5 +1,6 @@
 import { UserError } from '../../errors/user-error.js';
-import { URL_RESULTS, type UrlFilter, type UrlRecord } from '../../model/crawl-views.js';
+import type { UrlFilter, UrlRecord } from '../../model/crawl-views.js';
+import { URL_RESULTS } from '../../model/url-results.js';
 import { withoutPasswords } from '../../text/printable.js';
 import type { Dataset } from '../open-dataset.js';
 

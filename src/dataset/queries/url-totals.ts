@@ -1,4 +1,5 @@
-import { URL_RESULTS, type UrlCount, type UrlResult, type UrlTotals } from '../../model/crawl-views.js';
+import type { UrlCount, UrlTotals } from '../../model/crawl-views.js';
+import { URL_RESULTS, type UrlResult } from '../../model/url-results.js';
 import type { Dataset } from '../open-dataset.js';
 
 const MAX_REASONS = 200;

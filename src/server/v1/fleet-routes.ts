@@ -4,9 +4,9 @@ import { heldCrawlsIn } from '../../app/operate/held-crawls.js';
 import { projectOverviews } from '../../app/report/fleet-overview.js';
 import { morningReport } from '../../app/report/morning-report.js';
 import { SPIDER_STATES } from '../../model/fleet-views.js';
+import { workspaceStatus } from '../../model/run-views.js';
 import { withCensoredCauses } from '../secret-censor.js';
 import { fleetReply, heldCrawl, projectOverview, projectReport } from './fleet-schemas.js';
-import { workspaceStatus } from './run-schemas.js';
 import { type Api, count, name } from './typed-routes.js';
 
 export function registerFleetRoutes(api: Api): void {

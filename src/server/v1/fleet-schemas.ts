@@ -2,15 +2,17 @@
 
 import { z } from 'zod';
 import type { SpiderDetail } from '../../model/api.js';
+import { crawlChanges } from '../../model/crawl-views.js';
 import type { Definition } from '../../model/definition.js';
 import type { ProjectReport } from '../../model/fleet-report.js';
 import { type FleetOverview, type ProjectOverview, SPIDER_STATES } from '../../model/fleet-views.js';
 import type { HeldCrawl } from '../../model/held-crawl.js';
+import { FAILURE_REASONS } from '../../model/reasons.js';
+import { jobView } from '../../model/run-views.js';
+import { flag, number, text, time } from '../../model/view-parts.js';
 import { CHECK_NAMES } from '../../model/warnings.js';
-import { crawlChanges } from './crawl-schemas.js';
-import { failureReason, jobInRun, isoTime as time } from './run-schemas.js';
 
-const [text, number, flag] = [z.string(), z.number(), z.boolean()];
+const failureReason = z.enum(FAILURE_REASONS);
 const counts = z.record(z.enum([...SPIDER_STATES, 'attention', 'all']), number);
 const section = z.enum(['newlyBroken', 'stillBroken', 'timingOut', 'recovered', 'overdue', 'notRun']);
 const health = { spider: text, reason: failureReason.nullable(), detail: text.nullable(), lastOkAt: time.nullable() };
@@ -84,5 +86,5 @@ export const spiderReply: z.ZodType<SpiderDetail> = z.object({
   file: text.nullable(),
   warnings: z.array(text),
   held: heldCrawl.nullable(),
-  jobs: z.array(jobInRun),
+  jobs: z.array(jobView.extend({ run: text })),
 });

@@ -7,11 +7,12 @@ import { type DetachedRunRequest, startDetachedRun } from '../../app/run/execute
 import { checkOptions } from '../../app/run/plan/check-options.js';
 import { recordDeadRuns } from '../../app/run/record/dead-runs.js';
 import type { StartedRun } from '../../model/api.js';
+import * as replies from '../../model/run-views.js';
+import { listOf, number, text } from '../../model/view-parts.js';
 import { maskSecrets } from '../../spiders/mask-secrets.js';
 import { optionShape } from '../../spiders/schema/run-options.js';
 import { HttpError } from '../http-error.js';
 import { censored, withCensoredCauses } from '../secret-censor.js';
-import { acceptance, runReply, runView } from './run-schemas.js';
 import { spiderNames } from './steering-routes.js';
 import { type Api, count, name } from './typed-routes.js';
 
@@ -54,13 +55,17 @@ export function registerRunRoutes(api: Api): void {
   route('POST /projects/:project/accept', {
     summary: 'Publish held crawls',
     body: z.strictObject({ spiders: spiderNames.describe('By default, all that are held') }),
-    reply: acceptance,
+    reply: z.object({
+      project: text,
+      accepted: listOf(z.object({ spider: text, items: number, output: text })),
+      refused: listOf(z.object({ spider: text, detail: text })),
+    }),
     answer: ({ params, body }) => acceptHeld(workspace, store, params.project, body.spiders ?? 'all'),
   });
   route('GET /runs', {
     summary: 'List runs, newest first',
     query: z.strictObject({ project: name.optional(), limit: count(1, 1000, `${DEFAULT_RUNS} by default`) }),
-    reply: z.object({ runs: z.array(runView) }),
+    reply: z.object({ runs: z.array(replies.runView) }),
     shared: true,
     answer: async ({ query: { project, limit = DEFAULT_RUNS } }) => ({
       runs: await listRuns(workspace, store, { project, limit }),
@@ -68,7 +73,7 @@ export function registerRunRoutes(api: Api): void {
   });
   route('GET /runs/:run', {
     summary: 'Show a run: its jobs and their attempts, its memory and its ETA',
-    reply: runReply,
+    reply: replies.runDetail.extend(replies.runTelemetry.shape),
     censor: (answer) => withCensoredCauses(api, answer),
     shared: true,
     answer: ({ params: { run } }) => ({ ...runDetail(workspace, store, run), ...runTelemetry(store, run) }),

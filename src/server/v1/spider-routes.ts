@@ -6,10 +6,13 @@ import { testUrl } from '../../app/inspect/test-url.js';
 import { viewInChild } from '../../app/inspect/view-in-child.js';
 import { crawlSpeed, spiderDetail, storedDefinition } from '../../app/report/spider-detail.js';
 import type { CrawlQuery } from '../../model/crawl-views.js';
+import * as replies from '../../model/crawl-views.js';
+import { itemAnalysis } from '../../model/item-analysis.js';
+import { crawlSpeed as speed } from '../../model/run-views.js';
+import { urlTest } from '../../model/url-test.js';
 import { maskSecrets } from '../../spiders/mask-secrets.js';
 import type { SpiderName } from '../../text/names.js';
 import { censored } from '../secret-censor.js';
-import * as replies from './crawl-schemas.js';
 import { spiderReply } from './fleet-schemas.js';
 import { type Api, count } from './typed-routes.js';
 
@@ -42,7 +45,7 @@ export function registerSpiderRoutes(api: Api): void {
   route(`GET ${SPIDER}/activity`, {
     ...view,
     summary: 'Show a crawl over time, its latest URLs and errors, and its speed',
-    reply: replies.activity,
+    reply: replies.crawlActivity.extend({ speed }),
     async answer({ params, query, signal }) {
       const activity = await viewInChild('activity', workspace, store, crawlOf(params, query), signal);
       return { ...activity, speed: crawlSpeed(store, params, await storedDefinition(workspace, store, params)) };
@@ -68,7 +71,7 @@ export function registerSpiderRoutes(api: Api): void {
     ...view,
     summary: 'Say what became of a URL, or why the crawl never had it',
     query: z.strictObject({ crawl, url }),
-    reply: replies.inspection,
+    reply: replies.urlInspection,
     answer: ({ params, query }) => inspectUrl(workspace, store, { ...crawlOf(params, query), url: query.url }),
   });
   route(`GET ${SPIDER}/paths`, {
@@ -87,13 +90,13 @@ export function registerSpiderRoutes(api: Api): void {
   route(`GET ${SPIDER}/analysis`, {
     ...view,
     summary: "Profile the fields of a crawl's items",
-    reply: replies.analysis,
+    reply: itemAnalysis,
     answer: ({ params, query }) => analyzeItems(workspace, store, crawlOf(params, query)),
   });
   route(`POST ${SPIDER}/test`, {
     summary: 'Fetch and read one page as a crawl would, and store nothing',
     body: z.strictObject({ url: url.optional(), callback: z.string().max(200).optional() }),
-    reply: replies.urlTest,
+    reply: urlTest,
     censor,
     async answer({ params, body, signal }) {
       const request = { ...params, ...body, refusePrivate: !allowPrivate, signal };

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import { URL_RESULTS, type UrlCount, type UrlTotals } from '../../../model/crawl-views.js';
+import type { UrlCount, UrlTotals } from '../../../model/crawl-views.js';
+import { URL_RESULTS } from '../../../model/url-results.js';
 import { type Address, setQuery, spiderLink } from '../../address.js';
 import { source } from '../../connection/api.js';
 import { useApi } from '../../connection/use-api.js';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { MemorySample, RunDetail, RunTelemetry } from '../../../model/run-views.js';
-import { runState } from '../../../model/run-views.js';
+import { runState } from '../../../model/runs.js';
 import { formatDuration } from '../../../text/duration.js';
 import { counted, grouped, localTime } from '../../../text/wording.js';
 import type { Address } from '../../address.js';

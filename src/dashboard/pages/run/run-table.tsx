@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { RunView } from '../../../model/run-views.js';
-import { runState } from '../../../model/run-views.js';
+import { runState } from '../../../model/runs.js';
 import { formatDuration } from '../../../text/duration.js';
 import { grouped, tallyWords } from '../../../text/wording.js';
 import { runLink } from '../../address.js';
