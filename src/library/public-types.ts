@@ -89,6 +89,19 @@ export interface JobResult {
   /** Like `log`, a path that is relative to the workspace where it lies inside. */
   readonly output: string | null;
   readonly log: string | null;
+  /** What the checks found wrong. A job that is `ok` and has any is degraded. */
+  readonly warnings: readonly JobWarning[];
+  /** `crawl`: by its items or pages. `log`: by Scrapy's statistics. `exit`: by its exit code alone. Null if it never ran. */
+  readonly judgedBy: 'crawl' | 'log' | 'exit' | null;
+  /** Scrapy's final statistics, as it logged them. */
+  readonly stats: Readonly<Record<string, number | string | boolean | null>> | null;
+}
+
+export interface JobWarning {
+  /** A word such as `field` or `failed-pages`. */
+  readonly check: string;
+  /** The figure, the usual figure, an example and the next step, in one line. */
+  readonly message: string;
 }
 
 /** The document of `--json`. */

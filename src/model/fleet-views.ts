@@ -1,17 +1,20 @@
 // Every spider at a glance, as the dashboard's first page shows it. Times are ISO 8601.
 import type { ReportSection } from './fleet-report.js';
 import type { FailureReason } from './jobs.js';
+import type { Warning } from './warnings.js';
 
-/** In the order of the list. The first four need attention. `new` has never run. */
+/** In the order of the list. The first five need attention. `new` has never been in a run. */
 export const SPIDER_STATES = [
   'held',
   'broken',
   'invalid',
+  'degraded',
   'overdue',
   'running',
   'paused',
   'waiting',
   'queued',
+  'not-run',
   'new',
   'ok',
   'inactive',
@@ -23,7 +26,7 @@ export interface FleetSpider {
   readonly spider: string;
   /** That of its live job, if it has one. */
   readonly state: SpiderState;
-  /** It is held, broken, invalid or overdue, even if it is being run again. */
+  /** It is held, broken, invalid or overdue, or has warnings, even if it is being run again. */
   readonly attention: boolean;
   /** Where the morning report lists it. */
   readonly section: ReportSection | null;
@@ -32,6 +35,9 @@ export interface FleetSpider {
   /** The cause, in one line. */
   readonly detail: string | null;
   readonly held: boolean;
+  /** Those of its latest job that have not been accepted. */
+  readonly warnings: readonly Warning[];
+  readonly pausedSince: string | null;
   readonly failuresInRow: number;
   readonly lastOkAt: string | null;
   readonly lastEndedAt: string | null;

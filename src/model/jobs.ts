@@ -47,6 +47,12 @@ export type JobResult = {
 } & ExplainedOutcome &
   Measurements;
 
+export type JobJudgement = Pick<JobResult, 'warnings' | 'judgedBy' | 'stats'>;
+
+export function isDegraded(job: { readonly outcome: Outcome | null; readonly warnings: readonly Warning[] }): boolean {
+  return job.outcome === 'ok' && job.warnings.length > 0;
+}
+
 export function resultWithoutAttempt(spider: string, explained: ExplainedOutcome): JobResult {
   return {
     spider,

@@ -3,9 +3,12 @@
 import * as z from 'zod';
 import { ALL_REASONS, OUTCOMES } from './reasons.js';
 import { flag, listOf, maybeNumber, maybeText, number, text, time, type View } from './view-parts.js';
+import { CHECK_NAMES } from './warnings.js';
 
 const outcome = z.enum(OUTCOMES);
 const jobState = z.enum(['queued', 'running', 'paused', 'waiting', 'done']);
+
+export const warningList = listOf(z.object({ check: z.enum(CHECK_NAMES), message: text }));
 
 export type RunView = View<typeof runView>;
 export const runView = z.object({
@@ -24,6 +27,7 @@ export const runView = z.object({
   exitStatus: maybeNumber,
   total: number,
   tally: z.record(outcome, number),
+  degraded: number.describe('How many of the jobs that are ok have warnings'),
 });
 
 export type AttemptView = View<typeof attemptView>;
@@ -49,6 +53,15 @@ export const jobView = attemptView.extend({
   memoryMb: maybeNumber.describe('Now, while it runs'),
   output: maybeText,
   log: maybeText,
+  warnings: warningList.describe('What the checks found wrong. A job that is ok and has any is degraded'),
+  judgedBy: z
+    .enum(['crawl', 'log', 'exit'])
+    .nullable()
+    .describe("By its items or pages, by Scrapy's statistics, or by its exit code alone"),
+  stats: z
+    .record(text, z.union([number, text, flag, z.null()]))
+    .nullable()
+    .describe("Scrapy's final statistics"),
 });
 
 export type RunDetail = View<typeof runDetail>;

@@ -1,5 +1,6 @@
 import type { FailureReason, JobResult } from './jobs.js';
 import { REASONS } from './reasons.js';
+import type { CheckName, Warning } from './warnings.js';
 
 const REMEMBERED_RESULTS = 7;
 
@@ -10,6 +11,12 @@ export interface PastResult {
   /** Null for a success. */
   readonly reason: FailureReason | null;
   readonly items: number | null;
+  /** The check of each of its warnings, if it had any. */
+  readonly checks?: readonly CheckName[] | undefined;
+  /** The operator has taken it as normal. */
+  readonly accepted?: true | undefined;
+  /** No notification has covered it yet. */
+  readonly untold?: true | undefined;
 }
 
 /** How a spider has been doing. */
@@ -25,6 +32,9 @@ export interface SpiderHealth {
   readonly brokenSince: number | null;
   /** Why it last failed, while it is broken. */
   readonly detail: string | null;
+  /** Those of its latest job, less the accepted ones. */
+  readonly warnings: readonly Warning[];
+  readonly degradedSince: number | null;
 }
 
 export type Judged = JobResult & { readonly outcome: 'ok' | 'failed' };
@@ -49,8 +59,14 @@ export function nextHealth(
   const peaks = [result.peakMemoryMb, ranItsCourse ? null : before?.peakMemoryMb].filter(
     (mb) => typeof mb === 'number',
   );
+  const { reason, items, warnings } = result;
+  // To fail again in the same run is no news.
+  const untold = failedInThisRun && !ok ? latest.untold : true;
   return {
-    recent: [{ run, endedAt, reason: result.reason, items: result.items }, ...earlier].slice(0, REMEMBERED_RESULTS),
+    recent: [{ run, endedAt, reason, items, checks: checksOf(warnings), untold }, ...earlier].slice(
+      0,
+      REMEMBERED_RESULTS,
+    ),
     lastEndedAt: endedAt,
     lastOkAt: ok ? endedAt : (before?.lastOkAt ?? null),
     lastSeconds: ranItsCourse ? result.seconds : (before?.lastSeconds ?? null),
@@ -58,5 +74,27 @@ export function nextHealth(
     failuresInRow: ok ? 0 : (before?.failuresInRow ?? 0) + (failedInThisRun ? 0 : 1),
     brokenSince: ok ? null : (before?.brokenSince ?? endedAt),
     detail: result.detail,
+    warnings,
+    degradedSince: ok && warnings.length > 0 ? (before?.degradedSince ?? endedAt) : null,
   };
+}
+
+/** Its latest result counts as a success from now on, with only those warnings that could not be accepted. */
+export function acceptedHealth(before: SpiderHealth, standing: readonly Warning[]): SpiderHealth {
+  const [latest, ...earlier] = before.recent;
+  if (!latest) return before;
+  return {
+    ...before,
+    recent: [{ ...latest, reason: null, checks: checksOf(standing), accepted: true }, ...earlier],
+    lastOkAt: latest.endedAt,
+    failuresInRow: 0,
+    brokenSince: null,
+    detail: null,
+    warnings: standing,
+    degradedSince: standing.length > 0 ? (before.degradedSince ?? latest.endedAt) : null,
+  };
+}
+
+function checksOf(warnings: readonly Warning[]): CheckName[] | undefined {
+  return warnings.length > 0 ? warnings.map(({ check }) => check) : undefined;
 }

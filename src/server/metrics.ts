@@ -19,7 +19,7 @@ interface ProjectFacts extends ProjectOverview {
 type Metric<Subject> = readonly [name: string, help: string, read: (subject: Subject) => Sample[1]];
 
 const OF_PROJECT: readonly Metric<ProjectFacts>[] = [
-  ['spiders_needing_attention', 'Held, broken, invalid or overdue', ({ counts }) => counts.attention],
+  ['spiders_needing_attention', 'Held, broken, invalid, degraded or overdue', ({ counts }) => counts.attention],
   ['live_runs', 'Runs under way', ({ live }) => live.length],
   ['last_run_end_timestamp_seconds', 'End of the latest run', ({ latest }) => secondsOf(latest?.endedAt ?? null)],
   ['last_run_exit_status', 'Exit status of the latest run', ({ latest }) => latest?.exitStatus],
@@ -28,6 +28,7 @@ const OF_PROJECT: readonly Metric<ProjectFacts>[] = [
 const OF_SPIDER: readonly Metric<FleetSpider>[] = [
   ['spider_last_success_timestamp_seconds', 'Its last success', ({ lastOkAt }) => secondsOf(lastOkAt)],
   ['spider_failures_in_row', 'Runs in a row that it has failed', ({ failuresInRow }) => failuresInRow],
+  ['spider_warnings', 'Warnings of its last run', ({ warnings }) => warnings.length],
   ['spider_last_items', 'Items of its last run', ({ itemTrend }) => itemTrend.at(-1)],
 ];
 

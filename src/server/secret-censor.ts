@@ -43,8 +43,9 @@ export async function censored<Reply>(context: ServerContext, name: SpiderName, 
   return withoutSecrets(reply, await secretFinder(context)(name.project, name.spider));
 }
 
-/** Only a failure is explained in a command's or a site's words, which spares a healthy fleet the look-ups. */
-function quotesOthers({ detail, reason, outcome, history }: Record<string, unknown>): boolean {
+/** Only a failure or a warning is explained in a command's or a site's words, which spares a healthy fleet the look-ups. */
+function quotesOthers({ detail, reason, outcome, history, warnings, stats }: Record<string, unknown>): boolean {
+  if (stats || (Array.isArray(warnings) && warnings.length > 0)) return true;
   if (Array.isArray(history) && history.some(quotesOthers)) return true;
   return Boolean(detail) && reason !== null && outcome !== 'skipped' && outcome !== 'not-started';
 }
@@ -64,6 +65,9 @@ export async function withCensoredCauses<Reply>(context: ServerContext, reply: R
     if (typeof project === 'string' && typeof spider === 'string') {
       return quotesOthers(value) ? withoutSecrets(value, await find(project, spider)) : value;
     }
+    // A shared cause is in the words of its first spider.
+    if (typeof project === 'string' && typeof value.cause === 'string' && Array.isArray(value.spiders))
+      return { ...value, cause: withoutSecrets(value.cause, await find(project, value.spiders[0])) };
     const fields: Record<string, unknown> = {};
     for (const [key, field] of Object.entries(value)) fields[key] = await visit(field, project);
     return fields;

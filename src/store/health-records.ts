@@ -1,19 +1,28 @@
-import { sql } from 'kysely';
-import { type Judged, nextHealth, type PastResult, type SpiderHealth } from '../model/spider-health.js';
+import { type Selectable, sql } from 'kysely';
+import { acceptedHealth, type Judged, nextHealth, type PastResult, type SpiderHealth } from '../model/spider-health.js';
+import type { Warning } from '../model/warnings.js';
 import { reusableQuery } from './reusable-query.js';
 import type { Store } from './store.js';
 import type { HealthRow } from './tables.js';
 
 export type StoredHealth = SpiderHealth & Pick<HealthRow, 'project' | 'spider' | 'leftByRun'>;
-export type PlanningFacts = Omit<HealthRow, 'project' | 'recent' | 'detail' | 'brokenSince' | 'leftByRun'>;
+export type PlanningFacts = Omit<
+  HealthRow,
+  'project' | 'recent' | 'detail' | 'brokenSince' | 'leftByRun' | 'warnings' | 'degradedSince'
+>;
 
 const selectHealth = reusableQuery((query, { project, spider }: Pick<HealthRow, 'project' | 'spider'>) =>
   query.selectFrom('standings').selectAll().where('project', '=', project).where('spider', '=', spider),
 );
-const replaceHealth = reusableQuery((query, row: HealthRow) => query.replaceInto('standings').values(row));
+const replaceHealth = reusableQuery((query, row: Selectable<HealthRow>) => query.replaceInto('standings').values(row));
 
-function parsed(row: HealthRow): StoredHealth {
-  return { ...row, recent: JSON.parse(row.recent) as PastResult[] };
+function parsed(row: Selectable<HealthRow>): StoredHealth {
+  return { ...row, recent: JSON.parse(row.recent) as PastResult[], warnings: JSON.parse(row.warnings) };
+}
+
+function putHealth(store: Store, health: StoredHealth): void {
+  const { recent, warnings } = health;
+  store.run(replaceHealth(store, { ...health, recent: JSON.stringify(recent), warnings: JSON.stringify(warnings) }));
 }
 
 export function spiderHealthOf(store: Store, project: string, spider: string): StoredHealth | undefined {
@@ -38,20 +47,28 @@ export function planningFactsIn(store: Store, project: string): Map<string, Plan
 export function advanceHealth(store: Store, project: string, run: string, result: Judged, endedAt: number): void {
   const { spider } = result;
   const health = nextHealth(spiderHealthOf(store, project, spider), run, result, endedAt);
-  const row = { project, spider, ...health, recent: JSON.stringify(health.recent), leftByRun: null };
-  store.run(replaceHealth(store, row));
+  putHealth(store, { project, spider, ...health, leftByRun: null });
 }
 
 /** Counts the crawl that this run had held as a success, unless the spider has been judged again since. */
 export function acceptIntoHealth(store: Store, project: string, spider: string, run: string): boolean {
-  const [latest, ...earlier] = spiderHealthOf(store, project, spider)?.recent ?? [];
-  if (latest?.reason !== 'held' || latest.run !== run) return false;
-  const recent = JSON.stringify([{ ...latest, reason: null }, ...earlier]);
-  const healthy = { recent, lastOkAt: latest.endedAt, failuresInRow: 0, brokenSince: null, detail: null };
-  store.run(
-    store.query.updateTable('standings').set(healthy).where('project', '=', project).where('spider', '=', spider),
-  );
+  const health = spiderHealthOf(store, project, spider);
+  const latest = health?.recent[0];
+  if (!health || latest?.reason !== 'held' || latest.run !== run) return false;
+  acceptWarnings(store, health, []);
   return true;
+}
+
+export function acceptWarnings(store: Store, health: StoredHealth, standing: readonly Warning[]): void {
+  putHealth(store, { ...health, ...acceptedHealth(health, standing) });
+}
+
+/** Notes that a notification has covered this result, unless the spider has been judged again since. */
+export function markTold(store: Store, project: string, spider: string, endedAt: number): void {
+  const health = spiderHealthOf(store, project, spider);
+  const [latest, ...earlier] = health?.recent ?? [];
+  if (health && latest?.endedAt === endedAt)
+    putHealth(store, { ...health, recent: [{ ...latest, untold: undefined }, ...earlier] });
 }
 
 export function deleteHealth(store: Store, project: string, spider: string): void {

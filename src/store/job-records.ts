@@ -1,5 +1,5 @@
 import type { Selectable, Updateable } from 'kysely';
-import { type JobResult, NOTHING_MEASURED } from '../model/jobs.js';
+import { type JobJudgement, type JobResult, NOTHING_MEASURED } from '../model/jobs.js';
 import { reusableQuery } from './reusable-query.js';
 import type { Store } from './store.js';
 import type { AttemptRow, JobRow, RunRow } from './tables.js';
@@ -21,6 +21,9 @@ export const UNJUDGED: Updateable<JobRow> = {
   reason: null,
   detail: null,
   memoryMb: null,
+  warnings: '[]',
+  judgedBy: null,
+  stats: null,
 };
 
 /** A job that an earlier part of the same run left behind starts afresh. */
@@ -47,19 +50,19 @@ export function forgetUnfinishedJob(store: Store, run: string, spider: string): 
 }
 
 /** What the table of jobs keeps of a result. */
-export function columnsOf({
-  changes: _changes,
-  warnings: _warnings,
-  judgedBy: _judgedBy,
-  stats: _stats,
-  ...columns
-}: JobResult): Omit<JobResult, 'changes' | 'warnings' | 'judgedBy' | 'stats'> {
-  return columns;
+export function columnsOf({ changes: _changes, warnings, stats, ...columns }: JobResult): Updateable<JobRow> {
+  return { ...columns, warnings: JSON.stringify(warnings), stats: stats ? JSON.stringify(stats) : null };
+}
+
+/** What the checks made of a stored job. */
+export function judgementOf({ warnings, judgedBy, stats }: JobRecord): JobJudgement {
+  return { warnings: JSON.parse(warnings), judgedBy, stats: JSON.parse(stats ?? 'null') };
 }
 
 export function addAttempt(store: Store, run: string, result: JobResult, startedAt: number): void {
-  const { attempts: _attempts, output: _output, log: _log, ...figures } = columnsOf(result);
-  store.run(insertAttempt(store, { run, startedAt, ...figures }));
+  const { spider, outcome, reason, detail, exitCode, signal, seconds, pages, items, peakMemoryMb } = result;
+  const figures = { exitCode, signal, seconds, pages, items, peakMemoryMb };
+  store.run(insertAttempt(store, { run, spider, startedAt, outcome, reason, detail, ...figures }));
 }
 
 export function jobsOf(store: Store, run: string): JobRecord[] {
@@ -104,6 +107,14 @@ export function markPausedJobs(store: Store, run: string, spiders: readonly stri
   for (const spider of spiders) {
     store.run(unstarted.set({ state: 'paused' }).where('state', '=', 'queued').where('spider', '=', spider));
   }
+}
+
+/** Dates the jobs that a pause has begun to keep waiting, and undates those that may go on. */
+export function datePausedJobs(store: Store, run: string, isRunPaused: boolean, now: number): void {
+  const states = isRunPaused ? (['paused', 'queued', 'waiting'] as const) : (['paused'] as const);
+  const jobs = store.query.updateTable('jobs').where('run', '=', run);
+  store.run(jobs.set({ pausedAt: now }).where('state', 'in', states).where('pausedAt', 'is', null));
+  store.run(jobs.set({ pausedAt: null }).where('state', 'not in', states).where('pausedAt', 'is not', null));
 }
 
 /** The jobs that were cut off or never started, of the project's runs that have shown life since then. */

@@ -32,3 +32,10 @@ export function liveJobsOf(store: Store, project: string, spider: string): JobRe
 export function spidersUnderWay(store: Store, project: string): Set<string> {
   return new Set(store.all(jobsUnderWay(store, project).select('spider')).map(({ spider }) => spider));
 }
+
+/** The jobs that a pause keeps waiting in live runs, trials aside. */
+export function pausedJobsIn(store: Store, project: string): Pick<JobRecord, 'spider' | 'run' | 'pausedAt'>[] {
+  return store.all(
+    jobsUnderWay(store, project).select(['spider', 'run', 'pausedAt']).where('pausedAt', 'is not', null),
+  );
+}

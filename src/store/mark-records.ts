@@ -10,7 +10,12 @@ export function marksOn(store: Store, project: string, spider: string): Marks {
   return marks ?? { paused: 0, dismissedHold: null };
 }
 
-export function putMarks(store: Store, project: string, spider: string, changes: Partial<Marks>): void {
+export function putMarks(
+  store: Store,
+  project: string,
+  spider: string,
+  changes: Partial<Marks & Pick<MarkRow, 'pausedAt'>>,
+): void {
   store.run(
     store.query
       .insertInto('marks')
@@ -19,9 +24,20 @@ export function putMarks(store: Store, project: string, spider: string, changes:
   );
 }
 
+/** Pausing a paused spider again keeps the time of the first pause. */
+export function markPaused(store: Store, project: string, spider: string, isPaused: boolean): void {
+  if (isPaused === (marksOn(store, project, spider).paused === 1)) return;
+  putMarks(store, project, spider, isPaused ? { paused: 1, pausedAt: Date.now() } : { paused: 0, pausedAt: null });
+}
+
+/** By spider: since when it has been paused over the API, where that is known. */
+export function pauseMarksIn(store: Store, project: string): Map<string, number | null> {
+  const query = store.query.selectFrom('marks').select(['spider', 'pausedAt']).where('project', '=', project);
+  return new Map(store.all(query.where('paused', '=', 1)).map(({ spider, pausedAt }) => [spider, pausedAt]));
+}
+
 export function pausedSpiders(store: Store, project: string): Set<string> {
-  const query = store.query.selectFrom('marks').select('spider').where('project', '=', project).where('paused', '=', 1);
-  return new Set(store.all(query).map(({ spider }) => spider));
+  return new Set(pauseMarksIn(store, project).keys());
 }
 
 export function deleteMarks(store: Store, project: string, spider: string): void {

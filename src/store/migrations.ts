@@ -1,6 +1,7 @@
-import type { ColumnDefinitionBuilder, Compilable, CreateTableBuilder, SchemaModule } from 'kysely';
+import type { ColumnDefinitionBuilder, Compilable, CreateTableBuilder, Kysely, SchemaModule } from 'kysely';
+import type { Tables } from './tables.js';
 
-type Migration = (schema: SchemaModule) => Compilable[];
+type Migration = (schema: SchemaModule, query: Kysely<Tables>) => Compilable[];
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
 const runReference = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder =>
@@ -125,5 +126,30 @@ const createTables: Migration = (schema) => [
     .addPrimaryKeyConstraint('marksKey', ['project', 'spider']),
 ];
 
+const emptyList = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull().defaultTo('[]');
+
+const toVersion2: Migration = (schema, query) => [
+  schema.alterTable('jobs').addColumn('warnings', 'text', emptyList),
+  schema.alterTable('jobs').addColumn('judgedBy', 'text'),
+  schema.alterTable('jobs').addColumn('stats', 'text'),
+  schema.alterTable('jobs').addColumn('pausedAt', 'integer'),
+  schema.alterTable('runs').addColumn('degraded', 'integer', (column) => column.notNull().defaultTo(0)),
+  schema.alterTable('standings').addColumn('warnings', 'text', emptyList),
+  schema.alterTable('standings').addColumn('degradedSince', 'integer'),
+  schema.alterTable('marks').addColumn('pausedAt', 'integer'),
+  // A pause is as old as the task that asked for it, unless that has been pruned.
+  query
+    .updateTable('marks')
+    .where('paused', '=', 1)
+    .set((eb) => ({
+      pausedAt: eb
+        .selectFrom('tasks')
+        .select((tasks) => tasks.fn.max('createdAt').as('latest'))
+        .whereRef('tasks.project', '=', 'marks.project')
+        .whereRef('tasks.spider', '=', 'marks.spider')
+        .where('kind', '=', 'pause'),
+    })),
+];
+
 /** Entry N takes a database from version N to N + 1. A released entry never changes. */
-export const MIGRATIONS: readonly Migration[] = [createTables];
+export const MIGRATIONS: readonly Migration[] = [createTables, toVersion2];

@@ -10,7 +10,7 @@ const FORMAT: SqliteFormat = {
   mark: 'pcrl',
   migrations: MIGRATIONS.map((migration) => (database: Database.Database): void => {
     const store = new Store(database);
-    for (const statement of migration(store.query.schema)) store.run(statement);
+    for (const statement of migration(store.query.schema, store.query)) store.run(statement);
   }),
   pragmas: ['synchronous = NORMAL', 'cache_size = -2000'],
   lockWaitMs: 5000,

@@ -36,16 +36,18 @@ export function updateRun(store: Store, id: string, changes: Updateable<RunRow>)
 }
 
 /** `open` counts the jobs that have no outcome yet. */
-export function countJobs(store: Store, run: string): { tally: Tally; open: number } {
+export function countJobs(store: Store, run: string): { tally: Tally; open: number; degraded: number } {
   const groups = store.all(
     store.query
       .selectFrom('jobs')
       .select((eb) => ['outcome', eb.fn.countAll<number>().as('count')])
+      .select((eb) => eb.fn.countAll<number>().filterWhere('warnings', '!=', '[]').as('warned'))
       .where('run', '=', run)
       .groupBy('outcome'),
   );
-  const counts = { tally: tallyOf([]), open: 0 };
-  for (const { outcome, count } of groups) {
+  const counts = { tally: tallyOf([]), open: 0, degraded: 0 };
+  for (const { outcome, count, warned } of groups) {
+    if (outcome === 'ok') counts.degraded = warned;
     if (outcome === null) counts.open += count;
     else counts.tally[outcome] += count;
   }
@@ -66,9 +68,9 @@ export function closeRun(store: Store, run: RunRow, closure: RunClosure): void {
   store.run(open.set({ ...crashed, outcome: 'interrupted' }));
   store.run(store.query.deleteFrom('steering').where('run', '=', run.id));
   if (!run.trial) noteLeftBehind(store, run.id, run.startedAt);
-  const { tally } = countJobs(store, run.id);
+  const { tally, degraded } = countJobs(store, run.id);
   const unfinished = tally.interrupted + tally['not-started'];
-  updateRun(store, run.id, { ...closure, paused: 0, tally: JSON.stringify(tally), unfinished });
+  updateRun(store, run.id, { ...closure, paused: 0, tally: JSON.stringify(tally), unfinished, degraded });
 }
 
 /** Never the project's latest run. */

@@ -2,6 +2,7 @@
 import type { Generated } from 'kysely';
 import type { JobState, Outcome, Reason } from '../model/jobs.js';
 import type { RunStatus } from '../model/runs.js';
+import type { JudgedBy } from '../model/warnings.js';
 
 export interface SpiderRow {
   project: string;
@@ -42,6 +43,8 @@ export interface RunRow {
   tally: string | null;
   /** Jobs that a resume would run. */
   unfinished: number;
+  /** Jobs that are `ok` with warnings, once it has ended. */
+  degraded: number;
 }
 
 interface AttemptColumns {
@@ -68,6 +71,13 @@ export interface JobRow extends AttemptColumns {
   memoryMb: number | null;
   output: string | null;
   log: string | null;
+  /** JSON of Warnings. */
+  warnings: Generated<string>;
+  judgedBy: JudgedBy | null;
+  /** JSON of ScrapyStats. */
+  stats: string | null;
+  /** Since when it has been kept waiting by a pause of its own, or of its run. */
+  pausedAt: number | null;
 }
 
 export interface AttemptRow extends AttemptColumns {
@@ -98,6 +108,9 @@ export interface HealthRow {
   failuresInRow: number;
   brokenSince: number | null;
   detail: string | null;
+  /** JSON of its latest job's Warnings, less those that have been accepted. */
+  warnings: Generated<string>;
+  degradedSince: number | null;
   /** The run that left it unfinished, until it next gets a verdict. */
   leftByRun: string | null;
 }
@@ -127,6 +140,8 @@ export interface MarkRow {
   project: string;
   spider: string;
   paused: Generated<0 | 1>;
+  /** Null too for a pause whose start version 1 did not keep. */
+  pausedAt: number | null;
   /** When the crawl was held whose blocking task has been cancelled, in ISO 8601. */
   dismissedHold: string | null;
 }

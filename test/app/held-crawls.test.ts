@@ -29,7 +29,7 @@ function spider(options = {}) {
     const limits = { maxFailedUrls: 0 };
     const { failure: hold } = await publish({ from: 'output', ...place, limits, loggedCounts: { failed } });
     const outcome = hold ? { outcome: 'failed', reason: 'held' } : { outcome: 'ok', reason: null };
-    advanceHealth(store, 'p', run, { spider: 's', ...outcome, detail: null, seconds: 1 }, Date.now());
+    advanceHealth(store, 'p', run, { spider: 's', ...outcome, detail: null, seconds: 1, warnings: [] }, Date.now());
     return hold ? 'held' : 'published';
   }
   return {

@@ -1,7 +1,7 @@
 import type { Workspace } from '../../model/workspace.js';
 import { quoted } from '../../spiders/problem.js';
 import { liveJobsOf } from '../../store/live-jobs.js';
-import { putMarks } from '../../store/mark-records.js';
+import { markPaused, putMarks } from '../../store/mark-records.js';
 import { hasSteering, postSteering } from '../../store/steering-records.js';
 import type { Store } from '../../store/store.js';
 import type { TaskRow } from '../../store/tables.js';
@@ -33,7 +33,7 @@ export function setPaused(workspace: Workspace, store: Store, name: SpiderName, 
   const { project, spider } = name;
   recordDeadRuns(workspace, store);
   return store.writeTransaction(() => {
-    putMarks(store, project, spider, { paused: paused ? 1 : 0 });
+    markPaused(store, project, spider, paused);
     const live = liveJobsOf(store, project, spider);
     for (const { run } of live) postSteering(store, run, { spider, action: paused ? 'pause' : 'unpause' });
     return addTask(store, name, paused ? 'pause' : 'run', { run: live[0]?.run });

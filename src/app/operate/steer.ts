@@ -3,7 +3,7 @@ import { UserError } from '../../errors/user-error.js';
 import { isRunId, type Steering } from '../../model/runs.js';
 import type { Workspace } from '../../model/workspace.js';
 import { isUnfinished, jobsOf } from '../../store/job-records.js';
-import { pausedSpiders, putMarks } from '../../store/mark-records.js';
+import { markPaused, pausedSpiders } from '../../store/mark-records.js';
 import { findRuns, runById } from '../../store/run-records.js';
 import { hasSteering, postSteering } from '../../store/steering-records.js';
 import type { Store } from '../../store/store.js';
@@ -61,7 +61,7 @@ export async function requestSteering(
 function liftPauses(store: Store, project: string, spiders: readonly string[]): string[] {
   const paused = pausedSpiders(store, project);
   const lifted = spiders.filter((spider) => paused.has(spider));
-  for (const spider of lifted) putMarks(store, project, spider, { paused: 0 });
+  for (const spider of lifted) markPaused(store, project, spider, false);
   return lifted;
 }
 

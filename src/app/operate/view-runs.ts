@@ -2,7 +2,7 @@ import { NotFoundError } from '../../errors/user-error.js';
 import type { AttemptView, JobView, RunDetail, RunView, WorkspaceStatus } from '../../model/run-views.js';
 import { DAY_MS, isoTime } from '../../model/units.js';
 import type { Workspace } from '../../model/workspace.js';
-import { activeJobsOf, attemptsOf, type JobRecord, jobsOf } from '../../store/job-records.js';
+import { activeJobsOf, attemptsOf, type JobRecord, jobsOf, judgementOf } from '../../store/job-records.js';
 import { countJobs, findRuns, latestEndedRun, runById, runsWithSpidersLeft } from '../../store/run-records.js';
 import type { Store } from '../../store/store.js';
 import type { RunRow } from '../../store/tables.js';
@@ -12,7 +12,8 @@ import { recordDeadRuns } from '../run/record/dead-runs.js';
 const UNFINISHED_SHOWN_MS = 2 * DAY_MS;
 
 function runViewOf(store: Store, run: RunRow): RunView {
-  const { tally, open } = run.tally === null ? countJobs(store, run.id) : { tally: JSON.parse(run.tally), open: 0 };
+  const { tally, open, degraded } =
+    run.tally === null ? countJobs(store, run.id) : { tally: JSON.parse(run.tally), open: 0, degraded: run.degraded };
   const live = run.status === 'running';
   const lists = JSON.parse(run.options).lists === true;
   return {
@@ -31,11 +32,13 @@ function runViewOf(store: Store, run: RunRow): RunView {
     exitStatus: run.exitStatus,
     total: Object.values<number>(tally).reduce((sum, count) => sum + count, open),
     tally,
+    degraded,
   };
 }
 
-export function jobViewOf({ run: _run, project: _project, startedAt, ...job }: JobRecord): JobView {
-  return { ...job, startedAt: isoTime(startedAt) };
+export function jobViewOf(record: JobRecord): JobView {
+  const { run: _run, project: _project, pausedAt: _pausedAt, startedAt, ...job } = record;
+  return { ...job, ...judgementOf(record), startedAt: isoTime(startedAt) };
 }
 
 export async function workspaceStatus(workspace: Workspace, store: Store, project?: string): Promise<WorkspaceStatus> {

@@ -45,7 +45,11 @@ export function fleetOverview(fleet: FleetSnapshot, query: FleetQuery): FleetOve
   const passing = spiders.filter(
     (row) =>
       (state === undefined || (state === 'attention' ? row.attention : row.state === state)) &&
-      (!text || [row.spider, row.reason, row.detail, ...row.tags].join('\n').toLowerCase().includes(text)),
+      (!text ||
+        [row.spider, row.reason, row.detail, ...row.tags, ...row.warnings.map(({ message }) => message)]
+          .join('\n')
+          .toLowerCase()
+          .includes(text)),
   );
   return {
     counts: countStates(spiders),

@@ -1,69 +1,43 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { nextDueAt } from '../../fleet/policy/due.js';
-import type { ReportEntry, ReportSection } from '../../model/fleet-report.js';
 import { type FleetSpider, SPIDER_STATES, type SpiderState } from '../../model/fleet-views.js';
-import type { SpiderSummary } from '../../model/project.js';
 import { faultOfSpider, scheduleText } from '../../model/project.js';
 import { isoTime } from '../../model/units.js';
-import { type StoredHealth, spiderHealthIn } from '../../store/health-records.js';
 import { type LiveJob, liveJobs } from '../../store/live-jobs.js';
-import { pausedSpiders } from '../../store/mark-records.js';
 import type { Store } from '../../store/store.js';
-import { DEFAULT_EXPECTED_WITHIN_MS, findingOn, hasFaded, PAUSED_DETAIL } from './classify.js';
+import { classify, DEFAULT_EXPECTED_WITHIN_MS, hasFaded, type SpiderSituation } from './classify.js';
 import type { DefinedProject } from './defined-projects.js';
+import { situationsIn } from './situations.js';
 
 const SLICE = 500;
-const NEEDS_ATTENTION: readonly SpiderState[] = ['held', 'broken', 'invalid', 'overdue'];
+const NEEDS_ATTENTION: readonly SpiderState[] = ['held', 'broken', 'invalid', 'degraded', 'overdue'];
 
-interface Facts {
-  readonly project: string;
-  readonly spider: string;
-  /** Absent for a name that was only ever given to a command. */
-  readonly summary: SpiderSummary | undefined;
-  readonly stored: StoredHealth | undefined;
-  readonly job: LiveJob | undefined;
-  /** Paused over the API, so that no schedule starts it. */
-  readonly isPaused: boolean;
-}
-
-interface Health {
-  readonly state: SpiderState;
-  readonly section: ReportSection | null;
-  readonly detail: ReportEntry['detail'];
-}
-
-function healthOf({ spider, summary, stored, job, isPaused }: Facts, now: number): Health {
-  if (summary?.active === false) return { state: 'inactive', section: null, detail: null };
-  const underWay = job && new Set([spider]);
-  const paused = isPaused ? new Set([spider]) : undefined;
-  const finding = findingOn(summary, stored, { now, expectedWithinMs: DEFAULT_EXPECTED_WITHIN_MS, underWay, paused });
-  const section = finding?.section ?? null;
-  const fault = summary && faultOfSpider(summary);
-  if (fault) return { state: 'invalid', section, detail: fault };
-  const latest = stored?.recent[0];
-  const detail = finding?.entry?.detail ?? stored?.detail ?? null;
-  if (latest?.reason) return { state: latest.reason === 'held' ? 'held' : 'broken', section, detail };
-  if (isPaused) return { state: 'paused', section, detail: PAUSED_DETAIL };
-  return { state: section === 'overdue' ? 'overdue' : latest ? 'ok' : 'new', section, detail };
-}
-
-function rowOf(facts: Facts, now: number): FleetSpider {
-  const { project, spider, summary, stored, job } = facts;
-  const { state, section, detail } = healthOf(facts, now);
-  const recent = stored?.recent ?? [];
-  const dueAt = summary?.active && summary.schedule && !facts.isPaused ? nextDueAt(summary, stored) : null;
+function rowOf(situation: SpiderSituation, job: LiveJob | undefined, now: number): FleetSpider {
+  const { project, spider, summary, health, pause } = situation;
+  const classified = classify(situation, { now, expectedWithinMs: DEFAULT_EXPECTED_WITHIN_MS });
+  const { section, entry } = classified;
+  // The server cannot start a definition that needs a command, though a run with --exec can.
+  const fault = summary?.active ? faultOfSpider(summary) : null;
+  const state = fault ? 'invalid' : classified.state;
+  const warnings = state === 'inactive' ? [] : entry.warnings;
+  const attention = NEEDS_ATTENTION.includes(state) || warnings.length > 0;
+  const recent = health?.recent ?? [];
+  const dueAt = summary?.active && summary.schedule && pause?.run !== null ? nextDueAt(summary, health) : null;
+  const isExplained = state !== 'inactive' && (!job || attention || pause);
   return {
     project,
     spider,
     state: job && job.state !== 'done' ? job.state : state,
-    attention: NEEDS_ATTENTION.includes(state),
+    attention,
     section,
-    reason: state === 'invalid' ? 'invalid' : (recent[0]?.reason ?? null),
-    detail: job && !NEEDS_ATTENTION.includes(state) ? null : detail,
+    reason: fault ? 'invalid' : (recent[0]?.reason ?? null),
+    detail: isExplained ? (fault ?? entry.detail) : null,
     held: recent[0]?.reason === 'held',
-    failuresInRow: stored?.failuresInRow ?? 0,
-    lastOkAt: isoTime(stored?.lastOkAt),
-    lastEndedAt: isoTime(stored?.lastEndedAt),
+    warnings,
+    pausedSince: entry.pausedSince ?? null,
+    failuresInRow: health?.failuresInRow ?? 0,
+    lastOkAt: entry.lastOkAt,
+    lastEndedAt: isoTime(health?.lastEndedAt),
     lastRun: recent[0]?.run ?? null,
     itemTrend: recent.map(({ items }) => items).reverse(),
     schedule: scheduleText(summary?.schedule),
@@ -84,23 +58,18 @@ function rankOf({ attention, state }: FleetSpider): number {
  */
 export async function fleetSpiders(
   store: Store,
-  projects: readonly DefinedProject[],
+  projects: readonly Pick<DefinedProject, 'project' | 'spiders'>[],
   now: number,
 ): Promise<FleetSpider[]> {
   const rows: FleetSpider[] = [];
   await nextTurn();
   const live = liveJobs(store);
   for (const { project, spiders } of projects) {
-    const summaries = new Map(spiders.map((summary) => [summary.name, summary]));
-    const healthByName = new Map(spiderHealthIn(store, project).map((stored) => [stored.spider, stored]));
     const jobs = new Map(live.filter((job) => job.project === project).map((job) => [job.spider, job]));
-    const paused = pausedSpiders(store, project);
-    const names = [...new Set([...summaries.keys(), ...healthByName.keys(), ...jobs.keys()])].sort();
-    for (const [index, spider] of names.entries()) {
+    for (const [index, situation] of situationsIn(store, project, spiders, jobs.keys()).entries()) {
       if (index % SLICE === 0) await nextTurn();
-      const [summary, stored, job] = [summaries.get(spider), healthByName.get(spider), jobs.get(spider)];
-      if (!summary && !job && hasFaded(stored, now)) continue;
-      rows.push(rowOf({ project, spider, summary, stored, job, isPaused: paused.has(spider) }, now));
+      const job = jobs.get(situation.spider);
+      if (job || !hasFaded(situation, now)) rows.push(rowOf(situation, job, now));
     }
   }
   return rows.sort((a, b) => rankOf(a) - rankOf(b));

@@ -11,24 +11,14 @@ import { runLogDir, type Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
 import { printable } from '../../text/printable.js';
 import { withoutLogin } from '../../text/web-url.js';
-import { projectReport } from './project-report.js';
 import { headlineOf, reportLines } from './report-text.js';
+import { isWorthSending, newsOfRun } from './run-news.js';
 
 const WEBHOOK_TIMEOUT_MS = 10_000;
 const COMMAND_TIMEOUT_MS = 30_000;
 const MOST_LISTED = 25;
 
 type Notification = ProjectReport & Pick<RunReport, 'run' | 'status' | 'exitStatus' | 'errors'> & { text: string };
-
-function isWorthSending(on: Notify['on'], report: ProjectReport, run: RunReport): boolean {
-  if (on === 'always' || run.status !== 'finished' || run.errors.length > 0) return true;
-  if (on === 'failure') return run.jobs.some(({ outcome }) => outcome === 'failed');
-  // Another batch's news has been sent by that batch.
-  const judged = new Set(run.jobs.filter(({ outcome }) => outcome !== 'skipped').map(({ spider }) => spider));
-  return [...report.newlyBroken, ...report.recovered].some(
-    (entry) => entry.run === run.run && judged.has(entry.spider),
-  );
-}
 
 /** Returns what went wrong, one line for each channel that failed. */
 export async function notifyOfRun(
@@ -38,7 +28,7 @@ export async function notifyOfRun(
   spiders: readonly SpiderSummary[],
   run: RunReport,
 ): Promise<string[]> {
-  const report = projectReport(store, run.project, spiders);
+  const { report, markTold } = newsOfRun(store, spiders, run);
   if (!isWorthSending(notify.on, report, run)) return [];
   const { status, exitStatus, errors } = run;
   const lines = [...reportLines(report, MOST_LISTED), '', `Run ${run.run} ${status}.`, ...errors];
@@ -47,7 +37,9 @@ export async function notifyOfRun(
     notify.webhook === undefined ? null : post(notify.webhook, notification),
     notify.command === undefined ? null : pipe(notify.command, notification, workspace),
   ]);
-  return faults.filter((fault) => fault !== null);
+  const failed = faults.filter((fault) => fault !== null);
+  if (failed.length < [notify.webhook, notify.command].filter(Boolean).length) markTold();
+  return failed;
 }
 
 /** A webhook's address is its secret, so a fault names only the host. */

@@ -1,10 +1,16 @@
-import type { ProjectReport } from '../../model/fleet-report.js';
+import { type ProjectReport, REPORT_SECTIONS, type ReportEntry, type ReportSection } from '../../model/fleet-report.js';
 import type { SpiderSummary } from '../../model/project.js';
-import { spiderHealthIn } from '../../store/health-records.js';
-import { spidersUnderWay } from '../../store/live-jobs.js';
-import { pausedSpiders } from '../../store/mark-records.js';
 import type { Store } from '../../store/store.js';
-import { classifySpiders, DEFAULT_EXPECTED_WITHIN_MS } from './classify.js';
+import {
+  type Classification,
+  classify,
+  DEFAULT_EXPECTED_WITHIN_MS,
+  hasFaded,
+  type ReportClock,
+  type SpiderSituation,
+} from './classify.js';
+import { sharedCauses } from './shared-causes.js';
+import { situationsIn } from './situations.js';
 
 /** How a project's spiders stand now. */
 export function projectReport(
@@ -13,10 +19,23 @@ export function projectReport(
   spiders: readonly SpiderSummary[],
   expectedWithinMs: number = DEFAULT_EXPECTED_WITHIN_MS,
 ): ProjectReport {
-  return classifySpiders(project, spiders, spiderHealthIn(store, project), {
-    now: Date.now(),
-    expectedWithinMs,
-    underWay: spidersUnderWay(store, project),
-    paused: pausedSpiders(store, project),
-  });
+  return reportOn(project, classifyAll(situationsIn(store, project, spiders), { now: Date.now(), expectedWithinMs }));
+}
+
+/** Those that a report covers. */
+export function classifyAll(situations: readonly SpiderSituation[], clock: ReportClock): Classification[] {
+  return situations
+    .filter((situation) => !hasFaded(situation, clock.now))
+    .map((situation) => classify(situation, clock))
+    .filter(({ state }) => state !== 'inactive');
+}
+
+export function reportOn(project: string, classified: readonly Classification[]): ProjectReport {
+  const entriesIn = (wanted: ReportSection | null): ReportEntry[] =>
+    classified.filter(({ section }) => section === wanted).map(({ entry }) => entry);
+  const lists = Object.fromEntries(REPORT_SECTIONS.map((section) => [section, entriesIn(section)])) as Record<
+    ReportSection,
+    ReportEntry[]
+  >;
+  return { project, ...lists, causes: sharedCauses(lists), healthy: entriesIn(null).length };
 }

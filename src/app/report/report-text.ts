@@ -1,38 +1,101 @@
-import type { ProjectReport, ReportEntry, ReportSection } from '../../model/fleet-report.js';
-import { causeOf, counted, grouped, localTime } from '../../text/wording.js';
+import type { ProjectReport, ReportEntry, ReportSection, SharedCause } from '../../model/fleet-report.js';
+import { DAY_MS } from '../../model/units.js';
+import { causeOf, counted, grouped, listed, localTime } from '../../text/wording.js';
 
 const WIDEST_NAME = 32;
 
-const streak = (entry: ReportEntry): string =>
-  `${causeOf(entry)} (${counted(entry.runs, 'run')} in a row; ${entry.lastOkAt ? `last ok ${localTime(entry.lastOkAt)}` : 'never ok'})`;
+interface Part {
+  readonly title: string;
+  readonly section: ReportSection;
+  readonly takes?: (entry: ReportEntry) => boolean;
+  readonly describe: (entry: ReportEntry) => string[];
+}
 
-const SECTIONS: readonly [ReportSection, string, (entry: ReportEntry) => string][] = [
-  ['newlyBroken', 'newly broken', causeOf],
-  ['stillBroken', 'still broken', streak],
-  ['timingOut', 'timing out night after night', streak],
-  ['recovered', 'recovered', ({ reason }) => `had failed as ${reason}`],
-  ['overdue', 'overdue', ({ detail }) => detail ?? ''],
-  ['notRun', 'not run', ({ detail }) => detail ?? ''],
+function pauseNote({ pausedSince }: ReportEntry): string[] {
+  return pausedSince === undefined ? [] : [pausedSince ? `paused since ${localTime(pausedSince)}` : 'paused'];
+}
+
+const messages = ({ warnings }: ReportEntry): string[] => warnings.map(({ message }) => message);
+const plain = (entry: ReportEntry): string[] => [entry.detail ?? '', ...messages(entry)];
+
+function streak(entry: ReportEntry): string[] {
+  const lastOk = entry.lastOkAt ? `last ok ${localTime(entry.lastOkAt)}` : 'never ok';
+  return [`${causeOf(entry)} (${counted(entry.runs, 'run')} in a row; ${lastOk})`, ...pauseNote(entry)];
+}
+
+function stillDegraded(entry: ReportEntry): string[] {
+  const since = entry.degradedSince ? [`degraded since ${localTime(entry.degradedSince)}`] : [];
+  return [...messages(entry), ...since, ...pauseNote(entry)];
+}
+
+/** What changed comes first. */
+const PARTS: readonly Part[] = [
+  { title: 'newly broken', section: 'newlyBroken', describe: (entry) => [causeOf(entry), ...pauseNote(entry)] },
+  {
+    title: 'newly degraded',
+    section: 'degraded',
+    takes: ({ isNew }) => isNew === true,
+    describe: (entry) => [...messages(entry), ...pauseNote(entry)],
+  },
+  {
+    title: 'recovered',
+    section: 'recovered',
+    describe: ({ reason, detail }) => [reason ? `had failed as ${reason}` : (detail ?? '')],
+  },
+  { title: 'still broken', section: 'stillBroken', describe: streak },
+  { title: 'timing out night after night', section: 'timingOut', describe: streak },
+  { title: 'still degraded', section: 'degraded', takes: ({ isNew }) => !isNew, describe: stillDegraded },
+  { title: 'overdue', section: 'overdue', describe: plain },
+  { title: 'not run', section: 'notRun', describe: plain },
+  { title: 'paused', section: 'paused', describe: plain },
+  { title: 'muted', section: 'muted', describe: plain },
 ];
 
+function partsOf(report: ProjectReport): (Part & { readonly entries: ReportEntry[] })[] {
+  const parts = PARTS.map((part) => ({ ...part, entries: report[part.section].filter(part.takes ?? Boolean) }));
+  return parts.filter(({ entries }) => entries.length > 0);
+}
+
 export function headlineOf(report: ProjectReport): string {
-  const counts = SECTIONS.filter(([key]) => report[key].length > 0).map(
-    ([key, title]) => `${grouped(report[key].length)} ${title}`,
-  );
+  const counts = partsOf(report).map(({ title, entries }) => `${grouped(entries.length)} ${title}`);
   return `${report.project}: ${[...counts, `${grouped(report.healthy)} healthy`].join(', ')}`;
 }
 
-/** The page for people, with at most `most` spiders a list. */
-export function reportLines(report: ProjectReport, most: number): string[] {
+/** The page for people, with at most `most` spiders a list. Those of a shared cause are only named, unless all are wanted. */
+export function reportLines(report: ProjectReport, most: number, now: number = Date.now()): string[] {
   const lines = [headlineOf(report)];
-  for (const [key, title, describe] of SECTIONS) {
-    const shown = report[key].slice(0, most);
-    if (shown.length === 0) continue;
-    const width = shown.reduce((widest, { spider }) => Math.min(Math.max(widest, spider.length), WIDEST_NAME), 0);
+  for (const { title, section, entries, describe } of partsOf(report)) {
     lines.push('', `${title.charAt(0).toUpperCase()}${title.slice(1)}`);
-    for (const entry of shown) lines.push(`  ${entry.spider.padEnd(width)}  ${describe(entry)}`);
-    const rest = report[key].length - shown.length;
-    if (rest > 0) lines.push(`  and ${grouped(rest)} more: crawlctl report ${report.project} --all`);
+    const causes = report.causes.filter((cause) => cause.section === section).slice(0, most);
+    for (const cause of causes) {
+      const own = new Set(cause.spiders);
+      const members = Number.isFinite(most)
+        ? [listed(cause.spiders)]
+        : entryLines(
+            entries.filter(({ spider }) => own.has(spider)),
+            describe,
+          );
+      lines.push(`  ${describeCause(cause, now)}`);
+      for (const line of members) lines.push(`    ${line}`);
+    }
+    const inGroups = new Set(causes.flatMap(({ spiders }) => spiders));
+    const single = entries.filter(({ spider }) => !inGroups.has(spider));
+    for (const line of entryLines(single.slice(0, most), describe)) lines.push(`  ${line}`);
+    if (single.length > most)
+      lines.push(`  and ${grouped(single.length - most)} more: crawlctl report ${report.project} --all`);
   }
   return lines;
+}
+
+/** `204 × connection refused, from 02:06`, with the date too once a day has passed. */
+function describeCause({ count, cause, since }: SharedCause, now: number): string {
+  const from = since && localTime(since).slice(now - Date.parse(since) < DAY_MS ? -'00:00'.length : 0);
+  return `${grouped(count)} × ${cause}${from ? `, from ${from}` : ''}`;
+}
+
+function entryLines(entries: readonly ReportEntry[], describe: Part['describe']): string[] {
+  const width = entries.reduce((widest, { spider }) => Math.min(Math.max(widest, spider.length), WIDEST_NAME), 0);
+  return entries.flatMap((entry) =>
+    describe(entry).map((line, index) => `${(index === 0 ? entry.spider : '').padEnd(width)}  ${line}`),
+  );
 }

@@ -171,7 +171,9 @@ export class RemoteJob implements LaunchedJob {
     this.exited = end !== null;
     const concluded = end ? await this.#files.finish(end) : this.#endWithoutResult(final);
     this.#isCollected = true;
-    return concluded;
+    // A result that an earlier release left in the cluster lacks the newer keys.
+    const { result } = concluded;
+    return { ...concluded, result: { ...resultWithoutAttempt(result.spider, result), ...result } };
   }
 
   #endWithoutResult({ state }: FinalState): AttemptResult {

@@ -4,18 +4,23 @@ import { z } from 'zod';
 import type { SpiderDetail } from '../../model/api.js';
 import { crawlChanges } from '../../model/crawl-views.js';
 import type { Definition } from '../../model/definition.js';
-import type { ProjectReport } from '../../model/fleet-report.js';
+import { FAILURE_SECTIONS, type ProjectReport, REPORT_SECTIONS } from '../../model/fleet-report.js';
 import { type FleetOverview, type ProjectOverview, SPIDER_STATES } from '../../model/fleet-views.js';
 import type { HeldCrawl } from '../../model/held-crawl.js';
 import { FAILURE_REASONS } from '../../model/reasons.js';
-import { jobView } from '../../model/run-views.js';
+import { jobView, warningList } from '../../model/run-views.js';
 import { flag, number, text, time } from '../../model/view-parts.js';
-import { CHECK_NAMES } from '../../model/warnings.js';
 
 const failureReason = z.enum(FAILURE_REASONS);
 const counts = z.record(z.enum([...SPIDER_STATES, 'attention', 'all']), number);
-const section = z.enum(['newlyBroken', 'stillBroken', 'timingOut', 'recovered', 'overdue', 'notRun']);
-const health = { spider: text, reason: failureReason.nullable(), detail: text.nullable(), lastOkAt: time.nullable() };
+const section = z.enum(REPORT_SECTIONS);
+const health = {
+  spider: text,
+  reason: failureReason.nullable(),
+  detail: text.nullable(),
+  lastOkAt: time.nullable(),
+  warnings: warningList,
+};
 
 const spider = z.object({
   project: text,
@@ -24,6 +29,7 @@ const spider = z.object({
   attention: flag,
   section: section.nullable(),
   held: flag,
+  pausedSince: time.nullable(),
   failuresInRow: number,
   lastEndedAt: time.nullable(),
   lastRun: text.nullable(),
@@ -45,7 +51,16 @@ export const fleetReply: z.ZodType<FleetOverview> = z.object({
 });
 
 const entries = z.array(
-  z.object({ ...health, runs: number, brokenSince: time.nullable(), run: text.nullable(), dueAt: time.optional() }),
+  z.object({
+    ...health,
+    runs: number,
+    brokenSince: time.nullable(),
+    run: text.nullable(),
+    dueAt: time.optional(),
+    degradedSince: time.nullable(),
+    isNew: flag.describe('Of a degraded spider: it has a warning that the run before had not').optional(),
+    pausedSince: time.nullable().optional(),
+  }),
 );
 
 export const projectReport: z.ZodType<ProjectReport> = z.object({
@@ -53,9 +68,23 @@ export const projectReport: z.ZodType<ProjectReport> = z.object({
   newlyBroken: entries,
   stillBroken: entries,
   timingOut: entries,
+  degraded: entries,
   recovered: entries,
   overdue: entries,
   notRun: entries,
+  paused: entries,
+  muted: entries,
+  causes: z
+    .array(
+      z.object({
+        section: z.enum(FAILURE_SECTIONS),
+        cause: text,
+        count: number,
+        since: time.nullable(),
+        spiders: z.array(text),
+      }),
+    )
+    .describe('Failures that share a cause, the largest group first'),
   healthy: number,
 });
 
@@ -73,7 +102,7 @@ export const heldCrawl: z.ZodType<HeldCrawl> = z.object({
   items: number,
   changes: crawlChanges.nullable(),
   breaches: z.array(breach),
-  warnings: z.array(z.object({ check: z.enum(CHECK_NAMES), message: text })).optional(),
+  warnings: warningList.optional(),
   cause: text.nullable(),
   incremental: flag,
   detail: text,

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { classifySpiders } from '../../../src/app/report/classify.js';
+import { classify } from '../../../src/app/report/classify.js';
 import { nextDueAt } from '../../../src/fleet/policy/due.js';
 import { nextHealth } from '../../../src/model/spider-health.js';
 
@@ -16,7 +16,7 @@ const spider = (schedule, more = {}) => ({
   ...more,
 });
 const after = (before, endedAt, reason = null, seconds = 5) =>
-  nextHealth(before, `run${endedAt}`, { outcome: reason ? 'failed' : 'ok', reason, seconds }, endedAt);
+  nextHealth(before, `run${endedAt}`, { outcome: reason ? 'failed' : 'ok', reason, seconds, warnings: [] }, endedAt);
 
 /** The times at which a ticking scheduler starts a spider. */
 function starts(schedule, { from = START, hours, tick = HOUR, seconds = 5, reason = null, standing = undefined }) {
@@ -95,12 +95,15 @@ test.each([
   ['every 1 day', 25, { leftByRun: 'x' }, 'notRun'],
   ['every 1 day', 27, {}, 'overdue'],
   ['every 1 day', 27, { lastSeconds: 7200 }, 'healthy'],
-  ['every 1 day', 27, { underWay: new Set(['s']) }, 'healthy'],
+  ['every 1 day', 27, { isUnderWay: true }, 'healthy'],
   [{ cron: '*/10 * * * *', timezone: 'UTC' }, 1, {}, 'overdue'],
   [null, 100, {}, 'notRun'],
-])('the report on %j, %i hours after a success, with %j, is %s', (schedule, hours, { underWay, ...more }, section) => {
-  const standing = { spider: 's', ...after(undefined, START), ...more };
-  const clock = { now: START + hours * HOUR, expectedWithinMs: 36 * HOUR, underWay };
-  const report = classifySpiders('p', [spider(schedule)], [standing], clock);
-  expect(report[section].length ?? report[section]).toBe(1);
-});
+])(
+  'the report on %j, %i hours after a success, with %j, is %s',
+  (schedule, hours, { isUnderWay, ...more }, section) => {
+    const standing = { spider: 's', ...after(undefined, START), ...more };
+    const clock = { now: START + hours * HOUR, expectedWithinMs: 36 * HOUR };
+    const situation = { spider: 's', summary: spider(schedule), health: standing, isUnderWay };
+    expect(classify(situation, clock).section ?? 'healthy').toBe(section);
+  },
+);

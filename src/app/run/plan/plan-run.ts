@@ -11,7 +11,7 @@ import type { Budget } from '../../../model/project.js';
 import { jobLogPathOf, type RunOptions, type RunPlanReport } from '../../../model/runs.js';
 import type { Workspace } from '../../../model/workspace.js';
 import { planningFactsIn } from '../../../store/health-records.js';
-import { jobsOf } from '../../../store/job-records.js';
+import { jobsOf, judgementOf } from '../../../store/job-records.js';
 import type { Store } from '../../../store/store.js';
 import type { RunRow } from '../../../store/tables.js';
 import { checkedName } from '../../../text/names.js';
@@ -207,7 +207,9 @@ function sortOut(
     const skip = whySkipped(member);
     const job = makeJob(member, sources);
     if (skip !== null) {
-      skipped.push({ job, result: resultWithoutAttempt(name, skip) });
+      // The part of the run that did it may have died before it could tell of its warnings.
+      const earlier = member.earlier?.outcome === 'ok' && judgementOf(member.earlier);
+      skipped.push({ job, result: { ...resultWithoutAttempt(name, skip), ...earlier } });
       continue;
     }
     const detail = faultOf(name, sources);

@@ -1,9 +1,12 @@
 import { join } from 'node:path';
+import { latestProfile } from '../../../dataset/profiles.js';
+import { readDataset } from '../../../dataset/queries/read-dataset.js';
 import { type JobLogRow, readJobLog } from '../../../fleet/job-log.js';
 import { isSupervisorAlive } from '../../../machine/processes/supervisor-files.js';
-import { resultWithoutAttempt } from '../../../model/jobs.js';
+import { type JobJudgement, resultWithoutAttempt } from '../../../model/jobs.js';
 import type { Judged } from '../../../model/spider-health.js';
-import { runLogDir, runtimeDir, type Workspace } from '../../../model/workspace.js';
+import { runLogDir, runtimeDir, spiderDataDir, type Workspace } from '../../../model/workspace.js';
+import { warningOf } from '../../../publish/checks/wording.js';
 import { advanceHealth } from '../../../store/health-records.js';
 import { activeJobsOf, addAttempt, columnsOf, updateJob } from '../../../store/job-records.js';
 import { closeRun, findRuns, runById } from '../../../store/run-records.js';
@@ -33,6 +36,7 @@ function recordLoggedSuccesses(workspace: Workspace, store: Store, run: RunRow):
     const bare = resultWithoutAttempt(spider, { outcome: 'ok', reason: null, detail: null });
     const result: Judged = {
       ...bare,
+      ...(!run.trial && judgementInDataset(workspace, run, spider)),
       outcome: 'ok',
       reason: null,
       detail: null,
@@ -44,6 +48,18 @@ function recordLoggedSuccesses(workspace: Workspace, store: Store, run: RunRow):
     addAttempt(store, run.id, result, row.startedAt);
     updateJob(store, run.id, spider, { ...columnsOf(result), state: 'done', memoryMb: null });
     if (!run.trial) advanceHealth(store, run.project, run.id, result, Math.round(row.startedAt + row.seconds * 1000));
+  }
+}
+
+/** The job log has no room for warnings, but the spider's own file has what its checks found. */
+function judgementInDataset(workspace: Workspace, { id, project }: RunRow, spider: string): Partial<JobJudgement> {
+  try {
+    const judged = readDataset(spiderDataDir(workspace, project, spider), latestProfile);
+    if (judged?.run !== id) return {};
+    return { judgedBy: 'crawl', warnings: judged.findings.map((finding) => warningOf(finding, { project, spider })) };
+  } catch {
+    // The spider's next job will say what is wrong with its file.
+    return {};
   }
 }
 

@@ -74,6 +74,7 @@ function takeRun(store: Store, plan: RunPlan, supervisor: string): RunRow {
     options: JSON.stringify(plan.options),
     trial: plan.request.limit === undefined && !plan.request.lists ? 0 : 1,
     startedAt: now,
+    degraded: 0,
   };
   addRun(store, row);
   // Skipped spiders get rows, or a resume of this run would take them for new spiders and run them.

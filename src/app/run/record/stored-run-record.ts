@@ -14,7 +14,14 @@ import {
   slotsOfOthers,
 } from '../../../store/claim-records.js';
 import { advanceHealth, spiderHealthOf } from '../../../store/health-records.js';
-import { addAttempt, columnsOf, markPausedJobs, UNJUDGED, updateJob } from '../../../store/job-records.js';
+import {
+  addAttempt,
+  columnsOf,
+  datePausedJobs,
+  markPausedJobs,
+  UNJUDGED,
+  updateJob,
+} from '../../../store/job-records.js';
 import { closeRun, type RunClosure, updateRun } from '../../../store/run-records.js';
 import { hasSteering, takeSteering } from '../../../store/steering-records.js';
 import type { Store } from '../../../store/store.js';
@@ -39,6 +46,7 @@ export class StoredRunRecord implements RunRecord {
   readonly #recovery: SurvivorRecovery;
   readonly #telemetry = new TelemetryRecorder();
   #hadPausedJobs = false;
+  #hadPause = false;
 
   constructor(workspace: Workspace, store: Store, run: OpenRun, plan: RunPlan, listener: BacklogListener) {
     this.#workspace = workspace;
@@ -96,9 +104,9 @@ export class StoredRunRecord implements RunRecord {
       );
     }
     this.#backlog.add(() => {
-      const { spider, ...columns } = columnsOf(result);
+      const { spider } = result;
       if (attempt) addAttempt(store, id, result, attempt.startedAt);
-      updateJob(store, id, spider, { ...columns, state: 'done', memoryMb: null });
+      updateJob(store, id, spider, { ...columnsOf(result), state: 'done', memoryMb: null });
       if (isJudged(result) && !trial) advanceHealth(store, project, id, result, endedAt);
       if (result.attempts > 0) releaseClaim(store, supervisor, project, spider);
     });
@@ -116,6 +124,9 @@ export class StoredRunRecord implements RunRecord {
         const figures = { seconds: Math.round(seconds), pages, items, memoryMb };
         updateJob(this.#store, id, spider, { ...figures, state: state === 'paused' ? 'paused' : 'running' });
       }
+      const hasPause = paused || pausedSpiders.length > 0 || running.some(({ state }) => state === 'paused');
+      if (hasPause || this.#hadPause) datePausedJobs(this.#store, id, paused, Date.now());
+      this.#hadPause = hasPause;
     });
   }
 

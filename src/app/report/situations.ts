@@ -1,0 +1,29 @@
+import type { SpiderSummary } from '../../model/project.js';
+import { spiderHealthIn } from '../../store/health-records.js';
+import { pausedJobsIn, spidersUnderWay } from '../../store/live-jobs.js';
+import { pauseMarksIn } from '../../store/mark-records.js';
+import type { Store } from '../../store/store.js';
+import type { Pause, SpiderSituation } from './classify.js';
+
+/** All that `classify` needs, by name: of each spider that is defined, has been run, is in a live run, or is in `more`. */
+export function situationsIn(
+  store: Store,
+  project: string,
+  spiders: readonly SpiderSummary[],
+  more: Iterable<string> = [],
+): SpiderSituation[] {
+  const summaries = new Map(spiders.map((summary) => [summary.name, summary]));
+  const healths = new Map(spiderHealthIn(store, project).map((health) => [health.spider, health]));
+  const underWay = spidersUnderWay(store, project);
+  const pauses = new Map<string, Pause>();
+  for (const { spider, run, pausedAt } of pausedJobsIn(store, project)) pauses.set(spider, { since: pausedAt, run });
+  for (const [spider, since] of pauseMarksIn(store, project)) pauses.set(spider, { since, run: null });
+  return [...new Set([...summaries.keys(), ...healths.keys(), ...underWay, ...more])].sort().map((spider) => ({
+    project,
+    spider,
+    summary: summaries.get(spider),
+    health: healths.get(spider),
+    isUnderWay: underWay.has(spider),
+    pause: pauses.get(spider),
+  }));
+}
