@@ -7,7 +7,6 @@ import { register as batch } from './commands/batch.js';
 import { register as cancel } from './commands/cancel.js';
 import { register as crawl } from './commands/crawl.js';
 import { register as demo } from './commands/demo.js';
-import { register as disable } from './commands/disable.js';
 import { register as doctor } from './commands/doctor.js';
 import { register as enable } from './commands/enable.js';
 import { register as exportItems } from './commands/export.js';
@@ -43,7 +42,6 @@ const commands: ((program: Command) => void)[] = [
   show,
   set,
   enable,
-  disable,
   remove,
   crawl,
   status,

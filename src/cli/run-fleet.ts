@@ -2,7 +2,7 @@ import { startRun } from '../app/run/execute/start-run.js';
 import { FAILED_EARLIER } from '../app/run/plan/already-done.js';
 import { planRun, type RunPlan } from '../app/run/plan/plan-run.js';
 import type { RunRequest } from '../app/run/plan/run-request.js';
-import { closeEmptyResume } from '../app/run/record/open-run.js';
+import { settleEmptyPlan } from '../app/run/record/open-run.js';
 import type { RunReport } from '../model/runs.js';
 import type { Workspace } from '../model/workspace.js';
 import type { Store } from '../store/store.js';
@@ -36,8 +36,10 @@ export async function runFleet(
     display.document(plan.report);
     return null;
   }
-  if (plan.fleet.jobs.length + plan.fleet.settled.length === 0) {
-    reportNothingToDo(store, plan, display);
+  const empty = settleEmptyPlan(store, plan);
+  if (empty) {
+    display.narrate(nothingToDoLines(plan));
+    display.document(empty);
     return null;
   }
   display.narrate([...bannerLines(plan), '']);
@@ -64,24 +66,14 @@ export async function runFleet(
   }
 }
 
-function reportNothingToDo(store: Store, plan: RunPlan, display: RunDisplay): void {
-  const jobs = plan.skipped.map(({ result }) => result);
-  const run = plan.resumed?.id ?? null;
-  closeEmptyResume(store, plan);
-  const failedBefore = jobs.some(({ detail }) => detail === FAILED_EARLIER);
-  const where = run === null ? '' : ` of run ${run}`;
-  const report = { run, project: plan.project, status: 'finished', exitStatus: 0, seconds: 0, errors: [], jobs };
-  if (plan.request.options?.due) {
-    // Cron mails whatever a tick prints.
-    if (process.stdout.isTTY) display.narrate(['Nothing is due; --dry-run shows when each spider will be.']);
-    display.document(report);
-    return;
-  }
-  display.narrate([
-    jobs.length === 0
-      ? `Nothing to run: no spider of ${plan.project} passes the filters.`
-      : `Nothing is left${where}: skipping ${counted(jobs.length, 'spider')} already done.`,
+function nothingToDoLines({ project, request, resumed, skipped }: RunPlan): string[] {
+  // Cron mails whatever a tick prints.
+  if (request.options?.due)
+    return process.stdout.isTTY ? ['Nothing is due; --dry-run shows when each spider will be.'] : [];
+  if (skipped.length === 0) return [`Nothing to run: no spider of ${project} passes the filters.`];
+  const failedBefore = skipped.some(({ result }) => result.detail === FAILED_EARLIER);
+  return [
+    `Nothing is left${resumed ? ` of run ${resumed.id}` : ''}: skipping ${counted(skipped.length, 'spider')} already done.`,
     ...(failedBefore ? ['Some of them failed; --resume-failed runs those again.'] : []),
-  ]);
-  display.document(report);
+  ];
 }

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
-import { awaitAnswers, requestSteering, type Steered, type SteeringAction } from '../app/operate/steer.js';
+import { awaitAnswers, requestSteering } from '../app/operate/steer.js';
+import type { Steered } from '../model/api.js';
+import type { SteeringAction } from '../model/runs.js';
 import { inWorkspace } from './command-context.js';
 
 export function steeredName({ run, project, spider }: Steered): string {

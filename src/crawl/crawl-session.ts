@@ -90,7 +90,7 @@ export class CrawlSession {
     return this.recorder.counts;
   }
 
-  /** Runs the parts that `assemble` builds on this session. After any ending but `broken`, all work is saved. */
+  /** Runs the parts that `assemble` builds on this session. Unless it ends as `broken`, all work is saved. */
   async run(assemble: (session: CrawlSession) => Promise<CrawlParts>): Promise<SessionEnd> {
     const { link } = this.input;
     const { signal } = this;
@@ -104,12 +104,12 @@ export class CrawlSession {
     else this.#starting = assemble(this).then(this.#start.bind(this)).catch(this.fail);
 
     try {
-      const ending = await ended;
+      const end = await ended;
       // A fault may have struck in the middle of a page, so what came after the last save is dropped.
-      if (ending.type !== 'broken') this.#save();
-      if (ending.type === 'stopped') this.#report();
+      if (end.type !== 'broken') this.#save();
+      if (end.type === 'stopped') this.#report();
       this.#shared.close();
-      return ending;
+      return end;
     } finally {
       await Promise.race([this.fetcher.close(), sleep(CLOSE_WAIT_MS)]);
     }
@@ -134,9 +134,9 @@ export class CrawlSession {
 
   readonly fail = (error: unknown): void => this.end({ type: 'broken', error });
 
-  end(ending: SessionEnd): void {
+  end(end: SessionEnd): void {
     this.scheduler.stop();
-    this.#over.abort(ending);
+    this.#over.abort(end);
   }
 
   #start(parts: CrawlParts): void {

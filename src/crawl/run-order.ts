@@ -58,16 +58,16 @@ function chooseCrawl(
   return { crawl, resumed: false, rereadStartUrls: false };
 }
 
-async function conclude(job: CrawlJob, ending: SessionEnd, counts: CrawlCounts): Promise<CrawlResult | null> {
-  switch (ending.type) {
+async function conclude(job: CrawlJob, end: SessionEnd, counts: CrawlCounts): Promise<CrawlResult | null> {
+  switch (end.type) {
     case 'broken':
-      throw ending.error;
+      throw end.error;
     case 'stopped':
       job.say(`stopped after ${describeCounts(counts)}${job.order.limit === null ? '; the next start continues' : ''}`);
       return null;
     case 'postponed': {
-      const { result, reason } = ending.outage;
-      const detail = `${ending.host} stopped serving pages: ${reason}; the next start continues from here, unless it is --fresh`;
+      const { result, reason } = end.outage;
+      const detail = `${end.host} stopped serving pages: ${reason}; the next start continues from here, unless it is --fresh`;
       return { counts, output: null, failure: { reason: result === 'refused' ? 'blocked' : 'unreachable', detail } };
     }
     case 'finished':

@@ -1,11 +1,10 @@
 import { startRun } from '../app/run/execute/start-run.js';
 import { openRequest } from '../app/run/plan/open-request.js';
-import { planRun, type RunPlan } from '../app/run/plan/plan-run.js';
-import { closeEmptyResume } from '../app/run/record/open-run.js';
+import { planRun } from '../app/run/plan/plan-run.js';
+import { settleEmptyPlan } from '../app/run/record/open-run.js';
 import { openWorkspace } from '../app/workspace/open-workspace.js';
-import type { Store } from '../store/store.js';
 import type { Answers } from './messages.js';
-import type { FleetEvent, FleetReport } from './public-types.js';
+import type { FleetEvent } from './public-types.js';
 import { readOptions } from './read-options.js';
 
 /** What `parallel-crawl` does, with events in place of a terminal. */
@@ -22,7 +21,8 @@ export async function carryOut(
     const plan = await planRun(workspace, store, request, performance.timeOrigin);
     const publicPlan = { ...plan.report, warnings: plan.warnings };
     if (task === 'plan') return publicPlan;
-    if (plan.fleet.jobs.length + plan.fleet.settled.length === 0) return nothingToDo(store, plan);
+    const empty = settleEmptyPlan(store, plan);
+    if (empty) return empty;
 
     // The spiders' lines go to their logs alone.
     const run = await startRun(workspace, store, plan, { event: emit, linesOf: () => () => undefined });
@@ -34,11 +34,4 @@ export async function carryOut(
   } finally {
     store.close();
   }
-}
-
-function nothingToDo(store: Store, plan: RunPlan): FleetReport {
-  closeEmptyResume(store, plan);
-  const jobs = plan.skipped.map(({ result }) => result);
-  const run = plan.resumed?.id ?? null;
-  return { run, project: plan.project, status: 'finished', exitStatus: 0, seconds: 0, errors: [], jobs };
 }

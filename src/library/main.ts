@@ -36,12 +36,12 @@ async function ask<Task extends keyof Answers>(
   const order = { task, options: sendable(options) };
   signal?.throwIfAborted();
 
-  let ending: FinalReply | undefined;
+  let finalReply: FinalReply | undefined;
   let listenerFault: { readonly error: unknown } | undefined;
   const stop = (): void => supervisor.send('stop');
   const supervisor = forkProgram<Order, Reply>(builtProgram('library-supervisor'), (reply) => {
     try {
-      if (!('event' in reply)) ending = reply;
+      if (!('event' in reply)) finalReply = reply;
       else if (!listenerFault) onEvent?.(reply.event);
     } catch (error) {
       listenerFault = { error };
@@ -53,7 +53,7 @@ async function ask<Task extends keyof Answers>(
   const how = await supervisor.ended.finally(() => signal?.removeEventListener('abort', stop));
 
   if (listenerFault) throw listenerFault.error;
-  if (!ending) throw new Error(`the fleet's supervisor died (${how}); see crawlctl status and crawlctl doctor`);
-  if ('error' in ending) throw new Error(ending.error);
-  return ending.answer as Answers[Task];
+  if (!finalReply) throw new Error(`the fleet's supervisor died (${how}); see crawlctl status and crawlctl doctor`);
+  if ('error' in finalReply) throw new Error(finalReply.error);
+  return finalReply.answer as Answers[Task];
 }

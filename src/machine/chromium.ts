@@ -14,8 +14,8 @@ function usualPlaces(): string[] {
   return [...ON_PATH, ...apps];
 }
 
-export function chromiumInstallCommand(platform: NodeJS.Platform = process.platform): string {
-  return platform === 'darwin' ? 'brew install --cask google-chrome' : 'sudo apt install chromium';
+export function chromiumInstallCommand(): string {
+  return process.platform === 'darwin' ? 'brew install --cask google-chrome' : 'sudo apt install chromium';
 }
 
 /** The browser's path, or null. A CHROMIUM_PATH setting beats the variable, and either one ends the search. */
@@ -28,10 +28,10 @@ export function findChromium(setting?: string, env: NodeJS.ProcessEnv = process.
   return null;
 }
 
-export function requireChromium(setting?: string, env: NodeJS.ProcessEnv = process.env): string {
-  const path = findChromium(setting, env);
+export function requireChromium(setting?: string): string {
+  const path = findChromium(setting);
   if (path !== null) return path;
-  const chosen = setting || env.CHROMIUM_PATH;
+  const chosen = setting || process.env.CHROMIUM_PATH;
   const install = `\`${chromiumInstallCommand()}\``;
   throw new UserError(
     chosen

@@ -3,7 +3,7 @@ import Database from 'better-sqlite3';
 import { isBusy } from '../errors/storage-fault.js';
 
 // A lock is lost silently if its handle is garbage-collected.
-const held = new Set<Database.Database>();
+const openLocks = new Set<Database.Database>();
 
 export interface FileLock {
   /** Deletes the file too, so a lock's name must not be used for anything new afterwards. */
@@ -21,12 +21,12 @@ export function tryLock(file: string): FileLock | null {
     if (isBusy(error)) return null;
     throw error;
   }
-  held.add(database);
+  openLocks.add(database);
   return {
     release(): void {
       rmSync(file, { force: true });
       database.close();
-      held.delete(database);
+      openLocks.delete(database);
     },
   };
 }

@@ -68,9 +68,12 @@ export interface SteerRequest {
   readonly spiders?: readonly string[];
 }
 
+/** Without a spider, the whole run. */
+export type Steered = StartedRun & { readonly spider: string | null };
+
 /** Sent once each run has heard the request. */
 export interface SteerReply {
-  readonly steered: readonly { readonly run: string; readonly project: string; readonly spider: string | null }[];
+  readonly steered: readonly Steered[];
 }
 
 export interface AcceptReply {

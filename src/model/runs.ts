@@ -1,3 +1,4 @@
+import { localIsoTime } from '../text/wording.js';
 import type { WorkerFacts } from './cluster.js';
 import type { JobResult } from './jobs.js';
 import type { OptionsIn } from './run-options.js';
@@ -52,18 +53,18 @@ export interface RunReport {
   readonly jobs: readonly JobResult[];
 }
 
-/** A request to a live run, for one spider or for all of them. */
-export type Steering = { readonly spider: string | null } & (
+export type SteeringAction =
   | { readonly action: 'cancel' | 'pause' | 'drain' | 'unpause' }
-  | { readonly action: 'speed'; readonly pagesPerSecond: number | null }
-);
+  | { readonly action: 'speed'; readonly pagesPerSecond: number | null };
+
+/** A request to a live run, for one spider or for all of them. */
+export type Steering = SteeringAction & { readonly spider: string | null };
 
 const RUN_ID = /^\d{8}-\d{6}-[0-9a-f]{4}$/;
 
 /** Local time first, so that the folders under logs/ sort and read well. */
 export function runIdAt(time: Date, randomHex: string): string {
-  const local = new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString();
-  return `${local.slice(0, 19).replace(/[-:]/g, '').replace('T', '-')}-${randomHex.slice(0, 4)}`;
+  return `${localIsoTime(time).replace(/[-:]/g, '').replace('T', '-')}-${randomHex.slice(0, 4)}`;
 }
 
 export function isRunId(text: string): boolean {

@@ -3,6 +3,7 @@ import { NoCrawlError } from '../app/inspect/crawled-spiders.js';
 import { ProbesBusyError } from '../app/inspect/probe.js';
 import { explainStorageFault } from '../errors/storage-fault.js';
 import { errorCode, errorMessage, NotFoundError, UserError } from '../errors/user-error.js';
+import { ERROR_STATUS, type ErrorReply } from '../model/api.js';
 import { MB } from '../model/units.js';
 import { printable, withoutPasswords } from '../text/printable.js';
 import { HttpError } from './http-error.js';
@@ -41,6 +42,7 @@ export function errorReplier(
     }
     const error = known ?? new HttpError('internal', "unexpected error; the server's standard error has the details");
     if (error.code === 'busy') reply.header('retry-after', 2);
-    reply.code(error.status).type('application/json').send(error.reply);
+    const body: ErrorReply = { error: { code: error.code, message: error.message, errors: error.errors } };
+    reply.code(ERROR_STATUS[error.code]).type('application/json').send(body);
   };
 }

@@ -23,7 +23,7 @@ function jobsUnderWay(store: Store, project: string): SelectQueryBuilder<Tables,
   return store.query.selectFrom('jobs').where('run', 'in', live).where('state', '!=', 'done');
 }
 
-/** A spider's unfinished jobs in live runs, trials aside. */
+/** A spider's unfinished jobs in live runs other than trials. */
 export function liveJobsOf(store: Store, project: string, spider: string): JobRecord[] {
   return store.all(jobsUnderWay(store, project).selectAll().where('spider', '=', spider));
 }

@@ -2,7 +2,7 @@
 import type { JobRecord } from './job-records.js';
 import type { Store } from './store.js';
 
-/** The one that started last, trials aside. */
+/** The one that started last, not counting trials. */
 export function lastStartedJob(store: Store, project: string, spider: string): JobRecord | undefined {
   return store.get(
     store.query

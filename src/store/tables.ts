@@ -111,7 +111,7 @@ export interface HealthRow {
   /** JSON of its latest job's Warnings, less those that have been accepted. */
   warnings: Generated<string>;
   degradedSince: number | null;
-  /** The run that left it unfinished, until it next gets a verdict. */
+  /** The run that left it unfinished, until it next succeeds or fails. */
   leftByRun: string | null;
 }
 
@@ -135,7 +135,7 @@ export interface TaskRow {
   createdAt: number;
 }
 
-/** What has been said of a spider over the API, and holds between runs. */
+/** What has been said of a spider over the API, and lasts between runs. */
 export interface MarkRow {
   project: string;
   spider: string;

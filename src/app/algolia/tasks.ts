@@ -28,7 +28,7 @@ export function isPending(workspace: Workspace, store: Store, task: TaskRow): bo
   return hasSteering(store, run);
 }
 
-/** Holds between runs, and is passed on to a crawl that is under way. Returns a task's id. */
+/** Lasts between runs, and is passed on to a crawl that is under way. Returns a task's id. */
 export function setPaused(workspace: Workspace, store: Store, name: SpiderName, paused: boolean): string {
   const { project, spider } = name;
   recordDeadRuns(workspace, store);

@@ -6,7 +6,6 @@ import { errorMessage, UserError } from '../../errors/user-error.js';
 import type { Labels } from '../../model/page-lists.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
-import { checkedName } from '../../text/names.js';
 import { withoutLogin } from '../../text/web-url.js';
 import { readProjectConfig } from '../definitions/project-config.js';
 import { type ListJob, listDefinition } from './list-job.js';
@@ -45,7 +44,6 @@ interface PendingUrl {
 export class UrlStorer {
   readonly #workspace: Workspace;
   readonly #store: Store;
-  readonly #project: string;
   readonly #allowPrivate: boolean;
   readonly #rounds = new Set<Promise<void>>();
   readonly #live = new Set<LiveLists>();
@@ -54,14 +52,9 @@ export class UrlStorer {
   #isClosed = false;
 
   /** Without `allowPrivate`, private addresses are refused whatever the project's settings say. */
-  constructor(
-    workspace: Workspace,
-    store: Store,
-    options: { readonly allowPrivate: boolean; readonly project?: string },
-  ) {
+  constructor(workspace: Workspace, store: Store, options: { readonly allowPrivate: boolean }) {
     this.#workspace = workspace;
     this.#store = store;
-    this.#project = checkedName('project', options.project ?? DEFAULT_PROJECT);
     this.#allowPrivate = options.allowPrivate;
   }
 
@@ -136,11 +129,11 @@ export class UrlStorer {
   async #stage(lists: StagedLists, pending: Map<string, PendingUrl>): Promise<ListJob> {
     const name = `store-${randomBytes(4).toString('hex')}`;
     for (const { url, labels } of pending.values()) lists.add(name, { url, labels, trusted: this.#allowPrivate });
-    const { config } = await readProjectConfig(this.#workspace, this.#project);
+    const { config } = await readProjectConfig(this.#workspace, DEFAULT_PROJECT);
     // Templates would exempt their own hosts from the guard.
     const guard = this.#allowPrivate ? {} : { ALLOW_PRIVATE_ADDRESSES: false, GENERATED_URLS: [] };
     const order = { name, key: name, spider: null, languages: [], api: null };
-    return { project: this.#project, definition: listDefinition(name, config, {}, guard), order };
+    return { project: DEFAULT_PROJECT, definition: listDefinition(name, config, {}, guard), order };
   }
 }
 

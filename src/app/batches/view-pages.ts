@@ -16,9 +16,9 @@ function summed(groups: readonly (readonly [string, number])[]): [string, number
 }
 
 /** Of one project, or of all. */
-export function pageStats(workspace: Workspace, project?: string, now: number = Date.now()): PageStats {
+export function pageStats(workspace: Workspace, project?: string): PageStats {
   const counts = projectsWithPages(workspace, project).map((name) =>
-    withPageStore(pageStoreFile(workspace, name), 'read', (pages) => countPages(pages, now)),
+    withPageStore(pageStoreFile(workspace, name), 'read', countPages),
   );
   const sum = (key: 'listed' | 'fromSpiders' | 'gone' | 'bytes'): number =>
     counts.reduce((all, one) => all + one[key], 0);

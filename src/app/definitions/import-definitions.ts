@@ -52,12 +52,12 @@ async function importDefinitions(
   const errors: string[] = [];
   const accepted = new Map<string, Accepted>();
   for (const candidate of candidates) {
-    const verdict = judged(candidate, project, config);
-    if (typeof verdict === 'string') errors.push(verdict);
-    else if (!accepted.has(verdict.name)) accepted.set(verdict.name, verdict);
+    const checked = judged(candidate, project, config);
+    if (typeof checked === 'string') errors.push(checked);
+    else if (!accepted.has(checked.name)) accepted.set(checked.name, checked);
     else
       errors.push(
-        `${verdict.source}: name: ${accepted.get(verdict.name)?.source} already defines ${verdict.name}; rename one`,
+        `${checked.source}: name: ${accepted.get(checked.name)?.source} already defines ${checked.name}; rename one`,
       );
   }
   const spiders: ImportReport['spiders'] = [];
@@ -89,21 +89,21 @@ export async function importFiles(
   files: readonly string[],
   { base, fromProject = project }: { base: string; fromProject?: string },
 ): Promise<ImportReport> {
-  const readings: ImportCandidates[] = [];
+  const perFile: ImportCandidates[] = [];
   for (const file of files) {
     try {
-      readings.push(await readCandidates(file, base, fromProject));
+      perFile.push(await readCandidates(file, base, fromProject));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      readings.push({ candidates: [], errors: [error.message] });
+      perFile.push({ candidates: [], errors: [error.message] });
     }
   }
   const report = await importDefinitions(
     workspace,
     store,
     project,
-    readings.flatMap(({ candidates }) => candidates),
+    perFile.flatMap(({ candidates }) => candidates),
   );
-  const all = (kind: 'errors' | 'warnings'): string[] => [...readings, report].flatMap((part) => part[kind] ?? []);
+  const all = (kind: 'errors' | 'warnings'): string[] => [...perFile, report].flatMap((part) => part[kind] ?? []);
   return { ...report, errors: all('errors'), warnings: all('warnings') };
 }

@@ -3,7 +3,7 @@ import type { SpiderSummary } from '../../model/project.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
 import { knownProjects, unknownProject } from './known-projects.js';
-import { loadWithCatalogue } from './load-project.js';
+import { loadProject } from './load-project.js';
 import { definitionFile } from './locations.js';
 
 export interface ListedSpider extends SpiderSummary {
@@ -23,7 +23,7 @@ export async function listSpiders(
   project: string,
   options: { from?: string },
 ): Promise<SpiderList> {
-  const { loaded, catalogue } = await loadWithCatalogue(workspace, store, project, options);
+  const { catalogue, ...loaded } = await loadProject(workspace, store, project, options);
   if (!loaded.exists) throw unknownProject(project, await knownProjects(workspace, store, options));
   const spiders = loaded.spiders.map((spider, index): ListedSpider => {
     const file = catalogue.entries[index]?.file;

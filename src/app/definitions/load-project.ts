@@ -27,13 +27,13 @@ function withScrapaiDefaults(config: ProjectConfig): ProjectConfig {
   return { ...config, settings: { ...SCRAPAI_DEFAULTS, ...config.settings } };
 }
 
-/** `loadProject`, for callers that also need to know where each spider came from. */
-export async function loadWithCatalogue(
+/** Syncs the project's files into the database, or with `from` reads that ScrapAI database and uses only its spiders. */
+export async function loadProject(
   workspace: Workspace,
   store: Store,
   project: string,
   { from }: { from?: string },
-): Promise<{ loaded: LoadedProject; catalogue: Catalogue }> {
+): Promise<LoadedProject & { readonly catalogue: Catalogue }> {
   const { config, warnings } = await readProjectConfig(workspace, project);
   const catalogue = await openCatalogue(workspace, store, project, from);
   const { entries, ownDefinition } = catalogue;
@@ -46,7 +46,8 @@ export async function loadWithCatalogue(
     ...catalogue.warnings,
     ...groupWarnings(spiders),
   ];
-  const loaded: LoadedProject = {
+  return {
+    catalogue,
     config,
     exists: entries.length > 0 || existsSync(projectDir(workspace, project)),
     spiders: entries.map(({ name, facts }) => summaryOf(name, facts, defaults)),
@@ -54,15 +55,4 @@ export async function loadWithCatalogue(
     warningsFor: (spiders) => withGeneral(warned.filter(({ name }) => spiders.has(name))),
     definitionOf: async (name) => withProjectDefaults(ownDefinition(name), defaults),
   };
-  return { loaded, catalogue };
-}
-
-/** Syncs the project's files into the database, or with `from` reads that ScrapAI database and uses only its spiders. */
-export async function loadProject(
-  workspace: Workspace,
-  store: Store,
-  project: string,
-  options: { from?: string },
-): Promise<LoadedProject> {
-  return (await loadWithCatalogue(workspace, store, project, options)).loaded;
 }

@@ -2,7 +2,7 @@ import type { Definition } from '../../model/definition.js';
 import type { Workspace } from '../../model/workspace.js';
 import { SCRAPAI_DEFAULTS, withProjectDefaults } from '../../spiders/project-defaults.js';
 import type { Store } from '../../store/store.js';
-import { loadWithCatalogue } from './load-project.js';
+import { loadProject } from './load-project.js';
 import { definitionFile } from './locations.js';
 import { namedSpiders } from './named-spiders.js';
 
@@ -22,7 +22,7 @@ export async function showSpider(
   typedName: string,
   options: { from?: string },
 ): Promise<ShownSpider> {
-  const { loaded, catalogue } = await loadWithCatalogue(workspace, store, project, options);
+  const { catalogue, ...loaded } = await loadProject(workspace, store, project, options);
   const [entry] = await namedSpiders(workspace, store, project, catalogue, [typedName], options);
   const name = typedName.trim();
   const own = catalogue.ownDefinition(name);

@@ -68,29 +68,29 @@ function clashSummary(label: string, claimed: string | null, owner: string, summ
 }
 
 /** Looks at the folder and the rows again under the write lock, so that a slower run undoes nothing of a faster one. */
-function storeReadings(workspace: Workspace, store: Store, project: string, readings: Map<string, CheckedFile>): void {
+function storeFiles(workspace: Workspace, store: Store, project: string, checkedFiles: Map<string, CheckedFile>): void {
   const heads = spiderHeads(store, project);
   const headOf = byFile(heads);
-  const claims: (NameClaim & { reading?: CheckedFile; summary: string })[] = [];
+  const claims: (NameClaim & { checked?: CheckedFile; summary: string })[] = [];
   for (const entry of scanDefinitionFolder(definitionsDir(workspace, project)).files) {
     const head = headOf.get(entry.file);
-    const reading = isCurrent(entry, head) ? undefined : readings.get(entry.file);
-    const latest = reading ?? head;
+    const checked = isCurrent(entry, head) ? undefined : checkedFiles.get(entry.file);
+    const latest = checked ?? head;
     if (latest)
-      claims.push({ file: entry.file, name: latest.name, formerName: head?.name, reading, summary: latest.summary });
+      claims.push({ file: entry.file, name: latest.name, formerName: head?.name, checked, summary: latest.summary });
   }
   const names = assignNames(claims, new Set(heads.filter((head) => head.file === null).map((head) => head.name)));
   const kept = new Set<string>();
-  for (const { file, name: claimed, reading, summary } of claims) {
+  for (const { file, name: claimed, checked, summary } of claims) {
     const { name, lostTo } = names.get(file) ?? { name: file };
     kept.add(name);
     if (lostTo !== undefined) {
       const clash = clashSummary(definitionFile(workspace, project, file).label, claimed, lostTo, summary);
       saveSpider(store, project, { name, file, fileStamp: null, definition: null, summary: clash });
-    } else if (reading) {
+    } else if (checked) {
       // Without a stamp a file is read at every sync: what kept it from giving a name may pass while it stays the same.
-      const fileStamp = claimed === null ? null : reading.stamp;
-      saveSpider(store, project, { name, file, fileStamp, definition: reading.definition, summary });
+      const fileStamp = claimed === null ? null : checked.stamp;
+      saveSpider(store, project, { name, file, fileStamp, definition: checked.definition, summary });
     }
   }
   for (const { name, file } of heads) if (file !== null && !kept.has(name)) retire(store, project, name);
@@ -108,7 +108,7 @@ export async function syncFiles(workspace: Workspace, store: Store, project: str
   const changed = files.filter((entry) => !isCurrent(entry, headOf.get(entry.file)));
   if (changed.length === 0 && files.length === heads.filter((head) => head.file !== null).length)
     return { heads, warnings };
-  const readings = await readFiles(workspace, project, changed);
-  store.writeTransaction(() => storeReadings(workspace, store, project, readings));
+  const checkedFiles = await readFiles(workspace, project, changed);
+  store.writeTransaction(() => storeFiles(workspace, store, project, checkedFiles));
   return { heads: spiderHeads(store, project), warnings };
 }

@@ -9,7 +9,7 @@ import { withProjectDefaults } from '../../spiders/project-defaults.js';
 import { unsupportedFeatures } from '../../spiders/unsupported.js';
 import type { Store } from '../../store/store.js';
 import { checkedName } from '../../text/names.js';
-import { loadWithCatalogue } from '../definitions/load-project.js';
+import { loadProject } from '../definitions/load-project.js';
 import { namedSpiders } from '../definitions/named-spiders.js';
 import { probe } from './probe.js';
 import { typedUrl } from './typed-url.js';
@@ -46,7 +46,7 @@ async function definitionFor(
   { replacement, ...names }: TestRequest,
 ): Promise<{ definition: Definition; warnings: readonly string[] }> {
   const [project, spider] = [checkedName('project', names.project), checkedName('spider', names.spider)];
-  const { loaded, catalogue } = await loadWithCatalogue(workspace, store, project, {});
+  const { catalogue, ...loaded } = await loadProject(workspace, store, project, {});
   const [entry] = await namedSpiders(workspace, store, project, catalogue, [spider]);
   const own = replacement && entry?.facts.invalid ? null : await loaded.definitionOf(spider);
   const draft = replacement && checkedReplacement(replacement.definition, replacement.source, spider);

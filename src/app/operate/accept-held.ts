@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { newestCrawlIn } from '../../dataset/crawls.js';
 import { datasetFile } from '../../dataset/open-dataset.js';
+import { readDataset } from '../../dataset/queries/read-dataset.js';
 import { errorMessage, UserError } from '../../errors/user-error.js';
 import type { AcceptReply } from '../../model/api.js';
 import { type Workspace, workspacePath } from '../../model/workspace.js';
@@ -12,7 +13,7 @@ import type { SpiderName } from '../../text/names.js';
 import { checkedName } from '../../text/names.js';
 import { knownProjects, unknownProject } from '../definitions/known-projects.js';
 import { withSpiderClaimed } from './claim-spider.js';
-import { folderOf, inDataset, spidersThatEverHeld } from './held-crawls.js';
+import { folderOf, spidersThatEverHeld } from './held-crawls.js';
 
 type Accepted = AcceptReply['accepted'][number];
 
@@ -61,7 +62,7 @@ async function acceptOne(
   const folder = folderOf(workspace, project, spider);
   if (!existsSync(datasetFile(folder))) return null;
   const moved = await publish({ from: 'held', project, spider, folder });
-  const published = inDataset(folder, (dataset) => newestCrawlIn(dataset, 'published'));
+  const published = readDataset(folder, (dataset) => newestCrawlIn(dataset, 'published'));
   if (!published?.hold || !published.counts || !published.output) return null;
   const mended = store.writeTransaction(() => acceptIntoHealth(store, project, spider, published.run));
   if (!moved && !mended) return null;

@@ -116,10 +116,10 @@ function checkRetention(): Result {
 
 function checkDatabase(file: string, store: Store): Result {
   if (!existsSync(file)) return ok('none yet; the first run makes it');
-  const verdict = store.pragma('quick_check(1)');
-  return verdict === 'ok'
+  const integrity = store.pragma('quick_check(1)');
+  return integrity === 'ok'
     ? ok(`${file} is sound`)
-    : problem(`${file} is damaged (${verdict}); restore it from a backup`);
+    : problem(`${file} is damaged (${integrity}); restore it from a backup`);
 }
 
 function checkDatasets({ dataDir }: Workspace): Result {

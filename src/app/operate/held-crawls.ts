@@ -1,23 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { heldCrawlIn } from '../../dataset/held.js';
-import { type Dataset, datasetFile, withDataset } from '../../dataset/open-dataset.js';
 import { readDataset } from '../../dataset/queries/read-dataset.js';
-import { explainStorageFault } from '../../errors/storage-fault.js';
 import type { HeldCrawl } from '../../model/held-crawl.js';
 import { spiderDataDir, type Workspace, workspacePath } from '../../model/workspace.js';
 import { describeHold } from '../../publish/checks/wording.js';
 import { checkedName } from '../../text/names.js';
 import { foldersIn } from '../workspace/named-folders.js';
-
-/** Null, and nothing is created, for a spider that has no data. */
-export function inDataset<Result>(folder: string, work: (dataset: Dataset) => Result): Result | null {
-  try {
-    return existsSync(datasetFile(folder)) ? withDataset(folder, work) : null;
-  } catch (error) {
-    throw explainStorageFault(error, datasetFile(folder));
-  }
-}
 
 export function folderOf(workspace: Workspace, project: string, spider: string): string {
   return spiderDataDir(workspace, checkedName('project', project), checkedName('spider', spider));

@@ -27,33 +27,23 @@ export function parseRetention(typed: string, label: string): number {
   return typed.trim().toLowerCase() === 'forever' ? Number.POSITIVE_INFINITY : parseDuration(typed, label);
 }
 
-export function retentionFromEnvironment(env: NodeJS.ProcessEnv = process.env): Retention {
+export function retentionFromEnvironment(): Retention {
   return {
-    logSeconds: parseRetention(env.PARALLEL_CRAWL_KEEP_LOGS || '30d', 'PARALLEL_CRAWL_KEEP_LOGS'),
-    historySeconds: parseRetention(env.PARALLEL_CRAWL_KEEP_HISTORY || '180d', 'PARALLEL_CRAWL_KEEP_HISTORY'),
+    logSeconds: parseRetention(process.env.PARALLEL_CRAWL_KEEP_LOGS || '30d', 'PARALLEL_CRAWL_KEEP_LOGS'),
+    historySeconds: parseRetention(process.env.PARALLEL_CRAWL_KEEP_HISTORY || '180d', 'PARALLEL_CRAWL_KEEP_HISTORY'),
   };
 }
 
-function oldRuns(
-  store: Store,
-  { project }: PruneRequest,
-  seconds: number,
-  now: number,
-): { project: string; id: string }[] {
+function oldRuns(store: Store, { project }: PruneRequest, seconds: number): { project: string; id: string }[] {
   return (project === undefined ? projectsWithRuns(store) : [project]).flatMap((name) =>
-    runsEndedBefore(store, name, Math.max(0, now - seconds * 1000)).map(({ id }) => ({ project: name, id })),
+    runsEndedBefore(store, name, Math.max(0, Date.now() - seconds * 1000)).map(({ id }) => ({ project: name, id })),
   );
 }
 
 /** Writes nothing to the database, so it works on a full disk. */
-export function pruneLogs(
-  workspace: Workspace,
-  store: Store,
-  request: PruneRequest,
-  now: number = Date.now(),
-): Omit<Pruned, 'runs'> {
+export function pruneLogs(workspace: Workspace, store: Store, request: PruneRequest): Omit<Pruned, 'runs'> {
   // A run's logs go with its record at the latest, since only the record says that the folder is ours.
-  const folders = oldRuns(store, request, Math.min(request.logSeconds, request.historySeconds), now)
+  const folders = oldRuns(store, request, Math.min(request.logSeconds, request.historySeconds))
     .filter(({ id }) => isRunId(id))
     .map(({ project, id }) => runLogDir(workspace, project, id))
     .filter((folder) => existsSync(folder));
@@ -63,12 +53,12 @@ export function pruneLogs(
 }
 
 /** Removes old logs and old runs. Published data, live runs and each project's latest run always stay. */
-export function prune(workspace: Workspace, store: Store, request: PruneRequest, now: number = Date.now()): Pruned {
-  const logs = pruneLogs(workspace, store, request, now);
-  const runs = oldRuns(store, request, request.historySeconds, now);
+export function prune(workspace: Workspace, store: Store, request: PruneRequest): Pruned {
+  const logs = pruneLogs(workspace, store, request);
+  const runs = oldRuns(store, request, request.historySeconds);
   if (!request.dryRun) {
     for (const { id } of runs) deleteRun(store, id);
-    deleteTasksBefore(store, Math.max(0, now - request.historySeconds * 1000), request.project);
+    deleteTasksBefore(store, Math.max(0, Date.now() - request.historySeconds * 1000), request.project);
   }
   return { ...logs, runs: runs.length };
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../errors/user-error.js';
-import { isRunId, type Steering } from '../../model/runs.js';
+import type { Steered } from '../../model/api.js';
+import { isRunId, type SteeringAction } from '../../model/runs.js';
 import type { Workspace } from '../../model/workspace.js';
 import { isUnfinished, jobsOf } from '../../store/job-records.js';
 import { markPaused, pausedSpiders } from '../../store/mark-records.js';
@@ -15,17 +16,6 @@ import { requireRun } from './view-runs.js';
 
 const POLL_MS = 50;
 const ANSWER_WITHIN_MS = 15_000;
-
-export type SteeringAction =
-  | { readonly action: 'cancel' | 'pause' | 'drain' | 'unpause' }
-  | { readonly action: 'speed'; readonly pagesPerSecond: number | null };
-
-export interface Steered {
-  readonly run: string;
-  readonly project: string;
-  /** Null for the whole run. */
-  readonly spider: string | null;
-}
 
 /**
  * Leaves a request for each live run that it concerns, and returns at once. `target` is a project or a run's id.
@@ -49,15 +39,15 @@ export async function requestSteering(
     const steered = (spiders.length > 0 ? [...new Set(spiders)] : [null]).flatMap((spider) =>
       (spider !== null && lifted.includes(spider)
         ? runsWith(store, live, spider)
-        : runsHolding(store, live, spider)
+        : runsToSteer(store, live, spider)
       ).map(({ id, project }) => ({ run: id, project, spider })),
     );
-    for (const { run, spider } of steered) postSteering(store, run, { ...action, spider } as Steering);
+    for (const { run, spider } of steered) postSteering(store, run, { ...action, spider });
     return steered;
   });
 }
 
-/** Ends the pauses that were asked for over the API, which hold between runs too. */
+/** Ends the pauses that were asked for over the API, which last between runs too. */
 function liftPauses(store: Store, project: string, spiders: readonly string[]): string[] {
   const paused = pausedSpiders(store, project);
   const lifted = spiders.filter((spider) => paused.has(spider));
@@ -69,10 +59,10 @@ function runsWith(store: Store, runs: readonly RunRow[], spider: string): readon
   return runs.filter((run) => isUnfinished(store, run.id, spider));
 }
 
-function runsHolding(store: Store, runs: readonly RunRow[], spider: string | null): readonly RunRow[] {
+function runsToSteer(store: Store, runs: readonly RunRow[], spider: string | null): readonly RunRow[] {
   if (spider === null) return runs;
-  const holding = runsWith(store, runs, spider);
-  if (holding.length > 0) return holding;
+  const running = runsWith(store, runs, spider);
+  if (running.length > 0) return running;
   const members = runs.flatMap((run) => jobsOf(store, run.id).map((job) => job.spider));
   if (members.includes(spider)) throw new UserError(`${spider} has ended already; see crawlctl status`);
   throw new UserError(`no live run has a spider ${spider}; ${didYouMean(spider, members) ?? 'see crawlctl status'}`);

@@ -6,7 +6,7 @@ export function register(program: Command): void {
   subcommand(
     program,
     'pause <project-or-run> [spider...]',
-    'hold spiders or a whole run; their time limits stand still',
+    'pause spiders or a whole run; their time limits stand still',
     ['crawlctl pause news bbc', 'crawlctl pause news --drain'],
   )
     .option('--drain', 'start nothing new, but let what is running finish')

@@ -8,7 +8,7 @@ const REFRESH_MS = 200;
 const MOST_BAR_CELLS = 24;
 /** In a narrow window the bar gives way to the figures beside it. */
 const FIGURES_COLUMNS = 50;
-const MOST_HELD_CHARACTERS = 65_536;
+const MOST_BUFFERED_CHARACTERS = 65_536;
 const CLEAR_BELOW = '\x1b[J';
 
 /** The fleet's bar and a line for each running spider, kept below whatever else is printed. For a terminal only. */
@@ -19,7 +19,7 @@ export class FleetBars {
   readonly #rows: SingleBar[] = [];
   readonly #timer: NodeJS.Timeout;
   #texts: string[] = [];
-  #held = 0;
+  #buffered = 0;
 
   constructor(terminal: NodeJS.WriteStream, progress: () => FleetProgress) {
     this.#terminal = terminal;
@@ -42,9 +42,9 @@ export class FleetBars {
 
   /** Prints whole lines above the bars. */
   print(text: string): void {
-    this.#bars.log(this.#held === 0 ? CLEAR_BELOW + text : text);
-    this.#held += text.length;
-    if (this.#held > MOST_HELD_CHARACTERS) this.#draw();
+    this.#bars.log(this.#buffered === 0 ? CLEAR_BELOW + text : text);
+    this.#buffered += text.length;
+    if (this.#buffered > MOST_BUFFERED_CHARACTERS) this.#draw();
   }
 
   stop(): void {
@@ -66,7 +66,7 @@ export class FleetBars {
   }
 
   #draw(): void {
-    this.#held = 0;
+    this.#buffered = 0;
     this.#bars.update();
   }
 }

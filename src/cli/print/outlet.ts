@@ -3,7 +3,7 @@ import { MB } from '../../model/units.js';
 
 const HIGH_WATER_BYTES = MB;
 /** How long a reader that takes nothing may hold the spiders up. */
-const PATIENCE_MS = 5000;
+const READER_TIMEOUT_MS = 5000;
 
 type StandardStream = Writable & { isTTY?: boolean; _handle?: { setBlocking?(blocking: boolean): void } };
 
@@ -54,7 +54,7 @@ export class Outlet {
         this.#stuck = true;
         this.write('Some output is left out here, because it was not being read. The logs have it all.\n');
         resume();
-      }, PATIENCE_MS);
+      }, READER_TIMEOUT_MS);
       this.#stream.on('drain', resume).on('error', resume);
     });
   }

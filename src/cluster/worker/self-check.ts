@@ -1,13 +1,12 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { closeSync, mkdirSync, openSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
-import { devNull } from 'node:os';
+import { mkdirSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { explainStorageFault } from '../../errors/storage-fault.js';
 import { errorMessage } from '../../errors/user-error.js';
 import type { LocalLauncherOptions } from '../../fleet/local-launcher.js';
+import { requireFilesForJob } from '../../machine/resources/process-limits.js';
 import { MB } from '../../model/units.js';
 
-const SPARE_DESCRIPTORS = 16;
 /** Random, since a file system may compress zeros to nothing. */
 const SAMPLE = randomBytes(MB / 4);
 
@@ -15,7 +14,7 @@ const SAMPLE = randomBytes(MB / 4);
 export function fileFault(folders: readonly string[], bytes: number): string | null {
   for (const folder of folders) {
     try {
-      tryDescriptors();
+      requireFilesForJob();
       tryWriting(folder, bytes);
     } catch (error) {
       return errorMessage(explainStorageFault(Object.assign(error as Error, { path: folder }), folder));
@@ -39,15 +38,6 @@ export async function spawnFault({
     return `it cannot start a process in ${cwd} (${why}); check that folder, free memory and ulimit -u`;
   } catch (error) {
     return errorMessage(explainStorageFault(error, cwd));
-  }
-}
-
-function tryDescriptors(): void {
-  const opened: number[] = [];
-  try {
-    while (opened.length < SPARE_DESCRIPTORS) opened.push(openSync(devNull, 'r'));
-  } finally {
-    for (const descriptor of opened) closeSync(descriptor);
   }
 }
 

@@ -142,8 +142,8 @@ export class WorkerJob {
     if (fault) return this.#handedBack(fault);
     // Upload nothing if another worker has taken the job over.
     if (this.#lease.isInDoubt) await this.#persist(() => this.#lease.renew());
-    const ending = this.#output.result;
-    return { end, parcel: await this.#upload(), counts: ending && !ending.failure ? ending.counts : null };
+    const reported = this.#output.result;
+    return { end, parcel: await this.#upload(), counts: reported && !reported.failure ? reported.counts : null };
   }
 
   async #upload(): Promise<ChunkedFile | null> {

@@ -36,9 +36,9 @@ export async function runList(order: CrawlOrder, list: ListOrder, link: Supervis
     const writer = pages ? new PageWriter(pages, list.spider) : null;
     const report: SupervisorLink['report'] = (message) => link.report({ ...message, counts: progress.counts });
     const session = new CrawlSession({ order, link: { ...link, report }, dataset, crawl, rereadStartUrls: false });
-    const ending = await session.run(() => assembleListCrawl(session, list, writer, progress));
-    if (ending.type === 'broken') throw ending.error;
-    if (ending.type !== 'finished') return null;
+    const end = await session.run(() => assembleListCrawl(session, list, writer, progress));
+    if (end.type === 'broken') throw end.error;
+    if (end.type !== 'finished') return null;
     return { counts: progress.counts, output: pages?.name ?? null, failure: failureOf(progress) };
   } catch (error) {
     return brokenCrawl(error, folder, progress.counts);

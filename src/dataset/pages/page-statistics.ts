@@ -5,7 +5,7 @@ import type { PageStore } from './page-store.js';
 const RECENT_DAYS = 7;
 
 /** `byDay`, `byPolicy` and `byTag` are of listed pages. Days are local. */
-export function countPages(pages: PageStore, now: number): PageCounts {
+export function countPages(pages: PageStore): PageCounts {
   const grouped = (sql: string, ...values: unknown[]): [string, number][] =>
     pages
       .prepare<unknown[], [string, number]>(sql)
@@ -26,7 +26,7 @@ export function countPages(pages: PageStore, now: number): PageCounts {
     byTag: grouped(`SELECT value, count(*) FROM pages, json_each(tags) WHERE spider = '' GROUP BY 1`),
     byDay: grouped(
       `SELECT ${day}, count(*) FROM pages WHERE spider = '' AND fetched_at > ? GROUP BY 1`,
-      now - RECENT_DAYS * DAY_MS,
+      Date.now() - RECENT_DAYS * DAY_MS,
     ),
   };
 }

@@ -4,7 +4,7 @@ import { MB } from '../../model/units.js';
 import { type ContainerLimits, containerLimits, type MemoryRoom } from './container-limits.js';
 import { readKernelFile } from './kernel-file.js';
 
-interface CpuReading {
+interface CpuSample {
   readonly atSeconds: number;
   readonly idleSeconds: number;
   readonly quotaSeconds: number;
@@ -14,7 +14,7 @@ interface CpuReading {
 export class MachineGauge {
   readonly cores: number;
   readonly #limits: ContainerLimits;
-  #lastCpu: CpuReading | undefined;
+  #lastCpu: CpuSample | undefined;
 
   constructor(limits: ContainerLimits = containerLimits()) {
     this.#limits = limits;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { awaitAnswers, requestSteering, type SteeringAction } from '../../app/operate/steer.js';
+import { awaitAnswers, requestSteering } from '../../app/operate/steer.js';
 import { NotFoundError, UserError } from '../../errors/user-error.js';
 import type { SteerReply, SteerRequest } from '../../model/api.js';
-import { isRunId } from '../../model/runs.js';
+import { isRunId, type SteeringAction } from '../../model/runs.js';
 import { HttpError } from '../http-error.js';
 import { type Api, name } from './typed-routes.js';
 

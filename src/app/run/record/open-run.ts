@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { explainStorageFault } from '../../../errors/storage-fault.js';
 import { JobLogWriter } from '../../../fleet/job-log.js';
-import { jobLogPathOf, type RunOptions, runIdAt } from '../../../model/runs.js';
+import { jobLogPathOf, type RunOptions, type RunReport, runIdAt } from '../../../model/runs.js';
 import { runLogDir, type Workspace } from '../../../model/workspace.js';
 import { columnsOf, forgetUnfinishedJob, queueJobs, updateJob } from '../../../store/job-records.js';
 import { addRun, closeRun, countJobs, findRuns, runById, updateRun } from '../../../store/run-records.js';
@@ -97,8 +97,17 @@ function recordSkipped(store: Store, run: RunRow, skipped: RunPlan['skipped']): 
   for (const { result } of skipped) updateJob(store, run.id, result.spider, { ...columnsOf(result), state: 'done' });
 }
 
+/** The report of a plan that has no job, which opens no run. Null for a plan that has some. */
+export function settleEmptyPlan(store: Store, plan: RunPlan): (Omit<RunReport, 'run'> & { run: string | null }) | null {
+  if (plan.fleet.jobs.length + plan.fleet.settled.length > 0) return null;
+  closeEmptyResume(store, plan);
+  const jobs = plan.skipped.map(({ result }) => result);
+  const run = plan.resumed?.id ?? null;
+  return { run, project: plan.project, status: 'finished', exitStatus: 0, seconds: 0, errors: [], jobs };
+}
+
 /** A run whose only unfinished spiders have left the project is over, and must not hide older unfinished runs. */
-export function closeEmptyResume(store: Store, { resumed, retired }: RunPlan): void {
+function closeEmptyResume(store: Store, { resumed, retired }: RunPlan): void {
   if (!resumed || retired.length === 0) return;
   store.writeTransaction(() => {
     if (runById(store, resumed.id)?.supervisor !== resumed.supervisor) return;

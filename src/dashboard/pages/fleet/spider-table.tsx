@@ -32,7 +32,7 @@ function causeOf({
       {reason && !detail.startsWith(reason) && `${reason}: `}
       {shortened(detail, 200)}
       {reason && (
-        <span class="muted aside">
+        <span class="muted side-note">
           {' · '}
           {failuresInRow > 1 ? `${failuresInRow} runs in a row` : 'newly broken'}
           {lastRun && (
@@ -78,7 +78,7 @@ export function SpiderTable({
       cell: (entry) => (
         <>
           <a href={spiderLink(entry)}>{entry.spider}</a>{' '}
-          {showProject && <span class="muted aside">{entry.project}</span>}
+          {showProject && <span class="muted side-note">{entry.project}</span>}
         </>
       ),
     },

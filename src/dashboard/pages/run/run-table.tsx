@@ -40,7 +40,7 @@ const COLUMNS: readonly Column<RunView>[] = [
     cell: (run) => (
       <>
         <a href={runLink(run.run)}>{run.project}</a>{' '}
-        <span class="muted aside">
+        <span class="muted side-note">
           {run.run}
           {runKind(run) !== 'Run' && ` (${runKind(run).toLowerCase()})`}
         </span>
