@@ -47,6 +47,7 @@ const RULES: readonly Rule[] = [
 ];
 const ALL_LOSSES = RULES.flatMap(({ losses }) => losses);
 const FEWEST_AT_FIRST = 3;
+const FEWEST_DEAD_LINKS = 3;
 const RECENT_CRAWLS = 3;
 
 const pagesOf = ({ pages, counts }: CrawlProfile): PagesProfile => pages ?? pagesProfileFrom(counts);
@@ -83,7 +84,8 @@ function applyRule(rule: Rule, pages: PagesProfile, { crawl, baseline }: CheckIn
     usual.length === 0
       ? now.count >= FEWEST_AT_FIRST && ratio(now) >= rule.atFirst
       : hasRisen(now, usual, Math.max(rule.rise * (amongNew ? 2 : 1), Math.min(usualShare, 0.3)), isOpen);
-  if (!isFound) return [];
+  // Any night may bring a dead link or two.
+  if (!isFound || (losses.includes('missing') && now.count < FEWEST_DEAD_LINKS)) return [];
   const { url, what } = losses
     .map((loss) => pages[loss])
     .reduce((most, other) => (other.count > most.count ? other : most));

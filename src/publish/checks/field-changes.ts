@@ -41,6 +41,10 @@ const SAME_KINDS: Partial<Record<ValueKind, readonly ValueKind[]>> = {
 };
 const DATE_NAME = /date|time|day|publish|posted|updated|modified|(?:_|\b)at$/i;
 const SHORTEST_TEXT = 16;
+/** Shorter values, such as a section or a count, coincide by chance. */
+const SHORTEST_NAME = 6;
+/** A few articles in a row may all be half the usual length. */
+const FEWEST_FOR_A_HALVING = 8;
 /** In size steps: a half, a quarter, an eighth; five times; thirty times. */
 const SHORTER_BY = [2, 4, 6];
 const LONGER_BY = 5;
@@ -100,7 +104,13 @@ function turnedConstant({ name, now, usual, isOpen, incremental }: Comparison): 
   const isUnique =
     usualShare <= 0.15 && median(usual.filter(({ filled }) => filled > 1).map(({ variety }) => variety)) > 0.9;
   // They may also share an author or a section, and a sale may give many products one price.
-  const fewest = isOpen ? 2 : isUnique ? 3 : 12;
+  const fewest = isOpen
+    ? 2
+    : isUnique && sizeAt(medianStep(usual)) >= SHORTEST_NAME && mainKind(usual) !== 'number'
+      ? 3
+      : isUnique
+        ? 6
+        : 12;
   const least = isUnique ? 0.3 : usualShare <= 0.15 && !incremental ? 0.5 : 0.97;
   if (usualShare > 0.6 || now.commonest.count < fewest || ratio(repeats(now)) < least) return null;
   const isAllSame = now.commonest.count === now.filled && usualShare === 0 && pooled(usual.map(repeats)).of >= 2;
@@ -151,6 +161,7 @@ function changedSize({ now, usual, isOpen, incremental }: Comparison): Change | 
   if (kind === 'date' || kind === 'url' || sizeAt(middle) < SHORTEST_TEXT)
     return beyond(middle + 2 * LONGER_BY, 0.5, false);
   for (const steps of SHORTER_BY.toReversed()) {
+    if (steps === SHORTER_BY[0] && now.filled < FEWEST_FOR_A_HALVING) continue;
     const change = beyond(middle - steps, steps === SHORTER_BY[0] ? 0.6 : 0.3, true);
     if (change) return change;
   }

@@ -15,6 +15,7 @@ const FEWEST_LOST_ITEMS = 5;
 const MOST_OF_A_SMALL_SITE = 0.6;
 /** Against the median of four weeks, which catches a loss that is too slow for any one night to show. */
 const SLOW_LOSS = 0.35;
+const FEWEST_LOST_SLOWLY = 15;
 /** A dip may fall to this share of an earlier one. */
 const DEEPER_DIP = 0.8;
 const REMEDY = 'see with crawlctl inspect, or in its log, what became of the pages';
@@ -52,7 +53,10 @@ function lostOfWhole(input: CheckInput): Finding[] {
   const isLoss = (from: number, percentage: number): boolean =>
     (from - items) * 100 > percentage * from &&
     (from - items >= FEWEST_LOST_ITEMS || (isSteady && from - items >= Math.max(2, from * MOST_OF_A_SMALL_SITE)));
-  const isSlowLoss = given === undefined && isLoss(median(counts), Math.max(limit, SLOW_LOSS * 100));
+  const isSlowLoss =
+    given === undefined &&
+    median(counts) - items >= FEWEST_LOST_SLOWLY &&
+    isLoss(median(counts), Math.max(limit, SLOW_LOSS * 100));
   if (!isLoss(recent, limit) && !isSlowLoss) return [];
   const from = isLoss(recent, limit) ? recent : median(counts);
   // Rounded up, so that it never reads as equal to the limit.

@@ -1,9 +1,16 @@
 import type { Finding, PastCrawl } from '../../model/crawl-profile.js';
 import { counted } from '../../text/wording.js';
 import type { CheckInput } from './check.js';
+import { sum } from './shares.js';
 import { example } from './wording.js';
 
 const FEWEST_CRAWLS = 3;
+/** A blog that posts now and then is given this long, until its history says more. */
+const LONGEST_BY_CHANCE = 45;
+const RAREST_BY_CHANCE = 0.002;
+/** One busy day says little of how often a site publishes. */
+const MOST_ITEMS_COUNTED = 5;
+const FEWEST_FOR_A_RHYTHM = 3;
 const REMEDY = 'see whether the site has anything new';
 
 /** An incremental spider that has had no new item for far longer than ever before. */
@@ -16,6 +23,7 @@ export function quiet({ crawl, incremental, history }: CheckInput): Finding[] {
   const silentCrawls = earlier + 1;
   const gap = longestGap(history.slice(earlier));
   if (silentCrawls < Math.max(FEWEST_CRAWLS, 2 * gap)) return [];
+  if (silentCrawls < LONGEST_BY_CHANCE && mayBeChance(history.slice(earlier), silentCrawls)) return [];
   const usually = gap === 1 ? 'every crawl has one' : `at least one crawl in ${gap} has one`;
   const message = `no new item in ${counted(silentCrawls, 'crawl')}; usually ${usually}${example(Object.keys(crawl.starts ?? {})[0])}`;
   return [{ check: 'quiet', message, remedy: REMEDY }];
@@ -38,4 +46,16 @@ function longestGap(history: readonly PastCrawl[]): number {
   const warned = silences.filter((silence) => !isOrdinary(silence) && onlyQuiet(silence)).map(({ length }) => length);
   const secondLongest = warned.sort((a, b) => b - a)[1] ?? 0;
   return 1 + Math.max(secondLongest, ...silences.filter(isOrdinary).map(({ length }) => length));
+}
+
+/** Whether a site that publishes at this one's rate, on no fixed days, would now and then be silent for so long. */
+function mayBeChance(history: readonly PastCrawl[], silentCrawls: number): boolean {
+  const counts = history.map(({ profile }) => Math.min(profile.counts.items, MOST_ITEMS_COUNTED));
+  // The first crawl read the archive, and shows no rate.
+  const since = counts.slice(0, counts.findLastIndex(Boolean));
+  const productive = counts.flatMap((count, at) => (count > 0 ? at : []));
+  const gaps = productive.slice(1).map((at, index) => at - (productive[index] as number));
+  const items = sum(since);
+  if (items >= FEWEST_FOR_A_RHYTHM && gaps.length > 1 && new Set(gaps).size === 1) return false;
+  return items === 0 || (since.length / (since.length + silentCrawls)) ** (items + 0.5) > RAREST_BY_CHANCE;
 }

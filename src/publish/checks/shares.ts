@@ -8,6 +8,9 @@ export interface Share {
 
 /** A night has a few dozen comparisons, and most of them cannot come near this. */
 const RAREST_BY_CHANCE = 0.0003;
+/** What was found last night needs less proof, and so does a change from none to all. */
+const RAREST_WHEN_OPEN = 0.05;
+const RAREST_FOR_ALL_OR_NONE = 0.003;
 /** A site's pages are not independent draws, so no history counts for more than this many. */
 const MOST_WEIGHT = 200;
 const FEWEST_FOR_A_RANGE = 20;
@@ -51,7 +54,7 @@ export function hasRisen(now: Share, usualShares: readonly Share[], margin: numb
   if (now.count <= 0 || usual.length === 0) return false;
   const highest = Math.max(0, ...usual.filter(({ of }) => of >= FEWEST_FOR_A_RANGE).map(ratio));
   if (ratio(now) < Math.max(ratio(pooled(usual)) + margin, highest + margin / 2)) return false;
-  if (isOpen) return true;
+  if (isOpen && chanceOf(now, pooled(usual)) < RAREST_WHEN_OPEN) return true;
   // One or two items a night prove nothing alone, so the last nights are counted with them.
   for (let joined = 0; joined <= (now.of < SMALL_SAMPLE ? POOLED_CRAWLS : 0) && joined < usual.length; joined++) {
     if (isBeyondChance(pooled([now, ...usual.slice(0, joined)]), pooled(usual.slice(joined)))) return true;
@@ -62,7 +65,7 @@ export function hasRisen(now: Share, usualShares: readonly Share[], margin: numb
 function isBeyondChance(now: Share, usual: Share): boolean {
   const isAllOrNone = now.count >= now.of && usual.count === 0;
   if (isAllOrNone && Math.min(now.of, usual.of) >= FEWEST_FOR_ALL_OR_NONE) return true;
-  return now.count >= 2 && chanceOf(now, usual) < RAREST_BY_CHANCE;
+  return now.count >= 2 && chanceOf(now, usual) < (isAllOrNone ? RAREST_FOR_ALL_OR_NONE : RAREST_BY_CHANCE);
 }
 
 /** How many good items in a row make it nine to one that a fault in this share of them is over. */
