@@ -12,7 +12,6 @@ import { Badge } from './parts/badge.js';
 import { Empty, Notice } from './parts/notices.js';
 import { Tabs } from './parts/tabs.js';
 import { Toasts } from './parts/toasts.js';
-import { useShared } from './shared-value.js';
 
 const LINK_TONES = { connecting: 'plain', live: 'good', disconnected: 'bad' } as const;
 
@@ -31,7 +30,7 @@ function pageAt({ path: [section, first, second, tab = ''], query }: Address): V
 function Frame(): VNode {
   useLiveEvents();
   const address = useAddress();
-  const state = useShared(link);
+  const state = link.value;
   const main = useRef<HTMLElement>(null);
   // A link that was followed is gone with its page, and the keyboard's place with it.
   useLayoutEffect(() => {
@@ -78,7 +77,7 @@ function Frame(): VNode {
 }
 
 export function App(): VNode {
-  const key = useShared(apiKey);
+  const key = apiKey.value;
   return key === null ? (
     <main>
       <SignIn />

@@ -53,5 +53,3 @@ export interface ProbeOrder {
   readonly callback?: string;
   readonly refusePrivate?: boolean;
 }
-
-export type ProbeReply = { readonly result: UrlTest | UrlVerdict } | { readonly error: string };

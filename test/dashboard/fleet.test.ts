@@ -44,7 +44,7 @@ browserTest('follows the log of a run from a terminal, cancels it by keyboard, a
   const talker = { command: 'echo "<b>first</b>"; ./gate talk; echo second; ./gate end' };
   const { home, run, release } = fleet(project({ talker, bad: {} }));
   const { page, rows, press, follow, card } = await dashboard(home);
-  const running = run(['p', '-j', '2', '--retries', '1']);
+  const running = run(['p', '-j', '2', '--halt', 'never']);
   await shows(rows('Spiders'), /^bad broken .*bad broke.*\ntalker running/);
 
   await follow('p', card('Unfinished runs'));

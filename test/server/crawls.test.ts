@@ -2,9 +2,11 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { beginCrawl } from '../../src/dataset/crawls.js';
 import { withDataset } from '../../src/dataset/open-dataset.js';
-import * as replies from '../../src/server/v1/crawl-schemas.js';
+import * as replies from '../../src/model/crawl-views.js';
+import { itemAnalysis } from '../../src/model/item-analysis.js';
+import { crawlSpeed, runDetail, runTelemetry } from '../../src/model/run-views.js';
+import { urlTest } from '../../src/model/url-test.js';
 import { fleetReply, heldCrawl, spiderReply } from '../../src/server/v1/fleet-schemas.js';
-import { runReply } from '../../src/server/v1/run-schemas.js';
 import { fleet } from '../support/fleet.js';
 import { serve as serveSite } from '../support/http-server.js';
 import { serve } from '../support/server.js';
@@ -35,14 +37,22 @@ test('shows a crawl as OpenAPI describes it, without its secrets, and accepts a 
   const answers = [
     [spiderReply, server.get(SPIDER), { spider: { state: 'ok', itemTrend: [11] } }],
     [fleetReply, server.get('/api/v1/fleet'), { total: 1 }],
-    [runReply, server.get(`/api/v1/runs/${JSON.parse(first.stdout).run}`), { status: 'finished' }],
+    [
+      runDetail.extend(runTelemetry.shape),
+      server.get(`/api/v1/runs/${JSON.parse(first.stdout).run}`),
+      { status: 'finished' },
+    ],
     [replies.spiderStats, server.get(`${SPIDER}/stats`), { items: 11 }],
-    [replies.activity, server.get(`${SPIDER}/activity`), { progress: { failed: 1 }, speed: { configured: null } }],
+    [
+      replies.crawlActivity.extend({ speed: crawlSpeed }),
+      server.get(`${SPIDER}/activity`),
+      { progress: { failed: 1 }, speed: { configured: null } },
+    ],
     [replies.urlList, server.get(`${SPIDER}/urls?status=errors,3xx`), { total: 1 }],
-    [replies.inspection, server.get(`${SPIDER}/inspect?url=/item/1`), { items: [{ name: '***' }] }],
+    [replies.urlInspection, server.get(`${SPIDER}/inspect?url=/item/1`), { items: [{ name: '***' }] }],
     [replies.pathTree, server.get(`${SPIDER}/paths?depth=1`), { root: { urls: 13 } }],
-    [replies.analysis, server.get(`${SPIDER}/analysis`), { items: 11 }],
-    [replies.urlTest, server.post(`${SPIDER}/test`, { url: '/item/2' }), { response: { status: 200 } }],
+    [itemAnalysis, server.get(`${SPIDER}/analysis`), { items: 11 }],
+    [urlTest, server.post(`${SPIDER}/test`, { url: '/item/2' }), { response: { status: 200 } }],
   ];
   for (const [schema, reply, expected] of answers) {
     const { body } = await reply;

@@ -1,7 +1,7 @@
 import { UserError } from '../../errors/user-error.js';
 import { askProgram } from '../../machine/processes/ask-program.js';
 import { builtProgram } from '../../machine/processes/built-programs.js';
-import type { ProbeOrder, ProbeReply, UrlTest, UrlVerdict } from '../../model/url-test.js';
+import type { ProbeOrder, UrlTest, UrlVerdict } from '../../model/url-test.js';
 
 const LIMITS = { heapMb: 512, answerMb: 32, timeoutMs: 180_000 };
 const MAX_AT_ONCE = 4;
@@ -25,10 +25,10 @@ export async function probe(order: ProbeOrder, signal?: AbortSignal): Promise<Ur
   if (running >= MAX_AT_ONCE) throw new ProbesBusyError(`${MAX_AT_ONCE} URL tests are running; try again shortly`);
   running += 1;
   try {
-    const answer = await askProgram({ ...LIMITS, file: builtProgram('probe'), line: JSON.stringify(order), signal });
-    const reply: ProbeReply = 'fault' in answer ? { error: FAULTS[answer.fault] } : JSON.parse(answer.text);
-    if ('error' in reply) throw new UserError(reply.error);
-    return reply.result;
+    const question = { ...LIMITS, file: builtProgram('probe'), line: JSON.stringify(order), signal };
+    const answer = await askProgram<UrlTest | UrlVerdict>(question);
+    if ('fault' in answer) throw new UserError(FAULTS[answer.fault]);
+    return answer.result;
   } finally {
     running -= 1;
   }

@@ -1,19 +1,11 @@
 import { readDataset } from '../../dataset/queries/read-dataset.js';
 import { hasMoreUrlsThan } from '../../dataset/queries/url-totals.js';
-import { UserError } from '../../errors/user-error.js';
 import { askProgram } from '../../machine/processes/ask-program.js';
 import { builtProgram } from '../../machine/processes/built-programs.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
 import { findCrawl } from './find-crawl.js';
-import {
-  type ViewName,
-  type ViewOf,
-  type ViewOrder,
-  type ViewQuery,
-  type ViewReply,
-  WHOLE_CRAWL_VIEWS,
-} from './whole-crawl-views.js';
+import { type ViewName, type ViewOf, type ViewOrder, type ViewQuery, WHOLE_CRAWL_VIEWS } from './whole-crawl-views.js';
 
 /** Up to here a view takes about as long as a process needs to start. */
 const MOST_URLS_IN_PLACE = 20_000;
@@ -45,12 +37,10 @@ export async function viewInChild<Name extends ViewName>(
 
 async function askInTurn(order: ViewOrder, signal: AbortSignal): Promise<ViewOf<ViewName>> {
   const asked = queue.then(() =>
-    askProgram({ ...LIMITS, signal, file: builtProgram('viewer'), line: JSON.stringify(order) }),
+    askProgram<ViewOf<ViewName>>({ ...LIMITS, signal, file: builtProgram('viewer'), line: JSON.stringify(order) }),
   );
   queue = Promise.allSettled([asked]).then(() => undefined);
   const answer = await asked;
   if ('fault' in answer) throw new Error(`the process that reads a crawl's ${order.view} failed: ${answer.fault}`);
-  const reply: ViewReply = JSON.parse(answer.text);
-  if ('error' in reply) throw new UserError(reply.error);
-  return reply.result;
+  return answer.result;
 }

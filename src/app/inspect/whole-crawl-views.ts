@@ -21,5 +21,3 @@ export interface ViewOrder {
   readonly workspace: Workspace;
   readonly query: ViewQuery;
 }
-
-export type ViewReply = { readonly result: ViewOf<ViewName> } | { readonly error: string };

@@ -1,21 +1,21 @@
-import { SharedValue } from '../shared-value.js';
+import { type Signal, signal } from '@preact/signals';
 
 const STORED_AS = 'parallel-crawl.key';
 
 /** Null while signed out. */
-export const apiKey: SharedValue<string | null> = new SharedValue(localStorage.getItem(STORED_AS));
+export const apiKey: Signal<string | null> = signal(localStorage.getItem(STORED_AS));
 /** Whether the server turned the last key down. */
-export const keyRefused: SharedValue<boolean> = new SharedValue(false);
+export const keyRefused: Signal<boolean> = signal(false);
 
 export function signIn(key: string): void {
   localStorage.setItem(STORED_AS, key);
-  keyRefused.set(false);
-  apiKey.set(key);
+  keyRefused.value = false;
+  apiKey.value = key;
 }
 
 export function signOut(): void {
   localStorage.removeItem(STORED_AS);
-  apiKey.set(null);
+  apiKey.value = null;
 }
 
 export function keyInLink(link: string): string | null {

@@ -1,19 +1,19 @@
+import { type Signal, signal } from '@preact/signals';
 import { useEffect } from 'preact/hooks';
 import type { WorkspaceStatus } from '../../model/run-views.js';
-import { SharedValue, useShared } from '../shared-value.js';
 import { send } from './request.js';
 
 const RECONNECT_MS = 2000;
 /** The server speaks at least every 15 s, so a longer silence is a dead connection. */
 const SILENCE_MS = 40_000;
 
-export const link: SharedValue<'connecting' | 'live' | 'disconnected'> = new SharedValue<
-  'connecting' | 'live' | 'disconnected'
->('connecting');
+export const link: Signal<'connecting' | 'live' | 'disconnected'> = signal('connecting');
 /** Replaced whenever anything in the workspace changes. */
-export const liveStatus: SharedValue<WorkspaceStatus | null> = new SharedValue<WorkspaceStatus | null>(null);
-export const tabVisible: SharedValue<boolean> = new SharedValue(!document.hidden);
-document.addEventListener('visibilitychange', () => tabVisible.set(!document.hidden));
+export const liveStatus: Signal<WorkspaceStatus | null> = signal(null);
+export const tabVisible: Signal<boolean> = signal(!document.hidden);
+document.addEventListener('visibilitychange', () => {
+  tabVisible.value = !document.hidden;
+});
 
 export function pause(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -29,8 +29,8 @@ async function listen(stop: AbortSignal): Promise<void> {
     const events = (unread + value).split('\n\n');
     unread = events.pop() ?? '';
     const data = events.findLast((event) => /^event: status$/m.test(event))?.match(/(?:^|\n)data: ([^\n]*)/)?.[1];
-    if (data) liveStatus.set(JSON.parse(data));
-    link.set('live');
+    if (data) liveStatus.value = JSON.parse(data);
+    link.value = 'live';
   }
 }
 
@@ -38,14 +38,14 @@ async function stayConnected(stop: AbortSignal): Promise<void> {
   while (!stop.aborted) {
     await listen(stop).catch(() => undefined);
     if (stop.aborted) return;
-    link.set('disconnected');
+    link.value = 'disconnected';
     await pause(RECONNECT_MS);
   }
 }
 
 /** A hidden tab lets go, since a browser allows all its tabs only six connections to a server. */
 export function useLiveEvents(): void {
-  const visible = useShared(tabVisible);
+  const visible = tabVisible.value;
   useEffect(() => {
     const stopping = new AbortController();
     if (visible) void stayConnected(stopping.signal);

@@ -39,7 +39,7 @@ export async function send(path: string, { body, signal }: { body?: object; sign
   });
   if (response.ok) return response;
   if (response.status === 401 && key === apiKey.value) {
-    keyRefused.set(true);
+    keyRefused.value = true;
     signOut();
   }
   const reply: Partial<ErrorReply> = await response.json().catch(() => ({}));

@@ -1,16 +1,16 @@
 import { useEffect, useState } from 'preact/hooks';
-import { SharedValue } from '../shared-value.js';
 import type { Source } from './api.js';
 import { liveStatus, tabVisible } from './live-events.js';
 import { asRequestError, type RequestError } from './request.js';
 
-export interface ApiState<Data> {
+interface ApiState<Data> {
   readonly data?: Data | undefined;
   readonly error?: RequestError;
 }
 
-/** The least time between two readings. `once` is for answers that are costly to make. */
+/** The least time between two requests. `once` is for answers that are costly to make. */
 const GAP_MS = { live: 700, slow: 5000, once: Number.POSITIVE_INFINITY };
+export type Pace = keyof typeof GAP_MS;
 /** An edited definition or a slot that falls due sends no event. */
 const IDLE_MS = 30_000;
 const RETRY_MS = 3000;
@@ -18,30 +18,30 @@ const RETRY_MS = 3000;
 const REST_PER_WORK = 3;
 const TICK_MS = 100;
 
-const demands = new SharedValue(0);
+let demands = 0;
 
 /** Refreshes every view now, as after an action. */
 export function readAgain(): void {
-  demands.set(demands.value + 1);
+  demands += 1;
 }
 
-function follow<Data>(source: Source<Data>, gapMs: number, show: (reading: ApiState<Data>) => void): () => void {
+function follow<Data>(source: Source<Data>, gapMs: number, show: (state: ApiState<Data>) => void): () => void {
   const stopping = new AbortController();
-  let seen = { status: liveStatus.value, demands: demands.value };
+  let seen = { status: liveStatus.value, demands };
   let dueAt: { changed: number; unchanged: number } | null = null;
 
   async function read(): Promise<void> {
     const began = performance.now();
-    seen = { status: liveStatus.value, demands: demands.value };
+    seen = { status: liveStatus.value, demands };
     dueAt = null;
-    const reading: ApiState<Data> = await source.read(stopping.signal).then(
+    const state: ApiState<Data> = await source.read(stopping.signal).then(
       (data) => ({ data }),
       (error) => ({ error: asRequestError(error) }),
     );
     if (stopping.signal.aborted) return;
-    show(reading);
+    show(state);
     const now = performance.now();
-    const rest = reading.error && !reading.error.refusal ? RETRY_MS : null;
+    const rest = state.error && !state.error.refusal ? RETRY_MS : null;
     dueAt = {
       changed: now + (rest ?? Math.max(gapMs, (now - began) * REST_PER_WORK)),
       unchanged: now + (rest ?? Math.max(gapMs, IDLE_MS)),
@@ -51,7 +51,7 @@ function follow<Data>(source: Source<Data>, gapMs: number, show: (reading: ApiSt
   const timer = setInterval(() => {
     if (dueAt === null || !tabVisible.value) return;
     const due = seen.status === liveStatus.value ? dueAt.unchanged : dueAt.changed;
-    if (seen.demands !== demands.value || performance.now() >= due) void read();
+    if (seen.demands !== demands || performance.now() >= due) void read();
   }, TICK_MS);
   void read();
   return () => {
@@ -61,11 +61,11 @@ function follow<Data>(source: Source<Data>, gapMs: number, show: (reading: ApiSt
 }
 
 /** Keeps an answer fresh. The last one stays while the next loads, so give the component a `key` for its subject. */
-export function useApi<Data>(source: Source<Data>, pace: keyof typeof GAP_MS = 'live'): ApiState<Data> {
-  const [reading, setReading] = useState<ApiState<Data>>({});
+export function useApi<Data>(source: Source<Data>, pace: Pace = 'live'): ApiState<Data> {
+  const [state, setState] = useState<ApiState<Data>>({});
   useEffect(
-    () => follow(source, GAP_MS[pace], (next) => setReading(({ data }) => ({ data, ...next }))),
+    () => follow(source, GAP_MS[pace], (next) => setState(({ data }) => ({ data, ...next }))),
     [source.path, pace],
   );
-  return reading;
+  return state;
 }

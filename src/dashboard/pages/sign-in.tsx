@@ -1,10 +1,9 @@
 import type { VNode } from 'preact';
 import { keyInLink, keyRefused, signIn } from '../connection/key.js';
 import { Notice } from '../parts/notices.js';
-import { useShared } from '../shared-value.js';
 
 export function SignIn(): VNode {
-  const refused = useShared(keyRefused);
+  const refused = keyRefused.value;
   return (
     <form
       class="card sign-in"

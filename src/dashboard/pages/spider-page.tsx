@@ -126,7 +126,7 @@ export function SpiderPage({
 }: SpiderName & { tab: string; query: Address['query'] }): VNode {
   const place = { project, spider, crawl: query.crawl };
   return (
-    <Loaded reading={useApi(source('GET /projects/:project/spiders/:spider', place))}>
+    <Loaded from={source('GET /projects/:project/spiders/:spider', place)}>
       {(detail) => {
         const { spider: entry, held } = detail;
         const tabs = TABS.filter(({ forCommands }) => forCommands || !entry.command);

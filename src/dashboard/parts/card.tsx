@@ -4,10 +4,12 @@ interface Props {
   title: string;
   note?: ComponentChildren;
   tools?: ComponentChildren;
+  /** For a body that is no table. */
+  padded?: boolean;
   children: ComponentChildren;
 }
 
-export function Card({ title, note, tools, children }: Props): VNode {
+export function Card({ title, note, tools, padded, children }: Props): VNode {
   return (
     <section class="card" aria-label={title}>
       <header class="row spread">
@@ -17,7 +19,7 @@ export function Card({ title, note, tools, children }: Props): VNode {
         </div>
         {tools}
       </header>
-      {children}
+      {padded ? <div class="padded">{children}</div> : children}
     </section>
   );
 }

@@ -1,7 +1,7 @@
+import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import UPlot from 'uplot';
-import { SharedValue, useShared } from '../shared-value.js';
 import { clockTime } from './time.js';
 
 type Colour = 'accent' | 'good' | 'warn' | 'bad' | 'violet' | 'muted' | 'line' | 'text';
@@ -28,8 +28,10 @@ const HEIGHT = 190;
 const POWERS_OF_TWO = Array.from({ length: 40 }, (_, power) => 2 ** power);
 const CLOCK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 43_200, 86_400, 604_800];
 const scheme = matchMedia('(prefers-color-scheme: dark)');
-const dark = new SharedValue(scheme.matches);
-scheme.addEventListener('change', () => dark.set(scheme.matches));
+const dark = signal(scheme.matches);
+scheme.addEventListener('change', () => {
+  dark.value = scheme.matches;
+});
 
 function optionsFor({ series, format, binary }: Props, width: number): UPlot.Options {
   const theme = getComputedStyle(document.documentElement);
@@ -91,7 +93,7 @@ export function Chart(props: Props): VNode {
   const frame = useRef<HTMLElement>(null);
   const plot = useRef<UPlot>(null);
   const data: UPlot.AlignedData = [[...props.times], ...props.series.map(({ values }) => [...values])];
-  const look = `${useShared(dark)} ${props.series.map(({ label }) => label)}`;
+  const look = `${dark.value} ${props.series.map(({ label }) => label)}`;
   useEffect(() => {
     const element = frame.current;
     if (!element) return;

@@ -1,14 +1,17 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { type ApiState, readAgain } from '../connection/use-api.js';
+import type { Source } from '../connection/api.js';
+import { type Pace, readAgain, useApi } from '../connection/use-api.js';
 import { Empty, Notice } from './notices.js';
 
 interface Props<Data> {
-  reading: ApiState<Data>;
+  from: Source<Data>;
+  pace?: Pace;
   children(data: Data): ComponentChildren;
 }
 
 /** Shows an answer, the wait for it, or why there is none. An answer stays while the server is away. */
-export function Loaded<Data>({ reading: { data, error }, children }: Props<Data>): VNode {
+export function Loaded<Data>({ from, pace, children }: Props<Data>): VNode {
+  const { data, error } = useApi(from, pace);
   if (error?.refusal)
     return (
       <div class="card">

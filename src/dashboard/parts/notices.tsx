@@ -6,12 +6,15 @@ interface Props {
   children?: ComponentChildren;
 }
 
-export function Notice({ tone, title, action, children }: Props & { tone: Tone; action?: ComponentChildren }): VNode {
+type NoticeProps = Props & { tone: Tone; action?: ComponentChildren; lines?: readonly string[] };
+
+export function Notice({ tone, title, action, lines, children }: NoticeProps): VNode {
+  const body = lines?.map((line) => <p key={line}>{line}</p>) ?? children;
   return (
     <div class="notice row spread" data-tone={tone} role={tone === 'bad' ? 'alert' : 'status'}>
       <div>
         <strong>{title}</strong>
-        {children && <div>{children}</div>}
+        {body && <div>{body}</div>}
       </div>
       {action}
     </div>

@@ -1,14 +1,14 @@
+import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { localTime } from '../../text/wording.js';
-import { SharedValue, useShared } from '../shared-value.js';
 
 const UNITS = [
   ['d', 86_400],
   ['h', 3600],
   ['min', 60],
 ] as const;
-const beat = new SharedValue(0);
-setInterval(() => beat.set(beat.value + 1), 20_000);
+const beat = signal(0);
+setInterval(() => beat.value++, 20_000);
 
 function fromNow(seconds: number): string {
   const unit = UNITS.find(([, size]) => Math.abs(seconds) >= size);
@@ -18,7 +18,8 @@ function fromNow(seconds: number): string {
 }
 
 export function When({ at }: { at: string }): VNode {
-  useShared(beat);
+  // Reading the signal has this drawn again as time passes.
+  void beat.value;
   return (
     <time dateTime={at} title={localTime(at)}>
       {fromNow((Date.parse(at) - Date.now()) / 1000)}

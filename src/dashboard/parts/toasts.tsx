@@ -1,5 +1,5 @@
+import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
-import { SharedValue, useShared } from '../shared-value.js';
 import { Notice } from './notices.js';
 
 interface Toast {
@@ -9,25 +9,29 @@ interface Toast {
 }
 
 const SUCCESS_SHOWN_MS = 4000;
-const latest = new SharedValue<Toast | null>(null);
+const latest = signal<Toast | null>(null);
 
 /** Tells how an action went. A failure stays until it is dismissed or replaced. */
 export function announce(toast: Toast): void {
-  latest.set(toast);
-  if (toast.tone === 'good') setTimeout(() => latest.value === toast && latest.set(null), SUCCESS_SHOWN_MS);
+  latest.value = toast;
+  if (toast.tone === 'good') setTimeout(() => dismiss(toast), SUCCESS_SHOWN_MS);
+}
+
+function dismiss(toast: Toast | null): void {
+  if (latest.value === toast) latest.value = null;
 }
 
 export function Toasts(): VNode {
-  const toast = useShared(latest);
-  const dismiss = (
-    <button type="button" class="small quiet" onClick={() => latest.set(null)}>
+  const toast = latest.value;
+  const button = (
+    <button type="button" class="small quiet" onClick={() => dismiss(toast)}>
       Dismiss
     </button>
   );
   return (
     <div class="toasts" aria-live="polite">
       {toast && (
-        <Notice tone={toast.tone} title={toast.title} action={toast.tone === 'bad' && dismiss}>
+        <Notice tone={toast.tone} title={toast.title} action={toast.tone === 'bad' && button}>
           {toast.detail}
         </Notice>
       )}

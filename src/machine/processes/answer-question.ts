@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline';
+import { UserError } from '../../errors/user-error.js';
 
 const STOP_WITHIN_MS = 2000;
 
@@ -7,7 +8,11 @@ export function answerQuestion<Order>(replyTo: (order: Order, stop: AbortSignal)
   const stop = new AbortController();
   createInterface({ input: process.stdin })
     .once('line', async (line) => {
-      process.stdout.write(JSON.stringify(await replyTo(JSON.parse(line), stop.signal)), () => process.exit());
+      const reply = await replyTo(JSON.parse(line), stop.signal).then(
+        (result) => ({ result }),
+        (error) => (error instanceof UserError ? { userError: error.message } : Promise.reject(error)),
+      );
+      process.stdout.write(JSON.stringify(reply), () => process.exit());
     })
     .once('close', () => {
       stop.abort();

@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import { UserError } from '../../errors/user-error.js';
 import { MB } from '../../model/units.js';
 
 export interface Question {
@@ -13,12 +14,12 @@ export interface Question {
   readonly signal?: AbortSignal;
 }
 
-export type Answer = { readonly text: string } | { readonly fault: 'timeout' | 'too-large' | 'died' };
+export type Answer<Result> = { readonly result: Result } | { readonly fault: 'timeout' | 'too-large' | 'died' };
 
 const KILL_AFTER_MS = 3000;
 
-/** Runs one of our own programs for its standard output, within limits of time and memory. */
-export async function askProgram(question: Question): Promise<Answer> {
+/** Runs one of our own programs for its answer, within limits of time and memory. Its UserError is thrown here. */
+export async function askProgram<Result>(question: Question): Promise<Answer<Result>> {
   const { file, line, heapMb, answerMb, timeoutMs, killAfterMs = KILL_AFTER_MS, signal } = question;
   signal?.throwIfAborted();
   const child = execa(process.execPath, [`--max-old-space-size=${heapMb}`, file], {
@@ -43,5 +44,8 @@ export async function askProgram(question: Question): Promise<Answer> {
   signal?.throwIfAborted();
   if (killer) return { fault: 'timeout' };
   if (isMaxBuffer) return { fault: 'too-large' };
-  return failed ? { fault: 'died' } : { text: stdout };
+  if (failed) return { fault: 'died' };
+  const reply = JSON.parse(stdout);
+  if ('userError' in reply) throw new UserError(reply.userError);
+  return reply;
 }

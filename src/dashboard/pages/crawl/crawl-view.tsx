@@ -3,7 +3,6 @@ import type { LiveCrawlActivity } from '../../../model/api.js';
 import { byteSize, counted } from '../../../text/wording.js';
 import type { Address } from '../../address.js';
 import { source } from '../../connection/api.js';
-import { useApi } from '../../connection/use-api.js';
 import { Tile } from '../../parts/figures.js';
 import { Loaded } from '../../parts/loaded.js';
 import { latency } from '../../parts/units.js';
@@ -50,8 +49,6 @@ function Activity({ place, query, activity }: Props & { activity: LiveCrawlActiv
 }
 
 export function CrawlView({ place, query }: Props): VNode {
-  const reading = useApi(source('GET /projects/:project/spiders/:spider/activity', place, { crawl: place.crawl }));
-  return (
-    <Loaded reading={reading}>{(activity) => <Activity place={place} query={query} activity={activity} />}</Loaded>
-  );
+  const from = source('GET /projects/:project/spiders/:spider/activity', place, { crawl: place.crawl });
+  return <Loaded from={from}>{(activity) => <Activity place={place} query={query} activity={activity} />}</Loaded>;
 }

@@ -12,7 +12,6 @@ import { Heading } from '../../parts/heading.js';
 import { Loaded } from '../../parts/loaded.js';
 import { Empty, Notice } from '../../parts/notices.js';
 import { Pager, pageIn } from '../../parts/pager.js';
-import { useShared } from '../../shared-value.js';
 import { StartButton } from '../controls.js';
 import { ProjectSelect } from '../project-select.js';
 import { RunTable } from '../run/run-table.js';
@@ -44,7 +43,7 @@ function Totals({ counts }: { counts: StateCounts }): VNode {
 
 /** Live runs, and each project's latest if it was cut short. */
 function OpenRuns({ project }: { project: string | undefined }): VNode | null {
-  const { live = [], latest = [] } = useShared(liveStatus) ?? {};
+  const { live = [], latest = [] } = liveStatus.value ?? {};
   const cutShort = latest.filter(
     (run) => run.status !== 'finished' && !live.some((other) => other.project === run.project),
   );
@@ -110,13 +109,13 @@ function Spiders({
 export function FleetPage({ query }: { query: Address['query'] }): VNode {
   const projects = useApi(source('GET /projects'), 'slow').data?.projects ?? [];
   const state = FILTERS.find((filter) => filter === query.state);
-  const reading = useApi(
-    source(
-      'GET /fleet',
-      {},
-      { project: query.project, state, match: query.q, limit: PAGE_SIZE, offset: pageIn(query) * PAGE_SIZE },
-    ),
-  );
+  const filters = {
+    project: query.project,
+    state,
+    match: query.q,
+    limit: PAGE_SIZE,
+    offset: pageIn(query) * PAGE_SIZE,
+  };
   const project = query.project ?? (projects.length === 1 ? projects[0]?.project : undefined);
   return (
     <>
@@ -132,15 +131,15 @@ export function FleetPage({ query }: { query: Address['query'] }): VNode {
         {project && <StartButton project={project} due look="" label="Start due" />}
         {project && <StartButton project={project} look="primary" label="Start all" />}
       </Heading>
-      <Loaded reading={reading}>
+      <Loaded from={source('GET /fleet', {}, filters)}>
         {(fleet) => (
           <>
             {fleet.warnings.length > 0 && (
-              <Notice tone="warn" title={counted(fleet.warnings.length, 'warning')}>
-                {fleet.warnings.slice(0, 5).map((line) => (
-                  <p key={line}>{line}</p>
-                ))}
-              </Notice>
+              <Notice
+                tone="warn"
+                title={counted(fleet.warnings.length, 'warning')}
+                lines={fleet.warnings.slice(0, 5)}
+              />
             )}
             {fleet.counts.all > 0 && <Totals counts={fleet.counts} />}
             <OpenRuns project={query.project} />

@@ -3,7 +3,6 @@ import type { FieldFinding, FieldProfile, ItemAnalysis } from '../../../model/it
 import { counted, localTime, percent } from '../../../text/wording.js';
 import { spiderLink } from '../../address.js';
 import { source } from '../../connection/api.js';
-import { useApi } from '../../connection/use-api.js';
 import { Badge } from '../../parts/badge.js';
 import { Card } from '../../parts/card.js';
 import { Meter } from '../../parts/figures.js';
@@ -65,9 +64,7 @@ function Fields({ analysis: { items, fields, findings, comparedWith, truncated }
 
 export function Analysis({ place }: { place: CrawlPlace }): VNode {
   return (
-    <Loaded
-      reading={useApi(source('GET /projects/:project/spiders/:spider/analysis', place, { crawl: place.crawl }), 'once')}
-    >
+    <Loaded from={source('GET /projects/:project/spiders/:spider/analysis', place, { crawl: place.crawl })} pace="once">
       {(analysis) =>
         analysis.items === 0 ? (
           <div class="card">

@@ -3,7 +3,6 @@ import type { UrlCount, UrlTotals } from '../../../model/crawl-views.js';
 import { URL_RESULTS } from '../../../model/url-results.js';
 import { type Address, setQuery, spiderLink } from '../../address.js';
 import { source } from '../../connection/api.js';
-import { useApi } from '../../connection/use-api.js';
 import { Card } from '../../parts/card.js';
 import { Chips, SearchBox } from '../../parts/filters.js';
 import { Loaded } from '../../parts/loaded.js';
@@ -53,16 +52,7 @@ function Urls({
   totals,
 }: Props & { totals: UrlTotals | null }): VNode {
   const page = pageIn(query);
-  const list = useApi(
-    source('GET /projects/:project/spiders/:spider/urls', place, {
-      crawl: place.crawl,
-      status,
-      match: q,
-      limit: PAGE_SIZE,
-      offset: page * PAGE_SIZE,
-    }),
-    'slow',
-  );
+  const filters = { crawl: place.crawl, status, match: q, limit: PAGE_SIZE, offset: page * PAGE_SIZE };
   const choices = [
     { value: '', label: 'All' },
     ...URL_RESULTS.map((value) => ({ value, label: value, count: totals?.results[value] ?? 0 })),
@@ -80,7 +70,7 @@ function Urls({
           onChange={(status) => setQuery({ status, page: null })}
         />
       </div>
-      <Loaded reading={list}>
+      <Loaded from={source('GET /projects/:project/spiders/:spider/urls', place, filters)} pace="slow">
         {({ urls, total }) => (
           <>
             {urls.length > 0 ? (
@@ -98,9 +88,7 @@ function Urls({
 
 function AllUrls({ place, query }: Props): VNode {
   return (
-    <Loaded
-      reading={useApi(source('GET /projects/:project/spiders/:spider/stats', place, { crawl: place.crawl }), 'slow')}
-    >
+    <Loaded from={source('GET /projects/:project/spiders/:spider/stats', place, { crawl: place.crawl })} pace="slow">
       {({ totals }) => (
         <>
           {totals && <Reasons place={place} totals={totals} />}
@@ -114,10 +102,8 @@ function AllUrls({ place, query }: Props): VNode {
 function OneUrl({ place, url }: { place: CrawlPlace; url: string }): VNode {
   return (
     <Loaded
-      reading={useApi(
-        source('GET /projects/:project/spiders/:spider/inspect', place, { crawl: place.crawl, url }),
-        'once',
-      )}
+      from={source('GET /projects/:project/spiders/:spider/inspect', place, { crawl: place.crawl, url })}
+      pace="once"
     >
       {(story) => <UrlStory place={place} story={story} />}
     </Loaded>

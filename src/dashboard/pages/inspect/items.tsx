@@ -15,10 +15,9 @@ export function Items({ items }: { items: readonly Json[] }): VNode | null {
     <Card
       title="Items"
       note={`${items.length > SHOWN ? `The first ${SHOWN} of ` : ''}${counted(items.length, 'item')}`}
+      padded
     >
-      <div class="padded">
-        <pre class="text-block">{text}</pre>
-      </div>
+      <pre class="text-block">{text}</pre>
     </Card>
   );
 }

@@ -3,7 +3,6 @@ import type { PathNode } from '../../../model/crawl-views.js';
 import { byteSize, counted, grouped, shortened } from '../../../text/wording.js';
 import { spiderLink } from '../../address.js';
 import { source } from '../../connection/api.js';
-import { useApi } from '../../connection/use-api.js';
 import { Card } from '../../parts/card.js';
 import { Meter } from '../../parts/figures.js';
 import { Loaded } from '../../parts/loaded.js';
@@ -86,18 +85,9 @@ function columnsFor(place: CrawlPlace, total: number): Column<Folder>[] {
 }
 
 export function PathExplorer({ place, prefix }: { place: CrawlPlace; prefix: string | undefined }): VNode {
+  const shape = { crawl: place.crawl, prefix, depth: 2, limit: 50 };
   return (
-    <Loaded
-      reading={useApi(
-        source('GET /projects/:project/spiders/:spider/paths', place, {
-          crawl: place.crawl,
-          prefix,
-          depth: 2,
-          limit: 50,
-        }),
-        'slow',
-      )}
-    >
+    <Loaded from={source('GET /projects/:project/spiders/:spider/paths', place, shape)} pace="slow">
       {({ root }) => (
         <Card
           title="Folders"

@@ -99,31 +99,15 @@ export function TestResult({ name, test }: Props): VNode {
   };
   return (
     <>
-      {errors.length > 0 && (
-        <Notice tone="bad" title={counted(errors.length, 'error')}>
-          {errors.map((line) => (
-            <p key={line}>{line}</p>
-          ))}
-        </Notice>
-      )}
-      {logs.length > 0 && (
-        <Notice tone="warn" title="Logged">
-          {logs.map((line) => (
-            <p key={line}>{line}</p>
-          ))}
-        </Notice>
-      )}
+      {errors.length > 0 && <Notice tone="bad" title={counted(errors.length, 'error')} lines={errors} />}
+      {logs.length > 0 && <Notice tone="warn" title="Logged" lines={logs} />}
       <div class="columns">
-        <Card title="Outcome">
-          <div class="padded">
-            <Facts of={facts} />
-          </div>
+        <Card title="Outcome" padded>
+          <Facts of={facts} />
         </Card>
         {response && (
-          <Card title="Response headers">
-            <div class="padded">
-              <Facts of={response.headers} />
-            </div>
+          <Card title="Response headers" padded>
+            <Facts of={response.headers} />
           </Card>
         )}
       </div>

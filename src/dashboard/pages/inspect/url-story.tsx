@@ -52,10 +52,8 @@ export function UrlStory({ place, story }: { place: CrawlPlace; story: UrlInspec
   );
   return (
     <>
-      <Card title="What happened to this URL" tools={tools}>
-        <div class="padded">
-          <Facts of={facts} />
-        </div>
+      <Card title="What happened to this URL" tools={tools} padded>
+        <Facts of={facts} />
       </Card>
       <Items items={items} />
     </>

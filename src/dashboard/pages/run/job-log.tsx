@@ -64,18 +64,17 @@ export function JobLog({ run, spider }: Props): VNode {
       title={`Log of ${spider}`}
       note={note}
       tools={<SearchBox label="Search the log" value={typed} onChange={setTyped} />}
+      padded
     >
-      <div class="padded">
-        <pre
-          class="text-block log"
-          ref={view}
-          onScroll={({ currentTarget: box }) => {
-            atEnd.current = box.scrollHeight - box.scrollTop - box.clientHeight < NEAR_END_PX;
-          }}
-        >
-          {text || <span class="muted">{typed ? 'No line matches.' : 'Nothing has been logged.'}</span>}
-        </pre>
-      </div>
+      <pre
+        class="text-block log"
+        ref={view}
+        onScroll={({ currentTarget: box }) => {
+          atEnd.current = box.scrollHeight - box.scrollTop - box.clientHeight < NEAR_END_PX;
+        }}
+      >
+        {text || <span class="muted">{typed ? 'No line matches.' : 'Nothing has been logged.'}</span>}
+      </pre>
     </Card>
   );
 }

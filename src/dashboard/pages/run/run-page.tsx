@@ -6,7 +6,6 @@ import { formatDuration } from '../../../text/duration.js';
 import { counted, grouped, localTime } from '../../../text/wording.js';
 import type { Address } from '../../address.js';
 import { source } from '../../connection/api.js';
-import { useApi } from '../../connection/use-api.js';
 import { StateBadge } from '../../parts/badge.js';
 import { Card } from '../../parts/card.js';
 import { Chart, type Series } from '../../parts/chart.js';
@@ -97,7 +96,7 @@ function ChosenLog({ run, chosen }: { run: RunDetail; chosen: string | undefined
 
 export function RunPage({ id, query }: { id: string; query: Address['query'] }): VNode {
   return (
-    <Loaded reading={useApi(source('GET /runs/:run', { run: id }))}>
+    <Loaded from={source('GET /runs/:run', { run: id })}>
       {(run) => (
         <>
           <Heading

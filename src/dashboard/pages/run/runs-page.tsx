@@ -18,7 +18,7 @@ export function RunsPage({ query: { project } }: { query: Address['query'] }): V
       <Heading title="Runs" note="Started from here, from a terminal, by cron or by a schedule">
         <ProjectSelect projects={projects} chosen={project} />
       </Heading>
-      <Loaded reading={useApi(source('GET /runs', {}, { project, limit: LISTED }))}>
+      <Loaded from={source('GET /runs', {}, { project, limit: LISTED })}>
         {({ runs }) => (
           <Card title="History" note={runs.length === LISTED && `The newest ${LISTED}`}>
             {runs.length > 0 ? (

@@ -30,37 +30,35 @@ export function Timeline({ run }: { run: RunDetail }): VNode {
     </span>
   );
   return (
-    <Card title="Timeline" note="Each bar is one attempt, and opens its log" tools={legend}>
-      <div class="padded">
-        <div class="timeline">
-          {lanesOf(spans).map((lane, index) => (
-            <div class="lane" key={index}>
-              Slot {index + 1}
-              <div class="track">
-                {lane.map(({ spider, state, start, end }) => (
-                  // The table of jobs leads to the same logs, without thousands of tab stops.
-                  <a
-                    key={`${spider} ${start}`}
-                    href={runLink(run.run, { spider })}
-                    tabIndex={-1}
-                    data-tone={toneOf(state)}
-                    title={`${spider}: ${state}, ${formatDuration(Math.max(0, end - start) / 1000)} from ${clockTime(start)}`}
-                    style={{ left: `${share(start - from)}%`, width: `${share(end - start)}%` }}
-                  >
-                    {share(end - start) >= NAMED_FROM_PERCENT && spider}
-                  </a>
-                ))}
-              </div>
+    <Card title="Timeline" note="Each bar is one attempt, and opens its log" tools={legend} padded>
+      <div class="timeline">
+        {lanesOf(spans).map((lane, index) => (
+          <div class="lane" key={index}>
+            Slot {index + 1}
+            <div class="track">
+              {lane.map(({ spider, state, start, end }) => (
+                // The table of jobs leads to the same logs, without thousands of tab stops.
+                <a
+                  key={`${spider} ${start}`}
+                  href={runLink(run.run, { spider })}
+                  tabIndex={-1}
+                  data-tone={toneOf(state)}
+                  title={`${spider}: ${state}, ${formatDuration(Math.max(0, end - start) / 1000)} from ${clockTime(start)}`}
+                  style={{ left: `${share(start - from)}%`, width: `${share(end - start)}%` }}
+                >
+                  {share(end - start) >= NAMED_FROM_PERCENT && spider}
+                </a>
+              ))}
             </div>
-          ))}
-        </div>
-        <div class="lane">
-          <span />
-          <div class="ticks">
-            {[0, 1, 2, 3].map((third) => (
-              <span key={third}>{clockTime(from + (length * third) / 3)}</span>
-            ))}
           </div>
+        ))}
+      </div>
+      <div class="lane">
+        <span />
+        <div class="ticks">
+          {[0, 1, 2, 3].map((third) => (
+            <span key={third}>{clockTime(from + (length * third) / 3)}</span>
+          ))}
         </div>
       </div>
     </Card>
