@@ -9,7 +9,7 @@ import type { Store } from '../store/store.js';
 import { counted } from '../text/wording.js';
 import { mayContinue } from './may-continue.js';
 import { bannerLines, dryRunLines } from './print/banner.js';
-import { summaryLines } from './print/summary.js';
+import { breaksSilence, summaryLines } from './print/summary.js';
 import { type DisplayOptions, RunDisplay } from './run-display.js';
 import { handleSignals } from './run-signals.js';
 
@@ -56,7 +56,7 @@ export async function runFleet(
     const report = await run.finished;
     display.hideProgress();
     const summary = summaryLines(report, { workspace, logDir: run.logDir, trial: request.limit !== undefined });
-    if (report.exitStatus !== 0 || !manner.quiet) display.say(summary);
+    if (breaksSilence(report) || !manner.quiet) display.say(summary);
     display.document(report);
     process.exitCode = report.exitStatus;
     return report;

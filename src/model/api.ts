@@ -9,6 +9,7 @@ import type { ItemAnalysis } from './item-analysis.js';
 import type { OptionsIn } from './run-options.js';
 import type { CrawlSpeed, JobView, RunDetail, RunTelemetry, RunView, WorkspaceStatus } from './run-views.js';
 import type { UrlTest } from './url-test.js';
+import type { Warning } from './warnings.js';
 
 export const API_PREFIX = '/api/v1';
 
@@ -76,9 +77,29 @@ export interface SteerReply {
   readonly steered: readonly Steered[];
 }
 
+export interface AcceptRequest {
+  /** By default, all that are held. */
+  readonly spiders?: readonly string[];
+  /** Without spiders: all that are degraded, too. */
+  readonly degraded?: boolean;
+}
+
+export interface Acceptance {
+  readonly spider: string;
+  /** True for a held crawl. A degraded spider's crawl was published when it ended. */
+  readonly published: boolean;
+  /** Null only for a degraded spider that has no count, or no file. */
+  readonly items: number | null;
+  readonly output: string | null;
+  /** The warnings that are now normal. */
+  readonly cleared: readonly Warning[];
+  /** Those that accepting does not move, such as a limit in `safetyChecks`. The next crawl can raise them again. */
+  readonly standing: readonly Warning[];
+}
+
 export interface AcceptReply {
   readonly project: string;
-  readonly accepted: readonly { readonly spider: string; readonly items: number; readonly output: string }[];
+  readonly accepted: readonly Acceptance[];
   readonly refused: readonly { readonly spider: string; readonly detail: string }[];
 }
 
@@ -120,8 +141,7 @@ export interface ApiRoutes {
   'POST /projects/:project/unpause': Steer;
   /** Pages a second for each host; null returns to the definition's own rate. */
   'POST /projects/:project/speed': Steer<SpeedRequest>;
-  /** Without spiders, every held crawl of the project. */
-  'POST /projects/:project/accept': { body: SteerRequest; reply: AcceptReply };
+  'POST /projects/:project/accept': { body: AcceptRequest; reply: AcceptReply };
 
   /** Newest first. */
   'GET /runs': {

@@ -120,7 +120,7 @@ const TABLE = {
   dryRun: { heading: 'Output:', flag: '--dry-run', kind: 'switch', in: [], help: 'show the plan, and start nothing' },
   json: { flag: '--json', kind: 'switch', in: [], help: 'print one JSON document on standard output' },
   yes: { flag: '-y, --yes', kind: 'switch', in: [], help: 'do not ask before starting' },
-  quiet: { flag: '-q, --quiet', kind: 'switch', in: [], help: 'print nothing unless something fails' },
+  quiet: { flag: '-q, --quiet', kind: 'switch', in: [], help: 'print nothing unless something fails or is degraded' },
   tagstring: { flag: '--tagstring <text>', kind: 'text', in: ['record'],
     help: 'put this before each line (default: [{}])' },
   progress: { flag: '--progress', kind: 'switch', in: [],

@@ -26,3 +26,18 @@ export type JudgedBy = 'crawl' | 'log' | 'exit';
 
 /** Scrapy's final statistics, as it logged them. */
 export type ScrapyStats = Readonly<Record<string, number | string | boolean | null>>;
+
+/** `field, garbled`. */
+export function checksIn(warnings: readonly Warning[]): string {
+  return [...new Set(warnings.map(({ check }) => check))].join(', ');
+}
+
+/** The messages that say more than the job's `detail`, which for a held or failed crawl has its first findings. */
+export function messagesBeyond(job: {
+  readonly detail: string | null;
+  readonly warnings: readonly Warning[];
+}): string[] {
+  return job.warnings
+    .map(({ message }) => message)
+    .filter((message) => !job.detail?.includes(message.split('; ', 1)[0] ?? message));
+}

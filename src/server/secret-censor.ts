@@ -44,8 +44,16 @@ export async function censored<Reply>(context: ServerContext, name: SpiderName, 
 }
 
 /** Only a failure or a warning is explained in a command's or a site's words, which spares a healthy fleet the look-ups. */
-function quotesOthers({ detail, reason, outcome, history, warnings, stats }: Record<string, unknown>): boolean {
-  if (stats || (Array.isArray(warnings) && warnings.length > 0)) return true;
+function quotesOthers({
+  detail,
+  reason,
+  outcome,
+  history,
+  warnings,
+  stats,
+  cleared,
+}: Record<string, unknown>): boolean {
+  if (stats || cleared || (Array.isArray(warnings) && warnings.length > 0)) return true;
   if (Array.isArray(history) && history.some(quotesOthers)) return true;
   return Boolean(detail) && reason !== null && outcome !== 'skipped' && outcome !== 'not-started';
 }

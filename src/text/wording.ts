@@ -41,10 +41,12 @@ export function percent(share: number): string {
   return `${share > 0 && share < 1 ? Math.min(Math.max(Math.round(share * 100), 1), 99) : Math.round(share * 100)}%`;
 }
 
-/** `12 ok, 1 not started`. */
-export function tallyWords(tally: Readonly<Record<string, number>>): string {
+/** `12 ok (2 degraded), 1 not started`. */
+export function tallyWords(tally: Readonly<Record<string, number>>, degraded = 0): string {
+  const note = (outcome: string): string =>
+    outcome === 'ok' && degraded > 0 ? ` (${grouped(degraded)} degraded)` : '';
   const present = Object.entries(tally).filter(([, count]) => count > 0);
-  return present.map(([outcome, count]) => `${grouped(count)} ${outcome.replace('-', ' ')}`).join(', ');
+  return present.map(([outcome, count]) => `${grouped(count)} ${outcome.replace('-', ' ')}${note(outcome)}`).join(', ');
 }
 
 /** `blocked: the site refused…`, but `exit code 3`. */

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { acceptHeld } from '../../src/app/operate/accept-held.js';
+import { acceptSpiders } from '../../src/app/operate/accept.js';
 import { heldCrawlOf } from '../../src/app/operate/held-crawls.js';
 import { publish } from '../../src/publish/publish.js';
 import { advanceHealth, spiderHealthOf } from '../../src/store/health-records.js';
@@ -37,7 +37,7 @@ function spider(options = {}) {
     folder,
     deliver,
     held: () => heldCrawlOf(workspace, 'p', 's'),
-    accept: (names = ['s']) => acceptHeld(workspace, store, 'p', names),
+    accept: (names = ['s']) => acceptSpiders(workspace, store, 'p', names),
     health: () => spiderHealthOf(store, 'p', 's'),
     published: () => publishedFiles(home).map((file) => readItems(join(folder, file)).map(({ id }) => id)),
     latest: () => readItems(join(folder, 'latest.jsonl')).length,

@@ -1,5 +1,7 @@
 import { expect } from 'vitest';
 import { planFleet, runFleet } from '../../dist/library/main.js';
+import { crawlctl } from '../support/commands.js';
+import { GARBLED_FEED } from '../support/feeds.js';
 import { fleet } from '../support/fleet.js';
 import { testWithPostgres } from '../support/postgres.js';
 import { clusters, PASSWORD } from './cluster.js';
@@ -24,4 +26,14 @@ testWithPostgres('the library chooses a cluster as the command does', async () =
   expect(await planFleet({ ...options, cluster: true })).toMatchObject({ workers: [{ name: 'w' }] });
   expect(await placeOf({ cluster: false })).toBe(f.home);
   expect(await placeOf({})).toBe(remote.home);
+});
+
+testWithPostgres("a job's warnings come back from a worker, to the library and into the record", async () => {
+  const { url, worker } = await cluster();
+  await worker('w', ['--allow-exec']);
+  const f = fleet({ 'a.feed': GARBLED_FEED });
+  const exec = `cp ${f.home}/{}.feed {output}`;
+  const { jobs } = await runFleet({ home: f.home, project: 'p', spiders: ['a'], exec, cluster: url });
+  expect(jobs).toMatchObject([{ outcome: 'ok', warnings: [{ check: 'garbled' }], judgedBy: 'crawl', stats: null }]);
+  expect((await crawlctl(f.home, ['report', 'p'])).stdout).toContain('1 newly degraded');
 });

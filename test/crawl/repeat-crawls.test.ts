@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { acceptHeld } from '../../src/app/operate/accept-held.js';
+import { acceptSpiders } from '../../src/app/operate/accept.js';
 import { workspaceIn } from '../support/databases.js';
 import { scratch } from '../support/scratch.js';
 import { crawl, publishedFiles, readItems, spiderFolder, sql, startCrawler } from './crawler-process.js';
@@ -139,7 +139,7 @@ test('accepting an incremental crawl takes its items out of a later one that was
   await expect.poll(() => sql(home, 'SELECT 1 FROM items WHERE crawl = 2')).toHaveLength(2);
   await later.stop();
   const { workspace, store } = workspaceIn(home);
-  await acceptHeld(workspace, store, 'p', ['s']);
+  await acceptSpiders(workspace, store, 'p', ['s']);
   Object.assign(pages, stories(['/item/2']));
   await crawl(home, definition);
   expect(published()).toEqual(itemPaths(3));

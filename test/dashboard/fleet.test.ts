@@ -2,6 +2,7 @@ import { expect, onTestFinished } from 'vitest';
 import { startDemo } from '../../src/app/demo/start-demo.js';
 import { workspaceAt } from '../../src/model/workspace.js';
 import { range } from '../crawl/sample-site.js';
+import { FEEDS, GARBLED_FEED } from '../support/feeds.js';
 import { fleet, project } from '../support/fleet.js';
 import { scratch } from '../support/scratch.js';
 import { serve } from '../support/server.js';
@@ -91,4 +92,20 @@ browserTest('asks for the key, keeps it out of the address, and rides out a rest
   await shows(page.locator('.top .badge'), /^live$/);
   await page.goto(`${server.url}/#/runs/20200101-000000-0000`);
   await shows(page.locator('main'), 'there is no run');
+});
+
+browserTest('shows degraded and paused spiders as they are, and accepts the warnings of one', async () => {
+  const { home, finish } = fleet({ ...project({ poor: FEEDS, idle: {} }), 'poor.feed': GARBLED_FEED });
+  const { run } = await finish(undefined);
+  const { server, page, rows, go, press, follow, tile } = await dashboard(home);
+  await server.post('/api/1/crawlers/p:idle/pause');
+  await shows(rows('Spiders'), /^poor degraded text is garbled.*\nidle paused paused over the API since/);
+  await shows(tile('Healthy'), /^0$/);
+  await follow('Review');
+  await shows(page.getByRole('status'), /succeeded, with 1 warning garbled text is garbled/);
+  await press('Accept');
+  await press('Take as normal');
+  await shows(page.locator('main .badge').first(), /^ok$/);
+  await go(`/runs/${run}`);
+  await shows(rows('Jobs'), /^poor degraded text is garbled/);
 });

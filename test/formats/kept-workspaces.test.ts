@@ -67,6 +67,8 @@ describe.each(RELEASES)('the workspace of %s', (release) => {
     });
     const { runs } = await json('crawlctl runs shop');
     expect(runs.map(({ exitStatus }) => exitStatus)).toEqual([143, 0, 143, 1, 1]);
+    const { jobs } = await json(`crawlctl runs ${runs.at(-1).run}`);
+    expect(jobs[0].warnings).toEqual([]);
     expect((await run('crawlctl logs shop broken')).stdout).toContain('no such shelf');
     const { spiders } = await json('crawlctl stats shop');
     expect(spiders.map(({ spider, crawl, items }) => `${spider} ${crawl.state} ${items}`)).toEqual([

@@ -58,7 +58,7 @@ function rankOf({ attention, state }: FleetSpider): number {
  */
 export async function fleetSpiders(
   store: Store,
-  projects: readonly Pick<DefinedProject, 'project' | 'spiders'>[],
+  projects: readonly DefinedProject[],
   now: number,
 ): Promise<FleetSpider[]> {
   const rows: FleetSpider[] = [];

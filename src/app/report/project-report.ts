@@ -1,4 +1,5 @@
 import { type ProjectReport, REPORT_SECTIONS, type ReportEntry, type ReportSection } from '../../model/fleet-report.js';
+import type { SpiderState } from '../../model/fleet-views.js';
 import type { SpiderSummary } from '../../model/project.js';
 import type { Store } from '../../store/store.js';
 import {
@@ -38,4 +39,17 @@ export function reportOn(project: string, classified: readonly Classification[])
     ReportEntry[]
   >;
   return { project, ...lists, causes: sharedCauses(lists), healthy: entriesIn(null).length };
+}
+
+/** The spiders, of any projects, each with its state. */
+export function withHealth<Spider extends SpiderSummary & { readonly project: string }>(
+  store: Store,
+  spiders: readonly Spider[],
+): (Spider & { readonly health: SpiderState })[] {
+  const clock = { now: Date.now(), expectedWithinMs: DEFAULT_EXPECTED_WITHIN_MS };
+  return [...new Set(spiders.map(({ project }) => project))].flatMap((project) => {
+    const own = spiders.filter((spider) => spider.project === project);
+    const states = new Map(situationsIn(store, project, own).map((each) => [each.spider, classify(each, clock).state]));
+    return own.map((spider) => ({ ...spider, health: states.get(spider.name) ?? 'new' }));
+  });
 }

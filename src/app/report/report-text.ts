@@ -1,5 +1,6 @@
 import type { ProjectReport, ReportEntry, ReportSection, SharedCause } from '../../model/fleet-report.js';
 import { DAY_MS } from '../../model/units.js';
+import { messagesBeyond } from '../../model/warnings.js';
 import { causeOf, counted, grouped, listed, localTime } from '../../text/wording.js';
 
 const WIDEST_NAME = 32;
@@ -16,11 +17,15 @@ function pauseNote({ pausedSince }: ReportEntry): string[] {
 }
 
 const messages = ({ warnings }: ReportEntry): string[] => warnings.map(({ message }) => message);
-const plain = (entry: ReportEntry): string[] => [entry.detail ?? '', ...messages(entry)];
+const plain = (entry: ReportEntry): string[] => [entry.detail ?? '', ...messagesBeyond(entry)];
 
 function streak(entry: ReportEntry): string[] {
   const lastOk = entry.lastOkAt ? `last ok ${localTime(entry.lastOkAt)}` : 'never ok';
-  return [`${causeOf(entry)} (${counted(entry.runs, 'run')} in a row; ${lastOk})`, ...pauseNote(entry)];
+  return [
+    `${causeOf(entry)} (${counted(entry.runs, 'run')} in a row; ${lastOk})`,
+    ...messagesBeyond(entry),
+    ...pauseNote(entry),
+  ];
 }
 
 function stillDegraded(entry: ReportEntry): string[] {
@@ -30,7 +35,11 @@ function stillDegraded(entry: ReportEntry): string[] {
 
 /** What changed comes first. */
 const PARTS: readonly Part[] = [
-  { title: 'newly broken', section: 'newlyBroken', describe: (entry) => [causeOf(entry), ...pauseNote(entry)] },
+  {
+    title: 'newly broken',
+    section: 'newlyBroken',
+    describe: (entry) => [causeOf(entry), ...messagesBeyond(entry), ...pauseNote(entry)],
+  },
   {
     title: 'newly degraded',
     section: 'degraded',

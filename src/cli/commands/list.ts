@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { ListedSpider } from '../../app/definitions/list-spiders.js';
+import type { SpiderState } from '../../model/fleet-views.js';
 import { faultOfSpider, scheduleText } from '../../model/project.js';
 import { checkedName } from '../../text/names.js';
 import { counted, listed } from '../../text/wording.js';
@@ -13,7 +14,9 @@ interface ListOptions {
   from?: string;
 }
 
-function rowOf(spider: ListedSpider): (string | null)[] {
+type SpiderWithHealth = ListedSpider & { readonly health: SpiderState };
+
+function rowOf(spider: SpiderWithHealth): (string | null)[] {
   const { project, name, active, command, cloudflare, hosts, schedule, tags } = spider;
   const status = active ? (faultOfSpider(spider) === null ? 'active' : 'invalid') : 'inactive';
   const kind = `${cloudflare ? 'cloudflare' : 'regular'}${command === null ? '' : ', command'}`;
@@ -21,12 +24,21 @@ function rowOf(spider: ListedSpider): (string | null)[] {
     hosts.map((host) => host.replace(/:(?:80|443)$/, '')),
     1,
   );
-  return [project, name, status, kind, sites || null, scheduleText(schedule), tags.join(',') || null];
+  return [
+    project,
+    name,
+    status,
+    kind,
+    sites || null,
+    scheduleText(schedule),
+    tags.join(',') || null,
+    status === 'active' ? spider.health.replace('-', ' ') : null,
+  ];
 }
 
-function listLines(spiders: readonly ListedSpider[], project: string | undefined): string[] {
+function listLines(spiders: readonly SpiderWithHealth[], project: string | undefined): string[] {
   if (spiders.length === 0) return [`No spiders yet. Add one with: crawlctl add ${project ?? 'PROJECT'} URL`];
-  const header = ['PROJECT', 'SPIDER', 'STATUS', 'KIND', 'SITE', 'SCHEDULE', 'TAGS'];
+  const header = ['PROJECT', 'SPIDER', 'STATUS', 'KIND', 'SITE', 'SCHEDULE', 'TAGS', 'HEALTH'];
   const first = project === undefined ? 0 : 1;
   const active = spiders.filter((spider) => spider.active);
   const faults = active.flatMap((spider) => faultOfSpider(spider) ?? []);
@@ -61,7 +73,9 @@ export function register(program: Command): void {
           const names = spiders.filter(({ active }) => active || options.all).map(({ name }) => name);
           print({ names }, () => names);
         } else {
-          print({ spiders, warnings }, () => listLines(spiders, project));
+          const { withHealth } = await import('../../app/report/project-report.js');
+          const rows = withHealth(store, spiders);
+          print({ spiders: rows, warnings }, () => listLines(rows, project));
         }
       }),
     );

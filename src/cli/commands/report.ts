@@ -20,7 +20,7 @@ function namesToRunAgain({ newlyBroken, stillBroken, timingOut, overdue, notRun 
 }
 
 export function register(program: Command): void {
-  subcommand(program, 'report [project]', 'the morning page: what broke, what recovered, and what did not run', [
+  subcommand(program, 'report [project]', 'the morning page: what broke, degraded, recovered or did not run', [
     'crawlctl report',
     'crawlctl report news --within 8d',
     'crawlctl report news --names | parallel-crawl news -a -',

@@ -3,7 +3,7 @@ import { listRuns, runDetail } from '../../app/operate/view-runs.js';
 import { parseCount } from '../../fleet/policy/run-settings.js';
 import { isRunId } from '../../model/runs.js';
 import { inWorkspace, subcommand } from '../command-context.js';
-import { jobTable, resumeHints, runTable } from '../print/run-tables.js';
+import { jobTable, resumeHints, runTable, warningLines } from '../print/run-tables.js';
 
 export function register(program: Command): void {
   subcommand(program, 'runs [project-or-run]', "list runs, newest first, or show one run's jobs", [
@@ -15,7 +15,13 @@ export function register(program: Command): void {
       inWorkspace(command, 'look', async ({ workspace, store, print }) => {
         if (target !== undefined && isRunId(target)) {
           const run = runDetail(workspace, store, target);
-          print(run, () => [...runTable([run]), '', ...jobTable(run.jobs), ...resumeHints([run])]);
+          print(run, () => [
+            ...runTable([run]),
+            '',
+            ...jobTable(run.jobs),
+            ...warningLines(run.jobs),
+            ...resumeHints([run]),
+          ]);
           return;
         }
         const runs = await listRuns(workspace, store, { project: target, limit: parseCount(options.limit, '--limit') });

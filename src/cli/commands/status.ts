@@ -10,13 +10,16 @@ function statusLines({ live, latest, unfinished }: WorkspaceStatus): string[] {
   const ended = [...latest, ...unfinished];
   const running = live.flatMap((run) => [
     `${run.project}: run ${run.run}, ${statusText(run)}, ${formatDuration(run.seconds)} so far, process ${run.pid}`,
-    `${tallyWords({ ...run.tally, 'under way': run.jobs.length, queued: run.queued })} of ${grouped(run.total)}`,
+    `${tallyWords({ ...run.tally, 'under way': run.jobs.length, queued: run.queued }, run.degraded)} of ${grouped(run.total)}`,
     ...(run.jobs.length > 0 ? jobTable(run.jobs).map((line) => `  ${line}`) : []),
     '',
   ]);
   return [
     ...(live.length > 0 ? running : ['Nothing is running.', '']),
     ...(ended.length > 0 ? ['Last ended:', ...runTable(ended), ...resumeHints(ended)] : ['No run has ended yet.']),
+    ...[...live, ...ended]
+      .filter(({ degraded }) => degraded > 0)
+      .map(({ run }) => `To see the warnings: crawlctl runs ${run}`),
   ];
 }
 

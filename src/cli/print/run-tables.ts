@@ -1,5 +1,7 @@
+import { isDegraded } from '../../model/jobs.js';
 import type { JobView, RunView } from '../../model/run-views.js';
 import { runState } from '../../model/runs.js';
+import { checksIn, messagesBeyond } from '../../model/warnings.js';
 import { formatDuration } from '../../text/duration.js';
 import { causeOf, localTime, tallyWords } from '../../text/wording.js';
 import { table } from './table.js';
@@ -17,7 +19,7 @@ export function runTable(runs: readonly RunView[]): string[] {
       localTime(run.startedAt),
       formatDuration(run.seconds),
       statusText(run),
-      tallyWords(run.tally) || null,
+      tallyWords(run.tally, run.degraded) || null,
     ]),
   );
 }
@@ -25,15 +27,21 @@ export function runTable(runs: readonly RunView[]): string[] {
 export function jobTable(jobs: readonly JobView[]): string[] {
   const rows = jobs.map((job) => [
     job.spider,
-    job.outcome ?? job.state,
+    isDegraded(job) ? 'degraded' : (job.outcome ?? job.state),
     job.attempts,
     job.seconds === null || job.attempts === 0 ? null : formatDuration(job.seconds),
     job.pages,
     job.items,
     job.memoryMb ?? job.peakMemoryMb,
-    job.reason === null ? '' : causeOf(job),
+    job.reason === null ? checksIn(job.warnings) : causeOf(job),
   ]);
   return table(['SPIDER', 'STATE', 'TRIES', 'TIME', 'PAGES', 'ITEMS', 'MB', ''], rows);
+}
+
+/** Too long for a cell of the table. */
+export function warningLines(jobs: readonly JobView[]): string[] {
+  const lines = jobs.flatMap((job) => messagesBeyond(job).map((message) => `  ${job.spider}  ${message}`));
+  return lines.length > 0 ? ['', 'Warnings:', ...lines] : [];
 }
 
 /** What to type next, for runs that left something undone. */

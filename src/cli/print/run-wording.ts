@@ -1,5 +1,6 @@
 import type { FleetEvent, FleetProgress } from '../../fleet/fleet-events.js';
 import type { JobProgress, JobResult } from '../../model/jobs.js';
+import { checksIn } from '../../model/warnings.js';
 import { formatDuration } from '../../text/duration.js';
 import { causeOf, counted, grouped } from '../../text/wording.js';
 
@@ -16,7 +17,9 @@ export function eventLine(event: FleetEvent): string | null {
     return `retry    ${result.spider} in ${formatDuration(event.delaySeconds)} (${causeOf(result)})`;
   }
   if (result.outcome === 'ok') {
-    return `ok       ${result.spider} (${[...countsOf(result), formatDuration(result.seconds)].join(', ')})`;
+    // The summary has the messages.
+    const degraded = result.warnings.length > 0 ? `; degraded: ${checksIn(result.warnings)}` : '';
+    return `ok       ${result.spider} (${[...countsOf(result), formatDuration(result.seconds)].join(', ')}${degraded})`;
   }
   if (result.outcome === 'not-started') return null;
   const word = result.outcome === 'interrupted' ? 'stopped' : result.outcome;

@@ -1,19 +1,47 @@
 import { resolve } from 'node:path';
 import { shellQuoted } from '../../fleet/command-template.js';
-import { type JobResult, tallyOf } from '../../model/jobs.js';
+import { isDegraded, type JobResult, tallyOf } from '../../model/jobs.js';
 import type { RunReport } from '../../model/runs.js';
+import { messagesBeyond } from '../../model/warnings.js';
 import { type Workspace, workspacePath } from '../../model/workspace.js';
 import { formatDuration } from '../../text/duration.js';
-import { causeOf, counted, listed, tallyWords } from '../../text/wording.js';
+import { causeOf, counted, grouped, listed, tallyWords } from '../../text/wording.js';
 import { labelled } from './banner.js';
 
 const HEADINGS = { finished: 'Finished in', halted: 'Halted after', interrupted: 'Interrupted after' };
 const MOST_TRIAL_FILES = 20;
+const MOST_UNCHECKED_NAMES = 3;
 
 export interface SummaryContext {
   readonly workspace: Workspace;
   readonly logDir: string;
   readonly trial: boolean;
+}
+
+/** With those that an earlier part of a resumed run did, and this part skipped. */
+function degradedLines(jobs: readonly JobResult[]): string[] {
+  const lines = jobs
+    .filter(({ outcome }) => outcome !== 'failed')
+    .flatMap(({ spider, warnings }) =>
+      warnings.map(({ message }, index) => `  ${index === 0 ? spider : ' '.repeat(spider.length)}  ${message}`),
+    );
+  return lines.length > 0 ? ['Degraded:', ...lines] : [];
+}
+
+/** Only successes are counted: an exit code is evidence enough of a failure. */
+function uncheckedLines(jobs: readonly JobResult[]): string[] {
+  const names = jobs
+    .filter(({ outcome, judgedBy }) => outcome === 'ok' && judgedBy === 'exit')
+    .map(({ spider }) => spider);
+  if (names.length === 0) return [];
+  return [
+    `${grouped(names.length)} judged by exit code alone (${listed(names, MOST_UNCHECKED_NAMES)}): the checks need {output} or Scrapy's statistics.`,
+  ];
+}
+
+/** Under `-q`, cron mails whatever is printed. */
+export function breaksSilence({ exitStatus, jobs }: RunReport): boolean {
+  return exitStatus !== 0 || jobs.some(({ warnings }) => warnings.length > 0);
 }
 
 export function summaryLines(report: RunReport, { workspace, logDir, trial }: SummaryContext): string[] {
@@ -34,13 +62,15 @@ export function summaryLines(report: RunReport, { workspace, logDir, trial }: Su
 
   const lines = [
     '',
-    `${HEADINGS[report.status]} ${formatDuration(report.seconds)}: ${tallyWords(tallyOf(jobs))}${items === null ? '' : `; ${counted(items, 'item')}`}.`,
+    `${HEADINGS[report.status]} ${formatDuration(report.seconds)}: ${tallyWords(tallyOf(jobs), jobs.filter(isDegraded).length)}${items === null ? '' : `; ${counted(items, 'item')}`}.`,
     ...report.errors.map((error) => labelled('Error', error)),
   ];
   if (failed.length > 0) lines.push('Failed:');
   for (const job of failed) {
     lines.push(`  ${job.spider}  ${causeOf(job)}${job.attempts > 1 ? ` (${counted(job.attempts, 'attempt')})` : ''}`);
+    for (const message of messagesBeyond(job)) lines.push(`  ${' '.repeat(job.spider.length)}  ${message}`);
   }
+  lines.push(...degradedLines(jobs), ...uncheckedLines(jobs));
   if (left.length > 0) lines.push(labelled('Left', listed(left.map((job) => job.spider))));
   if (trial || delivered.length === 1) {
     for (const job of delivered.slice(0, MOST_TRIAL_FILES)) lines.push(labelled('Items', shown(job.output ?? '')));

@@ -10,11 +10,11 @@ import { StateBadge } from '../parts/badge.js';
 import { Select } from '../parts/filters.js';
 import { Heading } from '../parts/heading.js';
 import { Loaded } from '../parts/loaded.js';
-import { Notice } from '../parts/notices.js';
 import { Tabs } from '../parts/tabs.js';
 import { When } from '../parts/time.js';
 import { StartButton, SteerButtons } from './controls.js';
 import { CrawlView } from './crawl/crawl-view.js';
+import { HealthNotices } from './crawl/health-notices.js';
 import { HeldNotice } from './crawl/held-notice.js';
 import { SpiderHistory } from './crawl/spider-history.js';
 import { Analysis } from './inspect/analysis.js';
@@ -137,15 +137,7 @@ export function SpiderPage({
               <CrawlSelect place={place} />
               <Buttons entry={entry} />
             </Heading>
-            {held && <HeldNotice held={held} />}
-            {!held && !entry.live && entry.attention && (
-              <Notice
-                tone={entry.state === 'overdue' ? 'warn' : 'bad'}
-                title={entry.reason ? `Its last run failed: ${entry.reason}` : `This spider is ${entry.state}`}
-              >
-                {entry.detail}
-              </Notice>
-            )}
+            {held ? <HeldNotice held={held} /> : <HealthNotices entry={entry} />}
             <Tabs
               label="Views of this spider"
               tabs={tabs.map(({ path, label }) => ({

@@ -20,6 +20,8 @@ const TONES: Readonly<Record<string, Tone>> = {
   paused: 'warn',
   waiting: 'warn',
   held: 'warn',
+  degraded: 'warn',
+  'not-run': 'warn',
   interrupted: 'warn',
   overdue: 'warn',
   refused: 'warn',

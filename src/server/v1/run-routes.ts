@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { acceptHeld } from '../../app/operate/accept-held.js';
+import { acceptSpiders } from '../../app/operate/accept.js';
 import { listRuns, requireRun, runDetail } from '../../app/operate/view-runs.js';
 import { requireMembers } from '../../app/report/fleet-overview.js';
 import { logPieceOf, requireJob, runTelemetry } from '../../app/report/run-progress.js';
@@ -53,14 +53,27 @@ export function registerRunRoutes(api: Api): void {
     },
   });
   route('POST /projects/:project/accept', {
-    summary: 'Publish held crawls',
-    body: z.strictObject({ spiders: spiderNames.describe('By default, all that are held') }),
+    summary: "Publish held crawls, and take degraded spiders' warnings as normal",
+    body: z.strictObject({
+      spiders: spiderNames.describe('By default, all that are held'),
+      degraded: z.boolean().describe('Without spiders: all that are degraded, too').optional(),
+    }),
     reply: z.object({
       project: text,
-      accepted: listOf(z.object({ spider: text, items: number, output: text })),
+      accepted: listOf(
+        z.object({
+          spider: text,
+          published: z.boolean().describe('True for a held crawl, and false for a degraded spider'),
+          items: number.nullable(),
+          output: text.nullable(),
+          cleared: replies.warningList.describe('The warnings that are now normal'),
+          standing: replies.warningList.describe('Those that accepting does not move, such as a limit in safetyChecks'),
+        }),
+      ),
       refused: listOf(z.object({ spider: text, detail: text })),
     }),
-    answer: ({ params, body }) => acceptHeld(workspace, store, params.project, body.spiders ?? 'all'),
+    censor: (answer) => withCensoredCauses(api, answer),
+    answer: ({ params, body }) => acceptSpiders(workspace, store, params.project, body.spiders ?? 'all', body),
   });
   route('GET /runs', {
     summary: 'List runs, newest first',

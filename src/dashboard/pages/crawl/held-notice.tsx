@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { Breach, HeldCrawl } from '../../../model/held-crawl.js';
+import type { Warning } from '../../../model/warnings.js';
 import type { SpiderName } from '../../../text/names.js';
 import { counted, grouped } from '../../../text/wording.js';
 import { post } from '../../connection/api.js';
@@ -18,7 +19,7 @@ function breachFact(breach: Breach): [string, string] {
   ];
 }
 
-async function accept(name: SpiderName): Promise<void> {
+export async function accept(name: SpiderName): Promise<void> {
   const { refused } = await post('POST /projects/:project/accept', name, { spiders: [name.spider] });
   if (refused[0]) throw new Error(refused[0].detail);
 }
@@ -36,8 +37,20 @@ function AcceptButton({ name, items }: { name: SpiderName; items: number }): VNo
   );
 }
 
+export function WarningList({ warnings }: { warnings: readonly Warning[] }): VNode {
+  return (
+    <>
+      {warnings.map(({ check, message }) => (
+        <p key={message} class="breakable">
+          <code>{check}</code> {message}
+        </p>
+      ))}
+    </>
+  );
+}
+
 export function HeldNotice({ held }: { held: HeldCrawl }): VNode {
-  const { items, breaches, changes, cause, file } = held;
+  const { items, breaches, changes, cause, file, warnings = [] } = held;
   const facts = {
     ...Object.fromEntries(breaches.map(breachFact)),
     'This crawl': counted(items, 'item'),
@@ -55,6 +68,7 @@ export function HeldNotice({ held }: { held: HeldCrawl }): VNode {
       title="A safety check held this crawl, so the published data is unchanged"
       action={<AcceptButton name={held} items={items} />}
     >
+      <WarningList warnings={warnings} />
       <Facts of={facts} />
     </Notice>
   );

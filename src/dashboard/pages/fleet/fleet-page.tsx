@@ -24,7 +24,7 @@ function Totals({ counts }: { counts: StateCounts }): VNode {
   const worded = (states: readonly (keyof StateCounts)[]): string =>
     states
       .filter((state) => counts[state] > 0)
-      .map((state) => `${counts[state]} ${state}`)
+      .map((state) => `${counts[state]} ${state.replace('-', ' ')}`)
       .join(', ');
   return (
     <div class="tiles">
@@ -32,11 +32,11 @@ function Totals({ counts }: { counts: StateCounts }): VNode {
         label="Need attention"
         value={counts.attention}
         tone="bad"
-        note={worded(['held', 'broken', 'invalid', 'overdue'])}
+        note={worded(['held', 'broken', 'invalid', 'degraded', 'overdue'])}
       />
       <Tile label="Running" value={counts.running} tone="busy" note={worded(['paused', 'waiting', 'queued'])} />
       <Tile label="Healthy" value={counts.ok} tone="good" />
-      <Tile label="Spiders" value={counts.all} note={worded(['new', 'inactive'])} />
+      <Tile label="Spiders" value={counts.all} note={worded(['not-run', 'new', 'inactive'])} />
     </div>
   );
 }
@@ -70,7 +70,7 @@ function Spiders({
     { value: '', label: 'All', count: counts.all },
     ...FILTERS.map((value) => ({
       value,
-      label: value === 'attention' ? 'needs attention' : value,
+      label: value === 'attention' ? 'needs attention' : value.replace('-', ' '),
       count: counts[value],
     })),
   ];

@@ -16,6 +16,7 @@ function causeOf({
   section,
   lastRun,
   spider,
+  warnings,
 }: FleetSpider): VNode | string | null {
   if (live && live.pages !== null) return `${counted(live.pages, 'page')}, ${counted(live.items ?? 0, 'item')} so far`;
   if (section === 'recovered')
@@ -25,6 +26,10 @@ function causeOf({
       </span>
     );
   if (!detail) return null;
+  if (section === 'degraded') {
+    const more = warnings.length > 1 ? `, and ${counted(warnings.length - 1, 'more warning')}` : '';
+    return `${shortened(detail.split('; ', 1)[0] ?? '', 200)}${more}`;
+  }
   // The rest of a hold's line is on the page that Review opens.
   if (reason === 'held') return detail.split('; ', 1)[0] ?? null;
   return (
@@ -50,7 +55,7 @@ function causeOf({
 function actionsOf(entry: FleetSpider): VNode | null {
   const { project, spider, live, state, held } = entry;
   if (live) return <SteerButtons run={live.run} spider={spider} state={state} look="small" />;
-  if (held)
+  if (held || state === 'degraded')
     return (
       <a class="button" href={spiderLink(entry)}>
         Review

@@ -1,5 +1,7 @@
 import type { VNode } from 'preact';
+import { isDegraded } from '../../../model/jobs.js';
 import type { JobView, RunDetail } from '../../../model/run-views.js';
+import { messagesBeyond } from '../../../model/warnings.js';
 import { formatDuration } from '../../../text/duration.js';
 import { shortened } from '../../../text/wording.js';
 import { type Address, runLink, setQuery, spiderLink } from '../../address.js';
@@ -11,10 +13,22 @@ import { type Column, PagedTable } from '../../parts/table.js';
 import { megabytes } from '../../parts/units.js';
 import { SteerButtons } from '../controls.js';
 
-const STATE_ORDER = ['running', 'paused', 'failed', 'waiting', 'interrupted', 'queued', 'ok', 'skipped', 'not-started'];
+const STATE_ORDER = [
+  'running',
+  'paused',
+  'failed',
+  'waiting',
+  'interrupted',
+  'degraded',
+  'queued',
+  'ok',
+  'skipped',
+  'not-started',
+];
 
-function jobState({ state, outcome }: JobView): string {
-  return state === 'done' ? (outcome ?? state) : state;
+function jobState(job: JobView): string {
+  if (isDegraded(job)) return 'degraded';
+  return job.state === 'done' ? (job.outcome ?? job.state) : job.state;
 }
 
 /** The busy and the failed first. */
@@ -22,9 +36,12 @@ export function byInterest(jobs: readonly JobView[]): JobView[] {
   return jobs.toSorted((a, b) => STATE_ORDER.indexOf(jobState(a)) - STATE_ORDER.indexOf(jobState(b)) || a.seq - b.seq);
 }
 
-function causeOf({ reason, detail, attempts }: JobView): string {
+function causeOf(job: JobView): string {
+  const { reason, detail, attempts } = job;
   const cause = reason && !detail?.startsWith(reason) ? [reason, detail].filter(Boolean).join(': ') : detail;
-  return [attempts > 1 && `attempt ${attempts}`, cause && shortened(cause, 200)].filter(Boolean).join(', ');
+  const findings = messagesBeyond(job).map((message) => message.split('; ', 1)[0] ?? message);
+  const causes = [cause ?? [], findings].flat().map((each) => shortened(each, 200));
+  return [attempts > 1 && `attempt ${attempts}`, causes.join('; ')].filter(Boolean).join(', ');
 }
 
 export const JOB_COLUMNS: readonly Column<JobView>[] = [
@@ -54,7 +71,11 @@ export const JOB_COLUMNS: readonly Column<JobView>[] = [
 export function JobTable({ run, query: { state = '', q = '' } }: { run: RunDetail; query: Address['query'] }): VNode {
   const matches = matcher(q);
   const rows = byInterest(
-    run.jobs.filter((job) => (!state || jobState(job) === state) && matches(job.spider, job.reason, job.detail)),
+    run.jobs.filter(
+      (job) =>
+        (!state || jobState(job) === state) &&
+        matches(job.spider, job.reason, job.detail, ...job.warnings.map(({ message }) => message)),
+    ),
   );
   const choices = [
     { value: '', label: 'All', count: run.jobs.length },

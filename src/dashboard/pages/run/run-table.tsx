@@ -10,14 +10,14 @@ import { type Column, PagedTable } from '../../parts/table.js';
 import { When } from '../../parts/time.js';
 import { RunButtons } from '../controls.js';
 
-export function RunMeter({ run: { tally, total } }: { run: RunView }): VNode {
+export function RunMeter({ run: { tally, total, degraded } }: { run: RunView }): VNode {
   return (
     <Meter
       total={total}
       parts={[
-        ['good', tally.ok],
+        ['good', tally.ok - degraded],
         ['bad', tally.failed],
-        ['warn', tally.interrupted],
+        ['warn', degraded + tally.interrupted],
         ['plain', tally.skipped],
       ]}
     />
@@ -29,8 +29,9 @@ export function runKind({ trial, lists }: RunView): string {
   return trial ? 'Trial' : 'Run';
 }
 
-function wordTally({ tally: { ok, ...others }, total }: RunView): string {
-  return [`${grouped(ok)} of ${grouped(total)} ok`, tallyWords(others)].filter(Boolean).join(', ');
+function wordTally({ tally: { ok, ...others }, total, degraded }: RunView): string {
+  const note = degraded > 0 ? ` (${grouped(degraded)} degraded)` : '';
+  return [`${grouped(ok)} of ${grouped(total)} ok${note}`, tallyWords(others)].filter(Boolean).join(', ');
 }
 
 const COLUMNS: readonly Column<RunView>[] = [
