@@ -1,3 +1,4 @@
+import { isDegraded } from '../../../model/jobs.js';
 import type { RunDetail } from '../../../model/run-views.js';
 
 /** One attempt of one job, in milliseconds since the epoch. */
@@ -17,7 +18,8 @@ export function spansOf({ jobs, startedAt, seconds }: Pick<RunDetail, 'jobs' | '
     const spans = job.history.flatMap(({ startedAt, seconds, outcome }): Span[] => {
       if (startedAt === null || outcome === null) return [];
       const start = Date.parse(startedAt);
-      return [{ spider: job.spider, state: outcome, start, end: start + (seconds ?? 0) * 1000 }];
+      const state = outcome === 'ok' && isDegraded(job) ? 'degraded' : outcome;
+      return [{ spider: job.spider, state, start, end: start + (seconds ?? 0) * 1000 }];
     });
     if ((job.state !== 'running' && job.state !== 'paused') || job.startedAt === null) return spans;
     return [...spans, { spider: job.spider, state: job.state, start: Date.parse(job.startedAt), end: now }];
