@@ -6,7 +6,7 @@ const WHOLE_PROFILES = 28;
 /** Older ones keep only their counts, which tell how long a spider's quiet spells last. */
 const KEPT_PROFILES = 1000;
 const IS_USUAL = `(findings = '[]' OR accepted)`;
-const NEWEST_USUAL = `SELECT id FROM profiles WHERE ${IS_USUAL} ORDER BY id DESC LIMIT ${WHOLE_PROFILES}`;
+const NEWEST_USUAL = `SELECT id FROM profiles ORDER BY ${IS_USUAL} DESC, id DESC LIMIT ${WHOLE_PROFILES}`;
 
 export interface ProfileOwner {
   readonly run: string;

@@ -14,7 +14,18 @@ export interface Sighting {
 
 /** `numeral` is text such as `£12.50`, and `mixed` is short text with both digits and words, such as `3 reviews`. */
 export type ValueKind =
-  'number' | 'numeral' | 'mixed' | 'words' | 'markup' | 'date' | 'url' | 'boolean' | 'list' | 'object';
+  | 'number'
+  | 'numeral'
+  | 'mixed'
+  | 'words'
+  | 'markup'
+  | 'date'
+  | 'url'
+  | 'path'
+  | 'placeholder'
+  | 'boolean'
+  | 'list'
+  | 'object';
 
 export interface FieldProfile {
   /** The items, or the nested objects, that could have had it. */
@@ -67,6 +78,9 @@ export interface StartLinks {
   readonly toItems: number;
 }
 
+/** A command's `definitionHash`, since we cannot tell when its code has changed. */
+export const COMMAND_HASH = 'command';
+
 /** A part is missing where there was no way to know it. A crawl of the first release has only `counts`. */
 export interface CrawlProfile {
   readonly counts: CrawlCounts;
@@ -84,6 +98,7 @@ export interface Finding {
   readonly field?: string | undefined;
   /** The figure, the usual figure and an example. */
   readonly message: string;
+  /** The next step, in which `{spider}` stands for the project's and the spider's names. */
   readonly remedy: string;
   /** Whether the crawl is worse than what it would replace. Otherwise it is published with a warning. */
   readonly holds?: boolean | undefined;

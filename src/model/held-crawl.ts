@@ -6,6 +6,8 @@ export type Breach =
   | {
       readonly check: 'maxLostRecordsPercentage';
       readonly limit: number;
+      /** The limit comes from how much the spider's count usually swings. */
+      readonly learned?: boolean | undefined;
       readonly baseline: number;
       readonly lostItems: number;
       readonly lostPercentage: number;

@@ -49,6 +49,8 @@ export function judgeCrawl(
     hold: isHeld
       ? { breaches, cause, incremental, warnings: others.map(({ check, message }) => ({ check, message })) }
       : null,
-    failure: fatal?.fails ? { reason: fatal.fails, detail: `${fatal.message}; ${fatal.remedy}` } : null,
+    failure: fatal?.fails
+      ? { reason: fatal.fails, detail: warningOf({ ...fatal, isLimit: true }, request).message }
+      : null,
   };
 }

@@ -25,6 +25,11 @@ export function baselineFor(history: readonly PastCrawl[], matter: Pick<Finding,
     if (isUsual(past)) usual.push(past.profile);
     if (usual.length === USUAL_CRAWLS || (past.accepted && has(past))) break;
   }
+  // A spider that has been warned of one thing from its first crawl on must still be guarded against the others.
+  const isUnrelated = ({ check, holds, fails }: Finding): boolean =>
+    check !== matter.check && check !== 'cut-short' && !holds && !fails;
+  const nextBest = usual.length > 0 ? [] : history.filter(({ findings }) => findings.every(isUnrelated));
+  usual.push(...nextBest.slice(0, USUAL_CRAWLS).map(({ profile }) => profile));
   const [last] = history;
   return { usual, isOpen: last !== undefined && !last.accepted && has(last) };
 }

@@ -3,11 +3,12 @@ import { counted, grouped, percent } from '../../text/wording.js';
 import { pagesProfileFrom } from '../profile/pages-profile.js';
 import type { CheckInput } from './check.js';
 import { hasRisen, median, pooled, ratio, type Share, sum } from './shares.js';
-import { describeBreach, example } from './wording.js';
+import { describeBreach, example, seePages } from './wording.js';
 
 type Loss = 'refused' | 'failed' | 'missing' | 'junk' | 'blank';
 
-interface Rule extends Pick<Finding, 'check' | 'remedy'> {
+interface Rule extends Pick<Finding, 'check'> {
+  readonly remedy?: string;
   readonly losses: readonly Loss[];
   /** It follows "3 of 20 pages". */
   readonly verb: string;
@@ -17,7 +18,7 @@ interface Rule extends Pick<Finding, 'check' | 'remedy'> {
   readonly atFirst: number;
 }
 
-const INSPECT = 'see them with crawlctl inspect --status errors, or in its log';
+const ERRORS = ' --status errors';
 const RULES: readonly Rule[] = [
   {
     check: 'failed-pages',
@@ -25,9 +26,8 @@ const RULES: readonly Rule[] = [
     verb: 'failed or were refused',
     rise: 0.1,
     atFirst: 0.25,
-    remedy: INSPECT,
   },
-  { check: 'failed-pages', losses: ['missing'], verb: 'were not found', rise: 0.25, atFirst: 0.6, remedy: INSPECT },
+  { check: 'failed-pages', losses: ['missing'], verb: 'were not found', rise: 0.25, atFirst: 0.6 },
   {
     check: 'repeated',
     losses: ['junk'],
@@ -61,7 +61,14 @@ export function failedPages(input: CheckInput): Finding[] {
   if (limit !== undefined && failedUrls > limit) {
     const breach = { check: 'maxFailedUrls', limit, failedUrls } as const;
     return [
-      { check: 'failed-pages', message: describeBreach(breach), remedy: INSPECT, holds: true, isLimit: true, breach },
+      {
+        check: 'failed-pages',
+        message: describeBreach(breach),
+        remedy: seePages(input.crawl, ERRORS),
+        holds: true,
+        isLimit: true,
+        breach,
+      },
     ];
   }
   // Within a limit that the operator has set, failures are no news.
@@ -70,7 +77,7 @@ export function failedPages(input: CheckInput): Finding[] {
 }
 
 function applyRule(rule: Rule, pages: PagesProfile, { crawl, baseline }: CheckInput): Finding[] {
-  const { check, losses, remedy } = rule;
+  const { check, losses, remedy = seePages(crawl, ERRORS) } = rule;
   const { usual: crawls, isOpen } = baseline(check);
   const usualPages = crawls.map(pagesOf).filter((past) => past.read > 0);
   const amongNew = crawl.counts.incremental && usualPages.length > 0;

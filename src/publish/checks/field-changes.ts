@@ -29,6 +29,8 @@ const KIND_WORDS: Record<ValueKind, string> = {
   markup: 'markup',
   date: 'a date',
   url: 'an address',
+  path: 'an address without its site',
+  placeholder: 'a placeholder',
   boolean: 'true or false',
   list: 'a list',
   object: 'an object',
@@ -36,6 +38,7 @@ const KIND_WORDS: Record<ValueKind, string> = {
 /** A title may or may not have a figure in it, and stay a title. */
 const SAME_KINDS: Partial<Record<ValueKind, readonly ValueKind[]>> = {
   words: ['mixed'],
+  path: ['url'],
   mixed: ['numeral'],
   markup: ['words', 'mixed'],
 };
@@ -45,6 +48,7 @@ const SHORTEST_TEXT = 16;
 const SHORTEST_NAME = 6;
 /** A few articles in a row may all be half the usual length. */
 const FEWEST_FOR_A_HALVING = 8;
+const FEWEST_FOR_VARIETY = 15;
 /** In size steps: a half, a quarter, an eighth; five times; thirty times. */
 const SHORTER_BY = [2, 4, 6];
 const LONGER_BY = 5;
@@ -82,7 +86,13 @@ function changedKind({ now, usual, isOpen }: Comparison): Change | null {
     of: field.filled,
   });
   const usualShare = ratio(pooled(usual.map(odd)));
-  if (usualShare > 0.4 || !hasRisen(odd(now), usual.map(odd), usualShare > 0.1 ? 0.5 : 0.2, isOpen)) return null;
+  // A field that gains real values has been mended.
+  if (
+    kind === 'placeholder' ||
+    usualShare > 0.4 ||
+    !hasRisen(odd(now), usual.map(odd), usualShare > 0.1 ? 0.5 : 0.2, isOpen)
+  )
+    return null;
   const other = mainKind([now], others);
   const { url, what = '' } = now.kinds[other] ?? {};
   const figures = `${percent(ratio(odd(now)))} of ${counted(now.filled, 'item')}; usually ${KIND_WORDS[kind]} in ${percent(1 - usualShare)}`;
@@ -112,13 +122,29 @@ function turnedConstant({ name, now, usual, isOpen, incremental }: Comparison): 
         ? 6
         : 12;
   const least = isUnique ? 0.3 : usualShare <= 0.15 && !incremental ? 0.5 : 0.97;
-  if (usualShare > 0.6 || now.commonest.count < fewest || ratio(repeats(now)) < least) return null;
+  if (usualShare > 0.9 || now.commonest.count < fewest || ratio(repeats(now)) < least) return null;
   const isAllSame = now.commonest.count === now.filled && usualShare === 0 && pooled(usual.map(repeats)).of >= 2;
-  if (!isAllSame && !hasRisen(repeats(now), usual.map(repeats), 0.25, isOpen)) return null;
+  if (!isAllSame && !hasRisen(repeats(now), usual.map(repeats), Math.min(0.25, 0.9 * (1 - usualShare)), isOpen))
+    return null;
   const { count, url, what = '' } = now.commonest;
-  const usually = usualShare < 0.01 ? 'its values all differ' : `no value is in over ${percent(usualShare)}`;
+  const usually = usualShare < 0.01 ? 'its values all differ' : `its commonest value is in ${percent(usualShare)}`;
   const message = `is "${quoted(what)}" in ${percent(count / now.filled)} of ${counted(now.filled, 'item')}; usually ${usually}${example(url)}`;
-  return { message, share: count / now.filled, holds: true };
+  return { message, share: count / now.filled, holds: usualShare <= 0.6 };
+}
+
+/** Names or texts that all differed, and are now a handful, as when a selector finds the category in their place. */
+function lostVariety({ now, usual }: Comparison): Change | null {
+  const large = usual.filter(({ filled }) => filled >= FEWEST_FOR_VARIETY);
+  const isText = ['words', 'mixed', 'url'].includes(mainKind(usual)) && sizeAt(medianStep(usual)) >= SHORTEST_TEXT;
+  if (!isText || now.filled < FEWEST_FOR_VARIETY || now.variety > 0.35) return null;
+  if (large.length === 0 || large.some(({ variety }) => variety < 0.9)) return null;
+  const figures = `${percent(1 - now.variety)} of ${counted(now.filled, 'item')}; usually its values all differ`;
+  const { url, what = '' } = now.commonest;
+  return {
+    message: `repeats an earlier value in ${figures}${example(url, `"${what}"`)}`,
+    share: 1 - now.variety,
+    holds: true,
+  };
 }
 
 function sizesWhere({ sizes }: FieldProfile, isCounted: (step: number) => boolean): Share {
@@ -139,7 +165,8 @@ function medianStep(fields: readonly FieldProfile[]): number {
 function changedSize({ now, usual, isOpen, incremental }: Comparison): Change | null {
   const kind = mainKind(usual);
   const middle = medianStep(usual);
-  const size = (step: number): string => (step < 0 ? sizeAt(step).toPrecision(1) : grouped(Math.round(sizeAt(step))));
+  const size = (step: number): string =>
+    step < 0 ? sizeAt(step).toPrecision(1) : grouped(Math.round(Number(sizeAt(step).toPrecision(2))));
   const beyond = (edge: number, margin: number, holds: boolean): Change | null => {
     const isSmaller = edge < middle;
     const outside = (field: FieldProfile): Share =>
@@ -158,7 +185,7 @@ function changedSize({ now, usual, isOpen, incremental }: Comparison): Change | 
     return incremental
       ? null
       : (beyond(middle + OTHER_MAGNITUDE, 0.6, false) ?? beyond(middle - OTHER_MAGNITUDE, 0.6, false));
-  if (kind === 'date' || kind === 'url' || sizeAt(middle) < SHORTEST_TEXT)
+  if (kind === 'date' || kind === 'url' || kind === 'path' || sizeAt(middle) < SHORTEST_TEXT)
     return beyond(middle + 2 * LONGER_BY, 0.5, false);
   for (const steps of SHORTER_BY.toReversed()) {
     if (steps === SHORTER_BY[0] && now.filled < FEWEST_FOR_A_HALVING) continue;
@@ -173,5 +200,6 @@ export const FIELD_CHANGES: readonly ((comparison: Comparison) => Change | null)
   emptied,
   changedKind,
   turnedConstant,
+  lostVariety,
   changedSize,
 ];

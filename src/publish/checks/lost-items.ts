@@ -3,7 +3,7 @@ import { counted, grouped } from '../../text/wording.js';
 import { isUsual } from './baseline.js';
 import type { CheckInput } from './check.js';
 import { median, sum } from './shares.js';
-import { describeBreach } from './wording.js';
+import { describeBreach, seePages } from './wording.js';
 
 const RECENT_CRAWLS = 7;
 const DEFAULT_MAX_LOSS = 0.1;
@@ -18,7 +18,6 @@ const SLOW_LOSS = 0.35;
 const FEWEST_LOST_SLOWLY = 15;
 /** A dip may fall to this share of an earlier one. */
 const DEEPER_DIP = 0.8;
-const REMEDY = 'see with crawlctl inspect, or in its log, what became of the pages';
 
 /** `counts` are newest first. The lower of the last count and the median, so that one busy day does not raise it. */
 export function baselineOf(counts: readonly number[]): number | null {
@@ -33,7 +32,7 @@ export function lostItems(input: CheckInput): Finding[] {
   const { minItems } = limits;
   if (minItems !== undefined && items < minItems) {
     const message = `it found ${counted(items, 'item')} (minItems is ${grouped(minItems)})`;
-    return [{ check: 'lost-items', message, remedy: REMEDY, holds: true, isLimit: true }];
+    return [{ check: 'lost-items', message, remedy: seePages(crawl), holds: true, isLimit: true }];
   }
   if (limits.maxLostRecordsPercentage === 100 || (minItems === 0 && items === 0)) return [];
   return input.incremental ? lostNewItems(input) : lostOfWhole(input);
@@ -48,17 +47,15 @@ function lostOfWhole(input: CheckInput): Finding[] {
   const recent = baselineOf(counts);
   if (recent === null) return [];
   const given = limits.maxLostRecordsPercentage;
-  const limit = given ?? Math.round(100 * ordinaryLoss(input, counts, recent));
+  const limitFrom = (count: number): number => given ?? Math.round(100 * ordinaryLoss(input, counts, count));
   const isSteady = counts.length > 1 && counts.every((count) => count === recent);
-  const isLoss = (from: number, percentage: number): boolean =>
-    (from - items) * 100 > percentage * from &&
-    (from - items >= FEWEST_LOST_ITEMS || (isSteady && from - items >= Math.max(2, from * MOST_OF_A_SMALL_SITE)));
-  const isSlowLoss =
-    given === undefined &&
-    median(counts) - items >= FEWEST_LOST_SLOWLY &&
-    isLoss(median(counts), Math.max(limit, SLOW_LOSS * 100));
-  if (!isLoss(recent, limit) && !isSlowLoss) return [];
-  const from = isLoss(recent, limit) ? recent : median(counts);
+  const fewest = isSteady ? Math.min(FEWEST_LOST_ITEMS, Math.max(2, recent * MOST_OF_A_SMALL_SITE)) : FEWEST_LOST_ITEMS;
+  const isSudden = recent - items >= fewest && (recent - items) * 100 > limitFrom(recent) * recent;
+  const from = isSudden ? recent : median(counts);
+  const limit = limitFrom(from);
+  const isSlow =
+    given === undefined && from - items >= Math.max(FEWEST_LOST_SLOWLY, from * Math.max(limit / 100, SLOW_LOSS));
+  if (!isSudden && !isSlow) return [];
   // Rounded up, so that it never reads as equal to the limit.
   const lostPercentage = Math.ceil(((from - items) * 1000) / from) / 10;
   const breach = {
@@ -67,16 +64,20 @@ function lostOfWhole(input: CheckInput): Finding[] {
     baseline: from,
     lostItems: from - items,
     lostPercentage,
+    ...(given === undefined && limit > DEFAULT_MAX_LOSS * 100 && { learned: true }),
   } as const;
-  return [{ check: 'lost-items', message: describeBreach(breach), remedy: REMEDY, holds: true, breach }];
+  return [{ check: 'lost-items', message: describeBreach(breach), remedy: seePages(crawl), holds: true, breach }];
 }
 
 /** 10%, or more for a spider whose count swings from night to night, or dips and comes back as it does at weekends. */
 function ordinaryLoss({ history }: CheckInput, usual: readonly number[], recent: number): number {
-  const steps = usual.slice(1).map((earlier, at) => Math.abs(Math.log(((usual[at] as number) || 1) / (earlier || 1))));
-  // Without the two largest steps, which one busy day makes.
-  const calm = steps.toSorted((a, b) => a - b).slice(0, -2);
-  const swing = calm.length === 0 ? 0 : Math.sqrt(sum(calm.map((step) => step * step)) / calm.length);
+  const steps = usual.slice(1).map((earlier, at) => Math.log(((usual[at] as number) || 1) / (earlier || 1)));
+  // Growth is no swing, and neither is the one fall that follows a busy day.
+  const falls = steps
+    .filter((step) => step < 0)
+    .sort((a, b) => a - b)
+    .slice(1);
+  const swing = Math.sqrt((2 * sum(falls.map((step) => step * step))) / Math.max(1, steps.length - 2));
   // Dips are also learned from before the last accepted one, or every weekend would have to be accepted.
   const counts = history
     .filter((past) => isUsual(past) && !past.profile.counts.incremental)
@@ -97,7 +98,7 @@ function lostNewItems({ crawl, baseline }: CheckInput): Finding[] {
   );
   const { pages } = crawl;
   if (!pages || usual.length < 2) return [];
-  const found = (message: string): Finding[] => [{ check: 'lost-items', message, remedy: REMEDY }];
+  const found = (message: string): Finding[] => [{ check: 'lost-items', message, remedy: seePages(crawl) }];
 
   const listed = ({ withItems, known, refused, failed, junk, blank }: PagesProfile): number =>
     withItems + (known ?? 0) + refused.count + failed.count + junk.count + blank.count;

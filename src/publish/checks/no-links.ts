@@ -4,7 +4,7 @@ import type { CheckInput } from './check.js';
 import { median } from './shares.js';
 import { quoted } from './wording.js';
 
-const REMEDY = 'see with crawlctl test which of its links the rules take';
+const REMEDY = 'see which of its links the rules take with crawlctl test {spider} URL';
 
 /** A start page, sitemap or feed that always led to pages, and now leads to none. */
 export function noLinks({ crawl, baseline }: CheckInput): Finding[] {

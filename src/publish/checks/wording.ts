@@ -1,4 +1,4 @@
-import type { Finding } from '../../model/crawl-profile.js';
+import { COMMAND_HASH, type CrawlProfile, type Finding } from '../../model/crawl-profile.js';
 import type { Breach, Hold } from '../../model/held-crawl.js';
 import type { Warning } from '../../model/warnings.js';
 import type { SpiderName } from '../../text/names.js';
@@ -19,16 +19,22 @@ export function example(url: string | undefined, what?: string): string {
   return parts.length > 0 ? ` (${parts.join(', ')})` : '';
 }
 
+/** Only our own crawler keeps a record of each page. */
+export function seePages({ definitionHash }: CrawlProfile, options = ''): string {
+  return definitionHash === COMMAND_HASH ? 'see crawlctl logs {spider}' : `see crawlctl inspect {spider}${options}`;
+}
+
 export function warningOf({ check, message, remedy, isLimit }: Finding, { project, spider }: SpiderName): Warning {
   const orAccept = isLimit ? '' : `, or take it as normal with crawlctl accept ${project} ${spider}`;
-  return { check, message: `${message}; ${remedy}${orAccept}` };
+  return { check, message: `${message}; ${remedy.replace('{spider}', `${project} ${spider}`)}${orAccept}` };
 }
 
 export function describeBreach(breach: Breach): string {
   const limit = `${breach.check} is ${breach.limit}`;
   if (breach.check === 'maxFailedUrls') return `${counted(breach.failedUrls, 'URL')} failed (${limit})`;
-  const { baseline, lostItems, lostPercentage } = breach;
-  return `items fell ${lostPercentage}%, from ${grouped(baseline)} to ${grouped(baseline - lostItems)} (${limit})`;
+  const { baseline, lostItems, lostPercentage, learned } = breach;
+  const allowed = learned ? `its usual swings allow ${breach.limit}%` : limit;
+  return `items fell ${lostPercentage}%, from ${grouped(baseline)} to ${grouped(baseline - lostItems)} (${allowed})`;
 }
 
 export function describeHold({ breaches, cause, warnings = [] }: Hold): string {

@@ -5,6 +5,7 @@ import { heldCrawlIn } from '../../dataset/held.js';
 import type { Dataset } from '../../dataset/open-dataset.js';
 import { NO_COUNTS } from '../../model/crawl-counts.js';
 import type { CrawlResult } from '../../model/crawl-messages.js';
+import { COMMAND_HASH } from '../../model/crawl-profile.js';
 import { checkAndMove } from '../check-and-move.js';
 import { appendMissingItems, BadItemsError, tidyItems } from '../files/item-lines.js';
 import { leftoversBeside, retireLeftover } from '../files/leftovers.js';
@@ -12,9 +13,6 @@ import { judgeCrawl } from '../judge-crawl.js';
 import { ItemsProfiler } from '../profile/items-profiler.js';
 import { pagesProfileFrom } from '../profile/pages-profile.js';
 import type { OutputRequest } from '../request.js';
-
-/** Stands for the definition, since we cannot tell when a command's code has changed. */
-const COMMAND_HASH = 'command';
 
 /** Takes the output of a command that succeeded through the checks. */
 export async function publishOutput(dataset: Dataset, request: OutputRequest): Promise<CrawlResult> {

@@ -88,7 +88,7 @@ export const projectReport: z.ZodType<ProjectReport> = z.object({
   healthy: number,
 });
 
-const lost = { baseline: number, lostItems: number, lostPercentage: number };
+const lost = { baseline: number, lostItems: number, lostPercentage: number, learned: flag.optional() };
 const breach = z.union([
   z.object({ check: z.literal('maxLostRecordsPercentage'), limit: number, ...lost }),
   z.object({ check: z.literal('maxFailedUrls'), limit: number, failedUrls: number }),
