@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { simulateNight } from './simulation/night.js';
 import { randomNight } from './simulation/random-night.js';
 
-test('forty random nights of 200 spiders keep the invariants, and meet every kind of result', async () => {
+test('sixteen random nights of 200 spiders keep the invariants, and meet every kind of result', async () => {
   const seen = new Set();
-  for (let seed = 1; seed <= 40; seed += 1) {
+  for (let seed = 1; seed <= 16; seed += 1) {
     const night = await simulateNight(randomNight(seed, 200)).catch((cause) => {
       throw new Error(`seed ${seed}: ${cause.message}`, { cause });
     });

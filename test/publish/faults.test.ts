@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { site, spider } from '../crawl/sample-site.js';
 import { crawlctl } from '../support/commands.js';
-import { fleet, project } from '../support/fleet.js';
+import { fleet, project, verdicts } from '../support/fleet.js';
 
 const ITEMS = (count) => `awk 'BEGIN { for (i = 0; i < ${count}; i++) printf "{\\"id\\":%d}\\n", i }'`;
 
@@ -50,6 +50,24 @@ test('a large output is published whole, and a fault in one is worded as in a sm
     { reason: 'output', detail: expect.stringContaining(':200001 is cut short') },
   ]);
   expect(f.lines('data/p/good/latest.jsonl')).toHaveLength(200_000);
+});
+
+test('other jobs end and start while a large output is being published', async () => {
+  const gateThread = `const fs = require('fs');
+    if (!require('worker_threads').isMainThread) {
+      fs.appendFileSync('started', 'publishing\\n');
+      require('child_process').execSync('./gate publishing');
+    }`;
+  const big = { command: `${ITEMS(200_000)} > {output}` };
+  const f = fleet({ ...project({ big, slow: {}, next: {} }), 'gate.cjs': gateThread });
+  const env = { NODE_OPTIONS: `--require ${join(f.home, 'gate.cjs')}` };
+  const report = f.json(['p', 'big', 'slow', 'next', '-j2'], { env });
+  await f.untilStarted('publishing', 'slow');
+  f.release('slow');
+  await f.untilStarted('next');
+  expect(f.has('data/p/big/latest.jsonl')).toBe(false);
+  f.release('publishing');
+  expect(verdicts(await report)).toEqual({ big: 'ok', slow: 'ok', next: 'ok' });
 });
 
 test('--fresh still discards the checkpoint when the first child dies at its start', async () => {

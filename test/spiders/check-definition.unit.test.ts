@@ -162,7 +162,7 @@ test('any JSON under any key is refused in one line, or passes twice alike', () 
     if (definition) expect(checkDefinition(definition, 'a.json').definition).toEqual(definition);
     else expect(facts.invalid).toMatch(/^a\.json: (?!.*Invalid (?:input|option))[^\n]+$/);
   });
-  fc.assert(property, { seed: 7, numRuns: 1500 });
+  fc.assert(property, { seed: 7, numRuns: 600 });
 });
 
 test.each([

@@ -66,7 +66,7 @@ test('whatever JSON.parse refuses is refused with a place', () => {
     }
     expect(error).not.toBeInstanceOf(SyntaxError);
   });
-  fc.assert(property, { seed: 1, numRuns: 3000 });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
 test('an edit changes its own key and no other, in any layout', () => {

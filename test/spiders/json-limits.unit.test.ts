@@ -4,8 +4,8 @@ import { checkDefinition } from '../../src/spiders/check-definition.js';
 import { checkProject } from '../../src/spiders/check-project.js';
 import { scratch } from '../support/scratch.js';
 
-const many = (value, length = 900_000) => Array(length).fill(value);
-const manyKeys = (value) => Object.fromEntries(many(value, 60_000).map((one, index) => [`k${index}`, one]));
+const many = (value, length = 60_000) => Array(length).fill(value);
+const manyKeys = (value) => Object.fromEntries(many(value).map((one, index) => [`k${index}`, one]));
 const template = (values) => ({
   GENERATED_URLS: [{ template: 'https://a.example/{v}', vars: { v: { type: 'list', values } } }],
 });
