@@ -13,20 +13,29 @@ function overwriteLastPage(file) {
   closeSync(descriptor);
 }
 
-test.each([
-  ['emptied', (file) => truncateSync(file)],
-  ['cut in half', (file) => truncateSync(file, statSync(file).size / 2)],
-  ['overwritten in one page', overwriteLastPage],
-])('a crawl.db that was %s is named by the run and by doctor, and nothing is published twice', async (_how, harm) => {
-  const shop = await site(5);
-  const f = fleet({ 'projects/p/spiders/s.json': spider(shop.url, { DELTAFETCH_ENABLED: true }) });
-  await f.run(['p']);
-  const before = f.read('data/p/s/latest.jsonl');
-  harm(join(f.home, 'data/p/s/crawl.db'));
-  const damaged = /data\/p\/s\/crawl\.db is damaged/;
-  expect((await f.json(['p'])).jobs).toMatchObject([{ outcome: 'failed', detail: expect.stringMatching(damaged) }]);
-  expect(await crawlctl(f.home, ['doctor'])).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(damaged) });
-  expect(f.read('data/p/s/latest.jsonl')).toBe(before);
+test('a damaged crawl.db is named by the run and by doctor, and nothing is published twice', async () => {
+  const harms = {
+    emptied: (file) => truncateSync(file),
+    halved: (file) => truncateSync(file, statSync(file).size / 2),
+    overwritten: overwriteLastPage,
+  };
+  const names = Object.keys(harms);
+  const { url } = await site(5);
+  const incremental = (name) => [`projects/p/spiders/${name}.json`, spider(url, { DELTAFETCH_ENABLED: true }, name)];
+  const f = fleet(Object.fromEntries(names.map(incremental)));
+  const published = () => names.map((name) => f.read(`data/p/${name}/latest.jsonl`));
+  expect((await f.run(['p'])).exitCode).toBe(0);
+  const before = published();
+  for (const name of names) harms[name](join(f.home, `data/p/${name}/crawl.db`));
+
+  const { jobs } = await f.json(['p', ...names, '--halt', 'never']);
+  const doctor = await crawlctl(f.home, ['doctor']);
+  for (const [index, name] of names.entries()) {
+    const damaged = expect.stringContaining(`data/p/${name}/crawl.db is damaged`);
+    expect(jobs[index]).toMatchObject({ outcome: 'failed', detail: damaged });
+    expect(doctor).toMatchObject({ exitCode: 1, stdout: damaged });
+  }
+  expect(published()).toEqual(before);
 });
 
 test('an output that is not JSON lines fails as `output`, and is not tried again', async () => {

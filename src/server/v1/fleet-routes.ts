@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { projectsToShow } from '../../app/definitions/known-projects.js';
 import { heldCrawlsIn } from '../../app/operate/held-crawls.js';
 import { projectOverviews } from '../../app/report/fleet-overview.js';

@@ -1,6 +1,6 @@
 // Replies about projects and spiders, for the OpenAPI document.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SpiderDetail } from '../../model/api.js';
 import { crawlChanges } from '../../model/crawl-views.js';
 import type { Definition } from '../../model/definition.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { acceptSpiders } from '../../app/operate/accept.js';
 import { listRuns, requireRun, runDetail } from '../../app/operate/view-runs.js';
 import { requireMembers } from '../../app/report/fleet-overview.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { analyzeItems } from '../../app/inspect/analyze.js';
 import { parseCrawlChoice } from '../../app/inspect/crawl-choice.js';
 import { inspectUrl } from '../../app/inspect/inspect-url.js';

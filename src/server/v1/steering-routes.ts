@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { awaitAnswers, requestSteering } from '../../app/operate/steer.js';
 import { NotFoundError, UserError } from '../../errors/user-error.js';
 import type { SteerReply, SteerRequest } from '../../model/api.js';

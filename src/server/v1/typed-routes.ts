@@ -1,5 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import { z } from 'zod';
+import * as z from 'zod';
 import { API_PREFIX, type ApiRoute, type BodyOf, type QueryOf, type ReplyOf } from '../../model/api.js';
 import { isRunId } from '../../model/runs.js';
 import { unsafeShape } from '../../spiders/json-limits.js';

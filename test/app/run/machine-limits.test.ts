@@ -4,37 +4,29 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { root } from '../../support/commands.js';
-import { fleet, reportOf, verdicts } from '../../support/fleet.js';
+import { fleet, project, reportOf, verdicts } from '../../support/fleet.js';
 
 const namesOf = (count) => Array.from({ length: count }, (_, index) => `s${index}`);
 
-/** Suspends the supervisor alone, and lets its jobs go on, until their limits have passed. */
-async function suspendedRun(exec, flags) {
-  const f = fleet();
-  const run = f.run(['p', 'a', '--exec', `echo {} >> started; ${exec}`, '--json', ...flags]);
-  await f.untilStarted('a');
-  await sleep(300);
-  run.kill('SIGSTOP');
-  f.release('a');
-  await sleep(1500);
-  run.kill('SIGCONT');
-  return verdicts(reportOf(await run)).a;
-}
-
 const COUNTING = `for n in $(seq 22); do echo "Crawled $n pages (at 1 pages/min), scraped $n items"; sleep 0.1; done`;
 
-test.each([
-  ['a command that exits in time', './gate a', ['--timeout', '1'], 'ok'],
-  [
-    'a command that waits for us to read its output',
-    './gate a; seq 100000; sleep 0.1',
-    ['--timeout', '1.7', '-q'],
-    'ok',
-  ],
-  ['a busy crawler', COUNTING, ['--stall-timeout', '1'], 'ok'],
-  ['a command that hangs', './gate never', ['--timeout', '1'], 'timeout'],
-])('after the supervisor was suspended, %s is judged as usual', async (_what, exec, flags, reason) => {
-  expect(await suspendedRun(exec, flags)).toBe(reason);
+test('a supervisor that was suspended past the limits of its jobs judges them as usual', async () => {
+  const does = (command, timeout) => ({ command: `echo {} >> started; ${command}`, timeout });
+  const spiders = {
+    inTime: does('./gate a', 1),
+    unread: does('./gate a; seq 100000; sleep 0.1', 1.7),
+    busy: does(COUNTING, 0),
+    hanging: does('./gate never', 1),
+  };
+  const f = fleet(project(spiders));
+  const run = f.run(['p', '-j0', '--stall-timeout', '1', '--halt', 'never', '-q', '--json']);
+  await f.untilStarted(...Object.keys(spiders));
+  await sleep(100);
+  run.kill('SIGSTOP');
+  f.release('a');
+  await sleep(1800);
+  run.kill('SIGCONT');
+  expect(verdicts(reportOf(await run))).toEqual({ inTime: 'ok', unread: 'ok', busy: 'ok', hanging: 'timeout' });
 });
 
 async function runUnder(limit, count, user = []) {
