@@ -14,6 +14,7 @@ import { register as importFiles } from './commands/import.js';
 import { register as inspect } from './commands/inspect.js';
 import { register as list } from './commands/list.js';
 import { register as logs } from './commands/logs.js';
+import { register as notify } from './commands/notify.js';
 import { register as paths } from './commands/paths.js';
 import { register as pause } from './commands/pause.js';
 import { register as prune } from './commands/prune.js';
@@ -48,6 +49,7 @@ const commands: ((program: Command) => void)[] = [
   runs,
   logs,
   report,
+  notify,
   cancel,
   pause,
   unpause,

@@ -1,11 +1,13 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { Command } from 'commander';
+import { onFailedStart } from '../app/notify/run-notifications.js';
 import { checkOptions } from '../app/run/plan/check-options.js';
-import { openRequest } from '../app/run/plan/open-request.js';
+import { type AskedRequest, openRequest } from '../app/run/plan/open-request.js';
 import { isScrapaiCheckout } from '../app/run/plan/spider-source.js';
-import { openWorkspace } from '../app/workspace/open-workspace.js';
-import { flagOf } from '../model/run-options.js';
+import { openWorkspace, workspaceFolder } from '../app/workspace/open-workspace.js';
+import { flagOf, type GivenOptions } from '../model/run-options.js';
+import { asText } from './print/lines.js';
 import { addRunFlags, givenFlags } from './run-flags.js';
 import { runFleet } from './run-fleet.js';
 import { configureProgram, runProgram, USAGE_STATUS } from './run-program.js';
@@ -30,17 +32,25 @@ function defaultHome(): string {
   return standsInForScript ? checkout : '.';
 }
 
-async function run(project: string, spiders: string[], { home }: { home?: string }, command: Command): Promise<void> {
-  const flags = givenFlags(command);
+async function readRequest(project: string, spiders: string[], flags: GivenOptions): Promise<AskedRequest> {
   const checked = checkOptions(flags, flagOf);
   const listed = await Promise.all(
     (flags.argFile ?? []).map(async (file) => (await import('./name-list.js')).readNameList(file)),
   );
   const names = [...spiders, ...listed.flat()];
+  return { ...checked, project, names: names.length > 0 ? names : undefined };
+}
+
+async function run(project: string, spiders: string[], { home }: { home?: string }, command: Command): Promise<void> {
+  const flags = givenFlags(command);
+  const folder = workspaceFolder(home, defaultHome());
+  const failed = onFailedStart({ ...flags, home: folder, project }, (line) => process.stderr.write(asText([line])));
+  // A slip in a command that someone has just typed is no news for the team.
+  const asked = await readRequest(project, spiders, flags).catch(process.stderr.isTTY ? undefined : failed);
   keepHeapSmall();
-  const workspace = await openWorkspace(home, defaultHome());
-  const asked = { ...checked, project, names: names.length > 0 ? names : undefined };
-  const { request, store } = openRequest(workspace, asked, flags.dryRun);
+  const { workspace, request, store } = await openWorkspace(folder)
+    .then((opened) => ({ workspace: opened, ...openRequest(opened, asked, flags.dryRun) }))
+    .catch(failed);
   try {
     await runFleet(workspace, store, request, { ...flags, progress: flags.eta || flags.bar || flags.progress });
   } finally {

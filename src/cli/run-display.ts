@@ -45,7 +45,8 @@ export class RunDisplay {
   listener(project: string, tagstring: string | undefined): RunListener {
     const event = (happened: FleetEvent): void => {
       const line = eventLine(happened);
-      if (line !== null) this.narrate([line]);
+      if (happened.type === 'notice' && happened.urgent) this.say([happened.message], 'stderr');
+      else if (line !== null) this.narrate([line]);
     };
     const linesOf = (job: FleetJob): LineSink => {
       const tag = tagOf(job, project, tagstring);

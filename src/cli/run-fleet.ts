@@ -1,3 +1,4 @@
+import { announceIdleRun, onFailedStart } from '../app/notify/run-notifications.js';
 import { startRun } from '../app/run/execute/start-run.js';
 import { FAILED_EARLIER } from '../app/run/plan/already-done.js';
 import { planRun, type RunPlan } from '../app/run/plan/plan-run.js';
@@ -26,7 +27,13 @@ export async function runFleet(
   manner: RunManner,
 ): Promise<RunReport | null> {
   const display = new RunDisplay(manner);
-  const plan = await planRun(workspace, store, request, performance.timeOrigin);
+  const warn = (line: string): void => display.say([line], 'stderr');
+  const { project, limit, options } = request;
+  const failed = onFailedStart(
+    { home: workspace.home, project, limit, due: options?.due, dryRun: manner.dryRun },
+    warn,
+  );
+  const plan = await planRun(workspace, store, request, performance.timeOrigin).catch(failed);
   display.say(
     plan.warnings.map((warning) => `warning: ${warning}`),
     'stderr',
@@ -40,6 +47,7 @@ export async function runFleet(
   if (empty) {
     display.narrate(nothingToDoLines(plan));
     display.document(empty);
+    await announceIdleRun(workspace, plan, warn);
     return null;
   }
   display.narrate([...bannerLines(plan), '']);
@@ -51,7 +59,7 @@ export async function runFleet(
   const starting = startRun(workspace, store, plan, display.listener(plan.project, plan.options.tagstring));
   const releaseSignals = handleSignals(starting, display);
   try {
-    const run = await starting;
+    const run = await starting.catch(failed);
     await display.showProgress(run.progress);
     const report = await run.finished;
     display.hideProgress();

@@ -4,8 +4,8 @@ export type FleetEvent =
   | { readonly type: 'job-started'; readonly spider: string; readonly attempt: number }
   | { readonly type: 'job-retrying'; readonly result: JobResult; readonly delaySeconds: number }
   | { readonly type: 'job-ended'; readonly result: JobResult }
-  /** Something that the operator should hear of, such as a halt or a shortage of memory. */
-  | { readonly type: 'notice'; readonly message: string };
+  /** Something that the operator should hear of, such as a halt or a shortage of memory. An urgent one passes `-q`. */
+  | { readonly type: 'notice'; readonly message: string; readonly urgent?: true };
 
 export interface FleetProgress {
   readonly total: number;

@@ -1,8 +1,9 @@
+import { announceIdleRun, onFailedStart } from '../app/notify/run-notifications.js';
 import { startRun } from '../app/run/execute/start-run.js';
 import { openRequest } from '../app/run/plan/open-request.js';
 import { planRun } from '../app/run/plan/plan-run.js';
 import { settleEmptyPlan } from '../app/run/record/open-run.js';
-import { openWorkspace } from '../app/workspace/open-workspace.js';
+import { openWorkspace, workspaceFolder } from '../app/workspace/open-workspace.js';
 import type { Answers } from './messages.js';
 import type { FleetEvent } from './public-types.js';
 import { readOptions } from './read-options.js';
@@ -15,17 +16,26 @@ export async function carryOut(
   stopping: AbortSignal,
 ): Promise<Answers[keyof Answers]> {
   const { home, ...asked } = readOptions(options);
-  const workspace = await openWorkspace(home);
-  const { request, store } = openRequest(workspace, asked, task === 'plan');
+  const warn = (message: string): void => emit({ type: 'notice', message, urgent: true });
+  const { project, limit } = asked;
+  const folder = workspaceFolder(home);
+  const dryRun = task === 'plan';
+  const failed = onFailedStart({ home: folder, project, limit, due: asked.options?.due, dryRun }, warn);
+  const { workspace, request, store } = await openWorkspace(folder)
+    .then((opened) => ({ workspace: opened, ...openRequest(opened, asked, dryRun) }))
+    .catch(failed);
   try {
-    const plan = await planRun(workspace, store, request, performance.timeOrigin);
+    const plan = await planRun(workspace, store, request, performance.timeOrigin).catch(failed);
     const publicPlan = { ...plan.report, warnings: plan.warnings };
     if (task === 'plan') return publicPlan;
     const empty = settleEmptyPlan(store, plan);
-    if (empty) return empty;
+    if (empty) {
+      await announceIdleRun(workspace, plan, warn);
+      return empty;
+    }
 
     // The spiders' lines go to their logs alone.
-    const run = await startRun(workspace, store, plan, { event: emit, linesOf: () => () => undefined });
+    const run = await startRun(workspace, store, plan, { event: emit, linesOf: () => () => undefined }).catch(failed);
     emit({ type: 'run-started', run: run.id, logDir: run.logDir, plan: publicPlan });
     const interrupt = (): void => run.interrupt('SIGTERM');
     if (stopping.aborted) interrupt();

@@ -124,7 +124,8 @@ export type FleetEvent =
   | { readonly type: 'job-started'; readonly spider: string; readonly attempt: number }
   | { readonly type: 'job-retrying'; readonly result: JobResult; readonly delaySeconds: number }
   | { readonly type: 'job-ended'; readonly result: JobResult }
-  | { readonly type: 'notice'; readonly message: string };
+  /** `urgent` marks a notification or a ping that could not be sent. */
+  | { readonly type: 'notice'; readonly message: string; readonly urgent?: true };
 
 export interface FleetControls {
   /** Is not awaited. If it throws, the run is stopped, and `runFleet` then rejects with that error. */

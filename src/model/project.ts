@@ -10,8 +10,13 @@ export interface Budget {
   readonly maxJobs: number;
 }
 
+export const NOTIFY_FORMATS = ['json', 'slack', 'discord', 'teams', 'google-chat'] as const;
+export type NotifyFormat = (typeof NOTIFY_FORMATS)[number];
+
 export interface Notify {
   webhook?: string;
+  format?: NotifyFormat;
+  heartbeat?: string;
   command?: string;
   on?: 'change' | 'failure' | 'always';
 }

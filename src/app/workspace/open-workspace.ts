@@ -4,9 +4,13 @@ import { explainStorageFault } from '../../errors/storage-fault.js';
 import { UserError } from '../../errors/user-error.js';
 import { type Workspace, workspaceAt } from '../../model/workspace.js';
 
+export function workspaceFolder(home: string | undefined, fallback = '.'): string {
+  return resolve(home || process.env.PARALLEL_CRAWL_HOME || fallback);
+}
+
 /** Finds the workspace and loads its `.env` into this process, where the real environment wins. */
-export async function openWorkspace(home: string | undefined, fallback = '.'): Promise<Workspace> {
-  const folder = resolve(home || process.env.PARALLEL_CRAWL_HOME || fallback);
+export async function openWorkspace(home: string | undefined): Promise<Workspace> {
+  const folder = workspaceFolder(home);
   const envFile = join(folder, '.env');
   try {
     if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {

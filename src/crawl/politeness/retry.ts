@@ -21,7 +21,7 @@ export function backOffMs(attempts: number, settings: Settings): number | null {
 }
 
 /** The wait that a 429 or 503 asks for, or 0. A date is compared with the server's own clock. */
-export function retryAfterMs(answer: FetchResponse | FetchFailure): number {
+export function retryAfterMs(answer: Pick<FetchResponse, 'ok' | 'status' | 'headers'> | FetchFailure): number {
   if (!answer.ok || (answer.status !== 429 && answer.status !== 503)) return 0;
   const value = answer.headers['retry-after']?.trim() ?? '';
   if (/^\d+(\.\d+)?$/.test(value)) return Number(value) * 1000;

@@ -1,17 +1,29 @@
 import * as z from 'zod';
-import type { ProjectConfig } from '../../model/project.js';
+import { NOTIFY_FORMATS, type Notify, type ProjectConfig } from '../../model/project.js';
+import { MASK } from '../../text/printable.js';
+import { variablesIn } from '../../text/variables.js';
 import { defaultsShape } from './defaults.js';
 import { optionShape } from './run-options.js';
 import { anyText, count, flag, isWebUrl, keys, numeric, oneOf, positiveCount, shellCommand } from './values.js';
 
-const notify = keys({
-  // A webhook's address is its secret, so the message leaves it out.
-  webhook: z
-    .string()
-    .trim()
-    .refine(isWebUrl, 'is not a web address; start it with https:// or http://')
+// The address is a secret, so the message leaves it out.
+const secretUrl = z
+  .string()
+  .trim()
+  .refine(
+    (url) => isWebUrl(url) || variablesIn(url).length > 0,
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: this is how a variable is written
+    'is not a web address; start it with https:// or http://, or name a variable as ${NAME}',
+  );
+
+export const notifySchema: z.ZodType<Notify> = keys({
+  webhook: secretUrl.optional().describe('A URL that the report is posted to'),
+  format: oneOf(...NOTIFY_FORMATS)
     .optional()
-    .describe('A URL that the report is posted to'),
+    .describe("The webhook's payload; by default it is known from the URL, or else json"),
+  heartbeat: secretUrl
+    .optional()
+    .describe('A URL that is pinged when a run starts and ends, as healthchecks.io expects'),
   command: shellCommand.optional().describe('A command that gets the report on its standard input'),
   on: oneOf('change', 'failure', 'always')
     .optional()
@@ -37,6 +49,10 @@ export const projectSchema: z.ZodType<ProjectConfig & { $schema?: string; descri
   run: keys(optionShape('project', { switch: flag }))
     .optional()
     .describe('Defaults for the flags of parallel-crawl'),
-  notify: notify.optional().describe('Where to send the report after a run'),
+  // A webhook written in place of the object must not be quoted in the message.
+  notify: z
+    .preprocess((value) => (typeof value === 'string' ? MASK : value), notifySchema)
+    .optional()
+    .describe('Where to send the report after a run'),
   budget: budget.optional().describe('The figures that size a run'),
 });

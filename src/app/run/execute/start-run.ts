@@ -12,6 +12,7 @@ import type { JobResult } from '../../../model/jobs.js';
 import type { RunReport } from '../../../model/runs.js';
 import { runtimeDir, spiderLogFile, type Workspace } from '../../../model/workspace.js';
 import type { Store } from '../../../store/store.js';
+import { announceRun } from '../../notify/run-notifications.js';
 import type { RunPlan } from '../plan/plan-run.js';
 import { openRun } from '../record/open-run.js';
 import { openRunLog } from '../record/run-log.js';
@@ -111,6 +112,8 @@ async function supervise(
   async function finish(): Promise<RunReport> {
     const { order: _order, settled: _settled, ...planned } = plan.report;
     runLog.logger.info({ run: run.row.id, ...planned }, 'run-started');
+    const warn = (message: string): void => emit({ type: 'notice', message, urgent: true });
+    const announceEnd = await announceRun(workspace, store, plan, run.row.id, warn);
     placement.start?.();
     const { status, exitStatus, results } = await supervisor.run();
     await record.close({ status, exitStatus, endedAt: Date.now() });
@@ -126,7 +129,8 @@ async function supervise(
       jobs: inPlannedOrder(plan, results),
     };
     runLog.logger.info({ status, exitStatus: report.exitStatus, seconds: report.seconds }, 'run-ended');
-    await afterRun(workspace, store, plan, report, notice);
+    await announceEnd(report);
+    afterRun(workspace, store, plan, notice);
     runLog.close();
     return report;
   }

@@ -7,10 +7,12 @@ import type { CheckedOptions } from './check-options.js';
 import type { RunRequest } from './run-request.js';
 import { isScrapaiCheckout } from './spider-source.js';
 
+export type AskedRequest = CheckedOptions & Pick<RunRequest, 'project' | 'names'>;
+
 /** Completes a request from the environment, which by now includes the workspace's .env, and opens its database. */
 export function openRequest(
   workspace: Workspace,
-  { needsDefaultCluster, ...asked }: CheckedOptions & Pick<RunRequest, 'project' | 'names'>,
+  { needsDefaultCluster, ...asked }: AskedRequest,
   dryRun = false,
 ): { request: RunRequest; store: Store } {
   const options = { ...asked.options, ...(needsDefaultCluster && { cluster: requireClusterUrl(process.env) }) };
