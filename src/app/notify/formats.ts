@@ -6,8 +6,8 @@ import { type Notification, textOf } from './notification.js';
 /** Slack splits a longer text into several messages, which tears the code block. Google Chat refuses 4,097. */
 const MOST_TEXT_CHARACTERS = 4000;
 const MOST_DISCORD_CHARACTERS = 2000;
-/** Teams takes 28 KB, counted in UTF-16, with what it adds itself. */
-const MOST_TEAMS_CHARACTERS = 12_000;
+/** Teams takes 28 KB, with what it adds itself, and may count them in UTF-16. */
+const MOST_TEAMS_BYTES = 24_000;
 const DISCORD_SUPPRESS_EMBEDS = 4;
 const ZERO_WIDTH_SPACE = '\u200b';
 
@@ -65,6 +65,11 @@ function teamsCard({ headline, body }: Message): object {
   return { type: 'message', attachments: [attachment] };
 }
 
+function fitsTeams(message: Message): boolean {
+  const json = JSON.stringify(teamsCard(message));
+  return Math.max(Buffer.byteLength(json, 'utf8'), Buffer.byteLength(json, 'utf16le')) <= MOST_TEAMS_BYTES;
+}
+
 export const PAYLOADS: Readonly<Record<NotifyFormat, (notification: Notification) => object>> = {
   json: (notification) => ({ ...notification.facts, text: withoutAngles(textOf(notification)) }),
   // No blocks: Mattermost and Rocket.Chat take Slack's payload, and read only its text.
@@ -78,10 +83,7 @@ export const PAYLOADS: Readonly<Record<NotifyFormat, (notification: Notification
     allowed_mentions: { parse: [] },
     flags: DISCORD_SUPPRESS_EMBEDS,
   }),
-  teams: (notification) =>
-    teamsCard(
-      fitMessage(notification, (message) => JSON.stringify(teamsCard(message)).length <= MOST_TEAMS_CHARACTERS),
-    ),
+  teams: (notification) => teamsCard(fitMessage(notification, fitsTeams)),
   // Google Chat refuses any key that it does not know.
   'google-chat': (notification) => ({
     text: fittedText(notification, MOST_TEXT_CHARACTERS, (message) => fenced(message, '*')),

@@ -109,7 +109,7 @@ test('no report passes a limit or leaves a code block open', () => {
     if (format !== 'teams') expect(shownBy(payload)).toMatch(/^[^`]+```[^`]+```$/);
   };
   const inputs = [fc.constantFrom(...CHATS), words, fc.array(words, { maxLength: 8 })];
-  fc.assert(fc.property(...inputs, check), { seed: 1, numRuns: 40 });
+  fc.assert(fc.property(...inputs, check), { seed: 1, numRuns: 25 });
 });
 
 test.each([

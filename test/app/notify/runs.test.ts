@@ -99,7 +99,7 @@ test.each([
 });
 
 test('ticks of --due tell of one fault once, and ping when nothing is due', async () => {
-  const { home, posts, paths } = await project({ schedule: '1d' });
+  const { home, posts, paths } = await project({ schedule: 'every 1 day' });
   const tick = (...args) => parallelCrawl(home, ['p', '--due', '-q', ...args]);
   await tick('-j', 'x');
   await tick('-j', 'x');
