@@ -1,13 +1,12 @@
 // The routes under /api/v1, as the server answers them and the dashboard calls them. Times are ISO 8601.
 
 import type { CrawlActivity, PathTree, SpiderStats, UrlInspection, UrlList } from './crawl-views.js';
-import type { Definition } from './definition.js';
 import type { ProjectReport } from './fleet-report.js';
-import type { FleetOverview, FleetQuery, FleetSpider, ProjectOverview } from './fleet-views.js';
+import type { FleetOverview, FleetQuery, ProjectOverview, SpiderDetail } from './fleet-views.js';
 import type { HeldCrawl } from './held-crawl.js';
 import type { ItemAnalysis } from './item-analysis.js';
 import type { OptionsIn } from './run-options.js';
-import type { CrawlSpeed, JobView, RunDetail, RunTelemetry, RunView, WorkspaceStatus } from './run-views.js';
+import type { CrawlSpeed, RunDetail, RunTelemetry, RunView, WorkspaceStatus } from './run-views.js';
 import type { UrlTest } from './url-test.js';
 import type { Warning } from './warnings.js';
 
@@ -40,18 +39,6 @@ export interface FieldError {
 
 export interface ErrorReply {
   readonly error: { readonly code: string; readonly message: string; readonly errors?: readonly FieldError[] };
-}
-
-export interface SpiderDetail {
-  readonly spider: FleetSpider;
-  /** With the project's defaults, and its secrets as ***. Null when it is faulty, or is only a name given to a command. */
-  readonly definition: Definition | null;
-  /** Relative to the workspace. */
-  readonly file: string | null;
-  readonly warnings: readonly string[];
-  readonly held: HeldCrawl | null;
-  /** Its part in its latest 30 runs, newest first. */
-  readonly jobs: readonly (JobView & { readonly run: string })[];
 }
 
 export interface StartRequest extends OptionsIn<'api'> {

@@ -1,70 +1,52 @@
-import type { FailureReason } from './jobs.js';
-import type { Warning } from './warnings.js';
+import * as z from 'zod';
+import { FAILURE_REASONS } from './reasons.js';
+import { warningList } from './run-views.js';
+import { FAILURE_SECTIONS } from './spider-states.js';
+import { flag, listOf, maybeText, number, text, time, type View } from './view-parts.js';
 
-export interface ReportEntry {
-  readonly spider: string;
-  /** Why it fails; for one that recovered, why it had failed. */
-  readonly reason: FailureReason | null;
-  readonly detail: string | null;
-  /** Runs in a row that it has failed; for one that times out, that it has timed out. */
-  readonly runs: number;
-  /** Times are ISO 8601. */
-  readonly brokenSince: string | null;
-  readonly lastOkAt: string | null;
-  /** The run that this entry is about. */
-  readonly run: string | null;
-  /** For one that is overdue: when it fell due. */
-  readonly dueAt?: string;
-  /** Those of its latest job that have not been accepted. */
-  readonly warnings: readonly Warning[];
-  readonly degradedSince: string | null;
-  /** For one that is degraded: whether it has a warning that the run before had not. */
-  readonly isNew?: boolean;
-  /** For one that is paused, in whichever list: since when, where that is known. */
-  readonly pausedSince?: string | null;
-}
+export type ReportEntry = View<typeof reportEntry>;
+export const reportEntry = z.object({
+  spider: text,
+  reason: z.enum(FAILURE_REASONS).nullable().describe('Why it fails; for one that recovered, why it had failed'),
+  detail: maybeText.describe('The cause, in one line'),
+  runs: number.describe('Runs in a row that it has failed; for one that times out, that it has timed out'),
+  brokenSince: time.nullable(),
+  lastOkAt: time.nullable(),
+  run: maybeText.describe('The run that this entry is about'),
+  dueAt: time.optional().describe('For one that is overdue: when it fell due'),
+  warnings: warningList.describe('Those of its latest job that have not been accepted'),
+  degradedSince: time.nullable(),
+  isNew: flag.optional().describe('For one that is degraded: whether it has a warning that the run before had not'),
+  pausedSince: time.nullish().describe('For one that is paused, in whichever list: since when, where that is known'),
+});
 
 /** Failures of one list that have the same cause. */
-export interface SharedCause {
-  readonly section: FailureSection;
-  /** Such as `connection refused`. */
-  readonly cause: string;
-  readonly count: number;
-  /** When the first of them broke. */
-  readonly since: string | null;
-  readonly spiders: readonly string[];
-}
+export type SharedCause = View<typeof sharedCause>;
+const sharedCause = z.object({
+  section: z.enum(FAILURE_SECTIONS),
+  cause: text.describe('Such as `connection refused`'),
+  count: number,
+  since: time.nullable().describe('When the first of them broke'),
+  spiders: listOf(text),
+});
 
-export const FAILURE_SECTIONS = ['newlyBroken', 'stillBroken', 'timingOut'] as const;
-export type FailureSection = (typeof FAILURE_SECTIONS)[number];
-
-export const REPORT_SECTIONS = [
-  ...FAILURE_SECTIONS,
-  'degraded',
-  'recovered',
-  'overdue',
-  'notRun',
-  'paused',
-  'muted',
-] as const;
-export type ReportSection = (typeof REPORT_SECTIONS)[number];
+const entries = z.array(reportEntry);
 
 /** The morning page of one project. A spider stands in one list at most. */
-export interface ProjectReport {
-  readonly project: string;
-  readonly newlyBroken: ReportEntry[];
-  readonly stillBroken: ReportEntry[];
-  readonly timingOut: ReportEntry[];
-  /** Their latest job is `ok`, with warnings. */
-  readonly degraded: ReportEntry[];
-  readonly recovered: ReportEntry[];
-  /** Scheduled spiders that should have run by now. */
-  readonly overdue: ReportEntry[];
-  readonly notRun: ReportEntry[];
-  readonly paused: ReportEntry[];
-  readonly muted: ReportEntry[];
-  /** The largest first. Their spiders stand in the lists too. */
-  readonly causes: readonly SharedCause[];
-  /** Spiders that need no attention. */
-  healthy: number;
-}
+export type ProjectReport = z.infer<typeof projectReport>;
+export const projectReport = z.object({
+  project: text,
+  newlyBroken: entries,
+  stillBroken: entries,
+  timingOut: entries,
+  degraded: entries.describe('Their latest job is `ok`, with warnings'),
+  recovered: entries,
+  overdue: entries.describe('Scheduled spiders that should have run by now'),
+  notRun: entries,
+  paused: entries,
+  muted: entries,
+  causes: listOf(sharedCause).describe(
+    'Failures that share a cause, the largest group first; they are in the lists too',
+  ),
+  healthy: number.describe('Spiders that need no attention'),
+});

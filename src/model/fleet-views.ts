@@ -1,60 +1,12 @@
-// Every spider at a glance, as the dashboard's first page shows it. Times are ISO 8601.
-import type { ReportSection } from './fleet-report.js';
-import type { FailureReason } from './jobs.js';
-import type { Warning } from './warnings.js';
+// Every spider at a glance, as the dashboard's first page shows it, and one spider in detail.
 
-/** In the order of the list. The first five need attention. `new` has never been in a run. */
-export const SPIDER_STATES = [
-  'held',
-  'broken',
-  'invalid',
-  'degraded',
-  'overdue',
-  'running',
-  'paused',
-  'waiting',
-  'queued',
-  'not-run',
-  'new',
-  'ok',
-  'inactive',
-] as const;
-export type SpiderState = (typeof SPIDER_STATES)[number];
-
-export interface FleetSpider {
-  readonly project: string;
-  readonly spider: string;
-  /** That of its live job, if it has one. */
-  readonly state: SpiderState;
-  /** It is held, broken, invalid or overdue, or has warnings, even if it is being run again. */
-  readonly attention: boolean;
-  /** Where the morning report lists it. */
-  readonly section: ReportSection | null;
-  /** Why it last failed, while it is broken. */
-  readonly reason: FailureReason | null;
-  /** The cause, in one line. */
-  readonly detail: string | null;
-  readonly held: boolean;
-  /** Those of its latest job that have not been accepted. */
-  readonly warnings: readonly Warning[];
-  readonly pausedSince: string | null;
-  readonly failuresInRow: number;
-  readonly lastOkAt: string | null;
-  readonly lastEndedAt: string | null;
-  /** The run that last judged it. */
-  readonly lastRun: string | null;
-  /** The items of its last seven runs, oldest first; null where a run counted none. */
-  readonly itemTrend: readonly (number | null)[];
-  readonly schedule: string | null;
-  /** It may be past. */
-  readonly nextDueAt: string | null;
-  /** Run by a command, so it has no speed and no record of URLs. */
-  readonly command: boolean;
-  readonly tags: readonly string[];
-  readonly live: { readonly run: string; readonly pages: number | null; readonly items: number | null } | null;
-}
-
-export type StateCounts = Record<SpiderState | 'attention' | 'all', number>;
+import * as z from 'zod';
+import type { Definition } from './definition.js';
+import { reportEntry } from './fleet-report.js';
+import { heldCrawl } from './held-crawl.js';
+import { jobView } from './run-views.js';
+import { REPORT_SECTIONS, SPIDER_STATES, type SpiderState } from './spider-states.js';
+import { flag, listOf, maybeNumber, maybeText, number, text, time, type View } from './view-parts.js';
 
 export interface FleetQuery {
   readonly project?: string;
@@ -66,19 +18,50 @@ export interface FleetQuery {
   readonly offset?: number;
 }
 
-export interface FleetOverview {
-  /** Of the project or the workspace, before `state` and `match`. */
-  readonly counts: StateCounts;
-  /** How many pass the filters. */
-  readonly total: number;
-  /** Those that need attention first; then by state, project and name. */
-  readonly spiders: readonly FleetSpider[];
-  readonly warnings: readonly string[];
-}
+export type FleetSpider = View<typeof fleetSpider>;
+const fleetSpider = reportEntry.pick({ spider: true, detail: true, lastOkAt: true, warnings: true }).extend({
+  project: text,
+  state: z.enum(SPIDER_STATES).describe('That of its live job, if it has one'),
+  attention: flag.describe('It is held, broken, invalid or overdue, or has warnings, even if it is being run again'),
+  section: z.enum(REPORT_SECTIONS).nullable().describe('Where the morning report lists it'),
+  reason: reportEntry.shape.reason.describe('Why it last failed, while it is broken'),
+  held: flag,
+  pausedSince: time.nullable(),
+  failuresInRow: number,
+  lastEndedAt: time.nullable(),
+  lastRun: maybeText.describe('The run that last judged it'),
+  itemTrend: listOf(maybeNumber).describe('Items of the last seven runs, oldest first; null where a run counted none'),
+  schedule: maybeText,
+  nextDueAt: time.nullable().describe('It may be past'),
+  command: flag.describe('Run by a command, so it has no speed and no record of URLs'),
+  tags: listOf(text),
+  live: z.object({ run: text, pages: maybeNumber, items: maybeNumber }).nullable(),
+});
 
-export interface ProjectOverview {
-  readonly project: string;
-  readonly counts: StateCounts;
-  /** Why it cannot be read. */
-  readonly fault: string | null;
-}
+export type StateCounts = z.infer<typeof counts>;
+const counts = z.record(z.enum([...SPIDER_STATES, 'attention', 'all']), number);
+
+export type FleetOverview = View<typeof fleetOverview>;
+export const fleetOverview = z.object({
+  counts: counts.describe('Of the project or the workspace, before `state` and `match`'),
+  total: number.describe('How many pass the filters'),
+  spiders: listOf(fleetSpider).describe('Those that need attention first; then by state, project and name'),
+  warnings: listOf(text),
+});
+
+export type ProjectOverview = View<typeof projectOverview>;
+export const projectOverview = z.object({ project: text, counts, fault: maybeText.describe('Why it cannot be read') });
+
+export type SpiderDetail = View<typeof spiderDetail>;
+export const spiderDetail = z.object({
+  spider: fleetSpider,
+  definition: z
+    .custom<Definition | null>()
+    .describe(
+      "As in schemas/, with the project's defaults and secrets as ***; null if faulty, or only a command's name",
+    ),
+  file: maybeText.describe('Relative to the workspace'),
+  warnings: listOf(text),
+  held: heldCrawl.nullable(),
+  jobs: listOf(jobView.extend({ run: text })).describe('Its part in its latest 30 runs, newest first'),
+});

@@ -2,8 +2,8 @@ import type { FastifyInstance } from 'fastify';
 import { Gauge, Histogram, Registry } from 'prom-client';
 import { projectOverviews } from '../app/report/fleet-overview.js';
 import type { FleetSpider, ProjectOverview } from '../model/fleet-views.js';
-import { SPIDER_STATES } from '../model/fleet-views.js';
 import type { RunView, WorkspaceStatus } from '../model/run-views.js';
+import { SPIDER_STATES } from '../model/spider-states.js';
 import { MB } from '../model/units.js';
 import type { WorkspaceViews } from './workspace-views.js';
 

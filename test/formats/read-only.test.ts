@@ -49,17 +49,23 @@ const LOGS = {
 const resultOf = ({ exitCode, stderr, stdout }) => [exitCode, stderr, stdout.replace(/\d+ KB/g, 'KB')];
 const crawlctl = join(root, 'bin/crawlctl');
 
-test.each(Object.keys(LOGS))('a read-only workspace %s reads as a writable one', async (state) => {
-  const [{ home, env }, writable] = await Promise.all([keptWorkspace(RELEASES[0]), keptWorkspace(RELEASES[0])]);
-  LOGS[state](join(home, 'data/parallel-crawl.db'));
+test('a read-only workspace reads as a writable one, in whatever state its log is', async () => {
   const lines = ['export shop', 'stats shop', 'report shop', 'runs night', 'search news'];
-  await whileReadOnly(home, env, async (run) => {
-    for (const line of lines) {
-      const [got, wanted] = await Promise.all([run(crawlctl, ...line.split(' ')), writable.run(`crawlctl ${line}`)]);
-      expect(wanted.stdout, line).toMatch(/news|broken|interrupted/);
-      expect(resultOf(got), line).toEqual(resultOf(wanted));
-    }
-  });
+  const writable = await keptWorkspace(RELEASES[0]);
+  const wanted = [];
+  for (const line of lines) {
+    const result = await writable.run(`crawlctl ${line}`);
+    expect(result.stdout, line).toMatch(/news|broken|interrupted/);
+    wanted.push(resultOf(result));
+  }
+  for (const [state, leaveLog] of Object.entries(LOGS)) {
+    const { home, env } = await keptWorkspace(RELEASES[0]);
+    leaveLog(join(home, 'data/parallel-crawl.db'));
+    await whileReadOnly(home, env, async (run) => {
+      const results = await Promise.all(lines.map((line) => run(crawlctl, ...line.split(' '))));
+      expect(results.map(resultOf), state).toEqual(wanted);
+    });
+  }
 });
 
 test('what would change a read-only workspace is refused, and not done to a copy', async () => {

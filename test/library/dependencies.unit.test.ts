@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join, parse } from 'node:path';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
 import lock from '../../package-lock.json' with { type: 'json' };
@@ -21,4 +21,16 @@ test('dependencies are exactly the packages that the source imports, bundled or 
 test('the lock file shows them to an audit that leaves out development tools', () => {
   expect(lock.packages[''].dependencies).toEqual(manifest.dependencies);
   expect(Object.keys(manifest.dependencies).filter((name) => lock.packages[`node_modules/${name}`].dev)).toEqual([]);
+});
+
+test("outside the server, only a view's type is imported, so that no other program loads zod for it", () => {
+  const sources = readdirSync(join(root, 'src'), { recursive: true }).filter((file) => /\.tsx?$/.test(file));
+  const textOf = (file) => readFileSync(join(root, 'src', file), 'utf8');
+  const views = sources.filter((file) => file.startsWith('model/') && textOf(file).includes("from 'zod'"));
+  const loadsView = new RegExp(
+    `^import (?!type )[^;]*/(${views.map((file) => parse(file).name).join('|')})\\.js'`,
+    'm',
+  );
+  const loaders = sources.filter((file) => !views.includes(file) && loadsView.test(textOf(file)));
+  expect([...new Set(loaders.map(dirname))]).toEqual(['server/v1']);
 });

@@ -3,10 +3,11 @@ import { expect, test } from 'vitest';
 import { beginCrawl } from '../../src/dataset/crawls.js';
 import { withDataset } from '../../src/dataset/open-dataset.js';
 import * as replies from '../../src/model/crawl-views.js';
+import { fleetOverview, spiderDetail } from '../../src/model/fleet-views.js';
+import { heldCrawl } from '../../src/model/held-crawl.js';
 import { itemAnalysis } from '../../src/model/item-analysis.js';
 import { crawlSpeed, runDetail, runTelemetry } from '../../src/model/run-views.js';
 import { urlTest } from '../../src/model/url-test.js';
-import { fleetReply, heldCrawl, spiderReply } from '../../src/server/v1/fleet-schemas.js';
 import { fleet } from '../support/fleet.js';
 import { serve as serveSite } from '../support/http-server.js';
 import { serve } from '../support/server.js';
@@ -35,8 +36,8 @@ test('shows a crawl as OpenAPI describes it, without its secrets, and accepts a 
   const { home, run, stock } = await shop();
   const [server, first] = await Promise.all([serve(home, { args: ['--allow-private'] }), run(['p', '--json'])]);
   const answers = [
-    [spiderReply, server.get(SPIDER), { spider: { state: 'ok', itemTrend: [11] } }],
-    [fleetReply, server.get('/api/v1/fleet'), { total: 1 }],
+    [spiderDetail, server.get(SPIDER), { spider: { state: 'ok', itemTrend: [11] } }],
+    [fleetOverview, server.get('/api/v1/fleet'), { total: 1 }],
     [
       runDetail.extend(runTelemetry.shape),
       server.get(`/api/v1/runs/${JSON.parse(first.stdout).run}`),

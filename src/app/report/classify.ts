@@ -1,9 +1,9 @@
 // How a spider stands. The report, the dashboard, `crawlctl list` and the metrics all go by this.
 import { isOverdue, nextDueAt } from '../../fleet/policy/due.js';
-import type { ReportEntry, ReportSection } from '../../model/fleet-report.js';
-import type { SpiderState } from '../../model/fleet-views.js';
+import type { ReportEntry } from '../../model/fleet-report.js';
 import type { SpiderSummary } from '../../model/project.js';
 import type { PastResult } from '../../model/spider-health.js';
+import type { ReportSection, SpiderState } from '../../model/spider-states.js';
 import { DAY_MS, HOUR_MS, isoTime } from '../../model/units.js';
 import type { StoredHealth } from '../../store/health-records.js';
 import { formatDuration } from '../../text/duration.js';

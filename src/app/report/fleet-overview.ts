@@ -1,12 +1,6 @@
 import { UserError } from '../../errors/user-error.js';
-import {
-  type FleetOverview,
-  type FleetQuery,
-  type FleetSpider,
-  type ProjectOverview,
-  SPIDER_STATES,
-  type StateCounts,
-} from '../../model/fleet-views.js';
+import type { FleetOverview, FleetQuery, FleetSpider, ProjectOverview, StateCounts } from '../../model/fleet-views.js';
+import { SPIDER_STATES } from '../../model/spider-states.js';
 import { unknownSpider } from '../definitions/catalogue.js';
 import { unknownProject } from '../definitions/known-projects.js';
 import type { DefinedProject } from './defined-projects.js';

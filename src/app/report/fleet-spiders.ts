@@ -1,7 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { nextDueAt } from '../../fleet/policy/due.js';
-import { type FleetSpider, SPIDER_STATES, type SpiderState } from '../../model/fleet-views.js';
+import type { FleetSpider } from '../../model/fleet-views.js';
 import { faultOfSpider, scheduleText } from '../../model/project.js';
+import { SPIDER_STATES, type SpiderState } from '../../model/spider-states.js';
 import { isoTime } from '../../model/units.js';
 import { type LiveJob, liveJobs } from '../../store/live-jobs.js';
 import type { Store } from '../../store/store.js';

@@ -1,6 +1,7 @@
-import { type ProjectReport, REPORT_SECTIONS, type ReportEntry, type ReportSection } from '../../model/fleet-report.js';
-import type { SpiderState } from '../../model/fleet-views.js';
+import type { ProjectReport, ReportEntry } from '../../model/fleet-report.js';
 import type { SpiderSummary } from '../../model/project.js';
+import type { SpiderState } from '../../model/spider-states.js';
+import { REPORT_SECTIONS, type ReportSection } from '../../model/spider-states.js';
 import type { Store } from '../../store/store.js';
 import {
   type Classification,

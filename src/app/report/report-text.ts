@@ -1,4 +1,5 @@
-import type { ProjectReport, ReportEntry, ReportSection, SharedCause } from '../../model/fleet-report.js';
+import type { ProjectReport, ReportEntry, SharedCause } from '../../model/fleet-report.js';
+import type { ReportSection } from '../../model/spider-states.js';
 import { DAY_MS } from '../../model/units.js';
 import { messagesBeyond } from '../../model/warnings.js';
 import { causeOf, counted, grouped, listed, localTime } from '../../text/wording.js';

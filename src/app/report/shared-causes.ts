@@ -1,4 +1,5 @@
-import { FAILURE_SECTIONS, type FailureSection, type ReportEntry, type SharedCause } from '../../model/fleet-report.js';
+import type { ReportEntry, SharedCause } from '../../model/fleet-report.js';
+import { FAILURE_SECTIONS, type FailureSection } from '../../model/spider-states.js';
 import { causeOf } from '../../text/wording.js';
 
 /** Two alike are read as fast one by one, and may well be chance. */

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { ListedSpider } from '../../app/definitions/list-spiders.js';
-import type { SpiderState } from '../../model/fleet-views.js';
 import { faultOfSpider, scheduleText } from '../../model/project.js';
+import type { SpiderState } from '../../model/spider-states.js';
 import { checkedName } from '../../text/names.js';
 import { counted, listed } from '../../text/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';

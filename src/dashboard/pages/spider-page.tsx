@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
-import type { SpiderDetail } from '../../model/api.js';
-import type { FleetSpider } from '../../model/fleet-views.js';
+import type { FleetSpider, SpiderDetail } from '../../model/fleet-views.js';
 import type { SpiderName } from '../../text/names.js';
 import { localTime } from '../../text/wording.js';
 import { type Address, linkTo, runLink, setQuery, spiderLink } from '../address.js';

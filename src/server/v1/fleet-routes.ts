@@ -3,10 +3,12 @@ import { projectsToShow } from '../../app/definitions/known-projects.js';
 import { heldCrawlsIn } from '../../app/operate/held-crawls.js';
 import { projectOverviews } from '../../app/report/fleet-overview.js';
 import { morningReport } from '../../app/report/morning-report.js';
-import { SPIDER_STATES } from '../../model/fleet-views.js';
+import { projectReport } from '../../model/fleet-report.js';
+import { fleetOverview, projectOverview } from '../../model/fleet-views.js';
+import { heldCrawl } from '../../model/held-crawl.js';
 import { workspaceStatus } from '../../model/run-views.js';
+import { SPIDER_STATES } from '../../model/spider-states.js';
 import { withCensoredCauses } from '../secret-censor.js';
-import { fleetReply, heldCrawl, projectOverview, projectReport } from './fleet-schemas.js';
 import { type Api, count, name } from './typed-routes.js';
 
 export function registerFleetRoutes(api: Api): void {
@@ -28,7 +30,7 @@ export function registerFleetRoutes(api: Api): void {
       limit: count(0, 5000, '200 by default'),
       offset: count(0, 1e9, 'Spiders to pass over'),
     }),
-    reply: fleetReply,
+    reply: fleetOverview,
     censor,
     answer: ({ query }) => views.overview(query),
   });

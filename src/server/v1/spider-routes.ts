@@ -7,13 +7,13 @@ import { viewInChild } from '../../app/inspect/view-in-child.js';
 import { crawlSpeed, spiderDetail, storedDefinition } from '../../app/report/spider-detail.js';
 import type { CrawlQuery } from '../../model/crawl-views.js';
 import * as replies from '../../model/crawl-views.js';
+import { spiderDetail as spiderReply } from '../../model/fleet-views.js';
 import { itemAnalysis } from '../../model/item-analysis.js';
 import { crawlSpeed as speed } from '../../model/run-views.js';
 import { urlTest } from '../../model/url-test.js';
 import { maskSecrets } from '../../spiders/mask-secrets.js';
 import type { SpiderName } from '../../text/names.js';
 import { censored } from '../secret-censor.js';
-import { spiderReply } from './fleet-schemas.js';
 import { type Api, count } from './typed-routes.js';
 
 const SPIDER = '/projects/:project/spiders/:spider';

@@ -8,13 +8,13 @@ import { fleet, project, reportOf, verdicts } from '../../support/fleet.js';
 
 const namesOf = (count) => Array.from({ length: count }, (_, index) => `s${index}`);
 
-const COUNTING = `for n in $(seq 22); do echo "Crawled $n pages (at 1 pages/min), scraped $n items"; sleep 0.1; done`;
+const COUNTING = `for n in $(seq 36); do echo "Crawled $n pages (at 1 pages/min), scraped $n items"; sleep 0.1; done`;
 
 test('a supervisor that was suspended past the limits of its jobs judges them as usual', async () => {
   const does = (command, timeout) => ({ command: `echo {} >> started; ${command}`, timeout });
   const spiders = {
-    inTime: does('./gate a', 1),
-    unread: does('./gate a; seq 100000; sleep 0.1', 1.7),
+    inTime: does('./gate a', 3),
+    unread: does('./gate a; seq 100000; sleep 0.1', 3),
     busy: does(COUNTING, 0),
     hanging: does('./gate never', 1),
   };
@@ -24,7 +24,7 @@ test('a supervisor that was suspended past the limits of its jobs judges them as
   await sleep(100);
   run.kill('SIGSTOP');
   f.release('a');
-  await sleep(1800);
+  await sleep(3000);
   run.kill('SIGCONT');
   expect(verdicts(reportOf(await run))).toEqual({ inTime: 'ok', unread: 'ok', busy: 'ok', hanging: 'timeout' });
 });

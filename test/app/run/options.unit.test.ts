@@ -42,6 +42,14 @@ test.each([
   expect(() => ofKeys(keys)).toThrow(/^options: \w+ cannot go with \w+; /);
 });
 
+test.each([
+  ['-j abc', /--jobs: "abc"/],
+  ['--retries 0', /--retries: "0"/],
+  ['--joblog -', /--joblog: name a file/],
+])('%s is refused by its flag', (line, message) => {
+  expect(() => ofFlags(line)).toThrow(message);
+});
+
 test('a switch that is off conflicts with nothing', () => {
   expect(ofKeys({ exec: 'x', builtin: false, due: false, resume: true }).resume).toEqual({ failed: false });
 });

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { SpiderDetail } from '../../../model/api.js';
+import type { SpiderDetail } from '../../../model/fleet-views.js';
 import { localTime } from '../../../text/wording.js';
 import { runLink } from '../../address.js';
 import { Card } from '../../parts/card.js';

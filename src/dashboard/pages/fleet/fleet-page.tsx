@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import { type FleetOverview, SPIDER_STATES, type StateCounts } from '../../../model/fleet-views.js';
+import type { FleetOverview, StateCounts } from '../../../model/fleet-views.js';
+import { SPIDER_STATES } from '../../../model/spider-states.js';
 import { counted } from '../../../text/wording.js';
 import { type Address, linkTo, setQuery } from '../../address.js';
 import { source } from '../../connection/api.js';
