@@ -4,7 +4,7 @@ import { formatOfAddress, PAYLOADS } from '../../../src/app/notify/formats.js';
 import { pingUrl } from '../../../src/app/notify/heartbeat.js';
 import { runNotification } from '../../../src/app/notify/notification.js';
 import { reportOn } from '../../../src/app/report/project-report.js';
-import { REPORT_SECTIONS } from '../../../src/model/fleet-report.js';
+import { REPORT_SECTIONS } from '../../../src/model/spider-states.js';
 
 const CHATS = ['slack', 'discord', 'teams', 'google-chat'];
 
