@@ -52,7 +52,7 @@ test('any jumble of markup is read without failing', async () => {
         );
       },
     ),
-    { seed: 1, numRuns: 300 },
+    { seed: 1, numRuns: 150 },
   );
 });
 

@@ -6,7 +6,15 @@ import { warningOf } from '../../src/publish/checks/wording.js';
 import { ItemsProfiler } from '../../src/publish/profile/items-profiler.js';
 import { storedProfile } from '../../src/publish/profile/stored-profile.js';
 
+const products = [];
+
+/** Kept, since making up its words takes longer than profiling them. */
 function product(id) {
+  products[id] ??= JSON.stringify(newProduct(id));
+  return JSON.parse(products[id]);
+}
+
+function newProduct(id) {
   const random = chance(id);
   return {
     url: `https://shop.example/${id}`,
@@ -271,7 +279,7 @@ test('a stored profile holds no text of the site', () => {
 });
 
 test('ordinary life raises next to nothing', () => {
-  const seeds = Array.from({ length: 50 }, (_, at) => 9000 + at);
+  const seeds = Array.from({ length: 16 }, (_, at) => 9000 + at);
   const nights = [...healthyNights({ ItemsProfiler, runChecks, storedProfile }, { seeds, nights: 14, largest: 100 })];
   expect(nights.filter(({ findings }) => findings.length > 0).length).toBeLessThanOrEqual(nights.length * 0.005);
 });

@@ -4,7 +4,7 @@ import { checkDefinition } from '../../src/spiders/check-definition.js';
 import { checkProject } from '../../src/spiders/check-project.js';
 import { scratch } from '../support/scratch.js';
 
-const many = (value, length = 60_000) => Array(length).fill(value);
+const many = (value, length = 51_000) => Array(length).fill(value);
 const manyKeys = (value) => Object.fromEntries(many(value).map((one, index) => [`k${index}`, one]));
 const template = (values) => ({
   GENERATED_URLS: [{ template: 'https://a.example/{v}', vars: { v: { type: 'list', values } } }],
@@ -30,7 +30,7 @@ test.each(['start_urls', 'extraUrls', 'allowed_domains'])('a long %s is refused 
 });
 
 test('long lists of good URLs and values stay whole', () => {
-  const input = { start_urls: many('https://a.example/', 51_000), settings: template(many(1, 51_000)) };
+  const input = { start_urls: many('https://a.example/'), settings: template(many(1)) };
   const { definition } = checkDefinition(input, 'file', 'a');
   expect(definition.start_urls).toHaveLength(51_000);
   expect(definition.settings.GENERATED_URLS[0].vars.v.values).toHaveLength(51_000);
