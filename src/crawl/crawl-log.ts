@@ -17,6 +17,7 @@ export function describeCounts({ pages, items, refused, failed }: CrawlCounts): 
 }
 
 export function describeChanges(changes: CrawlChanges): string {
+  if (changes.notRead !== undefined) return `${changes.new} new, ${changes.notRead} not read`;
   return `${changes.new} new, ${changes.changed} changed, ${changes.unchanged} unchanged, ${changes.gone} gone`;
 }
 

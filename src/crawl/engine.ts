@@ -23,6 +23,8 @@ export interface SeedSource {
 /** In the order in which a page meets them. */
 export interface EngineParts {
   readonly seeds: SeedSource;
+  /** Like `seeds.feed`, for the pages that come last, when nothing has linked to them. */
+  feedOwed?(): boolean;
   readonly enqueuer: Enqueuer;
   readonly outages: Outages;
   fetcherFor(page: QueuedPage): PageSource;
@@ -82,7 +84,7 @@ export class Engine {
 
   #findMoreWork(): void {
     const { checkpoint, frontier, recorder } = this.#session;
-    if (this.#parts.seeds.feed()) this.#launch(() => nextLoopTurn());
+    if (this.#parts.seeds.feed() || this.#parts.feedOwed?.()) this.#launch(() => nextLoopTurn());
     // A deep item that came late, from a slower host, raises the trap depth, so pages skipped as traps get another look.
     else if (checkpoint.requeueSuspectedTraps(recorder.trapDepth) > 0) this.#launch(async () => frontier.load());
     else this.#finish();

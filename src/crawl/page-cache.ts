@@ -4,12 +4,16 @@ import type { QueuedPage } from '../dataset/page.js';
 import { type ReadingKey, StoredReadings } from '../dataset/stored-readings.js';
 import type { Link } from '../extract/page-reader.js';
 import type { CrawlOrder } from '../model/crawl-messages.js';
+import type { StartLinks } from '../model/crawl-profile.js';
+import type { PageSigns } from '../model/page-signs.js';
 import { VERSION } from '../model/version.js';
 import { definitionHash } from './checkpoint-plan.js';
 import type { FetchResponse } from './fetch/fetcher.js';
 
 /** Servers refuse a request with far longer headers. */
 const LONGEST_VALIDATOR = 1024;
+/** Readings of the first format were never examined for junk. */
+const READING_FORMAT = 2;
 
 /** All that a page or a sitemap gave. */
 export interface CachedPage {
@@ -18,6 +22,10 @@ export interface CachedPage {
   /** Lines of JSON. */
   readonly items: readonly string[];
   readonly warning?: string | undefined;
+  readonly signs?: PageSigns | undefined;
+  readonly listing?: string | undefined;
+  /** For a sitemap, whose links leave out the entries that are too old. */
+  readonly taken?: StartLinks | undefined;
 }
 
 /** Lets a crawl ask whether a page has changed, and gives back what the page held when it has not. */
@@ -34,7 +42,7 @@ export class PageCache {
     this.#stored = new StoredReadings(dataset);
     // A new release may extract better.
     this.#recipe = createHash('sha256')
-      .update(`${VERSION} ${definitionHash(definition)}`)
+      .update(`${VERSION} ${READING_FORMAT} ${definitionHash(definition)}`)
       .digest('base64url')
       .slice(0, 12);
     this.#sitemapSince = sitemapSince;

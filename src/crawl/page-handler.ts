@@ -11,6 +11,7 @@ import type { Enqueuer } from './frontier/enqueuer.js';
 import type { PageRecorder } from './frontier/page-recorder.js';
 import { MAX_REDIRECTS, redirectOf } from './frontier/redirects.js';
 import type { CachedPage, PageCache } from './page-cache.js';
+import type { Loss, PageJudge } from './page-judge.js';
 import { isTransientFault } from './politeness/retry.js';
 import { soonWithinTimeLimit } from './time-limit.js';
 
@@ -27,6 +28,8 @@ export interface HandlerParts {
   readonly enqueuer: Enqueuer;
   readonly recorder: PageRecorder;
   readonly cache?: PageCache;
+  /** A batch has none, and takes each page as it comes. */
+  readonly judge?: PageJudge;
   /** Entries of a sitemap that changed before this time are left out. */
   readonly sitemapSince?: number | null;
   readonly signal: AbortSignal;
@@ -85,10 +88,15 @@ export class PageHandler {
     }
   }
 
-  #take(page: QueuedPage, reading: CachedPage, measures: Measures): void {
+  #take(page: QueuedPage, reading: CachedPage, measures: Measures, loss?: Loss): void {
     // Links, items and result are stored without a pause, so no checkpoint holds half a page.
     this.#follow(page, reading);
-    this.#parts.settle(page, { ...measures, result: 'done', reason: reading.warning }, reading.items);
+    const notes = this.#parts.judge?.notesOn(page, reading);
+    this.#parts.settle(
+      page,
+      { ...measures, result: 'done', reason: reading.warning, ...notes, ...loss },
+      reading.items,
+    );
   }
 
   #follow(page: QueuedPage, { links, sitemaps = [] }: Pick<CachedPage, 'links' | 'sitemaps'>): void {
@@ -112,15 +120,16 @@ export class PageHandler {
 
   /** Returns whether the redirect is to be followed. */
   #recordRedirect(page: QueuedPage, url: URL, measures: Measures): boolean {
-    const { enqueuer, settle } = this.#parts;
+    const { enqueuer, judge, settle } = this.#parts;
     const objection = enqueuer.objectionTo(url, page);
+    const signs = judge?.signsOfRedirect(page, url);
     if (page.redirects >= MAX_REDIRECTS) {
       settle(page, { ...measures, result: 'failed', reason: `a redirect loop: over ${MAX_REDIRECTS} redirects` });
     } else if (objection !== null) {
       const result = page.depth === 0 ? 'failed' : 'skipped';
-      settle(page, { ...measures, result, reason: `a redirect was not followed: ${objection}` });
+      settle(page, { ...measures, signs, result, reason: `a redirect was not followed: ${objection}` });
     } else {
-      settle(page, { ...measures, result: 'redirected', reason: `to ${withoutLogin(url.href)}` });
+      settle(page, { ...measures, signs, result: 'redirected', reason: `to ${withoutLogin(url.href)}` });
       return true;
     }
     return false;
@@ -137,22 +146,27 @@ export class PageHandler {
   }
 
   async #readPage(page: QueuedPage, answer: FetchResponse, measures: Measures): Promise<void> {
-    const { definition, reader, cache, settle, signal } = this.#parts;
+    const { definition, reader, cache, judge, settle, signal } = this.#parts;
     const { url, headers, body } = answer;
     let reading: PageReading;
     try {
       reading = await soonWithinTimeLimit(() =>
-        reader.read({ url, contentType: headers['content-type'], body }, this.#visitOf(page)),
+        reader.read({ url, contentType: headers['content-type'], body }, this.#visitOf(page), judge?.scrutinyOf(page)),
       );
     } catch (error) {
       settle(page, { ...measures, result: 'failed', reason: errorMessage(error) });
       return;
     }
     if (signal.aborted) return;
-    const items = reading.items.map((fields) => JSON.stringify(stampedItem(definition.name, url, fields)));
-    const whole = { links: reading.links, items, warning: reading.errors.join('; ') || undefined };
-    cache?.keep(page, answer, whole);
-    this.#take(page, whole, measures);
+    const loss = judge?.lossIn(page, reading);
+    const { links, signs, listing } = reading;
+    const items = (loss ? [] : reading.items).map((fields) =>
+      JSON.stringify(stampedItem(definition.name, url, fields)),
+    );
+    const whole = { links, items, signs, listing, warning: reading.errors.join('; ') || undefined };
+    const isKept = loss === undefined || loss.result === 'done';
+    cache?.keep(page, answer, isKept ? whole : null);
+    this.#take(page, whole, measures, loss);
   }
 
   /** A start URL that no callback wants may have been redirected to a page that one does. */
@@ -162,14 +176,18 @@ export class PageHandler {
   }
 
   async #readSitemap(page: QueuedPage, answer: FetchResponse, measures: Measures): Promise<void> {
-    const { reader, cache, settle, sitemapSince = null, signal } = this.#parts;
+    const { reader, cache, judge, settle, sitemapSince = null, signal } = this.#parts;
     const { sitemapLinks } = await import('./sources/sitemap-links.js');
-    const whole = { links: [] as Link[], sitemaps: [] as string[], items: [] };
+    const taken = { all: 0, toItems: 0 };
+    const whole = { links: [] as Link[], sitemaps: [] as string[], items: [], taken };
     let room = cache?.canKeep(answer) ? MAX_KEPT_ENTRIES : -1;
     for await (const found of sitemapLinks(answer, reader, sitemapSince)) {
       if (signal.aborted) return;
       if ('fault' in found) return settle(page, { ...measures, result: 'failed', reason: found.fault });
       this.#follow(page, found);
+      const entries = judge?.takenOf(page, [...found.links, ...found.old.links]).all ?? 0;
+      taken.all += entries + found.sitemaps.length + found.old.sitemaps.length;
+      taken.toItems += entries;
       room -= found.links.length + found.sitemaps.length;
       if (room < 0) continue;
       whole.links.push(...found.links);
@@ -177,6 +195,6 @@ export class PageHandler {
     }
     if (signal.aborted) return;
     cache?.keep(page, answer, room < 0 ? null : whole);
-    settle(page, { ...measures, result: 'done' });
+    settle(page, { ...measures, result: 'done', taken });
   }
 }

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { adoptCrawl, beginCrawl, type Crawl, dropOldPages, latestCrawl } from '../dataset/crawls.js';
+import { recordLosses } from '../dataset/lost-pages.js';
 import { type Dataset, openDataset } from '../dataset/open-dataset.js';
 import { type CrawlCounts, NO_COUNTS } from '../model/crawl-counts.js';
 import type { CrawlOrder, CrawlResult } from '../model/crawl-messages.js';
@@ -44,10 +45,14 @@ function chooseCrawl(
   rereadStartUrls: boolean;
 } {
   const hash = definitionHash(order.definition);
-  const plan = planStart(latestCrawl(dataset), hash, order.fresh, Date.now());
+  const latest = latestCrawl(dataset);
+  const plan = planStart(latest, hash, order.fresh, Date.now());
   if (plan.action === 'resume') {
     adoptCrawl(dataset, plan.crawl.id, order.run);
     return { crawl: plan.crawl, resumed: true, rereadStartUrls: plan.rereadStartUrls };
+  }
+  if (latest && plan.discarded !== null) {
+    recordLosses(dataset, latest.id, order.definition.settings?.DELTAFETCH_ENABLED === true, Date.now());
   }
   const crawl = beginCrawl(dataset, order.run, hash, Date.now());
   // A spider that never finishes must not pile up checkpoints.

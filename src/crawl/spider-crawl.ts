@@ -3,9 +3,11 @@ import type { CrawlParts, CrawlSession } from './crawl-session.js';
 import { Enqueuer } from './frontier/enqueuer.js';
 import { PageCache } from './page-cache.js';
 import { PageHandler } from './page-handler.js';
+import { PageJudge } from './page-judge.js';
 import { Outages } from './politeness/outages.js';
 import { monotonicNow } from './politeness/rate.js';
 import { RobotsGate } from './politeness/robots-gate.js';
+import { owedPageFeed } from './sources/owed-pages.js';
 import { Seeds } from './sources/seeds.js';
 import { sitemapSince } from './sources/sitemap-settings.js';
 
@@ -28,13 +30,25 @@ export async function assembleSpiderCrawl(session: CrawlSession): Promise<CrawlP
   const seeds = new Seeds(definition, reader, enqueuer, frontier, crawl.templateCursors);
   const since = sitemapSince(settings.SITEMAP_SINCE, crawl.startedAt);
   const cache = new PageCache(dataset, order, since);
+  const judge = new PageJudge(definition, reader, enqueuer);
   const mayPostpone = order.limit === null && Date.now() - crawl.startedAt < CHECKPOINT_LIFE_MS;
   return {
     seeds,
+    feedOwed: owedPageFeed(session, reader, enqueuer),
     enqueuer,
     outages: new Outages(robots, checkpoint, mayPostpone),
     fetcherFor: () => fetcher,
-    handler: new PageHandler({ definition, reader, enqueuer, recorder, cache, sitemapSince: since, signal, settle }),
+    handler: new PageHandler({
+      definition,
+      reader,
+      enqueuer,
+      recorder,
+      cache,
+      judge,
+      sitemapSince: since,
+      signal,
+      settle,
+    }),
     settle,
     save: () => checkpoint.save(seeds.cursors),
   };

@@ -17,7 +17,7 @@ const GONE = `FROM pages AS old LEFT JOIN pages AS now ON now.crawl = :crawl AND
 export function changesIn(dataset: Dataset, crawl: number, incremental: boolean): CrawlChanges {
   if (incremental) {
     const sql = `SELECT count(*) FILTER (WHERE items > 0) AS new, 0 AS changed,
-      count(*) FILTER (WHERE reason = ?) AS unchanged, 0 AS gone FROM pages WHERE crawl = ?`;
+      0 AS unchanged, 0 AS gone, count(*) FILTER (WHERE reason = ?) AS notRead FROM pages WHERE crawl = ?`;
     return dataset.prepare(sql).get(HARVESTED_REASON, crawl) as CrawlChanges;
   }
   const sql = `SELECT count(*) AS total, count(old.id) AS known,
@@ -46,7 +46,7 @@ export function causeOfLoss(dataset: Dataset, crawl: number): string | null {
 }
 
 export function causeOfFailures(dataset: Dataset, crawl: number): string | null {
-  const failure = commonestReason(dataset, crawl, ['failed', 'refused']);
+  const failure = commonestReason(dataset, crawl, ['failed', 'refused', 'junk']);
   return failure ? worded(failure) : null;
 }
 

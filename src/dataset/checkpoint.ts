@@ -3,7 +3,8 @@ import { HARVESTED_REASON, type NewPage, type PageOutcome, type QueuedPage, TRAP
 import { prepareAll, type Statements, writeUncommitted } from './statements.js';
 
 const QUEUED_PAGE = `SELECT id, identity, url, host, kind, source, visit, depth, referrer, status, items, redirects,
-  redirected_from AS redirectedFrom, (SELECT url FROM pages AS r WHERE r.id = p.referrer) AS referrerUrl FROM pages AS p`;
+  redirected_from AS redirectedFrom, (SELECT url FROM pages AS r WHERE r.id = p.referrer) AS referrerUrl,
+  coalesce((SELECT url FROM pages AS r WHERE r.id = p.redirected_from), url) AS askedUrl FROM pages AS p`;
 
 const STATEMENTS = {
   add: `INSERT OR IGNORE INTO pages
@@ -17,6 +18,11 @@ const STATEMENTS = {
   find: `${QUEUED_PAGE} WHERE crawl = ? AND identity = ?`,
   record: `UPDATE pages SET result = ?, reason = ?, status = coalesce(?, status), attempts = attempts + ?,
     fetched_at = ?, milliseconds = ?, bytes = ?, items = items + ? WHERE id = ?`,
+  recordLinks: 'UPDATE pages SET links = ?, item_links = ? WHERE id = ?',
+  recordSigns:
+    'REPLACE INTO signs (identity, crawl, signature, name, title, least, said, target) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
+  isForgotten: 'SELECT 1 FROM lost_pages WHERE identity = ? AND forgotten AND loss IS NULL',
+  unharvest: 'DELETE FROM harvested WHERE identity = ?',
   addItem: 'INSERT INTO items (crawl, page, json) VALUES (?, ?, ?)',
   harvested: 'SELECT 1 FROM harvested WHERE identity = ?',
   save: 'UPDATE crawls SET saved_at = ?, template_cursors = ? WHERE id = ?',
@@ -73,6 +79,16 @@ export class Checkpoint {
       page,
     );
     for (const item of items) writeUncommitted(this.#sql.addItem, this.#crawl, page, item);
+    const { taken, signs } = outcome;
+    if (taken) writeUncommitted(this.#sql.recordLinks, taken.all, taken.toItems, page);
+    if (!signs) return;
+    const { identity, signature, name, title, least, said, target = null } = signs;
+    writeUncommitted(this.#sql.recordSigns, identity, this.#crawl, signature, name, title, least, said, target);
+  }
+
+  /** To forget a page that redirects is to forget the page that has its item. */
+  passOnForgetting(from: string, to: string): void {
+    if (this.#sql.isForgotten.get(from)) writeUncommitted(this.#sql.unharvest, to);
   }
 
   queued(host: string, kind: NewPage['kind'], afterId: number, limit: number): QueuedPage[] {

@@ -1,3 +1,4 @@
+import { settleLosses } from './lost-pages.js';
 import type { Dataset } from './open-dataset.js';
 import { HARVESTED_REASON } from './page.js';
 import { dropUnusedReadings } from './stored-readings.js';
@@ -8,6 +9,7 @@ export function markMoved(dataset: Dataset, crawl: number, state: 'published' | 
   dataset.prepare('UPDATE crawls SET state = ?, draft = NULL WHERE id = ?').run(state, crawl);
   if (state === 'held') return;
   markHarvested(dataset, crawl);
+  settleLosses(dataset, crawl);
   withdrawFromCheckpoint(dataset, crawl);
   dropUnusedReadings(dataset, crawl);
 }

@@ -9,7 +9,7 @@ export interface PageTotals extends Record<Exclude<PageResult, 'queued' | 'skipp
 }
 
 export function pageTotals(dataset: Dataset, crawl: number): PageTotals {
-  const results = ['done', 'redirected', 'refused', 'failed'].map(
+  const results = ['done', 'redirected', 'refused', 'failed', 'junk', 'blank'].map(
     (result) => `count(*) FILTER (WHERE result = '${result}') AS ${result}`,
   );
   const sql = `SELECT ${results.join(', ')}, count(status) AS answered, coalesce(sum(items), 0) AS items,
@@ -17,8 +17,11 @@ export function pageTotals(dataset: Dataset, crawl: number): PageTotals {
   return dataset.prepare(sql).get(HARVESTED_REASON, crawl) as PageTotals;
 }
 
+/** Forgotten pages count, since their items were published. */
 export function hasHarvested(dataset: Dataset): boolean {
-  return dataset.prepare('SELECT 1 FROM harvested').get() !== undefined;
+  return (
+    dataset.prepare('SELECT 1 FROM harvested UNION ALL SELECT 1 FROM lost_pages WHERE forgotten').get() !== undefined
+  );
 }
 
 export interface Reason {

@@ -1,5 +1,11 @@
-/** `redirected` led to another row. `skipped` was left alone on purpose. `refused` and `failed` are as in CrawlCounts. */
-export type PageResult = 'queued' | 'done' | 'redirected' | 'skipped' | 'refused' | 'failed';
+import type { StartLinks } from '../model/crawl-profile.js';
+import type { PageSigns } from '../model/page-signs.js';
+
+/**
+ * `redirected` led to another row. `skipped` was left alone on purpose. `refused` and `failed` are as in CrawlCounts.
+ * `junk` is a wall or an error page that answered well. `blank` should have given an incremental spider an item.
+ */
+export type PageResult = 'queued' | 'done' | 'redirected' | 'skipped' | 'refused' | 'failed' | 'junk' | 'blank';
 
 export interface NewPage {
   /** The canonical URL. */
@@ -9,7 +15,7 @@ export interface NewPage {
   readonly host: string;
   readonly kind: 'page' | 'sitemap';
   /** The target of a redirect inherits this, with the kind, visit, depth and referrer. */
-  readonly source: 'start' | 'template' | 'sitemap' | 'link';
+  readonly source: 'start' | 'template' | 'sitemap' | 'link' | 'owed';
   /** JSON that says what to do with the page. */
   readonly visit: string;
   readonly depth: number;
@@ -22,6 +28,8 @@ export interface NewPage {
 export interface QueuedPage extends NewPage {
   readonly id: number;
   readonly referrerUrl: string | null;
+  /** Before any redirect. */
+  readonly askedUrl: string;
   /** What an earlier fetch in this crawl gave, as when a start URL is read again. */
   readonly status: number | null;
   readonly items: number;
@@ -34,6 +42,10 @@ export interface PageOutcome {
   readonly attempts?: number;
   readonly milliseconds?: number;
   readonly bytes?: number;
+  /** For a start page or sitemap. */
+  readonly taken?: StartLinks | undefined;
+  /** `identity` is the page's, or for a redirect that of the chain's first page. */
+  readonly signs?: (PageSigns & { readonly identity: string; readonly target?: string }) | undefined;
 }
 
 /** Reasons for skipping that a later start looks for, so their words are part of the stored format. */

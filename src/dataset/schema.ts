@@ -90,5 +90,46 @@ export const MIGRATIONS: readonly string[] = [
     iif(hold IS NULL, '[]', '[{"check":"lost-items","message":"it was held","remedy":"see crawlctl stats"}]'),
     hold IS NOT NULL AND state IN ('published', 'publishing')
   FROM crawls WHERE state IN ('published', 'publishing', 'held', 'holding') AND counts IS NOT NULL ORDER BY id;
+
+  -- For a start page or sitemap: the links that the rules took, and those of them that have a callback.
+  ALTER TABLE pages ADD COLUMN links INTEGER;
+  ALTER TABLE pages ADD COLUMN item_links INTEGER;
+
+  -- The PageSigns of each short page, and of each redirect, which has a target.
+  CREATE TABLE signs (
+    identity TEXT PRIMARY KEY,
+    crawl INTEGER NOT NULL,
+    signature TEXT NOT NULL,
+    name TEXT NOT NULL,
+    title TEXT NOT NULL,
+    least INTEGER NOT NULL,
+    said TEXT NOT NULL,
+    target TEXT
+  ) WITHOUT ROWID;
+  CREATE TABLE junk_signatures (signature TEXT PRIMARY KEY, crawl INTEGER NOT NULL, reason TEXT NOT NULL) WITHOUT ROWID;
+
+  -- Pages to ask for again. The loss is a page's result, or 'missing'. It is known once a published crawl has had it.
+  CREATE TABLE lost_pages (
+    identity TEXT PRIMARY KEY,
+    url TEXT NOT NULL,
+    visit TEXT,
+    depth INTEGER NOT NULL,
+    fields TEXT,
+    loss TEXT,
+    is_known INTEGER NOT NULL DEFAULT 0,
+    forgotten INTEGER NOT NULL DEFAULT 0,
+    tries INTEGER NOT NULL DEFAULT 0,
+    first_crawl INTEGER,
+    last_crawl INTEGER,
+    first_at INTEGER NOT NULL,
+    last_at INTEGER NOT NULL
+  );
+  INSERT OR IGNORE INTO lost_pages (identity, url, visit, depth, loss, is_known, tries, first_crawl, last_crawl, first_at, last_at)
+  SELECT asked.identity, asked.url, asked.visit, asked.depth,
+    CASE WHEN lost.status IN (404, 410) THEN 'missing' WHEN lost.result = 'done' THEN 'blank' ELSE lost.result END,
+    state = 'published', 1, crawls.id, crawls.id, saved_at, saved_at
+  FROM pages AS lost JOIN crawls ON crawls.id = lost.crawl JOIN pages AS asked ON asked.id = coalesce(lost.redirected_from, lost.id)
+  WHERE state != 'crawling' AND (lost.result IN ('failed', 'refused') OR lost.reason = 'no article text was found')
+  ORDER BY crawls.id;
   `,
 ];

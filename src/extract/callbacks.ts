@@ -4,6 +4,7 @@ import { compilePattern } from '../text/pattern.js';
 import type { CallbackPlan } from './crawl-plan.js';
 import { compileDirective, compileFields, type FieldSource } from './fields/directives.js';
 import { ItemBudget } from './fields/item-budget.js';
+import type { OwnFields } from './junk/page-signs.js';
 import { createLinkResolver, withoutFragment } from './links/link-resolver.js';
 import type { Fields, Link } from './page-reader.js';
 import type { ParsedPage } from './parse-page.js';
@@ -12,9 +13,13 @@ export interface Yield {
   readonly items?: readonly Fields[];
   readonly links?: readonly Link[];
   readonly errors?: readonly string[];
+  /** From a callback that gives items. */
+  readonly own?: OwnFields;
 }
 
 export type CompiledCallback = (page: ParsedPage, carried: Fields | undefined) => Yield;
+
+export const NO_ARTICLE = 'no article text was found';
 
 const withoutArticle = (): FieldSource => ({ budget: new ItemBudget(), computed: (): Json => null });
 
@@ -49,10 +54,14 @@ export async function compileCallback(plan: CallbackPlan): Promise<CompiledCallb
     const readItem = await compileArticleItem(extract, plan.article);
     return (page, carried) => {
       const item = readItem(page);
-      return item ? { items: [{ ...carried, ...item }] } : { errors: ['no article text was found'] };
+      const own = { fields: item ?? {}, isArticle: true };
+      return item ? { items: [{ ...carried, ...item }], own } : { errors: [NO_ARTICLE], own };
     };
   }
   if (Object.keys(extract).length === 0) return () => ({});
   const readFields = await compileFields(extract);
-  return (page, carried) => ({ items: [{ ...carried, ...readFields(page.root, withoutArticle()) }] });
+  return (page, carried) => {
+    const fields = readFields(page.root, withoutArticle());
+    return { items: [{ ...carried, ...fields }], own: { fields, isArticle: false } };
+  };
 }

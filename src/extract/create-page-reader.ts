@@ -1,14 +1,18 @@
+import { isBlank } from '../model/blank-value.js';
 import type { Definition } from '../model/definition.js';
 import { ARTICLE_CALLBACK } from '../model/definition.js';
-import { type CompiledCallback, compileCallback, type Yield } from './callbacks.js';
+import { listed } from '../text/wording.js';
+import { type CompiledCallback, compileCallback, NO_ARTICLE, type Yield } from './callbacks.js';
 import { type CrawlPlan, crawlPlan } from './crawl-plan.js';
 import { detached } from './detached.js';
+import { examinePage, type OwnFields } from './junk/page-signs.js';
 import { createLinkResolver } from './links/link-resolver.js';
 import { compileRules, type LinkRule, takeLinks } from './links/link-rules.js';
-import type { Link, PageReader, PageReading, Visit } from './page-reader.js';
+import type { FetchedPage, Link, PageReader, PageReading, Scrutiny, Visit } from './page-reader.js';
 import { type ParsedPage, parsePage } from './parse-page.js';
 
 const NOTHING: PageReading = { links: [], items: [], errors: [] };
+const LONGEST_NOTICE = 500;
 
 /** Only those that a visit can name, since the article reader is slow to load. */
 async function compileCallbacks(definition: Definition, plan: CrawlPlan): Promise<Map<string, CompiledCallback>> {
@@ -33,12 +37,34 @@ function attempt(callback: CompiledCallback | undefined, page: ParsedPage, visit
   }
 }
 
-function readParsed(page: ParsedPage, visit: Visit, rules: LinkRule[], callback?: CompiledCallback): PageReading {
-  const { items = [], links: rowLinks = [], errors = [] } = attempt(callback, page, visit);
+function readParsed(
+  page: ParsedPage,
+  visit: Visit,
+  rules: LinkRule[],
+  callback?: CompiledCallback,
+  scrutiny?: Scrutiny,
+): PageReading {
+  const { items = [], links: rowLinks = [], errors = [], own } = attempt(callback, page, visit);
   const links = new Map<string, Link>();
   for (const link of rowLinks) if (!links.has(link.url)) links.set(link.url, link);
   if (visit.follow && !page.root.tree.isXml) takeLinks(rules, page.root, createLinkResolver(page), links);
-  return { links: [...links.values()], items, errors: [...page.errors, ...errors] };
+  const reading = { links: [...links.values()], items, errors: [...page.errors, ...errors] };
+  if (!scrutiny || !(own || scrutiny.isStart)) return reading;
+  const examination = page.root.tree.isXml ? {} : examinePage(page, scrutiny.askedUrl, own);
+  return { ...reading, ...examination, blank: own && blankness(own) };
+}
+
+function blankness({ fields, isArticle }: OwnFields): string | undefined {
+  const { url: _url, ...read } = fields;
+  const names = Object.keys(read);
+  if (names.length === 0) return isArticle ? NO_ARTICLE : undefined;
+  return isBlank(read) ? `every field (${listed(names)}) is blank` : undefined;
+}
+
+/** A refusal may come as a line of plain text or JSON, where a file that was linked by mistake is longer. */
+function readUnparsed({ body }: FetchedPage, visit: Visit, scrutiny?: Scrutiny): PageReading {
+  if (!scrutiny || visit.callback === null || body.length > LONGEST_NOTICE) return NOTHING;
+  return { ...NOTHING, blank: 'the answer is short, and is neither HTML nor XML' };
 }
 
 function startCallback(rules: readonly LinkRule[], url: string): string | null {
@@ -62,9 +88,11 @@ export async function createPageReader(definition: Definition): Promise<PageRead
   return {
     visitForStartUrl: (url) => ({ callback: startCallback(rules, url), follow: true }),
     visitForSitemapEntry: (url) => sitemapVisit(rules, url),
-    read(fetched, visit) {
+    read(fetched, visit, scrutiny) {
       const page = parsePage(fetched);
-      return page ? readParsed(page, visit, rules, callbacks.get(visit.callback ?? '')) : NOTHING;
+      return page
+        ? readParsed(page, visit, rules, callbacks.get(visit.callback ?? ''), scrutiny)
+        : readUnparsed(fetched, visit, scrutiny);
     },
   };
 }

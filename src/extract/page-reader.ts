@@ -1,4 +1,5 @@
 import type { Json } from '../model/definition.js';
+import type { Examination } from './junk/page-signs.js';
 
 export type Fields = Record<string, Json>;
 
@@ -23,7 +24,17 @@ export interface FetchedPage {
   readonly body: Buffer;
 }
 
-export interface PageReading {
+/** Asks for a page to be examined for junk. */
+export interface Scrutiny {
+  /** Before any redirect. */
+  readonly askedUrl: string;
+  /** Other pages are examined only if they should give an item. */
+  readonly isStart: boolean;
+}
+
+export interface PageReading extends Examination {
+  /** Under scrutiny: why a page that should give an item gave nothing of its own. */
+  readonly blank?: string | undefined;
   /** Each URL once. Offsite ones are included: scope is the engine's business. */
   readonly links: readonly Link[];
   /** Without `url`, `spider_name` and `scraped_at`. */
@@ -37,5 +48,5 @@ export interface PageReader {
   visitForStartUrl(url: string): Visit;
   /** Null when no rule wants this entry of a sitemap. */
   visitForSitemapEntry(url: string): Visit | null;
-  read(page: FetchedPage, visit: Visit): PageReading;
+  read(page: FetchedPage, visit: Visit, scrutiny?: Scrutiny): PageReading;
 }

@@ -21,6 +21,8 @@ export interface CrawlChanges {
   readonly changed: number;
   readonly unchanged: number;
   readonly gone: number;
+  /** Only for an incremental crawl: the pages that it skipped, because an earlier one has their items. */
+  readonly notRead?: number | undefined;
 }
 
 export interface CrawlFault {
@@ -28,7 +30,7 @@ export interface CrawlFault {
   readonly detail: string;
 }
 
-/** An incremental crawl retries its few dead links every night; they alone do not make it broken. */
+/** A few dead links on a night with nothing new do not make an incremental crawl broken. */
 const TOLERATED_DEAD_LINKS = 4;
 
 /** Why a crawl that ended by itself is no success, or null when it is one. */

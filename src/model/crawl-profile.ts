@@ -55,8 +55,9 @@ export interface ItemsProfile {
   readonly copies: Sighting;
 }
 
+/** An incremental spider's losses leave out the pages that a published crawl had lost too, unless they are start pages. */
 export interface PagesProfile {
-  /** Answered well, and no junk. */
+  /** Answered well, and neither junk nor blank. */
   readonly read: number;
   readonly withItems: number;
   /** Not read, because an earlier crawl has their items. Null where that is not known. */

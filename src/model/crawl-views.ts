@@ -24,7 +24,7 @@ export interface UrlFilter {
   readonly offset?: number;
 }
 
-export const crawlChanges: z.ZodType<CrawlChanges> = numbers('new', 'changed', 'unchanged', 'gone');
+export const crawlChanges: z.ZodType<CrawlChanges> = z.object({ new: number, changed: number, unchanged: number, gone: number, notRead: number.optional() });
 const crawlCounts: z.ZodType<CrawlCounts> = z.object({
   ...{ pages: number, items: number, succeeded: number, refused: number, failed: number },
   incremental: flag,

@@ -88,6 +88,7 @@ export interface Settings {
   DEFAULT_REQUEST_HEADERS?: Record<string, string>;
   COOKIES_ENABLED?: boolean;
   DELTAFETCH_ENABLED?: boolean;
+  KEEP_JUNK?: boolean;
   USE_SITEMAP?: boolean;
   SITEMAP_SINCE?: string;
   GENERATED_URLS?: UrlTemplate[];

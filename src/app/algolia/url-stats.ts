@@ -45,6 +45,7 @@ function groupOf({ result, status, reason: text, count }: UrlCount): UrlGroup {
   if (result === 'skipped' || result === 'ignored') {
     return { status: 'SKIPPED', reason: named ?? result, category: 'fetch', readable, count };
   }
+  if (result === 'junk') return { status: 'FAILED', reason: 'junk', category: 'extraction', readable, count };
   if (status !== null && status < 300 && named === undefined) {
     return { status: 'FAILED', reason: 'extraction_failed', category: 'extraction', readable, count };
   }

@@ -51,13 +51,18 @@ export async function crawlActivity(workspace: Workspace, store: Store, query: C
   const { startedAt, updatedAt } = found.view.crawl;
   return readPages(found, (dataset, crawl) => {
     const totals = urlTotals(dataset, crawl);
-    const { queued, done, redirected, skipped, ignored, failed, refused } = totals.results;
+    const { queued, done, redirected, skipped, ignored, failed, refused, junk, blank } = totals.results;
     const latest = latestUrls(dataset, crawl, 'fetched', LATEST_URLS);
     const end = Math.max(Date.parse(updatedAt), Date.parse(latest[0]?.fetchedAt ?? updatedAt));
     return {
       ...found.view,
       totals,
-      progress: { queued, done: done + redirected, ignored: ignored + skipped, failed: failed + refused },
+      progress: {
+        queued,
+        done: done + redirected,
+        ignored: ignored + skipped,
+        failed: failed + refused + junk + blank,
+      },
       ...timelineOf(dataset, crawl, Date.parse(startedAt), end),
       latestUrls: latest,
       latestErrors: latestUrls(dataset, crawl, 'errors', LATEST_URLS),

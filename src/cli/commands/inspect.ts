@@ -94,7 +94,7 @@ export function register(program: Command): void {
   ])
     .option(
       '--status <list>',
-      'queued, done, redirected, skipped, refused, failed, ignored, errors, 404, 5xx',
+      'queued, done, redirected, skipped, refused, failed, junk, blank, ignored, errors, 404, 5xx',
       commaList,
     )
     .option('--match <text>', 'list those with this text in the URL or the reason')

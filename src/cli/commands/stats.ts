@@ -47,7 +47,7 @@ function spiderLines(stats: SpiderStats): string[] {
         'Changes',
         crawl.changes &&
           Object.entries(crawl.changes)
-            .map(([kind, count]) => `${grouped(count)} ${kind}`)
+            .map(([kind, count]) => `${grouped(count)} ${kind === 'notRead' ? 'not read' : kind}`)
             .join(', '),
       ],
       ['Time', mean !== null && `${formatDuration(seconds)}; a page took ${grouped(mean)} ms on average`],

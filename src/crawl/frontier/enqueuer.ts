@@ -66,6 +66,11 @@ export class Enqueuer {
     }
   }
 
+  /** A page that an earlier crawl did not get. */
+  addOwed(link: Link, depth: number): void {
+    this.#consider(link, { kind: 'page', source: 'owed', depth, referrer: null }, null);
+  }
+
   /** Why the crawl may not go to this URL from that page, or null. */
   objectionTo(url: URL, from?: QueuedPage): string | null {
     return this.#bounds.objectionTo(url, from?.url);
@@ -74,6 +79,7 @@ export class Enqueuer {
   /** Call after the result of `from` is recorded, since a page may redirect to itself. */
   addRedirect(url: URL, from: QueuedPage): void {
     const target = redirectTarget(url, from);
+    this.#checkpoint.passOnForgetting(canonicalUrl(from.askedUrl), target.identity);
     if (this.#isOld(target, JSON.parse(from.visit))) this.#checkpoint.add(target, 'harvested');
     else this.#frontier.addRedirect(target);
   }

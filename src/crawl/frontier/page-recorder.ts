@@ -26,8 +26,8 @@ export class PageRecorder {
   }
 
   get counts(): CrawlCounts {
-    const { answered, items, done, refused, failed } = this.#totals;
-    return { pages: answered, items, succeeded: done, refused, failed, incremental: this.#incremental };
+    const { answered, items, done, refused, failed, junk, blank } = this.#totals;
+    return { pages: answered, items, succeeded: done + junk + blank, refused, failed, incremental: this.#incremental };
   }
 
   /** As in Scrapy, a redirect does not count toward CLOSESPIDER_PAGECOUNT. */

@@ -100,7 +100,10 @@ class PageTest {
     const page = { url, contentType: headers['content-type'], body };
     // The links of a page that no rule wants still show what the rules would take.
     const follow = verdict.follow || verdict.rule === null;
-    const reading = this.#reader.read(page, { callback: verdict.callback, follow });
+    const scrutiny = { askedUrl: this.#order.url, isStart: this.#judge.isStartUrl(this.#order.url) };
+    const reading = this.#reader.read(page, { callback: verdict.callback, follow }, scrutiny);
+    const junk = this.#order.definition.settings?.KEEP_JUNK ? undefined : reading.junk;
+    if (junk) this.#fetch.errors.push(`a crawl would take this page for junk, and keep no item: ${junk}`);
     this.#fetch.errors.push(...reading.errors);
     const unfollowed = `${verdict.rule} does not follow the links of this page`;
     const judged = new Map(this.#judge.rules.linksOn(page).map((link) => [link.url, link]));
@@ -111,7 +114,7 @@ class PageTest {
     }
     for (const link of judged.values())
       this.#addLink({ ...link, callback: null, reason: link.reason ?? unfollowed }, url);
-    return reading.items.map((fields) => stampedItem(this.#order.definition.name, url, fields));
+    return (junk ? [] : reading.items).map((fields) => stampedItem(this.#order.definition.name, url, fields));
   }
 
   async #readSitemap(answer: FetchResponse): Promise<void> {

@@ -10,7 +10,13 @@ import { MAX_SITEMAP_BYTES } from './sitemap-settings.js';
 
 const CHUNK_BYTES = 65_536;
 
-export type SitemapFinding = { readonly sitemaps: string[]; readonly links: Link[] } | { readonly fault: string };
+interface Entries {
+  readonly sitemaps: string[];
+  readonly links: Link[];
+}
+
+/** The `old` entries changed before the time that was asked for. */
+export type SitemapFinding = (Entries & { readonly old: Entries }) | { readonly fault: string };
 
 /** What a sitemap lists, a piece at a time. A fault comes last, and what was found before it stands. */
 export async function* sitemapLinks(
@@ -20,18 +26,19 @@ export async function* sitemapLinks(
 ): AsyncGenerator<SitemapFinding> {
   try {
     for await (const entries of entriesOf(body)) {
-      const sitemaps: string[] = [];
-      const links: Link[] = [];
+      const recent: Entries = { sitemaps: [], links: [] };
+      const old: Entries = { sitemaps: [], links: [] };
       withinTimeLimit(() => {
         for (const { address, isSitemap, lastModified } of entries) {
           const target = webUrl(address, url);
-          if (target === null || (since !== null && isBefore(lastModified, since))) continue;
+          if (target === null) continue;
+          const { sitemaps, links } = since !== null && isBefore(lastModified, since) ? old : recent;
           const visit = isSitemap ? null : reader.visitForSitemapEntry(target);
           if (isSitemap) sitemaps.push(target);
           else if (visit) links.push({ url: target, visit });
         }
       });
-      yield { sitemaps, links };
+      yield { ...recent, old };
     }
   } catch (error) {
     yield { fault: errorMessage(error) };

@@ -25,6 +25,8 @@ const TONES: Readonly<Record<string, Tone>> = {
   interrupted: 'warn',
   overdue: 'warn',
   refused: 'warn',
+  junk: 'warn',
+  blank: 'warn',
   failed: 'bad',
   broken: 'bad',
   halted: 'bad',

@@ -37,7 +37,7 @@ function masked(node: PathNode): PathNode {
 
 /** Sorted URLs keep each folder together, so only the folders above the current URL are open at a time. */
 export function pathTree(dataset: Dataset, crawl: number, { prefix, depth, width }: TreeShape): PathNode {
-  const sql = `SELECT identity, bytes, items, result IN ('failed', 'refused') FROM pages
+  const sql = `SELECT identity, bytes, items, result IN ('failed', 'refused', 'junk', 'blank') FROM pages
     WHERE crawl = @crawl AND identity >= @prefix AND identity < @prefix || char(1114111) ORDER BY identity`;
   const root = branch(prefix);
   const open = [root];

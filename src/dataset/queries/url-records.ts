@@ -31,7 +31,7 @@ export function recordOf(row: UrlRow): UrlRecord {
 /** Only words and digits that were matched here reach the SQL. */
 function statusCondition(typed: string): string {
   const word = typed.trim().toLowerCase();
-  if (word === 'errors') return `result IN ('failed', 'refused')`;
+  if (word === 'errors') return `result IN ('failed', 'refused', 'junk', 'blank')`;
   if ((URL_RESULTS as readonly string[]).includes(word)) return `result = '${word}'`;
   if (/^[1-9]\d\d$/.test(word)) return `status = ${word}`;
   if (/^[1-5]xx$/.test(word)) return `status / 100 = ${word[0]}`;

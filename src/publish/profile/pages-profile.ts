@@ -1,16 +1,27 @@
+import { ASKED_IDENTITY, IS_MISSING } from '../../dataset/lost-pages.js';
 import type { Dataset } from '../../dataset/open-dataset.js';
 import { HARVESTED_REASON } from '../../dataset/page.js';
 import type { CrawlCounts } from '../../model/crawl-counts.js';
-import type { PagesProfile, Sighting } from '../../model/crawl-profile.js';
+import type { PagesProfile, Sighting, StartLinks } from '../../model/crawl-profile.js';
+import { withoutLogin } from '../../text/web-url.js';
 
-const IS_MISSING = 'status IN (404, 410)';
+const MOST_STARTS = 100;
 
-/** Of a built-in crawl, from its record of each page. */
-export function pagesProfileIn(dataset: Dataset, crawl: number): PagesProfile {
+/** Which losses are left out: none, those that a published crawl had too, or those that any earlier crawl had. */
+const OLD_LOSSES = { none: 'false', published: 'is_known', earlier: 'first_crawl < :crawl' };
+
+/** Of a built-in crawl, from its record of each page. The loss of a start page always counts. */
+export function pagesProfileIn(
+  dataset: Dataset,
+  crawl: number,
+  without: keyof typeof OLD_LOSSES = 'none',
+): PagesProfile {
+  const isNews = `source = 'start' OR NOT EXISTS (SELECT 1 FROM lost_pages
+    WHERE lost_pages.identity = ${ASKED_IDENTITY} AND ${OLD_LOSSES[without]})`;
   const sighting = (condition: string): Sighting => {
     const sql = `SELECT sum(count(*)) OVER () AS count, url, reason AS what, min(id) FROM pages
-      WHERE crawl = ? AND ${condition} GROUP BY reason ORDER BY count(*) DESC LIMIT 1`;
-    const { count = 0, url, what } = dataset.prepare<[number], Sighting>(sql).get(crawl) ?? {};
+      WHERE +crawl = :crawl AND ${condition} AND (${isNews}) GROUP BY reason ORDER BY count(*) DESC LIMIT 1`;
+    const { count = 0, url, what } = dataset.prepare<object, Sighting>(sql).get({ crawl }) ?? {};
     return { count, url, what };
   };
   const totals = `SELECT count(*) FILTER (WHERE result = 'done') AS read, count(*) FILTER (WHERE items > 0) AS withItems,
@@ -20,9 +31,21 @@ export function pagesProfileIn(dataset: Dataset, crawl: number): PagesProfile {
     refused: sighting(`result = 'refused'`),
     failed: sighting(`result = 'failed' AND (${IS_MISSING}) IS NOT TRUE`),
     missing: sighting(`result = 'failed' AND ${IS_MISSING}`),
-    junk: { count: 0 },
-    blank: { count: 0 },
+    // A page that redirects to junk is junk itself, and the two count as one.
+    junk: sighting(`result = 'junk' AND coalesce(redirected_from, id) = id`),
+    blank: sighting(`result = 'blank'`),
   };
+}
+
+/** By the address that was asked for. One that failed or was junk led to nothing. */
+export function startsIn(dataset: Dataset, crawl: number): Record<string, StartLinks> {
+  const sql = `SELECT coalesce((SELECT url FROM pages AS origin WHERE origin.id = pages.redirected_from), url) AS url,
+      iif(result = 'done', links, 0) AS "all", iif(result = 'done', item_links, 0) AS toItems FROM pages
+    WHERE +crawl = ? AND (source = 'start' OR kind = 'sitemap')
+      AND (result IN ('failed', 'refused', 'junk') OR (result = 'done' AND links IS NOT NULL))
+    ORDER BY depth, coalesce(redirected_from, id) LIMIT ${MOST_STARTS}`;
+  const rows = dataset.prepare<[number], StartLinks & { url: string }>(sql).all(crawl);
+  return Object.fromEntries(rows.map(({ url, ...links }) => [withoutLogin(url), links]));
 }
 
 /** The little that counts alone say. They do not tell missing pages from failed ones, so each may be all of them. */

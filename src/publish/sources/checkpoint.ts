@@ -1,21 +1,21 @@
 import { join } from 'node:path';
 import { adoptCrawl, closeCrawl, dropOldPages, latestCrawl } from '../../dataset/crawls.js';
 import { carryItems, hasPages, heldCrawlIn } from '../../dataset/held.js';
+import { sweepJunk } from '../../dataset/junk.js';
+import { recordLosses } from '../../dataset/lost-pages.js';
 import type { Dataset } from '../../dataset/open-dataset.js';
 import { UserError } from '../../errors/user-error.js';
-import { diagnoseCounts } from '../../model/crawl-counts.js';
 import type { CrawlResult } from '../../model/crawl-messages.js';
 import type { ItemsProfile } from '../../model/crawl-profile.js';
 import { checkAndMove } from '../check-and-move.js';
 import { draftFile } from '../files/move-draft.js';
-import { pagesProfileIn } from '../profile/pages-profile.js';
+import { pagesProfileIn, startsIn } from '../profile/pages-profile.js';
 import type { CheckpointRequest } from '../request.js';
-import { diagnoseBlankItems } from './blank-items.js';
-import { explainFault } from './explain-fault.js';
+import { diagnoseCrawl } from './diagnose-crawl.js';
 import { writeItems } from './write-items.js';
 
 export async function publishCheckpoint(dataset: Dataset, request: CheckpointRequest): Promise<CrawlResult> {
-  const { folder, run, counts } = request;
+  const { folder, run, incremental } = request;
   const latest = latestCrawl(dataset);
   if (latest?.state !== 'crawling') {
     throw new UserError(
@@ -25,8 +25,9 @@ export async function publishCheckpoint(dataset: Dataset, request: CheckpointReq
   const crawl = latest.id;
   adoptCrawl(dataset, crawl, run);
   dropOldPages(dataset);
-  const fault = diagnoseCounts(counts, request.limits.minItems === 0);
-  const failure = fault ? explainFault(dataset, crawl, fault) : diagnoseBlankItems(dataset, crawl, counts);
+  const counts = { ...request.counts, items: request.counts.items - sweepJunk(dataset, crawl, incremental) };
+  recordLosses(dataset, crawl, incremental, Date.now());
+  const failure = diagnoseCrawl(dataset, crawl, counts, request.limits.minItems === 0);
   if (failure) {
     closeCrawl(dataset, crawl, { state: 'failed', counts, failure: failure.detail });
     return { counts, output: null, failure };
@@ -37,9 +38,9 @@ export async function publishCheckpoint(dataset: Dataset, request: CheckpointReq
     closeCrawl(dataset, crawl, { state: 'trial', counts, failure: null });
     return { counts, output, failure: null };
   }
-  const pages = pagesProfileIn(dataset, crawl);
+  const pages = pagesProfileIn(dataset, crawl, incremental ? 'published' : 'none');
   const { items, carried } = await writeDraft(dataset, folder, crawl);
-  const profile = { counts, definitionHash: latest.definitionHash, items, pages };
+  const profile = { counts, definitionHash: latest.definitionHash, items, pages, starts: startsIn(dataset, crawl) };
   return checkAndMove(dataset, request, { crawl, file: draftFile(folder), profile, carried });
 }
 

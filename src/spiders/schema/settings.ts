@@ -55,6 +55,7 @@ const known = {
   DEFAULT_REQUEST_HEADERS: headers.describe('Sent with requests'),
   COOKIES_ENABLED: flag.describe('Keep cookies'),
   DELTAFETCH_ENABLED: flag.describe('Skip pages that already gave an item'),
+  KEEP_JUNK: flag.describe('Take items even from pages that look like walls or error pages'),
   USE_SITEMAP: flag.describe('The start URLs are sitemaps'),
   SITEMAP_SINCE: since.describe('Skip older sitemap entries: 2y, 6m, 30d or a date'),
   GENERATED_URLS: listOf(urlTemplate).describe('Start URLs made from templates'),

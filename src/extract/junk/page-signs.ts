@@ -1,0 +1,146 @@
+import type { PageSigns } from '../../model/page-signs.js';
+import { NEVER } from '../../model/page-signs.js';
+import { shortened } from '../../text/wording.js';
+import type { Fields } from '../page-reader.js';
+import type { ParsedPage } from '../parse-page.js';
+import { LONGEST_JUNK, type PageText, pageText } from './page-text.js';
+import { digest, echoesOf, nameIn, withoutVarying } from './varying-text.js';
+import { hasWallWords, isErrorHeadline, isNotice, isWallHeadline, plainWords } from './wall-words.js';
+
+/** Characters of prose. */
+const LENGTH = { least: 15, notice: 300, short: 600, middling: 1500 };
+const LONGEST_QUOTE = 80;
+/** A value of fewer words is a name, a price or a code, and is compared as it is. */
+const SENTENCE = /\S+\s+\S+\s+\S+\s+\S|[\u3040-\u9fff]{8}/;
+
+export interface Examination {
+  /** What the page says, if that alone shows it to be junk. */
+  readonly junk?: string | undefined;
+  /** For a page that would be junk if others had the same body. */
+  readonly signs?: PageSigns | undefined;
+  /** Of a page that is mostly links, to know a start page that is shown in place of a missing one. */
+  readonly listing?: string | undefined;
+}
+
+/** What a callback read from the page itself. */
+export interface OwnFields {
+  readonly fields: Fields;
+  readonly isArticle: boolean;
+}
+
+interface Evidence {
+  readonly text: PageText;
+  readonly asked: URL;
+  /** The item's values, apart from those that a wall may keep: the title, meta tags and address. */
+  readonly values: readonly string[];
+  /** The selectors found what only a real page has, such as a price. */
+  readonly hasData: boolean;
+  /** The address spells the headline. */
+  readonly isNamed: boolean;
+}
+
+function leavesOf(value: unknown): string[] {
+  if (typeof value === 'object') return Object.values(value ?? {}).flatMap(leavesOf);
+  const text = String(value).trim();
+  return text ? [text] : [];
+}
+
+function evidenceOf(page: ParsedPage, text: PageText, asked: URL, own: OwnFields | undefined): Evidence {
+  const { title: _title, author: _author, published_date: _date, ...beyondMetadata } = own?.fields ?? {};
+  const filled = Object.values(own?.isArticle ? beyondMetadata : (own?.fields ?? {})).map(leavesOf);
+  const isKept = (value: string): boolean =>
+    value !== text.headline &&
+    (value === page.url || text.declared.some((one) => one.includes(value) && value.length * 2 >= one.length));
+  const values = filled.flat().filter((value) => !isKept(value));
+  const isWhole = own?.isArticle === false && filled.every((leaves) => leaves.length > 0);
+  const isFigure = (value: string): boolean =>
+    value !== text.headline &&
+    /\d/.test(value) &&
+    !SENTENCE.test(value) &&
+    !/^\D*[45]\d\d\D*$/.test(value.replace(/^[$€£]|[$€£]$/, '0'));
+  const slug = plainWords(asked.pathname.split('/').findLast(Boolean) ?? '').replace(/ html?$/, '');
+  const headline = plainWords(text.headline || text.title);
+  const isSpelled = headline !== '' && (slug.includes(headline) || (slug.includes(' ') && headline.includes(slug)));
+  return {
+    ...{ text, asked, values },
+    hasData: own?.isArticle === false && ((isWhole && values.length === 0) || values.some(isFigure)),
+    isNamed: isSpelled || (/^\d{3}$/.test(slug) && headline.includes(slug)),
+  };
+}
+
+/** Only a short page can give itself away, and only by a whole headline or sentence. */
+function junkWords({ text, values, hasData, isNamed }: Evidence): string | undefined {
+  const { title, headline, subheading, prose, length } = text;
+  if (length > LENGTH.short || hasData || isNamed) return undefined;
+  const titles = title.split(/ [|–—·-] /);
+  // A dated story may be called "Access denied", and its title then says the same.
+  if (text.isDated && headline !== '' && titles.includes(headline) && length > LENGTH.notice / 2) return undefined;
+  const hasOwnHeadline = headline !== '' && titles[0] === headline;
+  const headings = hasOwnHeadline
+    ? [headline]
+    : [headline, ...(headline && length > LENGTH.notice ? [] : [subheading]), ...titles];
+  const heading = headings.find((one) => one !== '' && isErrorHeadline(plainWords(one)));
+  if (heading !== undefined) return heading;
+  if (isWallHeadline(plainWords(headline || (titles[0] ?? '')))) return headline || title;
+  if (length > LENGTH.notice) return undefined;
+  // Further down, such a sentence may be about the comments or a video.
+  const [opening = ''] = (prose[0] ?? '').split(/[.!](?:\s|$)/);
+  const isTaken = values.every((value) => value === headline) || values.some((value) => value.startsWith(opening));
+  return isTaken && isNotice(plainWords(opening)) ? opening : undefined;
+}
+
+function signsOf({ text, asked, values, hasData, isNamed }: Evidence, url: string): PageSigns | undefined {
+  const { title, headline, prose, linked, length } = text;
+  if (length > LONGEST_JUNK || hasData) return undefined;
+  if (length + headline.length < LENGTH.least) return undefined;
+  const echoes = echoesOf(asked);
+  const isWorded = (piece: string): boolean => hasWallWords(plainWords(withoutVarying(piece, echoes)));
+  const isWallText = values.some((value) => value !== headline && isWorded(value));
+  const isWall = isWallText || isWorded(headline) || (values.length === 0 && prose.some(isWorded));
+  const steady = (piece: string): string => {
+    const rest = withoutVarying(piece, echoes);
+    return isWall && isWorded(rest) ? rest.replace(/\d+/g, '') : rest;
+  };
+  // A wall may stand under the article's headline.
+  const dropsHeadline = isWallText && length <= LENGTH.short && title.includes(headline);
+  const heading = dropsHeadline ? '' : isWall && isWorded(headline) && !isNamed ? steady(headline) : headline;
+  const body = [
+    heading,
+    ...prose.map(steady),
+    ...(isWall ? [] : linked),
+    ...values.map((value) => (value === headline ? heading : SENTENCE.test(value) ? steady(value) : value)),
+  ];
+  const canonical = isWall || text.canonical === undefined ? null : URL.parse(text.canonical, url);
+  const isOwn = isNamed || (text.isDated && !(isWall && length <= LENGTH.short));
+  return {
+    signature: digest(body.join('\n')),
+    name: nameIn(canonical && canonical.pathname !== '/' ? canonical : asked),
+    title: (heading !== '' && title.includes(heading)) || (!isWall && length > LENGTH.middling) ? '' : digest(title),
+    least: isOwn ? NEVER : leastAddresses(length, isWall),
+    said: shortened((heading || prose[0] || '').replace(/\s+/g, ' '), LONGEST_QUOTE),
+  };
+}
+
+/** The longer a text, the likelier that it is one real page with several addresses. */
+function leastAddresses(length: number, isWall: boolean): number {
+  if (length <= LENGTH.short) return isWall ? 3 : 4;
+  if (isWall) return 5;
+  return length <= LENGTH.middling ? 8 : NEVER;
+}
+
+function listingOf({ text, values, hasData, isNamed }: Evidence, isArticle: boolean): string | undefined {
+  const links = text.linked.join('\n');
+  if (hasData || isNamed || text.linked.length < 3 || links.length < text.length / 2) return undefined;
+  const whole = [text.title, text.headline, links, ...text.prose].join('\n');
+  return isArticle || values.every((value) => whole.includes(value)) ? digest(whole) : undefined;
+}
+
+/** `asked` is the address before any redirect. `own` is missing for a page that is read only for its links. */
+export function examinePage(page: ParsedPage, asked: string, own: OwnFields | undefined): Examination {
+  const text = pageText(page.root);
+  if (text.length > LONGEST_JUNK) return {};
+  const evidence = evidenceOf(page, text, new URL(asked), own);
+  const said = junkWords(evidence);
+  if (said !== undefined) return { junk: `it says "${shortened(said, LONGEST_QUOTE)}"` };
+  return { signs: own && signsOf(evidence, page.url), listing: listingOf(evidence, own?.isArticle === true) };
+}
