@@ -10,6 +10,7 @@ import { register as demo } from './commands/demo.js';
 import { register as doctor } from './commands/doctor.js';
 import { register as enable } from './commands/enable.js';
 import { register as exportItems } from './commands/export.js';
+import { register as forget } from './commands/forget.js';
 import { register as importFiles } from './commands/import.js';
 import { register as inspect } from './commands/inspect.js';
 import { register as list } from './commands/list.js';
@@ -55,6 +56,7 @@ const commands: ((program: Command) => void)[] = [
   unpause,
   speed,
   accept,
+  forget,
   serve,
   worker,
   batch,

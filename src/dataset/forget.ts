@@ -18,6 +18,7 @@ export function forgetChosen(dataset: Dataset, loss: 'junk' | null): void {
     .run({ loss, now: Date.now() });
   for (const table of ['harvested', 'readings', 'signs']) dataset.exec(`DELETE FROM ${table} WHERE ${isChosen}`);
   if (loss !== null) return;
+  dataset.prepare('INSERT INTO forgettings VALUES (?)').run(Date.now());
   // An unfinished crawl has passed them over already.
   dataset
     .prepare(`UPDATE pages SET result = 'queued', reason = NULL

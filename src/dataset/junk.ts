@@ -1,6 +1,6 @@
 // Junk that only repetition gives away is found when the crawl is over, so it makes no difference where or in how
 // many attempts the pages were fetched.
-import { LEAST_TITLES, NEVER } from '../model/page-signs.js';
+import { LEAST_TITLES } from '../model/page-signs.js';
 import { forgetChosen, startChoosing } from './forget.js';
 import type { Dataset } from './open-dataset.js';
 
@@ -8,10 +8,10 @@ const REMEMBERED_SIGNATURES = 500;
 /** An incremental spider may meet a wall one page a night, so its pages are compared with those of this many crawls. */
 const COMPARED_CRAWLS = 14;
 
-/** Several short links may lead to one real page. */
+/** Several short links may lead to one real page, which is any that is neither short nor worded like a wall. */
 const LEADS_TO_REAL_PAGE = `min(least) > 3 AND EXISTS (SELECT 1 FROM pages
   WHERE crawl = :crawl AND identity = signs.target AND (items > 0 OR result NOT IN ('done', 'blank', 'skipped') OR status IS NULL)
-  AND NOT EXISTS (SELECT 1 FROM signs AS own WHERE own.identity = pages.identity AND own.least < ${NEVER}))`;
+  AND NOT EXISTS (SELECT 1 FROM signs AS own WHERE own.identity = pages.identity AND own.least <= 5))`;
 
 const LEARN = `REPLACE INTO junk_signatures (signature, crawl, reason)
   SELECT signature, :crawl, iif(target IS NULL, 'many pages have this same body: "' || said || '"', 'it redirects to ' || said)
@@ -42,6 +42,8 @@ export function sweepJunk(dataset: Dataset, crawl: number, incremental: boolean)
   const junk = `FROM pages WHERE crawl = :crawl AND result = 'junk'`;
   const sweep = (): number => {
     run(`DELETE FROM signs WHERE crawl < :crawl - ${incremental ? COMPARED_CRAWLS : 0}`);
+    run(`DELETE FROM signs WHERE crawl < :crawl
+      AND EXISTS (SELECT 1 FROM pages WHERE crawl = :crawl AND identity = signs.identity AND status IS NOT NULL)`);
     run(LEARN);
     run(`DELETE FROM junk_signatures WHERE signature NOT IN
       (SELECT signature FROM junk_signatures ORDER BY crawl DESC LIMIT ${REMEMBERED_SIGNATURES})`);
@@ -53,7 +55,7 @@ export function sweepJunk(dataset: Dataset, crawl: number, incremental: boolean)
     }
     if (!dataset.prepare(`SELECT 1 ${junk}`).get({ crawl })) return 0;
     run(MARK_ORIGINS);
-    run(`DELETE FROM readings WHERE identity IN (SELECT identity ${junk})`);
+    for (const table of ['readings', 'signs']) run(`DELETE FROM ${table} WHERE identity IN (SELECT identity ${junk})`);
     run(`UPDATE pages SET items = 0 WHERE id IN (SELECT id ${junk})`);
     return run(`DELETE FROM items WHERE crawl = :crawl AND page IN (SELECT id ${junk})`);
   };

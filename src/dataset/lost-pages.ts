@@ -16,6 +16,11 @@ const IS_LOST = `result IN ('failed', 'refused', 'junk', 'blank')`;
 export const ASKED_IDENTITY =
   'coalesce((SELECT identity FROM pages AS origin WHERE origin.id = pages.redirected_from), pages.identity)';
 
+/** Of several pages that redirect to one that fails, only the first is on record there. */
+const LOSSES = `SELECT ${ASKED_IDENTITY} AS asked, result, status FROM pages WHERE +crawl = :crawl AND ${IS_LOST}
+  UNION ALL SELECT signs.identity, result, status FROM signs CROSS JOIN pages ON pages.crawl = :crawl AND pages.identity = target
+  WHERE signs.crawl = :crawl AND ${IS_LOST}`;
+
 export interface OwedPage {
   readonly identity: string;
   readonly url: string;
@@ -35,8 +40,7 @@ export function recordLosses(dataset: Dataset, crawl: number, incremental: boole
     run(`INSERT INTO lost_pages (identity, url, visit, depth, loss, tries, first_crawl, last_crawl, first_at, last_at)
       SELECT asked.identity, asked.url, asked.visit, asked.depth, iif(lost.status IN (404, 410), 'missing', lost.result),
         1, :crawl, :crawl, :now, :now
-      FROM (SELECT * FROM pages WHERE crawl = :crawl AND ${IS_LOST}) AS lost
-        JOIN pages AS asked ON asked.id = coalesce(lost.redirected_from, lost.id)
+      FROM (${LOSSES}) AS lost JOIN pages AS asked ON asked.crawl = :crawl AND asked.identity = lost.asked
       WHERE ${incremental ? 'true' : 'asked.identity IN (SELECT identity FROM lost_pages)'}
       ON CONFLICT DO UPDATE SET visit = excluded.visit, loss = excluded.loss, tries = tries + (last_crawl IS NOT :crawl),
         first_crawl = coalesce(first_crawl, :crawl), last_crawl = :crawl, last_at = :now`);

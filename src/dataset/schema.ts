@@ -124,6 +124,9 @@ export const MIGRATIONS: readonly string[] = [
     first_at INTEGER NOT NULL,
     last_at INTEGER NOT NULL
   );
+  -- When the operator had pages forgotten.
+  CREATE TABLE forgettings (at INTEGER NOT NULL);
+
   INSERT OR IGNORE INTO lost_pages (identity, url, visit, depth, loss, is_known, tries, first_crawl, last_crawl, first_at, last_at)
   SELECT asked.identity, asked.url, asked.visit, asked.depth,
     CASE WHEN lost.status IN (404, 410) THEN 'missing' WHEN lost.result = 'done' THEN 'blank' ELSE lost.result END,

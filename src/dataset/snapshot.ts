@@ -40,8 +40,7 @@ export function removeSnapshot(file: string): void {
 export function historyDigest(dataset: Dataset): string {
   const sql = `SELECT id, state, finished_at FROM crawls WHERE finished_at IS NOT NULL
     UNION ALL SELECT id, 'accepted', NULL FROM profiles WHERE accepted
-    UNION ALL SELECT count(*), 'forgotten', max(first_at) FROM lost_pages WHERE forgotten AND loss IS NULL HAVING count(*) > 0
-    ORDER BY 1, 2`;
+    UNION ALL SELECT rowid, 'forgot', at FROM forgettings ORDER BY 1, 2`;
   return createHash('sha256')
     .update(JSON.stringify(dataset.prepare(sql).raw().all()))
     .digest('hex');

@@ -16,7 +16,7 @@ export interface CrawlQuery {
 }
 
 export interface UrlFilter {
-  /** Results, `errors` (failed and refused), status codes and classes such as `4xx`; any one may match. */
+  /** Results, `errors` (failed, refused, junk and blank), status codes and classes such as `4xx`; any one may match. */
   readonly status?: readonly string[];
   /** Text in the URL or the reason. */
   readonly match?: string;
@@ -24,7 +24,13 @@ export interface UrlFilter {
   readonly offset?: number;
 }
 
-export const crawlChanges: z.ZodType<CrawlChanges> = z.object({ new: number, changed: number, unchanged: number, gone: number, notRead: number.optional() });
+export const crawlChanges: z.ZodType<CrawlChanges> = z.object({
+  new: number,
+  changed: number,
+  unchanged: number,
+  gone: number,
+  notRead: number.optional(),
+});
 const crawlCounts: z.ZodType<CrawlCounts> = z.object({
   ...{ pages: number, items: number, succeeded: number, refused: number, failed: number },
   incremental: flag,

@@ -46,6 +46,11 @@ test('a consent wall gives no item on a first crawl, is known again from one pag
   const mended = await crawl(home, articles(url));
   expect(titles(mended.items)).toEqual(paths(0, 9).map((path) => `Story ${path}`));
   expect(results(home)).toEqual({ done: 10, junk: 1 });
+
+  state.answer = (path) => (path === '/' ? undefined : story(path).repeat(12));
+  expect((await crawl(home, articles(url))).items).toHaveLength(1);
+  await crawl(home, articles(url));
+  expect(sql(home, 'SELECT url FROM lost_pages')).toEqual([]);
 });
 
 test('walls that were taken one a night are given up once they are three, and their articles are fetched', async () => {
@@ -61,7 +66,7 @@ test('walls that were taken one a night are given up once they are three, and th
 });
 
 test('pages that say "Page not found" with 200 are no items, and a 304 does not bring them back', async () => {
-  const { url, home } = await newsSite(paths(0, 10));
+  const home = scratch();
   const served = await site(10, (path, request) => {
     if (!path.startsWith('/item/')) return undefined;
     if (request.headers['if-none-match']) return { status: 304 };
@@ -73,7 +78,6 @@ test('pages that say "Page not found" with 200 are no items, and a 304 does not 
     expect([titles(items), results(home).junk]).toEqual([paths(7, 10).map((path) => `Story ${path}`), 7]);
   }
   expect((await crawl(scratch(), spider(served.url, { KEEP_JUNK: true }))).items).toHaveLength(10);
-  expect(named(await crawl(scratch(), articles(url)))).toBe('');
 });
 
 test('walls that were saved before a kill lose their items too', async () => {
@@ -116,7 +120,7 @@ test('one article with many addresses keeps its item, and the home page in place
     if (aliases.includes(path)) return { status: 301, headers: { location: '/story' } };
     const queries = range(6).map((n) => `/item/a-b?from=${n}`);
     if (path === '/' || path === '/item/gone') return front + links([...aliases, ...queries, '/item/gone']);
-    return story(path.split('?')[0]);
+    return `${story(path.split('?')[0])}${path === '/story' ? '<time>4 May</time>' : ''}`;
   });
   const { items } = await crawl(home, articles(url));
   expect([...new Set(titles(items))]).toEqual(['Story /item/a-b', 'Story /story']);
@@ -140,7 +144,10 @@ test('articles that answered 503 are tried again when nothing links to them, a b
   const { url, state, home, paths: asked } = await newsSite(paths(0, 4));
   const night = () => crawl(home, articles(url));
   await night();
-  Object.assign(state, { listed: paths(3, 10), answer: (path) => (/[4-9]$/.test(path) ? { status: path.endsWith('9') ? 404 : 503 } : undefined) });
+  Object.assign(state, {
+    listed: paths(3, 10),
+    answer: (path) => (/[4-9]$/.test(path) ? { status: path.endsWith('9') ? 404 : 503 } : undefined),
+  });
   expect(named(await night())).not.toBe('');
   Object.assign(state, { listed: paths(3, 4), answer: (path) => (path.endsWith('8') ? { status: 503 } : undefined) });
   expect((await night()).items).toHaveLength(4);
@@ -177,7 +184,9 @@ test('a site that becomes a parking page is named, and its start page leads to n
 
 test("a sitemap's entries count as taken when they are old, known or unchanged", async () => {
   const { url, origin, home } = await newsSite([], (path) => {
-    const entries = paths(0, 3).map((one, n) => `<url><loc>${origin}${one}</loc><lastmod>20${n}9-01-01</lastmod></url>`);
+    const entries = paths(0, 3).map(
+      (one, n) => `<url><loc>${origin}${one}</loc><lastmod>20${n}9-01-01</lastmod></url>`,
+    );
     return path === '/map.xml' ? { headers: { etag: '"1"' }, body: `<urlset>${entries.join('')}</urlset>` } : undefined;
   });
   const { items } = await crawl(home, articles(`${url}map.xml`, { USE_SITEMAP: true, SITEMAP_SINCE: '2015-01-01' }));

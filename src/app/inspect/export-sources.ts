@@ -1,6 +1,8 @@
+import { withdrawnUrls } from '../../dataset/lost-pages.js';
 import { distinctItems } from '../../dataset/queries/distinct-items.js';
 import { type ItemBatches, parseItem } from '../../dataset/queries/item-batches.js';
 import { publishedFiles } from '../../dataset/queries/published-files.js';
+import { readDataset } from '../../dataset/queries/read-dataset.js';
 import { UserError } from '../../errors/user-error.js';
 import type { CrawlChoice, CrawlSummary } from '../../model/crawl-views.js';
 import { spiderDataDir, type Workspace } from '../../model/workspace.js';
@@ -49,8 +51,10 @@ async function* signed(batches: ItemBatches, spider: string): ItemBatches {
 
 function sourceOf(workspace: Workspace, query: ExportQuery, found: FoundCrawl): SpiderItems {
   const { project, spider, crawl } = found.view;
-  const files = query.all ? publishedFiles(spiderDataDir(workspace, project, spider)) : null;
-  const read = (): ItemBatches => (files ? distinctItems(files) : requiredItems(found));
+  const folder = spiderDataDir(workspace, project, spider);
+  const files = query.all ? publishedFiles(folder) : null;
+  const withdrawn = (files && readDataset(folder, withdrawnUrls)) ?? [];
+  const read = (): ItemBatches => (files ? distinctItems(files, withdrawn) : requiredItems(found));
   // Items that are gone must be known before the first byte is written.
   read();
   return {

@@ -9,7 +9,7 @@ function keyOf(line: string): Buffer {
 }
 
 /** Each URL's items from the first of the files that has any. An item without a `url` goes by its content. */
-export async function* distinctItems(files: readonly string[]): ItemBatches {
+export async function* distinctItems(files: readonly string[], withdrawn: readonly string[] = []): ItemBatches {
   // A database without a name spills to a temporary file, which SQLite removes.
   const seen = new Database('');
   try {
@@ -17,6 +17,7 @@ export async function* distinctItems(files: readonly string[]): ItemBatches {
     const claim = seen.prepare(
       'INSERT INTO seen VALUES (?, ?) ON CONFLICT DO UPDATE SET file = file WHERE file = excluded.file',
     );
+    for (const url of withdrawn) claim.run(keyOf(JSON.stringify({ url })), -1);
     for (const [index, file] of files.entries()) {
       for await (const lines of itemsInFile(file)) yield lines.filter((line) => claim.run(keyOf(line), index).changes);
     }

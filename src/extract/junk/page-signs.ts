@@ -4,7 +4,7 @@ import { shortened } from '../../text/wording.js';
 import type { Fields } from '../page-reader.js';
 import type { ParsedPage } from '../parse-page.js';
 import { LONGEST_JUNK, type PageText, pageText } from './page-text.js';
-import { digest, echoesOf, nameIn, withoutVarying } from './varying-text.js';
+import { digest, echoesOf, isLabelledId, nameIn, withoutVarying } from './varying-text.js';
 import { hasWallWords, isErrorHeadline, isNotice, isWallHeadline, plainWords } from './wall-words.js';
 
 /** Characters of prose. */
@@ -12,6 +12,9 @@ const LENGTH = { least: 15, notice: 300, short: 600, middling: 1500 };
 const LONGEST_QUOTE = 80;
 /** A value of fewer words is a name, a price or a code, and is compared as it is. */
 const SENTENCE = /\S+\s+\S+\s+\S+\s+\S|[\u3040-\u9fff]{8}/;
+const PRICE = /\p{Sc}|\d[.,]\d\d(?![.,]?\d)|^\d+$/u;
+/** With less of the text in its words, a wall may be a banner on a short page. */
+const LEAST_WALL_SHARE = 0.75;
 
 export interface Examination {
   /** What the page says, if that alone shows it to be junk. */
@@ -39,6 +42,8 @@ interface Evidence {
   readonly isNamed: boolean;
 }
 
+const openingOf = ({ prose: [first = ''] }: PageText): string => first.split(/[.!](?:\s|$)/)[0] ?? '';
+
 function leavesOf(value: unknown): string[] {
   if (typeof value === 'object') return Object.values(value ?? {}).flatMap(leavesOf);
   const text = String(value).trim();
@@ -57,20 +62,23 @@ function evidenceOf(page: ParsedPage, text: PageText, asked: URL, own: OwnFields
     value !== text.headline &&
     /\d/.test(value) &&
     !SENTENCE.test(value) &&
-    !/^\D*[45]\d\d\D*$/.test(value.replace(/^[$€£]|[$€£]$/, '0'));
+    !isLabelledId(value) &&
+    !isErrorHeadline(plainWords(value.replace(/\p{Sc}/u, '0')));
   const slug = plainWords(asked.pathname.split('/').findLast(Boolean) ?? '').replace(/ html?$/, '');
   const headline = plainWords(text.headline || text.title);
   const isSpelled = headline !== '' && (slug.includes(headline) || (slug.includes(' ') && headline.includes(slug)));
   return {
     ...{ text, asked, values },
-    hasData: own?.isArticle === false && ((isWhole && values.length === 0) || values.some(isFigure)),
+    hasData:
+      own?.isArticle === false &&
+      ((isWhole && values.length === 0) || values.some((value) => isFigure(value) && (isWhole || PRICE.test(value)))),
     isNamed: isSpelled || (/^\d{3}$/.test(slug) && headline.includes(slug)),
   };
 }
 
 /** Only a short page can give itself away, and only by a whole headline or sentence. */
 function junkWords({ text, values, hasData, isNamed }: Evidence): string | undefined {
-  const { title, headline, subheading, prose, length } = text;
+  const { title, headline, subheading, length } = text;
   if (length > LENGTH.short || hasData || isNamed) return undefined;
   const titles = title.split(/ [|–—·-] /);
   // A dated story may be called "Access denied", and its title then says the same.
@@ -84,7 +92,7 @@ function junkWords({ text, values, hasData, isNamed }: Evidence): string | undef
   if (isWallHeadline(plainWords(headline || (titles[0] ?? '')))) return headline || title;
   if (length > LENGTH.notice) return undefined;
   // Further down, such a sentence may be about the comments or a video.
-  const [opening = ''] = (prose[0] ?? '').split(/[.!](?:\s|$)/);
+  const opening = openingOf(text);
   const isTaken = values.every((value) => value === headline) || values.some((value) => value.startsWith(opening));
   return isTaken && isNotice(plainWords(opening)) ? opening : undefined;
 }
@@ -92,7 +100,7 @@ function junkWords({ text, values, hasData, isNamed }: Evidence): string | undef
 function signsOf({ text, asked, values, hasData, isNamed }: Evidence, url: string): PageSigns | undefined {
   const { title, headline, prose, linked, length } = text;
   if (length > LONGEST_JUNK || hasData) return undefined;
-  if (length + headline.length < LENGTH.least) return undefined;
+  if (length + headline.length < LENGTH.least && !values.some((value) => SENTENCE.test(value))) return undefined;
   const echoes = echoesOf(asked);
   const isWorded = (piece: string): boolean => hasWallWords(plainWords(withoutVarying(piece, echoes)));
   const isWallText = values.some((value) => value !== headline && isWorded(value));
@@ -102,7 +110,9 @@ function signsOf({ text, asked, values, hasData, isNamed }: Evidence, url: strin
     return isWall && isWorded(rest) ? rest.replace(/\d+/g, '') : rest;
   };
   // A wall may stand under the article's headline.
-  const dropsHeadline = isWallText && length <= LENGTH.short && title.includes(headline);
+  const isAllWall = (): boolean =>
+    prose.filter(isWorded).join('').length >= length * LEAST_WALL_SHARE || isNotice(plainWords(openingOf(text)));
+  const dropsHeadline = isWallText && length <= LENGTH.short && title.includes(headline) && isAllWall();
   const heading = dropsHeadline ? '' : isWall && isWorded(headline) && !isNamed ? steady(headline) : headline;
   const body = [
     heading,

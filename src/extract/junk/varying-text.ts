@@ -21,6 +21,8 @@ export function echoesOf({ href, pathname, search }: URL): string[] {
   });
 }
 
+export const isLabelledId = (text: string): boolean => text.search(LABELLED_ID) >= 0;
+
 /** Small numbers and prices stay, since real pages may differ in nothing else. */
 export function withoutVarying(text: string, echoes: readonly string[]): string {
   const bare = echoes.reduce((rest, echo) => rest.replaceAll(echo, ''), text).replace(LABELLED_ID, '');
