@@ -63,7 +63,7 @@ function evidenceOf(page: ParsedPage, text: PageText, asked: URL, own: OwnFields
     /\d/.test(value) &&
     !SENTENCE.test(value) &&
     !isLabelledId(value) &&
-    !isErrorHeadline(plainWords(value.replace(/\p{Sc}/u, '0')));
+    !isErrorHeadline(value.replace(/\p{Sc}/u, '0'));
   const slug = plainWords(asked.pathname.split('/').findLast(Boolean) ?? '').replace(/ html?$/, '');
   const headline = plainWords(text.headline || text.title);
   const isSpelled = headline !== '' && (slug.includes(headline) || (slug.includes(' ') && headline.includes(slug)));
@@ -87,31 +87,34 @@ function junkWords({ text, values, hasData, isNamed }: Evidence): string | undef
   const headings = hasOwnHeadline
     ? [headline]
     : [headline, ...(headline && length > LENGTH.notice ? [] : [subheading]), ...titles];
-  const heading = headings.find((one) => one !== '' && isErrorHeadline(plainWords(one)));
+  const heading = headings.find((one) => one !== '' && isErrorHeadline(one));
   if (heading !== undefined) return heading;
-  if (isWallHeadline(plainWords(headline || (titles[0] ?? '')))) return headline || title;
+  if (isWallHeadline(headline || (titles[0] ?? ''))) return headline || title;
   if (length > LENGTH.notice) return undefined;
   // Further down, such a sentence may be about the comments or a video.
   const opening = openingOf(text);
   const isTaken = values.every((value) => value === headline) || values.some((value) => value.startsWith(opening));
-  return isTaken && isNotice(plainWords(opening)) ? opening : undefined;
+  return isTaken && isNotice(opening) ? opening : undefined;
 }
 
 function signsOf({ text, asked, values, hasData, isNamed }: Evidence, url: string): PageSigns | undefined {
   const { title, headline, prose, linked, length } = text;
-  if (length > LONGEST_JUNK || hasData) return undefined;
+  if (hasData) return undefined;
   if (length + headline.length < LENGTH.least && !values.some((value) => SENTENCE.test(value))) return undefined;
-  const echoes = echoesOf(asked);
-  const isWorded = (piece: string): boolean => hasWallWords(plainWords(withoutVarying(piece, echoes)));
+  const isWorded = (piece: string): boolean => hasWallWords(piece.slice(0, LENGTH.short));
   const isWallText = values.some((value) => value !== headline && isWorded(value));
   const isWall = isWallText || isWorded(headline) || (values.length === 0 && prose.some(isWorded));
+  // Such a page is never junk, so it is spared the rest.
+  if (!isWall && (length > LENGTH.middling || (text.isDated && headline !== '' && title.startsWith(headline))))
+    return undefined;
+  const echoes = echoesOf(asked);
   const steady = (piece: string): string => {
     const rest = withoutVarying(piece, echoes);
     return isWall && isWorded(rest) ? rest.replace(/\d+/g, '') : rest;
   };
   // A wall may stand under the article's headline.
   const isAllWall = (): boolean =>
-    prose.filter(isWorded).join('').length >= length * LEAST_WALL_SHARE || isNotice(plainWords(openingOf(text)));
+    prose.filter(isWorded).join('').length >= length * LEAST_WALL_SHARE || isNotice(openingOf(text));
   const dropsHeadline = isWallText && length <= LENGTH.short && title.includes(headline) && isAllWall();
   const heading = dropsHeadline ? '' : isWall && isWorded(headline) && !isNamed ? steady(headline) : headline;
   const body = [
@@ -125,7 +128,7 @@ function signsOf({ text, asked, values, hasData, isNamed }: Evidence, url: strin
   return {
     signature: digest(body.join('\n')),
     name: nameIn(canonical && canonical.pathname !== '/' ? canonical : asked),
-    title: (heading !== '' && title.includes(heading)) || (!isWall && length > LENGTH.middling) ? '' : digest(title),
+    title: heading !== '' && title.startsWith(heading) ? '' : digest(title),
     least: isOwn ? NEVER : leastAddresses(length, isWall),
     said: shortened((heading || prose[0] || '').replace(/\s+/g, ' '), LONGEST_QUOTE),
   };
@@ -134,8 +137,7 @@ function signsOf({ text, asked, values, hasData, isNamed }: Evidence, url: strin
 /** The longer a text, the likelier that it is one real page with several addresses. */
 function leastAddresses(length: number, isWall: boolean): number {
   if (length <= LENGTH.short) return isWall ? 3 : 4;
-  if (isWall) return 5;
-  return length <= LENGTH.middling ? 8 : NEVER;
+  return isWall ? 5 : 8;
 }
 
 function listingOf({ text, values, hasData, isNamed }: Evidence, isArticle: boolean): string | undefined {

@@ -24,12 +24,13 @@ const MOST_LINKS = 200;
 const LEAST_BESIDE_BANNER = 20;
 
 const UNREAD_TAGS = tagSet('script style noscript template svg iframe select textarea nav aside footer');
+const BANNER_TAGS = tagSet('div section form dialog');
 const BANNER_NAME = /cookie|consent|gdpr|modal|dialog|popup/i;
 
 const tidy = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 function isBanner({ name, attributes }: PageNode): boolean {
-  if (name === 'body' || name === 'html') return false;
+  if (attributes.length === 0 || !BANNER_TAGS.has(name)) return name === 'dialog';
   return (
     name === 'dialog' ||
     attributes.some(

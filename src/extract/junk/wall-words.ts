@@ -43,6 +43,18 @@ const HINTS = anyOf(
   '(?:log|sign) ?in to|subscribers? only|already a subscriber|einwilligung|consentement|consentimiento|réservé aux abonnés',
 );
 
+/** Each phrase above must have one of these. Most pages have none, and are spared the patterns that are slow to compile. */
+const STEMS = new RegExp(
+  anyOf(
+    'found|exist|available|find th|such page|gefunden|trouv|encontrad|trovata|gevonden|znalezion|istnieje|hitta|fun[dn]et|löy|nalezena|bulunamad|ditemukan',
+    'denied|blocked|restricted|forbidden|reject|requ|limit|pardon|bot\\b|human|browser|zugriff|anfragen|refus|acc?ess?o|toegang|odmowa',
+    'ma(?:in|n|nu)ten|be back|right back|error|gateway|suspended|wartung|for sale|doma?in|subscri|register|(?:log|sign).?in|cookie|javascript',
+    'consent|continu|privacy|fortfahren|security|captcha|accept|traffic|try again|retry|einwill|abonn|members|fehler|erreur|http [45]|^\\W*[45]\\d\\d',
+    'найд|доступ|домен|ошибка|見つ|拒|メンテ|不存在|找|찾을|موجود',
+  ),
+  'i',
+);
+
 const APOLOGY = '(?:(?:oops|whoops|sorry|we re sorry|error|fehler|erreur|ошибка|[45]\\d\\d) ){0,3}';
 const whole = (words: string): RegExp => new RegExp(`^${APOLOGY}(?:${words})(?: (?:error )?[45]\\d\\d)?$`);
 const ERROR_HEADLINE = whole(
@@ -64,11 +76,16 @@ export function plainWords(text: string): string {
     .trim();
 }
 
-// Each of these takes plain words.
-export const isErrorHeadline = (words: string): boolean => ERROR_HEADLINE.test(words);
-export const isWallHeadline = (words: string): boolean => WALL_HEADLINE.test(words);
+const saying =
+  (pattern: RegExp) =>
+  (text: string): boolean =>
+    STEMS.test(text) && pattern.test(plainWords(text));
+
+type TextTest = (text: string) => boolean;
+export const isErrorHeadline: TextTest = saying(ERROR_HEADLINE);
+export const isWallHeadline: TextTest = saying(WALL_HEADLINE);
 /** A whole sentence that turns the reader away. */
-export const isNotice = (words: string): boolean => NOTICE.test(words);
-export const hasWallWords = (words: string): boolean => ANY_WORDS.test(words);
+export const isNotice: TextTest = saying(NOTICE);
+export const hasWallWords: TextTest = saying(ANY_WORDS);
 
 export const isWallAddress = (url: string): boolean => WALL_ADDRESS.test(url);
