@@ -41,6 +41,11 @@ export class JobOutput {
     return this.#scrapy ? this.#scrapy.items : (this.#report?.counts.items ?? 0);
   }
 
+  /** For how long its counts may stand still without that meaning anything. */
+  get quietSeconds(): number {
+    return this.#scrapy?.hasClosed ? Number.POSITIVE_INFINITY : (this.#scrapy?.secondsBetweenCounts ?? 0) * 1.5;
+  }
+
   get slowed(): Slowdown | undefined {
     return this.#report?.type === 'progress' ? this.#report.slowed : undefined;
   }
@@ -67,11 +72,12 @@ export class JobOutput {
   }
 
   /** Call once the job has said all that it will. */
-  judge(job: Pick<FleetJob, 'spider' | 'incremental'>, facts: AttemptFacts): AttemptResult {
+  judge(job: Pick<FleetJob, 'spider'>, facts: AttemptFacts): AttemptResult {
     this.close();
     const { startedAt, exitCode = null, signal = null, seconds = 0, peakMemoryMb = null } = facts;
     const { pages, items, result: reported } = this;
-    const logged = this.#scrapy?.result(job.incremental) ?? null;
+    const logged = this.#scrapy?.failure ?? null;
+    const stats = this.#scrapy?.stats ?? null;
     const blockedBy = facts.startError ? limitBehind(facts.startError) : undefined;
     const exit = blockedBy ? { ...facts, startError: `${facts.startError}; raise ${blockedBy}` } : facts;
     const evidence = { reported, logged, lastLine: this.#lastLine, mustReport: this.#scrapy === null };
@@ -81,9 +87,10 @@ export class JobOutput {
       output: reported?.output ?? null,
       changes: reported?.changes ?? null,
       warnings: reported?.warnings ?? [],
-      judgedBy: (reported || !this.#scrapy ? 'crawl' : logged ? 'log' : 'exit') as JudgedBy,
+      judgedBy: (reported || !this.#scrapy ? 'crawl' : stats || logged ? 'log' : 'exit') as JudgedBy,
+      stats,
     };
-    return { result, blockedBy, loggedCounts: logged?.counts, startedAt, stdoutBytes: this.#stdoutBytes };
+    return { result, blockedBy, logged: this.#scrapy?.crawl ?? null, startedAt, stdoutBytes: this.#stdoutBytes };
   }
 
   close(): void {

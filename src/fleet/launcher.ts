@@ -1,6 +1,6 @@
-import type { CrawlCounts } from '../model/crawl-counts.js';
 import type { CrawlControl } from '../model/crawl-messages.js';
 import type { ExplainedOutcome, JobProgress, JobResult } from '../model/jobs.js';
+import type { LoggedCrawl } from '../model/logged-crawl.js';
 import type { JobOutput } from './job-output.js';
 import type { MachineLoad, MemoryNeed } from './policy/admission.js';
 
@@ -37,8 +37,8 @@ export interface AttemptResult {
   readonly host?: string | undefined;
   /** The kernel's limit that kept it from starting. */
   readonly blockedBy?: string | undefined;
-  /** What a Scrapy child logged at its end. */
-  readonly loggedCounts?: CrawlCounts | null;
+  /** What a Scrapy child logged. */
+  readonly logged?: LoggedCrawl | null;
 }
 
 /** How a running job is doing. Its seconds leave out pauses. */

@@ -19,6 +19,8 @@ export interface LocalJobParts {
   /** How often `watch` is called. */
   readonly watchMs: number;
   control(control: CrawlControl): void;
+  /** Adds what can be learned only on this machine. */
+  complete?(end: AttemptResult): Promise<AttemptResult> | AttemptResult;
 }
 
 /** A job's process on this machine: times it, keeps it within its limits, and judges its exit. */
@@ -45,7 +47,8 @@ export class LocalJob implements LaunchedJob {
       .finally(() => this.#cancelCheck?.())
       .then((exit) => {
         const measured = { seconds: Math.round(clock.now() - began) / 1000, peakMemoryMb: this.#peakMemoryMb };
-        return output.judge(job, { ...exit, ...measured, startedAt, stoppedFor: this.stoppedFor });
+        const end = output.judge(job, { ...exit, ...measured, startedAt, stoppedFor: this.stoppedFor });
+        return parts.complete?.(end) ?? end;
       });
     this.#enforceLimits();
   }
@@ -91,11 +94,15 @@ export class LocalJob implements LaunchedJob {
   #enforceLimits(): void {
     this.#cancelCheck?.();
     if (this.stoppedFor || this.exited) return;
-    const { limits, clock } = this.#parts;
+    const { limits, clock, output } = this.#parts;
     const { seconds, pages, items, memoryMb } = this.figures;
     const count = (pages ?? 0) + (items ?? 0);
     if (pages !== null && count !== this.#progress?.count) this.#progress = { count, atSeconds: seconds };
-    const secondsWithoutProgress = this.#progress && seconds - this.#progress.atSeconds;
+    const { quietSeconds } = output;
+    // A later crawl of the same command starts with a clean slate.
+    if (this.#progress && quietSeconds === Number.POSITIVE_INFINITY) this.#progress = { count, atSeconds: seconds };
+    const still = this.#progress && seconds - this.#progress.atSeconds;
+    const secondsWithoutProgress = still !== null && still >= quietSeconds ? still : null;
     const breach = breachOf({ activeSeconds: seconds, secondsWithoutProgress, pages, memoryMb }, limits);
     if (breach && this.#wasPastLimit) this.stop(breach);
     else if (breach) this.#cancelCheck = clock.after(SECOND_LOOK_MS, () => this.#enforceLimits());

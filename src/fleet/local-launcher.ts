@@ -9,7 +9,14 @@ import { CRAWLER_NODE_FLAGS, type CrawlControl, type CrawlOrder } from '../model
 import type { StopPolicy } from '../model/stop-policy.js';
 import { parseCrawlReport } from './crawl-report.js';
 import type { JobOutput } from './job-output.js';
-import { type FleetJob, type LaunchedJob, type Launcher, type OutputStream, WATCH_MS } from './launcher.js';
+import {
+  type AttemptResult,
+  type FleetJob,
+  type LaunchedJob,
+  type Launcher,
+  type OutputStream,
+  WATCH_MS,
+} from './launcher.js';
 import { LineSplitter } from './line-splitter.js';
 import { LocalJob } from './local-job.js';
 import type { MachineLoad } from './policy/admission.js';
@@ -61,7 +68,8 @@ export class LocalLauncher implements Launcher {
       else if (message.type !== 'speed') child.freeze(message.type === 'pause');
     };
     const limits = this.#options.limitsFor(job);
-    const launched = new LocalJob(job, { child, output, control, clock, limits, watchMs: WATCH_MS });
+    const complete = (end: AttemptResult): Promise<AttemptResult> => withFeedProfile(job, end, cwd);
+    const launched = new LocalJob(job, { child, output, control, complete, clock, limits, watchMs: WATCH_MS });
     const forget = (): boolean => this.#running.delete(child);
     this.#running.set(child, launched);
     child.ended.then(forget, forget);
@@ -86,6 +94,18 @@ export class LocalLauncher implements Launcher {
       idleCores: measuresCpu ? gauge.idleCores() : 0,
     };
   }
+}
+
+/** A feed of the command's own is on the machine that ran it, which may be a worker. */
+async function withFeedProfile(
+  { spider, writesOutput }: FleetJob,
+  end: AttemptResult,
+  cwd: string,
+): Promise<AttemptResult> {
+  const { logged, result, startedAt } = end;
+  if (writesOutput || !logged?.feed?.items || result.outcome !== 'ok') return end;
+  const { profileFeed } = await import('../publish/commands/profile-feed.js');
+  return { ...end, logged: { ...logged, items: await profileFeed(logged.feed, { spider, cwd, startedAt }) } };
 }
 
 function forwardOutput(source: Readable | null | undefined, stream: OutputStream, output: JobOutput): void {

@@ -1,129 +1,154 @@
-import type { CrawlCounts } from '../model/crawl-counts.js';
-import type { CrawlerResult } from './policy/judge.js';
+import type { CrawlFailure } from '../model/crawl-messages.js';
+import type { LoggedCrawl } from '../model/logged-crawl.js';
+import type { ScrapyStats } from '../model/warnings.js';
+import { printable, withoutPasswords } from '../text/printable.js';
+import { plainLines } from './scrapy/log-lines.js';
+import { FAULT_SIGNS, LoggedFaults } from './scrapy/logged-faults.js';
+import { errorsIn, numberIn, pagesIn, pagesWithoutStats } from './scrapy/read-stats.js';
+import { StatsDump } from './scrapy/stats-dump.js';
 
-const SIGNS = /Crawled |Scraped from <|Scrapy |Spider closed/;
-const PROGRESS = /Crawled (\d+) pages \(at [^)]{1,40}\), scraped (\d+) items/;
-const STARTED = /Scrapy \d[\w.]{0,20} started \(bot: /;
-const CLOSED = /Spider closed \((\w{1,60})\)/;
-const STAT = /'([^']{1,200})': (\d{1,15}|'\w{1,60}')/g;
-const MOST_STAT_LINES = 2000;
-const REFUSALS = [401, 403, 429];
+const DUMPING = 'Dumping Scrapy stats:';
+const SIGNS = new RegExp(`Crawled |Scraped from <|[Ss]crapy|Spider (?:opened|closed)|${FAULT_SIGNS.source}`);
+const MESSAGE = new RegExp(
+  [
+    /Crawled (?<pages>\d+) pages \(at [^)]{1,40}\), scraped (?<items>\d+) items/,
+    /(?<crawled>Crawled \(\d{3}\) <)|(?<scraped>Scraped from <)/,
+    /(?<started>Scrapy \d[\w.]{0,20} started \(bot: )/,
+    /(?<opened>Spider opened|Enabled downloader middlewares:)/,
+    /Spider closed \((?<reason>.{1,200})\)/,
+    /(?<resumed>Resuming crawl \(\d+ requests scheduled)/,
+    /Stored (?:jsonl|jsonlines|jl) feed \((?<stored>\d+) items\) in: (?<uri>[^"]+)/,
+    /(?<death>No module named '?scrapy'?$|^Fatal Python error.*|^(?:Killed|Segmentation fault)\b)/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
+/** A line of an item or of the settings. A site's text is never taken for a message. */
+const PRINTED_VALUE = /^(?:[{[]'|\s+[{[(]*b?['"]|\w+\(\w+=)/;
+const LONGEST_LINE = 2000;
 
-/** Reads page counts and final statistics from the output of Scrapy, and so of ScrapAI. Other output is ignored. */
+/** Reads what Scrapy, and so ScrapAI, says of its crawl, in whatever format and at whatever level it logs. */
 export class ScrapyLog {
   pages: number | null = null;
   items: number | null = null;
-  #unclosedCrawls = 0;
+  /** Its LOGSTATS_INTERVAL, where it has one of its own. */
+  secondsBetweenCounts = 0;
+  readonly #dump = new StatsDump();
+  readonly #faults = new LoggedFaults();
+  #isWatching = false;
+  #isScrapy = false;
+  #isVerbose = false;
+  #hasRestarted = false;
+  #state: 'silent' | 'crawling' | 'closed' = 'silent';
+  /** What the command's earlier crawls counted. */
+  #before = { pages: 0, items: 0 };
   #finishReason: string | null = null;
-  #statLinesLeft = 0;
-  #stats: Map<string, number> | null = null;
+  #hasJobdir = false;
+  #resumed = false;
+  #feed: LoggedCrawl['feed'];
+
+  /** From then on, the command's later steps have no count to keep up. */
+  get hasClosed(): boolean {
+    return this.#state === 'closed';
+  }
+
+  get stats(): ScrapyStats | null {
+    return this.#dump.stats;
+  }
+
+  /** Null when nothing in the output came from Scrapy. */
+  get crawl(): LoggedCrawl | null {
+    if (!this.#isScrapy) return null;
+    const stats = this.stats ?? {};
+    return {
+      ...(this.stats ? pagesIn(stats, this.#faults) : { counts: null, pages: pagesWithoutStats(this.#faults) }),
+      errors: errorsIn(stats, this.#faults),
+      finishReason: this.#ending,
+      isVerbose: this.#isVerbose,
+      hasJobdir: this.#hasJobdir || this.#resumed || 'scheduler/enqueued/disk' in stats,
+      resumed: this.#resumed,
+      filtered: numberIn(stats, 'dupefilter/filtered'),
+      feed: this.#feed,
+    };
+  }
+
+  /** Why Scrapy did not come to an end of its own. ScrapAI exits 0 whatever became of it. */
+  get failure(): CrawlFailure | null {
+    const { crash } = this.#faults;
+    if (crash !== null && (!this.hasClosed || this.#hasRestarted)) {
+      return { reason: 'exit', detail: `Scrapy died: ${printable(withoutPasswords(crash)).slice(0, 200)}` };
+    }
+    if (this.#isScrapy && this.#state === 'crawling') {
+      return { reason: 'exit', detail: 'Scrapy started and never finished its crawl' };
+    }
+    if (this.#ending === 'shutdown') return { reason: 'signal', detail: 'a signal from elsewhere shut Scrapy down' };
+    return this.#ending === 'memusage_exceeded'
+      ? { reason: 'memory', detail: 'Scrapy passed its own MEMUSAGE_LIMIT_MB' }
+      : null;
+  }
+
+  get #ending(): string | null {
+    const reason = this.stats?.finish_reason;
+    return typeof reason === 'string' ? reason : this.#finishReason;
+  }
 
   /** Takes whole lines. */
   read(text: string): void {
-    if (this.#statLinesLeft === 0 && !SIGNS.test(text)) return;
-    for (const line of text.split('\n')) this.#readLine(line);
+    this.#isWatching ||= SIGNS.test(text) || text.includes('Traceback (');
+    if (this.#isWatching) for (const line of plainLines(text)) if (line !== '') this.#readLine(line);
   }
 
-  /** Null when the log does not say how the crawl went. */
-  result(incremental: boolean): CrawlerResult | null {
-    const failure = this.#failure();
-    if (failure) return { counts: null, failure };
-    if (!this.#stats) return null;
-    return { counts: countsOf(this.#stats, incremental), failure: null, commonestError: commonestError(this.#stats) };
+  #readLine(whole: string): void {
+    const line = whole.slice(0, LONGEST_LINE);
+    if (this.#dump.isOpen) this.#readStats(whole);
+    else if (this.#faults.readTraceback(line)) return;
+    else if (PRINTED_VALUE.test(line)) this.#readSettings(line);
+    else if (line.includes(DUMPING)) {
+      this.#dump.open();
+      this.#readStats(whole.slice(whole.indexOf(DUMPING)));
+    } else if (this.#faults.read(line) || line.includes('[scrapy.')) {
+      this.#isScrapy = true;
+      this.#readMessage(line);
+    } else this.#readMessage(line);
   }
 
-  #readLine(line: string): void {
-    if (line.includes('Dumping Scrapy stats:')) {
-      // A command may run several crawls; their statistics add up.
-      this.#stats ??= new Map();
-      this.#statLinesLeft = MOST_STAT_LINES;
-      this.#unclosedCrawls = 0;
-    }
-    if (this.#stats && this.#statLinesLeft > 0) {
-      this.#readStats(line, this.#stats);
-      return;
-    }
-    const progress = PROGRESS.exec(line);
-    if (progress) {
-      this.pages = Math.max(this.pages ?? 0, Number(progress[1]));
-      this.items = Math.max(this.items ?? 0, Number(progress[2]));
-    } else if (line.includes('DEBUG: Crawled (')) {
-      this.pages = (this.pages ?? 0) + 1;
-    } else if (line.includes('DEBUG: Scraped from <')) {
-      this.items = (this.items ?? 0) + 1;
-    } else if (STARTED.test(line)) {
-      this.#unclosedCrawls += 1;
-    } else if (CLOSED.test(line)) {
-      this.#unclosedCrawls = 0;
-      this.#finishReason = CLOSED.exec(line)?.[1] ?? null;
-    }
+  #readSettings(line: string): void {
+    if (this.#state === 'crawling') return;
+    this.#hasJobdir ||= /'JOBDIR': (?!None|'')/.test(line);
+    this.secondsBetweenCounts = Number(/'LOGSTATS_INTERVAL': '?([\d.]+)/.exec(line)?.[1] ?? this.secondsBetweenCounts);
   }
 
-  #readStats(line: string, stats: Map<string, number>): void {
-    for (const [, key = '', value = ''] of line.matchAll(STAT)) {
-      if (key === 'finish_reason') this.#finishReason = value.slice(1, -1);
-      else if (stats.size < MOST_STAT_LINES && /^\d/.test(value)) stats.set(key, (stats.get(key) ?? 0) + Number(value));
-    }
-    this.#statLinesLeft = line.trimEnd().endsWith('}') ? 0 : this.#statLinesLeft - 1;
-    if (this.#statLinesLeft === 0) ({ pages: this.pages, items: this.items } = countsOf(stats, false));
+  #readStats(line: string): void {
+    this.#dump.read(line);
+    if (this.#dump.isOpen) return;
+    const { stats } = this;
+    if (stats) ({ pages: this.pages, items: this.items } = pagesIn(stats, this.#faults).counts);
+    this.#close();
   }
 
-  #failure(): CrawlerResult['failure'] {
-    // ScrapAI exits 0 whatever became of Scrapy.
-    if (this.#unclosedCrawls > 0) return { reason: 'exit', detail: 'Scrapy started and never finished its crawl' };
-    switch (this.#finishReason) {
-      case 'memusage_exceeded':
-        return { reason: 'memory', detail: 'Scrapy passed its own MEMUSAGE_LIMIT_MB' };
-      case 'shutdown':
-        return { reason: 'signal', detail: 'a signal from elsewhere shut Scrapy down' };
-      case 'closespider_errorcount':
-        return { reason: 'exit', detail: 'Scrapy gave up at its CLOSESPIDER_ERRORCOUNT' };
-      default:
-        return null;
+  #readMessage(line: string): void {
+    const { pages, items, crawled, scraped, started, opened, reason, resumed, stored, uri, death } =
+      MESSAGE.exec(line)?.groups ?? {};
+    if (pages) {
+      this.pages = Math.max(this.pages ?? 0, this.#before.pages + Number(pages));
+      this.items = Math.max(this.items ?? 0, this.#before.items + Number(items));
+    } else if (crawled) this.pages = (this.pages ?? 0) + 1;
+    else if (scraped) this.items = (this.items ?? 0) + 1;
+    else if (resumed) this.#resumed = true;
+    else if (uri && Number(stored) >= (this.#feed?.items ?? 0)) this.#feed = { uri: uri.trim(), items: Number(stored) };
+    else if (death && (this.#isScrapy || death.includes('scrapy'))) this.#faults.crash = death;
+    else if (reason) {
+      if ((this.#finishReason ?? 'finished') === 'finished') this.#finishReason = reason;
+      this.#close();
     }
+    // Scrapy greets before a spider's own LOG_LEVEL or LOG_FILE applies, so the greeting promises no last word.
+    if (started) [this.#isScrapy, this.#hasRestarted] = [true, this.hasClosed];
+    if (opened || (pages && !this.hasClosed)) [this.#state, this.#isVerbose] = ['crawling', true];
   }
-}
 
-/** Scrapy counts the answers for robots.txt among the rest, so they are taken out. */
-function countsOf(stats: ReadonlyMap<string, number>, incremental: boolean): CrawlCounts {
-  const stat = (key: string): number => stats.get(key) ?? 0;
-  const answered = (isWanted: (status: number) => boolean): number => {
-    let count = 0;
-    for (const [key, value] of stats) {
-      const [, source, status] = /^(downloader|robotstxt)\/response_status_count\/(\d+)$/.exec(key) ?? [];
-      if (source && isWanted(Number(status))) count += source === 'downloader' ? value : -value;
-    }
-    return Math.max(0, count);
-  };
-  const received = stats.get('response_received_count') ?? stat('downloader/response_count');
-  const pages = Math.max(0, received - stat('robotstxt/response_count'));
-  const hasStatuses = [...stats.keys()].some((key) => key.startsWith('downloader/response_status_count/'));
-  const succeeded = hasStatuses ? answered((status) => status < 300 || status === 304) : pages;
-  const ignored = stat('downloader/exception_type_count/scrapy.exceptions.IgnoreRequest');
-  const errors = stat('downloader/exception_count') - ignored + answered((s) => s >= 400 && !REFUSALS.includes(s));
-  const throttledRetries =
-    stat('retry/reason_count/429 Unknown Status') + stat('retry/reason_count/429 Too Many Requests');
-  const refusals = answered((status) => REFUSALS.includes(status)) - throttledRetries;
-  return {
-    pages,
-    items: stat('item_scraped_count'),
-    succeeded,
-    refused: Math.max(0, refusals) + (succeeded === 0 ? stat('robotstxt/forbidden') : 0),
-    failed: Math.max(Math.min(errors, stat('retry/max_reached')), errors - stat('retry/count') + throttledRetries, 0),
-    incremental: incremental || [...stats.keys()].some((key) => key.startsWith('deltafetch/')),
-  };
-}
-
-function commonestError(stats: ReadonlyMap<string, number>): string | undefined {
-  let commonest: { name: string; count: number } | undefined;
-  for (const [key, count] of stats) {
-    const exception = /^(?:downloader\/exception_type_count|spider_exceptions)\/(?:.*\.)?([A-Z]\w+)$/.exec(key)?.[1];
-    const status = /^downloader\/response_status_count\/([45]\d\d)$/.exec(key)?.[1];
-    const forRobots = stats.get(`robotstxt/response_status_count/${status}`) ?? 0;
-    const name = key === 'robotstxt/forbidden' ? 'forbidden by robots.txt' : status ? `HTTP ${status}` : exception;
-    if (name && name !== 'IgnoreRequest' && count - forRobots > (commonest?.count ?? 0)) {
-      commonest = { name, count: count - forRobots };
-    }
+  #close(): void {
+    [this.#state, this.#isScrapy, this.#isVerbose, this.#faults.crash] = ['closed', true, true, null];
+    this.#hasRestarted = false;
+    this.#before = { pages: this.pages ?? 0, items: this.items ?? 0 };
   }
-  return commonest?.name;
 }

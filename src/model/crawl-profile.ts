@@ -73,6 +73,22 @@ export interface PagesProfile {
   readonly blank: Sighting;
 }
 
+/** What went wrong in a command's own code, as Scrapy logged it. */
+export interface ErrorsProfile {
+  readonly callbacks: Sighting;
+  readonly pipelines: Sighting;
+  /** Items that were scraped, and did not reach the feed. */
+  readonly unwritten: Sighting;
+  /** Exceptions in `start()`, feeds that failed as a whole, and pipelines that failed as they closed. */
+  readonly start: Sighting;
+  readonly feed: Sighting;
+  readonly closing: Sighting;
+  /** By a pipeline, not counting duplicates. */
+  readonly dropped: Sighting;
+  /** Any other line at the level ERROR, but for those about requests. */
+  readonly other: Sighting;
+}
+
 /** The links of a start page, sitemap or feed that the rules took, whether or not they were new. */
 export interface StartLinks {
   readonly all: number;
@@ -90,6 +106,13 @@ export interface CrawlProfile {
   readonly pages?: PagesProfile | undefined;
   /** By URL. */
   readonly starts?: Readonly<Record<string, StartLinks>> | undefined;
+  /** The rest is known only of Scrapy. */
+  readonly errors?: ErrorsProfile | undefined;
+  readonly finishReason?: string | undefined;
+  /** It logged no statistics and we saw no items, so `counts` says nothing. */
+  readonly isUncounted?: boolean | undefined;
+  /** What is missing of a crawl that was continued from a JOBDIR. */
+  readonly gap?: 'queue' | 'items' | undefined;
 }
 
 /** What a check says of a crawl. */

@@ -27,6 +27,7 @@ export const REASONS = {
   empty: { of: ['failed'], retried: false, halt: 'fail', exit: 'child', fullRun: false },
   held: { of: ['failed'], retried: false, halt: 'done', exit: 'child', fullRun: true },
   output: { of: ['failed'], retried: false, halt: 'fail', exit: 'child', fullRun: false },
+  errors: { of: ['failed'], retried: false, halt: 'fail', exit: 'child', fullRun: false },
   'already-running': { of: ['skipped'], retried: false, halt: 'ignored', exit: 'child', fullRun: false },
   'already-done': { of: ['skipped'], retried: false, halt: 'ignored', exit: 'child', fullRun: false },
   'not-due': { of: ['skipped'], retried: false, halt: 'ignored', exit: 'child', fullRun: false },

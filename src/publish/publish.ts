@@ -5,7 +5,7 @@ import { explainStorageFault } from '../errors/storage-fault.js';
 import { askThread } from '../machine/processes/ask-thread.js';
 import type { CrawlResult } from '../model/crawl-messages.js';
 import { MB } from '../model/units.js';
-import type { CheckpointRequest, OutputRequest, PublishRequest } from './request.js';
+import type { CheckpointRequest, LogRequest, OutputRequest, PublishRequest } from './request.js';
 import { publishCheckpoint } from './sources/checkpoint.js';
 import { publishHeld } from './sources/held.js';
 import { publishInterrupted } from './sources/interrupted.js';
@@ -14,7 +14,9 @@ import { publishInterrupted } from './sources/interrupted.js';
 const MOST_BYTES_IN_PLACE = 2 * MB;
 
 /** Null when there was nothing to publish. */
-type ResultOf<Request> = Request extends CheckpointRequest | OutputRequest ? CrawlResult : CrawlResult | null;
+type ResultOf<Request> = Request extends CheckpointRequest | OutputRequest | LogRequest
+  ? CrawlResult
+  : CrawlResult | null;
 
 /** Checks a crawl, and publishes or holds it. SQLite's calls block, so a large one gets a thread of its own. */
 export function publish<Request extends PublishRequest>(request: Request): Promise<ResultOf<Request>> {
@@ -44,6 +46,8 @@ async function fromSource(dataset: Dataset, request: PublishRequest): Promise<Cr
       return publishCheckpoint(dataset, request);
     case 'output':
       return (await import('./sources/command-output.js')).publishOutput(dataset, request);
+    case 'log':
+      return (await import('./sources/command-log.js')).judgeLog(dataset, request);
     case 'held':
       return publishHeld(dataset, request);
     case 'interrupted':

@@ -1,5 +1,6 @@
 import type { CrawlCounts } from '../model/crawl-counts.js';
 import type { SafetyChecks } from '../model/definition.js';
+import type { LoggedCrawl } from '../model/logged-crawl.js';
 
 /** Whose crawl it is. The caller must have the spider to itself. */
 export interface SpiderPlace {
@@ -30,6 +31,16 @@ export interface OutputRequest extends FinishedCrawl {
   readonly file: string;
   /** What a Scrapy child logged at its end. */
   readonly loggedCounts: CrawlCounts | null;
+  readonly logged?: LoggedCrawl | null;
+}
+
+/** A Scrapy command that keeps its own items. It is judged and recorded, and nothing is published. */
+export interface LogRequest extends FinishedCrawl {
+  readonly from: 'log';
+  /** Where `{output}` would be. */
+  readonly file: string;
+  readonly logged: LoggedCrawl;
+  readonly isScrapai: boolean;
 }
 
 /** The crawl that the operator accepts. */
@@ -46,4 +57,4 @@ export interface InterruptedRequest extends SpiderPlace {
 }
 
 /** Plain data, so that it can cross to another thread. */
-export type PublishRequest = CheckpointRequest | OutputRequest | HeldRequest | InterruptedRequest;
+export type PublishRequest = CheckpointRequest | OutputRequest | LogRequest | HeldRequest | InterruptedRequest;

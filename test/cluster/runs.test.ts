@@ -48,6 +48,18 @@ test('commands on a worker are tagged, logged, retried, timed out and published 
   expect(await c.sql('SELECT job FROM parallel_crawl.mailboxes')).toEqual([]);
 });
 
+test('Scrapy on a worker is judged by its log and by the feed that it keeps there', async () => {
+  const c = await cluster();
+  const stats = "{'item_scraped_count': 9, 'response_received_count': 9}";
+  const log = `echo "Stored jsonl feed (9 items) in: own.jsonl"; echo "Dumping Scrapy stats: ${stats}"`;
+  const command = `seq 9 | sed 's/.*/{"n":&}/' > own.jsonl; ${log}`;
+  const f = fleet(project({ shop: { command, safetyChecks: { requiredFields: ['price'] } } }));
+  await c.worker('w1', ['--allow-exec']);
+  expect((await f.json(['p', ...c.flags])).jobs).toMatchObject([
+    { outcome: 'ok', judgedBy: 'log', stats: { item_scraped_count: 9 }, warnings: [{ check: 'field' }] },
+  ]);
+});
+
 test('an incremental crawl follows its spider to another worker, and a shrunken crawl is held', async () => {
   const c = await cluster();
   const sizes = { news: 3, shop: 20 };

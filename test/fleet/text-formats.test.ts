@@ -45,7 +45,7 @@ test('a logged command gives its spider back', () => {
 test('a Scrapy that started and never closed has failed, whatever its wrapper says', () => {
   const log = new ScrapyLog();
   log.read('INFO: Scrapy 2.11.0 started (bot: shop)\nINFO: Crawled 9 pages (at 9 pages/min), scraped 4 items\n');
-  expect([log.pages, log.items, log.result(false).failure.reason]).toEqual([9, 4, 'exit']);
+  expect([log.pages, log.items, log.failure.reason]).toEqual([9, 4, 'exit']);
 });
 
 test("a spider's log rotates, so that it cannot fill the disk", () => {

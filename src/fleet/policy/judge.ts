@@ -1,15 +1,5 @@
-import { type CrawlCounts, diagnoseCounts } from '../../model/crawl-counts.js';
-import type { CrawlFailure } from '../../model/crawl-messages.js';
+import type { CrawlFailure, CrawlResult } from '../../model/crawl-messages.js';
 import type { ExplainedOutcome, FailureReason } from '../../model/jobs.js';
-
-/** What a crawler said of how its crawl went. */
-export interface CrawlerResult {
-  /** Null where the failure speaks for itself. */
-  readonly counts: CrawlCounts | null;
-  readonly failure: CrawlFailure | null;
-  /** What went wrong most often, to explain a fault in the counts. */
-  readonly commonestError?: string;
-}
 
 /** How a job's process ended. What is left out did not happen. */
 export interface JobExit {
@@ -24,9 +14,9 @@ export interface JobExit {
 /** What the job said. */
 export interface Evidence {
   /** By our own crawler, which has already published or withheld its items accordingly. */
-  readonly reported: CrawlerResult | null;
-  /** By a Scrapy child. */
-  readonly logged: CrawlerResult | null;
+  readonly reported: Pick<CrawlResult, 'failure'> | null;
+  /** By a Scrapy child that did not come to an end of its own. */
+  readonly logged: CrawlFailure | null;
   readonly lastLine: string | null;
   readonly mustReport: boolean;
 }
@@ -35,7 +25,7 @@ const OK: ExplainedOutcome = { outcome: 'ok', reason: null, detail: null };
 const KILLED_HINT = "often the kernel's answer to running out of memory";
 const SHELL_KILLED_CODE = 137;
 
-/** Exit code 0 is not enough for a crawler that reports counts. A command that reports none is judged by its exit. */
+/** Whether the process ran to its end. What a command found on the way is for the checks to judge. */
 export function judge(exit: JobExit, { reported, logged, lastLine, mustReport }: Evidence): ExplainedOutcome {
   if (reported) return reported.failure ? { outcome: 'failed', ...reported.failure } : OK;
   if (exit.stoppedFor) return exit.stoppedFor;
@@ -48,11 +38,7 @@ export function judge(exit: JobExit, { reported, logged, lastLine, mustReport }:
     return failed('exit', `exit code ${exit.exitCode}${why ? `: ${why}` : ''}`);
   }
   if (mustReport) return failed('exit', 'the crawler exited without reporting a result; see its log');
-  if (logged?.failure) return { outcome: 'failed', ...logged.failure };
-  const fault = logged?.counts && diagnoseCounts(logged.counts);
-  if (!fault) return OK;
-  const { commonestError } = logged;
-  return failed(fault.reason, commonestError ? `${fault.detail} (${commonestError})` : fault.detail);
+  return logged ? { outcome: 'failed', ...logged } : OK;
 }
 
 function failed(reason: FailureReason, detail: string): ExplainedOutcome {

@@ -13,17 +13,19 @@ import { draftFile } from './move-draft.js';
 export const MAX_LINE_BYTES: number = 64 * MB;
 const LINE_FEED = 0x0a;
 const CHUNK_CHARACTERS = 65_536;
+/** Strings are matched too, so that the same words inside one are passed over. */
+const STRING_OR_NON_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|-?Infinity/g;
 
 /** The fault is in what the command wrote, so running it again would not help. */
 export class BadItemsError extends UserError {}
 
-interface ItemLine {
+export interface ItemLine {
   readonly text: string;
   readonly item: Record<string, unknown>;
 }
 
 /** Is shown each item that is written. */
-type ItemWatcher = (item: ItemLine['item']) => void;
+export type ItemWatcher = (item: ItemLine['item']) => void;
 
 /** Null stands for a line past the limit, of which no more is kept than that. */
 async function* linesOf(file: string): AsyncGenerator<Buffer | null> {
@@ -46,6 +48,16 @@ async function* linesOf(file: string): AsyncGenerator<Buffer | null> {
   if (bytes > 0 && bytes <= MAX_LINE_BYTES) yield Buffer.concat(pieces);
 }
 
+/** Python writes `NaN` and `Infinity`, which JSON lacks. They become null, and all else stays as it was written. */
+function parsed(text: string): [json: string, value: unknown] {
+  try {
+    return [text, JSON.parse(text)];
+  } catch {
+    const json = text.replace(STRING_OR_NON_NUMBER, (found) => (found.startsWith('"') ? found : 'null'));
+    return [json, JSON.parse(json)];
+  }
+}
+
 /** A string says what is wrong with the line. Null is a blank one. */
 function readLine(line: Buffer | null): ItemLine | string | null {
   if (line === null) return `is over ${MAX_LINE_BYTES / MB} MB long; write one item a line`;
@@ -55,27 +67,27 @@ function readLine(line: Buffer | null): ItemLine | string | null {
   if (text === '') return null;
   if (text.startsWith('[')) return 'begins a JSON array; write JSON lines, one object a line';
   try {
-    const item: unknown = JSON.parse(text);
+    const [json, item] = parsed(text);
     // Within a line, a bare carriage return is only ever space, but many readers would split there.
     if (typeof item === 'object' && item !== null)
-      return { text: text.replaceAll('\r', ''), item: item as ItemLine['item'] };
+      return { text: json.replaceAll('\r', ''), item: item as ItemLine['item'] };
   } catch {
     if (line.at(-1) !== LINE_FEED) return 'is cut short, or is not JSON; write one whole item a line';
   }
   return 'is not a JSON object; write one item a line';
 }
 
-async function* itemsIn(file: string, faultyLines: 'refuse' | 'skip'): AsyncGenerator<ItemLine> {
+export async function* itemsIn(file: string, faultyLines: 'refuse' | 'skip', afterLine = 0): AsyncGenerator<ItemLine> {
   let number = 0;
   for await (const line of linesOf(file)) {
     number += 1;
-    const read = readLine(line);
+    const read = number > afterLine ? readLine(line) : null;
     if (typeof read === 'string' && faultyLines === 'refuse') throw new BadItemsError(`${file}:${number} ${read}`);
     if (read !== null && typeof read !== 'string') yield read;
   }
 }
 
-async function writeLines(
+export async function writeLines(
   lines: AsyncIterable<ItemLine>,
   file: string,
   flags: 'w' | 'a',
@@ -99,20 +111,14 @@ async function writeLines(
 }
 
 /**
- * Rewrites a file without a BOM or blank lines, adds the items that only `others` have, and counts them all.
+ * Rewrites a file without a BOM or blank lines, and counts its items.
  * A file with anything else in it is refused, and stays as it is.
  */
-export async function tidyItems(
-  folder: string,
-  file: string,
-  others: readonly string[] = [],
-  see?: ItemWatcher,
-): Promise<number> {
+export async function tidyItems(folder: string, file: string, see?: ItemWatcher): Promise<number> {
   const copy = draftFile(folder);
   await mkdir(dirname(copy), { recursive: true });
   try {
-    let items = await writeLines(itemsIn(file, 'refuse'), copy, 'w', see);
-    for (const other of others) items += await appendMissingItems(other, copy, see);
+    const items = await writeLines(itemsIn(file, 'refuse'), copy, 'w', see);
     await rename(copy, file);
     return items;
   } finally {

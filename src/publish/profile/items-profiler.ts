@@ -81,7 +81,7 @@ export class ItemsProfiler {
   }
 }
 
-function urlOf(item: Record<string, unknown>): string | undefined {
+export function urlOf(item: Record<string, unknown>): string | undefined {
   for (const name of URL_FIELDS) if (typeof item[name] === 'string') return item[name];
   return undefined;
 }

@@ -11,6 +11,7 @@ export function storedProfile(profile: CrawlProfile): CrawlProfile {
     .sort(([, one], [, other]) => other.filled - one.filled)
     .slice(0, MOST_FIELDS);
   const kept = { ...profile, items: items && { ...items, fields: Object.fromEntries(fields) } };
-  const isExample = (key: string, value: unknown): boolean => typeof value === 'string' && key !== 'definitionHash';
+  const isExample = (key: string, value: unknown): boolean =>
+    typeof value === 'string' && key !== 'definitionHash' && key !== 'finishReason';
   return JSON.parse(JSON.stringify(kept, (key, value) => (isExample(key, value) ? undefined : value)));
 }

@@ -2,10 +2,13 @@ import { explainStorageFault } from '../../../errors/storage-fault.js';
 import { errorMessage } from '../../../errors/user-error.js';
 import type { JobOutput } from '../../../fleet/job-output.js';
 import type { AttemptResult, FleetJob, LaunchedJob, Launcher } from '../../../fleet/launcher.js';
+import { loggedBy, saysAnything } from '../../../fleet/scrapy/logged-by.js';
 import type { CrawlOrder, CrawlReport, CrawlResult } from '../../../model/crawl-messages.js';
 import type { JobResult } from '../../../model/jobs.js';
+import type { LoggedCrawl } from '../../../model/logged-crawl.js';
 import type { JudgedBy } from '../../../model/warnings.js';
 import { spiderDataDir, spiderLogFile, type Workspace, workspacePath } from '../../../model/workspace.js';
+import { keepUnfinished } from '../../../publish/commands/unfinished-attempt.js';
 import { clearOutput } from '../../../publish/files/leftovers.js';
 import { publish } from '../../../publish/publish.js';
 import type { OutputRequest } from '../../../publish/request.js';
@@ -13,7 +16,7 @@ import { commandOutputFile } from '../plan/job-maker.js';
 import type { RunPlan } from '../plan/plan-run.js';
 import type { OpenRun } from '../record/open-run.js';
 
-export type OutputPlace = Omit<OutputRequest, 'from' | 'limits' | 'loggedCounts'>;
+export type OutputPlace = Omit<OutputRequest, 'from' | 'limits' | 'loggedCounts' | 'logged'>;
 
 /** The result of a job whose crawl was published after its process had ended. */
 export function withCrawlResult(
@@ -78,8 +81,11 @@ export class JobData {
   async conclude(job: FleetJob, end: AttemptResult): Promise<JobResult> {
     const attempted = end.result;
     if (attempted.pages) this.#stillFresh.delete(job.spider);
-    const unpublished = job.writesOutput && attempted.outcome === 'ok' && attempted.output === null;
-    const result = unpublished ? await this.#publish(job, end) : attempted;
+    const logged = loggedBy(job, end.logged ?? null);
+    const isOk = attempted.outcome === 'ok';
+    const unchecked = isOk && attempted.output === null && (job.writesOutput || saysAnything(logged));
+    const result = unchecked ? await this.#check(job, attempted, logged) : attempted;
+    if (!isOk && (job.writesOutput || logged?.hasJobdir)) keepUnfinished(this.placeOf(job).file, logged);
     return {
       ...result,
       output: result.output && workspacePath(this.#workspace, result.output),
@@ -87,19 +93,24 @@ export class JobData {
     };
   }
 
-  async #publish(job: FleetJob, end: AttemptResult): Promise<JobResult> {
+  async #check(job: FleetJob, result: JobResult, logged: LoggedCrawl | null): Promise<JobResult> {
     const place = this.placeOf(job);
     try {
       const { spiders, config, definitionOf } = this.#plan.source.loaded;
       const isDefined = spiders.some(({ name }) => name === job.spider);
       const { safetyChecks: limits = {} } = isDefined ? await definitionOf(job.spider) : config;
-      const { result, loggedCounts = null } = end;
+      const loggedCounts = logged?.counts ?? null;
       const incremental = place.incremental || loggedCounts?.incremental === true;
-      const published = await publish({ from: 'output', ...place, incremental, limits, loggedCounts });
-      return withCrawlResult(result, published);
+      const crawl = { ...place, incremental, limits };
+      if (job.writesOutput || !logged) {
+        return withCrawlResult(result, await publish({ from: 'output', ...crawl, loggedCounts, logged }));
+      }
+      const isScrapai = /\bscrapai\b/.test(job.template ?? '');
+      const judged = withCrawlResult(result, await publish({ from: 'log', ...crawl, logged, isScrapai }));
+      return { ...judged, judgedBy: 'log', items: loggedCounts ? judged.items : result.items };
     } catch (error) {
       const detail = errorMessage(explainStorageFault(error, place.folder));
-      return { ...end.result, outcome: 'failed', reason: 'exit', detail };
+      return { ...result, outcome: 'failed', reason: 'exit', detail };
     }
   }
 

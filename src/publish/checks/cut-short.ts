@@ -1,0 +1,28 @@
+import type { Finding } from '../../model/crawl-profile.js';
+import { counted, grouped } from '../../text/wording.js';
+import type { CheckInput } from './check.js';
+import { median } from './shares.js';
+import { quoted } from './wording.js';
+
+const GAPS = {
+  queue: 'Scrapy was killed before it could save its JOBDIR, so the crawl that went on from there may lack pages',
+  items: 'Scrapy went on from its JOBDIR, and the items from before that are not here',
+};
+const RECENT_CRAWLS = 7;
+
+/** Scrapy stopped at one of its `closespider_*` limits, or a part of a continued crawl is missing. */
+export function cutShort({ crawl, incremental, limits, baseline }: CheckInput): Finding[] {
+  const { usual } = baseline('cut-short');
+  const { finishReason: reason, gap, counts } = crawl;
+  const whole = incremental ? 0 : median(usual.slice(0, RECENT_CRAWLS).map((past) => past.counts.items));
+  const holds = counts.items * 2 < whole && limits.maxLostRecordsPercentage === undefined;
+  if (gap) return [{ check: 'cut-short', message: GAPS[gap], remedy: 'delete the JOBDIR and run it again', holds }];
+  if (!reason?.startsWith('closespider_') || limits.finishReasons?.includes(reason)) return [];
+  // Such a crawl is among the usual ones only if the operator has accepted one.
+  if (usual.some(({ finishReason }) => finishReason === reason)) return [];
+  const after = crawl.isUncounted ? '' : ` after ${counted(counts.items, 'item')}`;
+  const usually = whole > 0 ? `; usually it finishes with ${grouped(whole)}` : '';
+  const message = `Scrapy stopped at its ${quoted(reason.toUpperCase())}${after}${usually}`;
+  const remedy = `raise that limit, add "${quoted(reason)}" to safetyChecks.finishReasons`;
+  return [{ check: 'cut-short', message, remedy, holds }];
+}

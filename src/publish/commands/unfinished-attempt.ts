@@ -1,0 +1,19 @@
+import { statSync } from 'node:fs';
+import type { LoggedCrawl } from '../../model/logged-crawl.js';
+import { clearOutput, earlierLogBeside, filesBeside, retire, saveEarlierLog } from '../files/leftovers.js';
+import { joinedLogs, SAME_NIGHT_MS } from './continuation.js';
+
+/** After a command that failed or was stopped: keeps what a later attempt may need, and no more than that. */
+export function keepUnfinished(file: string, logged: LoggedCrawl | null): void {
+  if (logged?.hasJobdir && (logged.isVerbose || !earlierLogBeside(file))) {
+    const earlier = logged.resumed || logged.filtered > 0 ? earlierLogBeside(file) : null;
+    saveEarlierLog(file, earlier ? joinedLogs(earlier, logged) : logged);
+  }
+  if (!statSync(file, { throwIfNoEntry: false })?.size) return;
+  if (logged?.counts?.incremental) clearOutput(file, true);
+  else if (!logged) retire(filesBeside(file, 'part'));
+  else if (!logged.hasJobdir) {
+    const isStale = (part: string): boolean => logged.isVerbose || Date.now() - statSync(part).mtimeMs > SAME_NIGHT_MS;
+    retire(filesBeside(file, 'part').filter(isStale));
+  }
+}
