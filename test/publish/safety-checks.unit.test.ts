@@ -67,7 +67,7 @@ test.each([
   [':2 is cut short', () => '{"a":1}\n{"a":'],
   [':1 begins a JSON array', () => '[\n{"a":1}\n]'],
   [':3 is not a JSON object', () => '{"a":1}\n\n7\n'],
-  [':1 is not a JSON object', () => '{"a":NaN}\n'],
+  [':1 is not a JSON object', () => '{"a":None}\n'],
   [':1 is not UTF-8', () => Buffer.from('{"a":"é"}\n', 'latin1')],
   [':1 is over 64 MB long', () => Buffer.alloc(MAX_LINE_BYTES + 1, 'x')],
 ])('output is refused where line %s', async (message, content) => {
