@@ -27,7 +27,8 @@ export class PageJudge {
     this.#keepsJunk = settings.KEEP_JUNK === true;
   }
 
-  scrutinyOf({ askedUrl, source }: QueuedPage): Scrutiny {
+  scrutinyOf({ askedUrl, source }: QueuedPage): Scrutiny | undefined {
+    if (this.#keepsJunk && !this.#incremental) return undefined;
     return { askedUrl, isStart: source === 'start' };
   }
 

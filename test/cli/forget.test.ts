@@ -3,6 +3,7 @@ import { sql } from '../crawl/crawler-process.js';
 import { itemPaths, links, site, spider } from '../crawl/sample-site.js';
 import { crawlctl } from '../support/commands.js';
 import { fleet } from '../support/fleet.js';
+import { keptWorkspace } from '../support/kept-workspace.js';
 
 test('forgotten pages are fetched again although nothing links to them, and their items supersede the old ones', async () => {
   let listed = itemPaths(4);
@@ -44,4 +45,12 @@ test('forgotten pages are fetched again although nothing links to them, and thei
   expect(exported.stdout.match(/(old|new) \/item\/\d/g)).toEqual(['new /item/2', 'new /item/3', 'old /item/4']);
   expect(inspected.stdout).toMatch(/junk.*it says "Page not found"/);
   expect(tested.stdout).toMatch(/take this page for junk.*Page not found/);
+});
+
+test('what the first release stored can be forgotten', async () => {
+  const { json, fetched } = await keptWorkspace('0.1.0');
+  expect((await json('crawlctl forget shop news --match /news/2$')).pages).toBe(1);
+  await json('parallel-crawl shop news');
+  expect(fetched('news').split(' ')).toContain('2');
+  expect(fetched('news').split(' ')).not.toContain('1');
 });

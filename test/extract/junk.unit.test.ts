@@ -77,6 +77,8 @@ test.each([
     (n) => `<title>Story ${n}</title><h1>Story ${n}</h1><p>Like it? Already a subscriber? Go on in.</p>`,
   ],
   ['is long', () => `<h1>Privacy</h1>${prose('We and our partners need your consent to store data.', 50)}`],
+  ['is longer than is read', () => `<h1>Privacy</h1>${prose('We use cookies with these partners.', 200)}`],
+  ['is long, and in any language', () => `<h1>Soukromí</h1>${prose('Tento web používá soubory cookie.', 70)}`],
   ['has changing teasers', (n) => `<h1>Ei löydy mitään</h1><p>Kokeile hakua uudelleen.</p><aside>Story ${n}</aside>`],
 ])('many addresses with one body are junk when it %s', (_how, page) => {
   expect([areJunk('article', page), areJunk('product', page)]).toEqual([true, true]);

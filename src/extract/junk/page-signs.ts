@@ -3,9 +3,9 @@ import { NEVER } from '../../model/page-signs.js';
 import { shortened } from '../../text/wording.js';
 import type { Fields } from '../page-reader.js';
 import type { ParsedPage } from '../parse-page.js';
-import { LONGEST_JUNK, type PageText, pageText } from './page-text.js';
+import { LONGEST_READ, type PageText, pageText } from './page-text.js';
 import { digest, echoesOf, isLabelledId, nameIn, withoutVarying } from './varying-text.js';
-import { hasWallWords, isErrorHeadline, isNotice, isWallHeadline, plainWords } from './wall-words.js';
+import { hasWallWords, isErrorHeadline, isNotice, isWallHeadline, mentionsCookies, plainWords } from './wall-words.js';
 
 /** Characters of prose. */
 const LENGTH = { least: 15, notice: 300, short: 600, middling: 1500 };
@@ -43,6 +43,8 @@ interface Evidence {
 }
 
 const openingOf = ({ prose: [first = ''] }: PageText): string => first.split(/[.!](?:\s|$)/)[0] ?? '';
+
+const startOf = ({ headline, prose }: PageText): string => [headline, ...prose.slice(0, 5)].join(' ').slice(0, LENGTH.short);
 
 function leavesOf(value: unknown): string[] {
   if (typeof value === 'object') return Object.values(value ?? {}).flatMap(leavesOf);
@@ -104,8 +106,9 @@ function signsOf({ text, asked, values, hasData, isNamed }: Evidence, url: strin
   const isWorded = (piece: string): boolean => hasWallWords(piece.slice(0, LENGTH.short));
   const isWallText = values.some((value) => value !== headline && isWorded(value));
   const isWall = isWallText || isWorded(headline) || (values.length === 0 && prose.some(isWorded));
+  const isLong = length > LENGTH.middling && !mentionsCookies(startOf(text));
   // Such a page is never junk, so it is spared the rest.
-  if (!isWall && (length > LENGTH.middling || (text.isDated && headline !== '' && title.startsWith(headline))))
+  if (!isWall && (isLong || (text.isDated && headline !== '' && title.startsWith(headline))))
     return undefined;
   const echoes = echoesOf(asked);
   const steady = (piece: string): string => {
@@ -142,7 +145,7 @@ function leastAddresses(length: number, isWall: boolean): number {
 
 function listingOf({ text, values, hasData, isNamed }: Evidence, isArticle: boolean): string | undefined {
   const links = text.linked.join('\n');
-  if (hasData || isNamed || text.linked.length < 3 || links.length < text.length / 2) return undefined;
+  if (hasData || isNamed || text.length > LONGEST_READ || text.linked.length < 3 || links.length < text.length / 2) return undefined;
   const whole = [text.title, text.headline, links, ...text.prose].join('\n');
   return isArticle || values.every((value) => whole.includes(value)) ? digest(whole) : undefined;
 }
@@ -150,7 +153,8 @@ function listingOf({ text, values, hasData, isNamed }: Evidence, isArticle: bool
 /** `asked` is the address before any redirect. `own` is missing for a page that is read only for its links. */
 export function examinePage(page: ParsedPage, asked: string, own: OwnFields | undefined): Examination {
   const text = pageText(page.root);
-  if (text.length > LONGEST_JUNK) return {};
+  // A long wall, such as one that lists its partners, says at once what it is.
+  if (text.length > LONGEST_READ && !hasWallWords(startOf(text))) return {};
   const evidence = evidenceOf(page, text, new URL(asked), own);
   const said = junkWords(evidence);
   if (said !== undefined) return { junk: `it says "${shortened(said, LONGEST_QUOTE)}"` };

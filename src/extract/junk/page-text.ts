@@ -10,7 +10,7 @@ export interface PageText {
   /** Each run of text outside links and the headline. */
   readonly prose: readonly string[];
   readonly linked: readonly string[];
-  /** Of the prose. Reading stops once it is over LONGEST_JUNK. */
+  /** Of the prose. Reading stops once it is over LONGEST_READ. */
   readonly length: number;
   /** The title, and the content of each meta tag. */
   readonly declared: readonly string[];
@@ -18,7 +18,7 @@ export interface PageText {
   readonly isDated: boolean;
 }
 
-export const LONGEST_JUNK = 4000;
+export const LONGEST_READ = 4000;
 const MOST_LINKS = 200;
 /** With less than this beside a banner, the banner is the page. */
 const LEAST_BESIDE_BANNER = 20;
@@ -46,17 +46,17 @@ function read(nodes: readonly PageNode[], skipsBanners: boolean): PageText & { r
     canonical: undefined as string | undefined,
   };
   let [linkEnd, headerEnd] = [0, 0];
-  for (let index = 0; index < nodes.length && page.length <= LONGEST_JUNK; index++) {
+  for (let index = 0; index < nodes.length && page.length <= LONGEST_READ; index++) {
     const node = nodes[index] as PageNode;
     const { name } = node;
     if (node.kind === 'text') {
       const isUnread = index < headerEnd || (index < linkEnd && page.linked.length >= MOST_LINKS);
-      const text = isUnread ? '' : node.value.trim().slice(0, LONGEST_JUNK + 1);
+      const text = isUnread ? '' : node.value.trim().slice(0, LONGEST_READ + 1);
       if (text) (index < linkEnd ? page.linked : page.prose).push(text);
       if (index >= linkEnd) page.length += text.length;
     } else if (UNREAD_TAGS.has(name)) index = node.end - 1;
     else if (name === 'title' || (name === 'h1' && !page.headline)) {
-      page[name === 'h1' ? 'headline' : 'title'] = tidy(node.text().slice(0, LONGEST_JUNK));
+      page[name === 'h1' ? 'headline' : 'title'] = tidy(node.text().slice(0, LONGEST_READ));
       index = node.end - 1;
     } else if (name === 'meta') {
       page.declared.push(node.attribute('content') ?? '');
@@ -65,7 +65,7 @@ function read(nodes: readonly PageNode[], skipsBanners: boolean): PageText & { r
     else if (name === 'a') linkEnd = node.end;
     else if (name === 'header') headerEnd = Math.max(headerEnd, node.end);
     else if (name === 'time') page.isDated = true;
-    else if (name === 'h2') page.subheading ||= tidy(node.text().slice(0, LONGEST_JUNK));
+    else if (name === 'h2') page.subheading ||= tidy(node.text().slice(0, LONGEST_READ));
     else if (skipsBanners && isBanner(node)) {
       page.hasBanner = true;
       index = node.end - 1;
