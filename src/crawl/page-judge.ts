@@ -33,6 +33,7 @@ export class PageJudge {
   }
 
   lossIn(page: QueuedPage, { junk, blank, listing, items, links, errors }: PageReading): Loss | undefined {
+    if (!junk && !blank && !listing) return undefined;
     const isStart = page.source === 'start';
     const leadsToItems = isStart && items.length === 0 && this.takenOf(page, links).toItems > 1;
     if (junk && !this.#keepsJunk && !leadsToItems) return { result: 'junk', reason: junk };

@@ -5,7 +5,7 @@ import { listed } from '../text/wording.js';
 import { type CompiledCallback, compileCallback, NO_ARTICLE, type Yield } from './callbacks.js';
 import { type CrawlPlan, crawlPlan } from './crawl-plan.js';
 import { detached } from './detached.js';
-import { examinePage, type OwnFields } from './junk/page-signs.js';
+import { type Examination, examinePage, type OwnFields } from './junk/page-signs.js';
 import { createLinkResolver } from './links/link-resolver.js';
 import { compileRules, type LinkRule, takeLinks } from './links/link-rules.js';
 import type { FetchedPage, Link, PageReader, PageReading, Scrutiny, Visit } from './page-reader.js';
@@ -50,8 +50,8 @@ function readParsed(
   if (visit.follow && !page.root.tree.isXml) takeLinks(rules, page.root, createLinkResolver(page), links);
   const reading = { links: [...links.values()], items, errors: [...page.errors, ...errors] };
   if (!scrutiny || !(own || scrutiny.isStart)) return reading;
-  const examination = page.root.tree.isXml ? {} : examinePage(page, scrutiny.askedUrl, own);
-  return { ...reading, ...examination, blank: own && blankness(own) };
+  const { junk, signs, listing }: Examination = page.root.tree.isXml ? {} : examinePage(page, scrutiny.askedUrl, own);
+  return { links: reading.links, items, errors: reading.errors, junk, signs, listing, blank: own && blankness(own) };
 }
 
 function blankness({ fields, isArticle }: OwnFields): string | undefined {

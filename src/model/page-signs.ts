@@ -4,7 +4,7 @@ export interface PageSigns {
   readonly signature: string;
   /** The same for every address of one real page. */
   readonly name: string;
-  /** A digest, or '' where different titles over this body would prove nothing. */
+  /** Or '' where different titles over this body would prove nothing. */
   readonly title: string;
   /** How many names must share the signature to make it junk. */
   readonly least: number;

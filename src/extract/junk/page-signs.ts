@@ -31,6 +31,9 @@ export interface OwnFields {
   readonly isArticle: boolean;
 }
 
+const NO_FIELDS: OwnFields = { fields: {}, isArticle: false };
+const METADATA = new Set(['title', 'author', 'published_date']);
+
 interface Evidence {
   readonly text: PageText;
   readonly asked: URL;
@@ -44,7 +47,8 @@ interface Evidence {
 
 const openingOf = ({ prose: [first = ''] }: PageText): string => first.split(/[.!](?:\s|$)/)[0] ?? '';
 
-const startOf = ({ headline, prose }: PageText): string => [headline, ...prose.slice(0, 5)].join(' ').slice(0, LENGTH.short);
+const startOf = ({ headline, prose }: PageText): string =>
+  [headline, ...prose.slice(0, 5)].join(' ').slice(0, LENGTH.short);
 
 function leavesOf(value: unknown): string[] {
   if (typeof value === 'object') return Object.values(value ?? {}).flatMap(leavesOf);
@@ -53,12 +57,14 @@ function leavesOf(value: unknown): string[] {
 }
 
 function evidenceOf(page: ParsedPage, text: PageText, asked: URL, own: OwnFields | undefined): Evidence {
-  const { title: _title, author: _author, published_date: _date, ...beyondMetadata } = own?.fields ?? {};
-  const filled = Object.values(own?.isArticle ? beyondMetadata : (own?.fields ?? {})).map(leavesOf);
+  const { fields, isArticle } = own ?? NO_FIELDS;
+  const filled = Object.keys(fields)
+    .filter((name) => !(isArticle && METADATA.has(name)))
+    .map((name) => leavesOf(fields[name]));
   const isKept = (value: string): boolean =>
     value !== text.headline &&
     (value === page.url || text.declared.some((one) => one.includes(value) && value.length * 2 >= one.length));
-  const values = filled.flat().filter((value) => !isKept(value));
+  const values = ([] as string[]).concat(...filled).filter((value) => !isKept(value));
   const isWhole = own?.isArticle === false && filled.every((leaves) => leaves.length > 0);
   const isFigure = (value: string): boolean =>
     value !== text.headline &&
@@ -70,7 +76,9 @@ function evidenceOf(page: ParsedPage, text: PageText, asked: URL, own: OwnFields
   const headline = plainWords(text.headline || text.title);
   const isSpelled = headline !== '' && (slug.includes(headline) || (slug.includes(' ') && headline.includes(slug)));
   return {
-    ...{ text, asked, values },
+    text,
+    asked,
+    values,
     hasData:
       own?.isArticle === false &&
       ((isWhole && values.length === 0) || values.some((value) => isFigure(value) && (isWhole || PRICE.test(value)))),
@@ -108,9 +116,11 @@ function signsOf({ text, asked, values, hasData, isNamed }: Evidence, url: strin
   const isWall = isWallText || isWorded(headline) || (values.length === 0 && prose.some(isWorded));
   const isLong = length > LENGTH.middling && !mentionsCookies(startOf(text));
   // Such a page is never junk, so it is spared the rest.
-  if (!isWall && (isLong || (text.isDated && headline !== '' && title.startsWith(headline))))
-    return undefined;
-  const echoes = echoesOf(asked);
+  if (!isWall && (isLong || (text.isDated && headline !== '' && title.startsWith(headline)))) return undefined;
+  const echoes = echoesOf(
+    asked,
+    prose.some((piece) => piece.includes('%')),
+  );
   const steady = (piece: string): string => {
     const rest = withoutVarying(piece, echoes);
     return isWall && isWorded(rest) ? rest.replace(/\d+/g, '') : rest;
@@ -122,8 +132,7 @@ function signsOf({ text, asked, values, hasData, isNamed }: Evidence, url: strin
   const heading = dropsHeadline ? '' : isWall && isWorded(headline) && !isNamed ? steady(headline) : headline;
   const body = [
     heading,
-    ...prose.map(steady),
-    ...(isWall ? [] : linked),
+    ...(isWall ? prose.map(steady) : [steady(prose.join('\n')), ...linked]),
     ...values.map((value) => (value === headline ? heading : SENTENCE.test(value) ? steady(value) : value)),
   ];
   const canonical = isWall || text.canonical === undefined ? null : URL.parse(text.canonical, url);
@@ -131,7 +140,7 @@ function signsOf({ text, asked, values, hasData, isNamed }: Evidence, url: strin
   return {
     signature: digest(body.join('\n')),
     name: nameIn(canonical && canonical.pathname !== '/' ? canonical : asked),
-    title: heading !== '' && title.startsWith(heading) ? '' : digest(title),
+    title: heading !== '' && title.startsWith(heading) ? '' : title.slice(0, LENGTH.notice),
     least: isOwn ? NEVER : leastAddresses(length, isWall),
     said: shortened((heading || prose[0] || '').replace(/\s+/g, ' '), LONGEST_QUOTE),
   };
@@ -145,7 +154,8 @@ function leastAddresses(length: number, isWall: boolean): number {
 
 function listingOf({ text, values, hasData, isNamed }: Evidence, isArticle: boolean): string | undefined {
   const links = text.linked.join('\n');
-  if (hasData || isNamed || text.length > LONGEST_READ || text.linked.length < 3 || links.length < text.length / 2) return undefined;
+  if (hasData || isNamed || text.length > LONGEST_READ || text.linked.length < 3 || links.length < text.length / 2)
+    return undefined;
   const whole = [text.title, text.headline, links, ...text.prose].join('\n');
   return isArticle || values.every((value) => whole.includes(value)) ? digest(whole) : undefined;
 }

@@ -25,6 +25,7 @@ const LEAST_BESIDE_BANNER = 20;
 
 const UNREAD_TAGS = tagSet('script style noscript template svg iframe select textarea nav aside footer');
 const BANNER_TAGS = tagSet('div section form dialog');
+const TELLING_TAGS = new Set([...UNREAD_TAGS, ...BANNER_TAGS, ...tagSet('title h1 h2 meta link a header time')]);
 const BANNER_NAME = /cookie|consent|gdpr|modal|dialog|popup/i;
 
 const tidy = (text: string): string => text.replace(/\s+/g, ' ').trim();
@@ -41,11 +42,19 @@ function isBanner({ name, attributes }: PageNode): boolean {
 
 function read(nodes: readonly PageNode[], skipsBanners: boolean): PageText & { readonly hasBanner: boolean } {
   const page = {
-    ...{ title: '', headline: '', subheading: '', length: 0, isDated: false, hasBanner: false },
-    ...{ prose: [] as string[], linked: [] as string[], declared: [] as string[] },
+    title: '',
+    headline: '',
+    subheading: '',
+    length: 0,
+    isDated: false,
+    hasBanner: false,
+    prose: [] as string[],
+    linked: [] as string[],
+    declared: [] as string[],
     canonical: undefined as string | undefined,
   };
-  let [linkEnd, headerEnd] = [0, 0];
+  let linkEnd = 0;
+  let headerEnd = 0;
   for (let index = 0; index < nodes.length && page.length <= LONGEST_READ; index++) {
     const node = nodes[index] as PageNode;
     const { name } = node;
@@ -54,7 +63,8 @@ function read(nodes: readonly PageNode[], skipsBanners: boolean): PageText & { r
       const text = isUnread ? '' : node.value.trim().slice(0, LONGEST_READ + 1);
       if (text) (index < linkEnd ? page.linked : page.prose).push(text);
       if (index >= linkEnd) page.length += text.length;
-    } else if (UNREAD_TAGS.has(name)) index = node.end - 1;
+    } else if (!TELLING_TAGS.has(name)) continue;
+    else if (UNREAD_TAGS.has(name)) index = node.end - 1;
     else if (name === 'title' || (name === 'h1' && !page.headline)) {
       page[name === 'h1' ? 'headline' : 'title'] = tidy(node.text().slice(0, LONGEST_READ));
       index = node.end - 1;

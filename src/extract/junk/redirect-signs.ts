@@ -10,7 +10,7 @@ export function redirectSigns(asked: string, target: URL, hasRule: boolean): Pag
   const from = new URL(asked);
   const isWall = isWallAddress(target.href) && !isWallAddress(asked);
   const isHome = target.pathname === '/' && target.search === '';
-  const quotesUs = target.search !== '' && echoesOf(from).some((echo) => target.search.includes(echo));
+  const quotesUs = target.search !== '' && echoesOf(from, true).some((echo) => target.search.includes(echo));
   const place = `${target.origin}${target.pathname}${isWall || (quotesUs && !hasRule) ? '' : target.search}`;
   const least = isWall ? 1 : isHome ? 3 : hasRule ? NEVER : 5;
   return { signature: digest(place), name: nameIn(from), title: '', least, said: shortened(place, LONGEST_QUOTE) };

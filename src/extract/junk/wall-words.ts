@@ -89,6 +89,7 @@ export const isNotice: TextTest = saying(NOTICE);
 export const hasWallWords: TextTest = saying(ANY_WORDS);
 
 /** The word is the same in most languages. */
-export const mentionsCookies: TextTest = (text) => /cookie|eväste|çerez|süti|slapuk|piškot|kolačić|куки|クッキー|쿠키/i.test(text);
+export const mentionsCookies: TextTest = (text) =>
+  /cookie|eväste|çerez|süti|slapuk|piškot|kolačić|куки|クッキー|쿠키/i.test(text);
 
 export const isWallAddress = (url: string): boolean => WALL_ADDRESS.test(url);
