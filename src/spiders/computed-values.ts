@@ -13,6 +13,9 @@ const COMPUTED_VALUES = [
   'description',
   'site_name',
   'language',
+  'canonical_url',
+  'modified_date',
+  'tags',
 ];
 
 /** Only a warning, since an external command may know other names. */

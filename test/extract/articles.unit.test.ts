@@ -123,6 +123,22 @@ describe('selected fields', () => {
     });
   });
 
+  test('can name the canonical address, the date of the last change and the tags', async () => {
+    const FIELDS = Object.fromEntries(['canonical_url', 'modified_date', 'tags'].map((from) => [from, { from }]));
+    const head = `<link rel=Canonical href="/harbour#top"><meta property=article:modified_time content=2026-03-05T08:00Z>
+      <meta property=article:tag content=Ports><meta property=article:tag content="Storms, Ports">`;
+    expect(await article(page(head), { settings: { FIELDS } })).toMatchObject({
+      canonical_url: `${SITE}/harbour`,
+      modified_date: '2026-03-05T08:00:00+00:00',
+      tags: ['Ports', 'Storms'],
+    });
+    expect(await article(page(''), { settings: { FIELDS } })).toMatchObject({
+      canonical_url: null,
+      modified_date: null,
+      tags: [],
+    });
+  });
+
   test('stand alone, with author and date, when the reader is off', async () => {
     const settings = { EXTRACTOR_ORDER: ['custom'], CUSTOM_SELECTORS: { content: 'em' } };
     expect(await article(markup, { settings })).toEqual({

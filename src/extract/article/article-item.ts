@@ -9,18 +9,23 @@ import type { Article } from './read-article.js';
 
 type Computed = Partial<Article> & Metadata;
 
+/** The fields that an item may have beyond its title, content, author and date. Each is also a name for `from`. */
+export function articleDetails({ canonicalUrl, language, modifiedDate, tags }: Metadata): Fields {
+  return { canonical_url: canonicalUrl, language, modified_date: modifiedDate, tags: [...tags] };
+}
+
 function computedValue(article: Computed, name: string, toMarkdown?: (html: string) => string): Json {
   if (name === 'markdown') return article.html && toMarkdown ? toMarkdown(article.html) : null;
   const values: Record<string, Json | undefined> = {
     title: article.title,
     author: article.author,
     description: article.description,
-    language: article.language,
     content: article.text,
     published_date: article.publishedDate,
     top_image: article.topImage,
     site_name: article.siteName,
     clean_html: article.html,
+    ...articleDetails(article),
   };
   return Object.hasOwn(values, name) ? (values[name] ?? null) : null;
 }

@@ -3,7 +3,7 @@ import type { PageNode } from '../../markup/page-tree.js';
 import { alongAxis } from '../../markup/selectors/axes.js';
 import { parseWrittenDate } from '../dates/written-date.js';
 import { detached } from '../detached.js';
-import { createLinkResolver } from '../links/link-resolver.js';
+import { createLinkResolver, withoutFragment } from '../links/link-resolver.js';
 import type { ParsedPage } from '../parse-page.js';
 import { readLinkedData } from './linked-data.js';
 
@@ -18,6 +18,10 @@ export interface Metadata {
   readonly topImage: string | null;
   /** As the page declares it, such as `en-GB`. */
   readonly language: string | null;
+  /** Absolute, without a fragment. It is what the page says, which may be wrong. */
+  readonly canonicalUrl: string | null;
+  readonly modifiedDate: string | null;
+  readonly tags: readonly string[];
 }
 
 const MAX_CANDIDATES = 20;
@@ -135,7 +139,25 @@ export function readMetadata(page: ParsedPage): Metadata {
     ...headings,
   ]);
   const image = firstOf([...meta('og:image og:image:url twitter:image'), ...linked.texts('image', 'url')]);
+  const canonical = elements
+    .find((node) => node.name === 'link' && node.attribute('rel')?.trim().toLowerCase() === 'canonical')
+    ?.attribute('href')
+    ?.trim();
+  const canonicalUrl = canonical ? createLinkResolver(page)(canonical) : null;
+  const tags = [
+    meta('article:tag'),
+    linked.articleTexts('keywords'),
+    textsOf((node) => node.name === 'a' && node.attribute('rel') === 'tag'),
+    meta('news_keywords keywords'),
+  ].find((texts) => texts.length > 0);
   return {
+    canonicalUrl: canonicalUrl && withoutFragment(canonicalUrl),
+    modifiedDate: firstDate([
+      ...linked.texts('dateModified'),
+      ...meta('article:modified_time og:updated_time dcterms.modified'),
+      ...microdata(elements, 'dateModified'),
+    ]),
+    tags: [...new Set(tags?.flatMap((text) => text?.split(',') ?? []).flatMap((tag) => tidy(tag) ?? []))],
     title: title && withoutSiteName(title, headings, siteName),
     author:
       [linked.texts('author'), ...AUTHOR_METAS.split(' ').map(meta), microdata(elements, 'author')]
