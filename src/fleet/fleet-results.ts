@@ -43,9 +43,9 @@ export class FleetResults {
 
   /** A run whose halt came too late to affect any job counts as finished. */
   final(stop: RunStop | null): FleetResult {
-    const inEffect = stop?.status === 'interrupted' || this.#results.some(({ reason }) => reason === 'halted');
+    const isHalted = this.#results.some(({ reason }) => reason === 'halted');
     return {
-      status: stop && inEffect ? stop.status : 'finished',
+      status: stop?.status === 'interrupted' ? 'interrupted' : isHalted ? 'halted' : 'finished',
       exitStatus: stop?.exitStatus ?? this.#scoreboard.exitStatus,
       results: this.#results,
     };

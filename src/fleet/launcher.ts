@@ -3,6 +3,7 @@ import type { ExplainedOutcome, JobProgress, JobResult } from '../model/jobs.js'
 import type { LoggedCrawl } from '../model/logged-crawl.js';
 import type { JobOutput } from './job-output.js';
 import type { MachineLoad, MemoryNeed } from './policy/admission.js';
+import type { Timed } from './policy/deadline.js';
 
 /** How often a launcher's `measure` is called. */
 export const WATCH_MS = 250;
@@ -10,8 +11,7 @@ export const WATCH_MS = 250;
 export type OutputStream = 'stdout' | 'stderr';
 
 /** One spider's place in a run. */
-export interface FleetJob {
-  readonly spider: string;
+export interface FleetJob extends Timed {
   readonly seq: number;
   /** The shell command, ready to run, or null for our own crawler. */
   readonly command: string | null;
@@ -26,7 +26,6 @@ export interface FleetJob {
   readonly hosts: readonly string[];
   readonly timeoutSeconds: number;
   readonly memory: MemoryNeed;
-  readonly lastSeconds: number | null;
 }
 
 export interface AttemptResult {

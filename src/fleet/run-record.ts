@@ -1,6 +1,7 @@
 import type { JobProgress, JobResult } from '../model/jobs.js';
 import type { Steering } from '../model/runs.js';
 import type { AttemptResult, FleetJob } from './launcher.js';
+import type { UpstreamState } from './policy/upstreams.js';
 
 /** `later`: a dead run's copy of the spider may still be running. `busy`: the record cannot be written just now. */
 export type Claim = 'granted' | 'not-admitted' | 'later' | 'busy' | 'already-running' | 'already-done';
@@ -24,6 +25,8 @@ export interface RunRecord {
   recordRequeue(job: FleetJob, attempt: AttemptResult): void;
   /** `attempt` is null for a job that never started, and for one whose last attempt is on record already. */
   recordResult(job: FleetJob, result: JobResult, attempt: AttemptResult | null): void;
+  /** How these spiders stand in the workspace's other runs. One that no other run has had is left out. */
+  statesElsewhere(spiders: readonly string[]): Map<string, UpstreamState>;
   heartbeat(state: Heartbeat): void;
   takeSteering(): Steering[];
 }

@@ -7,6 +7,7 @@ import type { FleetProgress } from './fleet-events.js';
 import { FleetResults } from './fleet-results.js';
 import { type AttemptResult, type FleetJob, WATCH_MS } from './launcher.js';
 import type { MachineLoad } from './policy/admission.js';
+import { stopForDeadline } from './policy/deadline.js';
 import { JobQueue } from './policy/job-queue.js';
 import { OperatorSteering } from './policy/operator-steering.js';
 import { retryDelayAfter } from './policy/retry.js';
@@ -18,7 +19,9 @@ import {
   stopForFault,
   stopForHalt,
 } from './policy/run-stop.js';
+import { RunWindow } from './run-window.js';
 import { EVICTED, EVICTION_GRACE_MS, RunningJobs } from './running-jobs.js';
+import { StartConditions } from './start-conditions.js';
 import type { FleetResult, FleetSurroundings, SupervisorPlan } from './supervisor-plan.js';
 import { Wakeup } from './wakeup.js';
 
@@ -40,6 +43,8 @@ export class Supervisor {
   readonly #running: RunningJobs;
   readonly #results: FleetResults;
   readonly #steering = new OperatorSteering();
+  readonly #conditions: StartConditions;
+  readonly #window: RunWindow | null;
   readonly #wakeup: Wakeup;
   readonly #clock: Clock;
   /** The latest attempt of each job that is back in the queue. */
@@ -58,6 +63,9 @@ export class Supervisor {
     this.#queue = new JobQueue(plan.jobs);
     this.#running = new RunningJobs(plan.capacity, plan.settings.perHost, load, this.#clock);
     this.#results = new FleetResults(plan.settings.halt, plan.jobs.length + plan.settled.length);
+    const { until, grace } = plan.settings;
+    this.#window = until === null ? null : new RunWindow(until, grace, this.#clock);
+    this.#conditions = new StartConditions(plan, this.#window, surroundings.record);
   }
 
   async run(): Promise<FleetResult> {
@@ -66,6 +74,8 @@ export class Supervisor {
     for (;;) {
       try {
         if (this.#clock.now() >= this.#nextMeasureAt) await this.#watch();
+        this.#keepDeadline();
+        for (const [job, obstacle] of this.#conditions.hopelessIn(this.#queue)) this.#dequeue(job, obstacle);
         this.#startJobs();
       } catch (error) {
         this.stop(stopForFault(errorMessage(error)));
@@ -73,7 +83,8 @@ export class Supervisor {
       if (this.#queue.size + this.#running.size === 0) return this.#results.final(this.#stop);
       const now = this.#clock.now();
       const startAt = this.#nextStartAt > now ? this.#nextStartAt : this.#queue.nextReadyAt(now);
-      await this.#wakeup.waitAtMost(Math.min(this.#nextMeasureAt, startAt) - now);
+      const msToClose = this.#window?.msToClose ?? Number.POSITIVE_INFINITY;
+      await this.#wakeup.waitAtMost(Math.min(this.#nextMeasureAt - now, startAt - now, msToClose));
     }
   }
 
@@ -113,10 +124,21 @@ export class Supervisor {
     for (const request of requests) this.#steer(request);
     if (requests.length === 0 && this.#clock.now() < this.#nextHeartbeatAt) return;
     this.#nextHeartbeatAt = this.#clock.now() + HEARTBEAT_MS;
+    this.#conditions.lookAgain();
     const { running, etaSeconds } = this.progress();
     const { paused, pausedSpiders } = this.#steering;
     const { slots, spareMb } = this.#running;
     this.#world.record.heartbeat({ running, etaSeconds, slots, spareMb, paused, pausedSpiders });
+  }
+
+  #keepDeadline(): void {
+    if (!this.#window?.closesNow()) return;
+    this.stop(stopForDeadline(this.#window.deadline));
+    for (const attempt of this.#running.all()) attempt.stop(CANCELLED, this.#window.graceMs);
+  }
+
+  #mayStart(job: FleetJob): boolean {
+    return this.#steering.mayStart(job.spider) && this.#conditions.areMetBy(job) && this.#running.hostsHaveRoom(job);
   }
 
   #steer(request: Steering): void {
@@ -147,10 +169,7 @@ export class Supervisor {
       }
       const fits = this.#world.launcher.openings?.();
       if (fits === null) return;
-      const job = this.#queue.next(
-        now,
-        (next) => this.#steering.mayStart(next.spider) && this.#running.hostsHaveRoom(next) && (fits?.(next) ?? true),
-      );
+      const job = this.#queue.next(now, (next) => this.#mayStart(next) && (fits?.(next) ?? true));
       if (!job || !this.#admits(job, 0)) return;
       const number = (this.#requeued.get(job)?.attemptsUsed ?? 0) + 1;
       const claim = this.#world.record.claim(job, number, (others) => this.#admits(job, others));
@@ -232,6 +251,7 @@ export class Supervisor {
 
   #settle(job: FleetJob, result: JobResult, attempted: AttemptResult | null): void {
     const triggered = this.#results.add(result);
+    this.#conditions.ended(result);
     this.#world.record.recordResult(job, result, attempted);
     this.#world.emit({ type: 'job-ended', result });
     if (triggered) this.stop(stopForHalt(triggered));

@@ -30,6 +30,8 @@ export interface FleetOptions {
   cluster?: string | boolean | undefined;
   workerWait?: string | number | undefined;
 
+  /** `06:00`, an ISO moment, or a duration from now. */
+  until?: string | undefined;
   timeout?: string | number | undefined;
   stallTimeout?: string | number | undefined;
   maxMemory?: string | undefined;
@@ -60,6 +62,13 @@ export interface FleetPlan {
   /** What set `jobs`, such as `cpu`, `memory` or `option`. */
   readonly limitedBy: string;
   readonly timeoutSeconds: number;
+  /** The deadline, as an ISO moment. */
+  readonly until: string | null;
+  /** How long all the spiders would take, by their last durations. Null when none has one. */
+  readonly projectedSeconds: number | null;
+  /** The spiders that would not end by the deadline, and the `jobs` with which they would. */
+  readonly wontFit: readonly string[];
+  readonly jobsToFit: number | null;
   /** The spiders that will start. */
   readonly order: readonly string[];
   /** Those that will not, and why. */

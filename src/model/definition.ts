@@ -135,6 +135,7 @@ export interface Definition {
   callbacks?: Record<string, Callback>;
   settings?: Settings;
   active?: boolean;
+  after?: string[];
   priority?: number;
   tags?: string[];
   command?: string;

@@ -39,6 +39,8 @@ export interface SpiderSummary {
   readonly cloudflare: boolean;
   readonly incremental: boolean;
   readonly priority: number;
+  /** The spiders that it waits for. */
+  readonly after: readonly string[];
   readonly tags: readonly string[];
   /** Name and port of each host that it starts from. */
   readonly hosts: readonly string[];

@@ -16,6 +16,8 @@ interface ValueOfKind {
   cluster: string | boolean;
   count: string | number;
   duration: string | number;
+  /** A time of day, an ISO moment, or a duration from now. */
+  deadline: string;
   size: string | number;
   sizeOrZero: string | number;
   jobs: string | number;
@@ -88,7 +90,9 @@ const TABLE = {
   workerWait: { flag: '--worker-wait <duration>', kind: 'duration', in: RECORDED, default: '1m',
     help: 'give up after this long without a worker' },
 
-  timeout: { heading: 'Limits and failures:', flag: '--timeout <duration>', kind: 'duration', in: SETTING,
+  until: { heading: 'Limits and failures:', flag: '--until <time>', kind: 'deadline', in: [...SETTING, 'api'],
+    help: 'end by 06:00, an ISO moment, or a duration from now; what is left goes first next time' },
+  timeout: { flag: '--timeout <duration>', kind: 'duration', in: SETTING,
     default: '8h', help: 'per attempt; 0 is none' },
   stallTimeout: { flag: '--stall-timeout <duration>', kind: 'duration', in: SETTING, default: '30m',
     help: 'stop a job whose page count stands still' },

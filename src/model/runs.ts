@@ -32,6 +32,14 @@ export interface RunPlanReport {
   readonly auto: boolean;
   readonly limitedBy: SizeLimit;
   readonly timeoutSeconds: number;
+  /** The deadline. */
+  readonly until: string | null;
+  /** How long all the jobs would take, by their last durations. Null when none has one. */
+  readonly projectedSeconds: number | null;
+  /** Spiders that would not end by the deadline. */
+  readonly wontFit: readonly string[];
+  /** The `-j` with which they would, if there is one. */
+  readonly jobsToFit: number | null;
   readonly order: readonly string[];
   /** Spiders that will not start, and why. */
   readonly settled: readonly Pick<JobResult, 'spider' | 'outcome' | 'reason' | 'detail'>[];

@@ -98,3 +98,9 @@ export function acceptedHealth(before: SpiderHealth, standing: readonly Warning[
 function checksOf(warnings: readonly Warning[]): CheckName[] | undefined {
   return warnings.length > 0 ? warnings.map(({ check }) => check) : undefined;
 }
+
+/** The duration to plan with, after an attempt was stopped at `seconds`. One that had barely begun says nothing. */
+export function secondsAfterCut(lastSeconds: number | null, seconds: number): number | null {
+  const isTelling = seconds > 0.8 * (lastSeconds ?? 0);
+  return isTelling ? Math.max(lastSeconds ?? 0, seconds) * 1.15 : lastSeconds;
+}

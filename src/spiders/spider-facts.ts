@@ -16,6 +16,7 @@ export interface SpiderFacts {
   readonly browserEnabled?: boolean;
   readonly incremental?: boolean;
   readonly priority?: number;
+  readonly after?: readonly string[];
   readonly tags?: readonly string[];
   readonly hosts?: readonly string[];
   readonly command?: string;
@@ -44,6 +45,7 @@ export function factsOf(definition: Definition, source: string): SpiderFacts {
   return {
     ...salvagedFacts(definition),
     priority: definition.priority,
+    after: definition.after && [...new Set(definition.after)],
     hosts: hostsOf(definition),
     command: definition.command,
     timeoutSeconds: definition.timeout === undefined ? undefined : parseDuration(definition.timeout, 'timeout'),
@@ -79,6 +81,7 @@ export function summaryOf(name: string, facts: SpiderFacts, project: ProjectConf
     cloudflare: (facts.cloudflareEnabled ?? CLOUDFLARE_ENABLED) || (facts.browserEnabled ?? BROWSER_ENABLED),
     incremental: facts.incremental ?? DELTAFETCH_ENABLED,
     priority: facts.priority ?? 0,
+    after: facts.after ?? NONE,
     tags: facts.tags ?? NONE,
     hosts: facts.hosts ?? NONE,
     command: facts.command ?? project.command ?? null,

@@ -1,14 +1,22 @@
 import { type Selectable, sql } from 'kysely';
-import { acceptedHealth, type Judged, nextHealth, type PastResult, type SpiderHealth } from '../model/spider-health.js';
+import {
+  acceptedHealth,
+  type Judged,
+  nextHealth,
+  type PastResult,
+  type SpiderHealth,
+  secondsAfterCut,
+} from '../model/spider-health.js';
 import type { Warning } from '../model/warnings.js';
 import { reusableQuery } from './reusable-query.js';
 import type { Store } from './store.js';
 import type { HealthRow } from './tables.js';
 
-export type StoredHealth = SpiderHealth & Pick<HealthRow, 'project' | 'spider' | 'leftByRun'>;
+export type StoredHealth = SpiderHealth &
+  Pick<HealthRow, 'project' | 'spider' | 'leftByRun' | 'leftDetail' | 'timesLeftOut'>;
 export type PlanningFacts = Omit<
   HealthRow,
-  'project' | 'recent' | 'detail' | 'brokenSince' | 'leftByRun' | 'warnings' | 'degradedSince'
+  'project' | 'recent' | 'detail' | 'brokenSince' | 'leftByRun' | 'leftDetail' | 'warnings' | 'degradedSince'
 >;
 
 const selectHealth = reusableQuery((query, { project, spider }: Pick<HealthRow, 'project' | 'spider'>) =>
@@ -39,7 +47,7 @@ export function spiderHealthIn(store: Store, project: string): StoredHealth[] {
 export function planningFactsIn(store: Store, project: string): Map<string, PlanningFacts> {
   const query = store.query
     .selectFrom('standings')
-    .select(['spider', 'lastEndedAt', 'lastOkAt', 'lastSeconds', 'peakMemoryMb', 'failuresInRow'])
+    .select(['spider', 'lastEndedAt', 'lastOkAt', 'lastSeconds', 'peakMemoryMb', 'failuresInRow', 'timesLeftOut'])
     .where('project', '=', project);
   return new Map(store.all(query).map((row) => [row.spider, row]));
 }
@@ -47,7 +55,7 @@ export function planningFactsIn(store: Store, project: string): Map<string, Plan
 export function advanceHealth(store: Store, project: string, run: string, result: Judged, endedAt: number): void {
   const { spider } = result;
   const health = nextHealth(spiderHealthOf(store, project, spider), run, result, endedAt);
-  putHealth(store, { project, spider, ...health, leftByRun: null });
+  putHealth(store, { project, spider, ...health, leftByRun: null, leftDetail: null, timesLeftOut: 0 });
 }
 
 /** Counts the crawl that this run had held as a success, unless the spider has been judged again since. */
@@ -77,21 +85,44 @@ export function deleteHealth(store: Store, project: string, spider: string): voi
 
 /** Notes on each spider that this run left it unfinished, unless another run has judged it since. */
 export function noteLeftBehind(store: Store, run: string, startedAt: number): void {
+  // What a halt, a cancel or a failed upstream left out was not short of time, and keeps its place in the order.
+  const lackedTime = sql<number>`reason IN ('deadline', 'signal', 'crashed')`;
   const left = store.query
     .selectFrom('jobs')
     .select(['project', 'spider', sql.lit('[]').as('recent'), sql.lit(0).as('failuresInRow'), 'run'])
+    .select([
+      sql`iif(reason IN ('deadline', 'upstream'), detail, NULL)`.as('leftDetail'),
+      lackedTime.as('timesLeftOut'),
+    ])
     .where('run', '=', run)
-    .where('outcome', 'in', ['interrupted', 'not-started']);
+    .where((eb) => eb.or([eb('outcome', 'in', ['interrupted', 'not-started']), eb('reason', '=', 'upstream')]));
   store.run(
     store.query
       .insertInto('standings')
-      .columns(['project', 'spider', 'recent', 'failuresInRow', 'leftByRun'])
+      .columns(['project', 'spider', 'recent', 'failuresInRow', 'leftByRun', 'leftDetail', 'timesLeftOut'])
       .expression(left)
       .onConflict((conflict) =>
         conflict
           .columns(['project', 'spider'])
-          .doUpdateSet({ leftByRun: run })
+          .doUpdateSet({
+            leftByRun: run,
+            leftDetail: sql`excluded.leftDetail`,
+            timesLeftOut: sql`max(excluded.timesLeftOut, timesLeftOut + excluded.timesLeftOut * (leftByRun IS NOT ${run}))`,
+          })
           .where((eb) => eb.or([eb('lastEndedAt', 'is', null), eb('lastEndedAt', '<', startedAt)])),
       ),
+  );
+}
+
+/** A job that the deadline stopped has shown that it takes longer than it ran. */
+export function noteCutShort(store: Store, project: string, spider: string, seconds: number): void {
+  const before = spiderHealthOf(store, project, spider);
+  const lastSeconds = secondsAfterCut(before?.lastSeconds ?? null, seconds);
+  if (lastSeconds === null) return;
+  store.run(
+    store.query
+      .insertInto('standings')
+      .values({ project, spider, recent: '[]', failuresInRow: 0, timesLeftOut: 0, lastSeconds })
+      .onConflict((conflict) => conflict.columns(['project', 'spider']).doUpdateSet({ lastSeconds })),
   );
 }

@@ -136,6 +136,8 @@ const toVersion2: Migration = (schema, query) => [
   schema.alterTable('runs').addColumn('degraded', 'integer', (column) => column.notNull().defaultTo(0)),
   schema.alterTable('standings').addColumn('warnings', 'text', emptyList),
   schema.alterTable('standings').addColumn('degradedSince', 'integer'),
+  schema.alterTable('standings').addColumn('timesLeftOut', 'integer', (column) => column.notNull().defaultTo(0)),
+  schema.alterTable('standings').addColumn('leftDetail', 'text'),
   schema.alterTable('marks').addColumn('pausedAt', 'integer'),
   // A pause is as old as the task that asked for it, unless that has been pruned.
   query

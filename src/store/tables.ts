@@ -113,6 +113,10 @@ export interface HealthRow {
   degradedSince: number | null;
   /** The run that left it unfinished, until it next succeeds or fails. */
   leftByRun: string | null;
+  /** Why that run did. */
+  leftDetail: string | null;
+  /** Runs in a row that had no time for it, or were cut off before it. */
+  timesLeftOut: number;
 }
 
 export interface SteeringRow {

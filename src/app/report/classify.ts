@@ -142,5 +142,12 @@ function latenessBySchedule(summary: SpiderSummary, health: StoredHealth, now: n
 
 function leftBehind(health: StoredHealth | undefined): Placing | null {
   const run = health?.leftByRun;
-  return run ? { state: 'not-run', section: 'notRun', run, detail: `run ${run} ended without it` } : null;
+  return run
+    ? {
+        state: 'not-run',
+        section: 'notRun',
+        run,
+        detail: `run ${run} ended without it${health.leftDetail ? `: ${health.leftDetail}` : ''}`,
+      }
+    : null;
 }

@@ -1,5 +1,7 @@
 import type { RunPlan } from '../../app/run/plan/plan-run.js';
+import type { FleetJob } from '../../fleet/launcher.js';
 import { autoWouldHelp } from '../../fleet/policy/budget.js';
+import { canNeverFit } from '../../fleet/policy/deadline.js';
 import type { WorkerFacts } from '../../model/cluster.js';
 import { VERSION } from '../../model/version.js';
 import { formatDuration } from '../../text/duration.js';
@@ -32,6 +34,7 @@ export function bannerLines(plan: RunPlan): string[] {
     ['Cluster', cluster && `${cluster.address.label}, ${workersNote(cluster.workers)}`],
     ['Parallel', parallelNote(plan)],
     ['Timeout', timeout],
+    ...deadlineRows(plan),
     ['Trial', request.limit !== undefined && `at most ${counted(request.limit, 'item')} each; nothing is published`],
     [
       'Tip',
@@ -39,6 +42,31 @@ export function bannerLines(plan: RunPlan): string[] {
     ],
   ];
   return rows.flatMap(([label, text]) => (text ? labelled(label, text) : []));
+}
+
+function deadlineRows({ fleet, projection }: RunPlan): [string, string | false][] {
+  const { until } = fleet.settings;
+  const { seconds, window, wontFit, slotsToFit } = projection;
+  if (until === null || window === null) return [];
+  const names = (jobs: readonly FleetJob[]): string => listed(jobs.map(({ spider }) => spider));
+  const tooLong = wontFit.filter((job) => canNeverFit(job, window));
+  const end =
+    seconds === null
+      ? 'no durations are on record yet, so the end cannot be projected'
+      : `all the spiders would take ${formatDuration(seconds)}, and end at ${localTime(Date.now() + seconds * 1000)}`;
+  const remedy = slotsToFit === null ? 'no -j would make all fit' : `-j ${slotsToFit} would make all fit`;
+  return [
+    ['Until', `${localTime(until)}; ${end}`],
+    [
+      'No room',
+      wontFit.length > 0 && `${counted(wontFit.length, 'spider')} will not fit (${names(wontFit)}); ${remedy}`,
+    ],
+    [
+      'Too long',
+      tooLong.length > 0 &&
+        `${names(tooLong)} can never fit in ${formatDuration(window)}; start earlier, or split the work`,
+    ],
+  ];
 }
 
 /** A PostgreSQL URL may carry its password anywhere, so only the server and the database are shown. */
@@ -81,10 +109,14 @@ function resumeNote({ request, resumed, skipped, options }: RunPlan): string | n
 export function dryRunLines({ report, fleet }: RunPlan): string[] {
   const width = String(fleet.jobs.length).length;
   const nameWidth = fleet.jobs.reduce((widest, job) => Math.max(widest, job.spider.length), 0);
+  const wontFit = new Set(report.wontFit);
   const order = fleet.jobs.map((job, index) => {
     const notes = [
       job.cloudflare && 'CF',
       job.lastSeconds !== null && `last took ${formatDuration(job.lastSeconds)}`,
+      job.after.length > 0 && `after ${listed(job.after)}`,
+      job.timesLeftOut > 0 && 'left out last time',
+      wontFit.has(job.spider) && 'will not fit',
       job.command !== null && job.loggedCommand,
     ];
     return `  ${String(index + 1).padStart(width)}  ${job.spider.padEnd(nameWidth)}  ${notes.filter(Boolean).join(', ')}`.trimEnd();
@@ -92,6 +124,9 @@ export function dryRunLines({ report, fleet }: RunPlan): string[] {
   const left = report.settled.map((result) => `  ${result.spider} (${causeOf(result)})`);
   return [
     ...(order.length > 0 ? ['', 'Would start, in this order:', ...order] : []),
+    ...(report.projectedSeconds === null || report.until
+      ? []
+      : ['', `By their last durations, that takes ${formatDuration(report.projectedSeconds)}.`]),
     ...(left.length > 0 ? ['', 'Would not start:', ...left] : []),
   ];
 }

@@ -71,7 +71,12 @@ export function summaryLines(report: RunReport, { workspace, logDir, trial }: Su
     for (const message of messagesBeyond(job)) lines.push(`  ${' '.repeat(job.spider.length)}  ${message}`);
   }
   lines.push(...degradedLines(jobs), ...uncheckedLines(jobs));
-  if (left.length > 0) lines.push(labelled('Left', listed(left.map((job) => job.spider))));
+  const blocked = jobs.filter(({ reason }) => reason === 'upstream');
+  if (blocked.length > 0) lines.push('Skipped:', ...blocked.map(({ spider, detail }) => `  ${spider}  ${detail}`));
+  const why = left.every(({ reason }) => reason === 'deadline')
+    ? '; the deadline came, so they go first next time'
+    : '';
+  if (left.length > 0) lines.push(labelled('Left', `${listed(left.map((job) => job.spider))}${why}`));
   if (trial || delivered.length === 1) {
     for (const job of delivered.slice(0, MOST_TRIAL_FILES)) lines.push(labelled('Items', shown(job.output ?? '')));
   } else if (delivered.length > 0) {

@@ -24,7 +24,9 @@ export class JobFolder {
       ...{ spider, template, cloudflare, incremental, timeoutSeconds, memory },
       command: template === null ? null : renderCommand(template, { spider, project, output: this.#outputFile }),
       writesOutput: template?.includes('{output}') ?? false,
-      ...{ seq: 0, loggedCommand: '', hosts: [], lastSeconds: null },
+      // The submitter has decided when it runs.
+      ...{ seq: 0, loggedCommand: '', hosts: [], lastSeconds: null, after: [], priority: 0 },
+      ...{ failedLastTime: false, timesLeftOut: 0, continues: false },
     };
   }
 

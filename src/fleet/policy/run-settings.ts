@@ -10,14 +10,16 @@ import {
   RUN_OPTIONS,
 } from '../../model/run-options.js';
 import type { StopPolicy, StopStep } from '../../model/stop-policy.js';
+import { parseDeadline } from '../../text/deadline.js';
 import { parseDuration } from '../../text/duration.js';
 import type { JobsChoice } from './budget.js';
 import { parseHaltRule } from './halt.js';
 
-/** Durations become seconds, and sizes MB. A kind that is not here stays as it was given. */
+/** Durations become seconds, deadlines milliseconds since 1970, and sizes MB. A kind that is not here stays as it was given. */
 const PARSERS = {
   count: parseCount,
   duration: parseDuration,
+  deadline: parseDeadline,
   size: parseMegabytes,
   sizeOrZero: (typed: string, label: string): number => (typed === '0' ? 0 : parseMegabytes(typed, label)),
   jobs: parseJobs,

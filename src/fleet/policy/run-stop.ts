@@ -4,7 +4,7 @@ import { signalNumberOf } from './scoreboard.js';
 
 /** Why a run starts nothing more. */
 export interface RunStop {
-  readonly status: 'halted' | 'interrupted';
+  readonly status: 'finished' | 'halted' | 'interrupted';
   /** For the jobs that are running, or null to let them finish. */
   readonly running: ExplainedOutcome | null;
   readonly queued: ExplainedOutcome;
@@ -56,8 +56,8 @@ export function stopForFault(detail: string): RunStop {
 
 /** The result of a job that had another attempt coming, and will not get it. */
 export function resultOfQueued(last: JobResult, instead: ExplainedOutcome): JobResult {
-  // After a halt there is no retry, so the failure that stands is final.
-  if (last.outcome === 'failed' && instead.reason === 'halted') return last;
+  // After a halt or the deadline there is no retry, so the failure that stands is final.
+  if (last.outcome === 'failed' && (instead.reason === 'halted' || instead.reason === 'deadline')) return last;
   return {
     ...last,
     ...instead,

@@ -84,6 +84,7 @@ const shape = {
   source_url: anyText.optional().describe('A note'),
   active: flag.optional().describe('false leaves it out of whole-project runs'),
   priority: integer.optional().describe('Higher starts first'),
+  after: listOf(name).optional().describe('Spiders that must succeed first, if they are running too'),
   tags: listOf(text).optional().describe('For --tag'),
   timeout: z
     .union([z.string(), z.number()])

@@ -10,7 +10,7 @@ const [text, textOrNumber] = [z.string(), z.union([z.string(), z.number()])];
 /** Only the type of a value. What it says is checked by the parser of its kind. */
 const SCHEMAS: Required<KindSchemas> = {
   ...{ switch: z.boolean(), list: z.array(text), cluster: z.union([text, z.boolean()], 'give a URL, true or false') },
-  ...{ text, command: text, database: text, jobLog: text, signals: text },
+  ...{ text, command: text, database: text, jobLog: text, signals: text, deadline: text },
   ...{ count: textOrNumber, duration: textOrNumber, jobs: textOrNumber, halt: textOrNumber },
   ...{ size: textOrNumber, sizeOrZero: textOrNumber },
 };

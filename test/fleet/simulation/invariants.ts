@@ -12,6 +12,7 @@ export function checkInvariants(setup, night) {
     state.noSlotIdlesUntil(entry.at);
     state.apply(entry);
   }
+  assert(night.seconds <= (setup.until ?? Number.POSITIVE_INFINITY), 'the run passed its deadline');
   assert.equal(state.running.size, 0, 'the run ended while a job was running');
 }
 
@@ -31,18 +32,19 @@ class NightState {
   readonly #setup;
   /** By spider: when it may start, and as which attempt. */
   readonly #queued;
+  readonly #succeeded = new Set();
   readonly #cancelled = new Set();
   readonly #steered = new Map();
   #stoppedAt = null;
   #now = 0;
   #nextStartAt = 0;
-  /** When short of memory or processes, the supervisor leaves slots empty on purpose. */
+  /** When short of memory, processes or time, the supervisor leaves slots empty on purpose. */
   #mayIdle;
 
   constructor(setup) {
     this.#setup = setup;
     this.#queued = new Map(Object.keys(setup.spiders).map((spider) => [spider, { readyAt: 0, attempt: 1 }]));
-    this.#mayIdle = Object.keys(setup.machine).length > 0;
+    this.#mayIdle = Object.keys(setup.machine).length > 0 || setup.until !== undefined || setup.elsewhere !== undefined;
   }
 
   noSlotIdlesUntil(at) {
@@ -51,7 +53,10 @@ class NightState {
     if (at - since <= SLACK_MS) return;
     for (const [spider, { readyAt }] of this.#queued) {
       const isReady = at - readyAt > SLACK_MS && this.#steeringOf(spider) === 'unpause' && this.#hostsHaveRoom(spider);
-      assert(!isReady, `a slot was idle until ${at} ms, though ${spider} was ready`);
+      assert(
+        !isReady || !this.#isAfterItsUpstreams(spider),
+        `a slot was idle until ${at} ms, though ${spider} was ready`,
+      );
     }
   }
 
@@ -62,7 +67,7 @@ class NightState {
     this.#now = entry.at;
     if (entry.type === 'job-started') this.#start(entry);
     if (entry.type === 'attempt-ended') this.#end(entry);
-    if (entry.type === 'job-ended') this.#queued.delete(entry.result.spider);
+    if (entry.type === 'job-ended') this.#settle(entry.result);
     if (entry.type === 'steered') this.#steer(entry);
     if (entry.type === 'signal' || entry.message?.startsWith('Halting')) this.#stoppedAt ??= entry.at;
   }
@@ -77,6 +82,7 @@ class NightState {
     assert(this.#hostsHaveRoom(spider), `${spider} started past --per-host`);
     assert.equal(this.#stoppedAt, null, `${spider} started after the run was stopped`);
     assert.equal(this.#steeringOf(spider), 'unpause', `${spider} started while paused`);
+    assert(this.#isAfterItsUpstreams(spider), `${spider} started before a spider that it comes after had succeeded`);
     assert(!this.#cancelled.has(spider), `${spider} started after it was cancelled`);
     this.#queued.delete(spider);
     this.running.set(spider, { attempt, activeMs: 0 });
@@ -96,7 +102,8 @@ class NightState {
       outcome === 'failed' && attempt < retries && !NEVER_RETRIED.includes(reason) && exitCode !== 127;
     if (!requeued) {
       // A halt with nothing queued gives no notice.
-      const isExcused = this.#stoppedAt !== null || halt !== null || this.#cancelled.has(spider);
+      const isExcused =
+        this.#stoppedAt !== null || halt !== null || this.#setup.until !== undefined || this.#cancelled.has(spider);
       assert(!deservesRetry || isExcused, `${spider} was denied a retry`);
     } else if (outcome === 'interrupted') {
       this.#mayIdle = true;
@@ -106,6 +113,19 @@ class NightState {
       const delay = Math.min(retryDelay * 2 ** (attempt - 1), Math.max(retryDelay, 3600));
       this.#queued.set(spider, { readyAt: at + delay * 1000, attempt: attempt + 1 });
     }
+  }
+
+  #settle({ spider, outcome, reason }) {
+    this.#queued.delete(spider);
+    if (outcome === 'ok' || reason === 'already-done') this.#succeeded.add(spider);
+    assert(reason !== 'upstream' || !this.#isAfterItsUpstreams(spider), `${spider} was skipped for no failure`);
+  }
+
+  #isAfterItsUpstreams(spider) {
+    const { spiders, elsewhere } = this.#setup;
+    return (spiders[spider].after ?? []).every((name) =>
+      elsewhere?.[name] ? elsewhere[name](this.#now / 1000) === 'ok' : !spiders[name] || this.#succeeded.has(name),
+    );
   }
 
   #steer({ action, spider, at }) {

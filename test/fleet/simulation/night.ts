@@ -1,3 +1,4 @@
+import { planOrder } from '../../../src/app/run/plan/plan-order.js';
 import { JobOutput } from '../../../src/fleet/job-output.js';
 import { DEFAULT_BUDGET } from '../../../src/fleet/policy/budget.js';
 import { parseHaltRule } from '../../../src/fleet/policy/halt.js';
@@ -13,6 +14,9 @@ export interface SimulatedSpider {
   does?: Behaviour[];
   hosts?: string[];
   lastSeconds?: number;
+  after?: string[];
+  timesLeftOut?: number;
+  continues?: boolean;
   /** What the record answers when the spider is claimed. */
   claim?: 'already-running' | 'already-done';
 }
@@ -20,6 +24,12 @@ export interface SimulatedSpider {
 export interface Scenario {
   /** By name, in start order. */
   spiders: Record<string, SimulatedSpider>;
+  /** Put them in order as a run of a whole project does. */
+  planned?: boolean;
+  /** Seconds from the start to the deadline. */
+  until?: number;
+  /** By spider of another run: how it stands at so many seconds into the night. */
+  elsewhere?: Record<string, (seconds: number) => 'live' | 'ok' | 'failed'>;
   slots?: number;
   /** As parsed, in seconds and MB, except that `halt` is as typed. It defaults to `never`. */
   settings?: Partial<Omit<ParsedSettings, 'halt'>> & { halt?: string };
@@ -40,8 +50,9 @@ export interface Scenario {
  */
 export async function simulateNight(scenario: Scenario) {
   const { spiders, slots = 1, machine = {}, operator = [], watchMs = 60_000, clock = new FakeClock() } = scenario;
-  const { halt = 'never', ...given } = scenario.settings ?? {};
-  const settings = { ...DEFAULT_SETTINGS, ...given, halt: parseHaltRule(halt, 'halt') };
+  const { halt = 'never', ...chosen } = scenario.settings ?? {};
+  const until = scenario.until === undefined ? null : clock.date() + scenario.until * 1000;
+  const settings = { ...DEFAULT_SETTINGS, ...chosen, until, halt: parseHaltRule(halt, 'halt') };
   const began = clock.now();
   const timeline = [];
   const note = (entry) => void timeline.push({ ...entry, at: clock.now() - began });
@@ -62,6 +73,12 @@ export async function simulateNight(scenario: Scenario) {
       if (attempt) note({ type: 'attempt-ended', result, requeued: false });
       note({ type: 'recorded', result });
     },
+    statesElsewhere: (names) =>
+      new Map(
+        names.flatMap((name) =>
+          scenario.elsewhere?.[name] ? [[name, scenario.elsewhere[name]((clock.now() - began) / 1000)]] : [],
+        ),
+      ),
     heartbeat() {},
     takeSteering() {
       for (const request of requests) note({ type: 'steered', ...request });
@@ -69,10 +86,13 @@ export async function simulateNight(scenario: Scenario) {
     },
   };
 
-  const jobs = Object.entries(spiders).map(([spider, { hosts = [], lastSeconds = null }], index) => ({
-    ...{ spider, hosts, lastSeconds, seq: index + 1, timeoutSeconds: settings.timeout },
+  const given = Object.entries(spiders).map(([spider, { does: _does, claim: _claim, ...facts }], index) => ({
+    ...{ hosts: [], lastSeconds: null, after: [], priority: 0, timesLeftOut: 0, failedLastTime: false },
+    ...{ spider, ...facts, seq: index + 1, timeoutSeconds: settings.timeout },
     ...{ command: spider, memory: { expectedMb: 50, recorded: false } },
   }));
+  const projection = planOrder(given, !scenario.planned, settings, slots, clock.date());
+  const { jobs } = projection;
   const capacity = { mode: 'fixed', slots, formulaSlots: slots, cores: 4, budget: DEFAULT_BUDGET };
   const surroundings = {
     ...{ clock, watchMs, launcher, record, emit: note },
@@ -95,12 +115,16 @@ export async function simulateNight(scenario: Scenario) {
   const night = {
     ...result,
     timeline,
+    projection,
     seconds: (clock.now() - began) / 1000,
     /** Each start, as `spider@second`. */
     starts: starts.map(({ spider, at }) => `${spider}@${Math.round(at / 1000)}`),
     reasons: Object.fromEntries(result.results.map(({ spider, reason }) => [spider, reason ?? 'ok'])),
     notices: timeline.flatMap(({ message }) => message ?? []),
   };
-  checkInvariants({ spiders, slots, settings, machine, watchMs }, night);
+  checkInvariants(
+    { spiders, slots, settings, machine, watchMs, until: scenario.until, elsewhere: scenario.elsewhere },
+    night,
+  );
   return night;
 }

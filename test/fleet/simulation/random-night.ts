@@ -44,8 +44,14 @@ export function randomNight(seed: number, size: number): Scenario {
       sometimes(0.03, stop) ?? pick(pause('pause'), pause('drain'), [{ at, action: 'cancel', spider: pick(...names) }])
     );
   };
+  const spiders = Object.fromEntries(names.map((name) => [name, spider()]));
+  const earlier = (index) => names.slice(0, index).filter((name) => !spiders[name].claim);
+  for (const [index, name] of seed % 2 === 0 ? names.entries() : []) {
+    if (index > 5 && random() < 0.2) spiders[name].after = [...new Set([0, 1].map(() => pick(...earlier(index))))];
+  }
   return {
-    spiders: Object.fromEntries(names.map((name) => [name, spider()])),
+    spiders,
+    until: seed % 3 === 0 ? pick(600, 7200) : undefined,
     slots: pick(4, 8, 20, 64),
     machine: pick({}, {}, { memoryMb: 3000 }),
     operator: Array.from({ length: pick(0, 4, 12) }, meddle).flat(),

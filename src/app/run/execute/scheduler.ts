@@ -1,5 +1,7 @@
 import { errorMessage } from '../../../errors/user-error.js';
+import { blockedBy } from '../../../fleet/policy/dependencies.js';
 import { nextDueAt } from '../../../fleet/policy/due.js';
+import type { SpiderSummary } from '../../../model/project.js';
 import { HOUR_MS } from '../../../model/units.js';
 import type { Workspace } from '../../../model/workspace.js';
 import { spiderHealthIn } from '../../../store/health-records.js';
@@ -34,10 +36,16 @@ export function spidersToFire(
   if (!spiders.some(({ schedule }) => schedule !== null)) return { due: [], resting: false };
   const healthByName = new Map(spiderHealthIn(store, project).map((health) => [health.spider, health]));
   const taken = new Set([...spidersUnderWay(store, project), ...pausedSpiders(store, project)]);
-  const due = spiders
-    .filter((spider) => spider.active && !taken.has(spider.name))
-    .filter((spider) => (nextDueAt(spider, healthByName.get(spider.name)) ?? Number.POSITIVE_INFINITY) <= now)
-    .map(({ name }) => name);
+  const isDue = (spider: SpiderSummary): boolean =>
+    (nextDueAt(spider, healthByName.get(spider.name)) ?? Number.POSITIVE_INFINITY) <= now;
+  const scheduled = spiders.filter(({ active, schedule }) => active && schedule !== null);
+  const wanted = spiders.filter((spider) => spider.active && !taken.has(spider.name) && isDue(spider));
+  const failed = scheduled.filter((spider) => healthByName.get(spider.name)?.failuresInRow && !isDue(spider));
+  const blocked = blockedBy(
+    new Set(failed.map(({ name }) => name)),
+    wanted.map(({ name, after }) => ({ spider: name, after })),
+  );
+  const due = wanted.map(({ name }) => name).filter((name) => !blocked.has(name));
   if (due.length === 0) return { due, resting: false };
   const resting = new Set(
     jobsCutOffSince(store, project, now - REST_AFTER_STOP_MS)

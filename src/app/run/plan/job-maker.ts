@@ -13,7 +13,7 @@ import type { SpiderSource } from './spider-source.js';
 
 /** A spider's last peak is a fair guide to its next, not a ceiling. */
 const PEAK_MARGIN = 1.2;
-const NO_HOSTS: readonly string[] = [];
+const NO_NAMES: readonly string[] = [];
 
 export interface JobSources {
   readonly workspace: Workspace;
@@ -55,12 +55,17 @@ export function makeJob({ name, seq }: Member, sources: JobSources): FleetJob {
     writesOutput,
     cloudflare,
     incremental: summary?.incremental ?? sources.source.loaded.config.settings?.DELTAFETCH_ENABLED ?? false,
-    hosts: summary?.hosts ?? NO_HOSTS,
+    hosts: summary?.hosts ?? NO_NAMES,
     timeoutSeconds: (options.timeout === undefined ? summary?.timeoutSeconds : null) ?? timeoutSeconds,
     memory: past?.peakMemoryMb
       ? { expectedMb: Math.ceil(past.peakMemoryMb * PEAK_MARGIN), recorded: true }
       : { expectedMb: cloudflare ? budget.cloudflareMb : budget.regularMb, recorded: false },
     lastSeconds: past?.lastSeconds ?? null,
+    after: summary?.after ?? NO_NAMES,
+    priority: summary?.priority ?? 0,
+    failedLastTime: (past?.failuresInRow ?? 0) > 0,
+    timesLeftOut: past?.timesLeftOut ?? 0,
+    continues: template === null || template.includes('JOBDIR'),
   };
 }
 

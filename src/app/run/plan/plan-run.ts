@@ -9,6 +9,7 @@ import { parseClusterAddress } from '../../../model/cluster.js';
 import { type ExplainedOutcome, resultWithoutAttempt } from '../../../model/jobs.js';
 import type { Budget } from '../../../model/project.js';
 import { jobLogPathOf, type RunOptions, type RunPlanReport } from '../../../model/runs.js';
+import { isoTime } from '../../../model/units.js';
 import type { Workspace } from '../../../model/workspace.js';
 import { planningFactsIn } from '../../../store/health-records.js';
 import { jobsOf, judgementOf } from '../../../store/job-records.js';
@@ -17,12 +18,14 @@ import type { RunRow } from '../../../store/tables.js';
 import { checkedName } from '../../../text/names.js';
 import { knownProjects, unknownProject } from '../../definitions/known-projects.js';
 import { recordDeadRuns } from '../record/dead-runs.js';
-import { reasonToSkip, resultsInJobLog, resultsOnRecord } from './already-done.js';
+import { FAILED_EARLIER, reasonToSkip, resultsInJobLog, resultsOnRecord } from './already-done.js';
 import { scheduleWarnings, whyNotDue } from './due-spiders.js';
 import { type EarlierRun, findEarlierRun, selectionOf } from './earlier-run.js';
 import { faultOf, type JobSources, makeJob } from './job-maker.js';
 import { pausesFor } from './paused-spiders.js';
+import { afterFailures, faultsOfAfter } from './plan-after.js';
 import type { ClusterPlan } from './plan-cluster.js';
+import { type PlannedOrder, planOrder, withDeadlineFixed } from './plan-order.js';
 import type { RunRequest } from './run-request.js';
 import {
   activeNames,
@@ -30,7 +33,6 @@ import {
   filterOf,
   type Member,
   newMembers,
-  orderedByHistory,
   resumedMembers,
   tidyNames,
 } from './selection.js';
@@ -57,6 +59,7 @@ export interface RunPlan {
   /** Whose checkpoints are to be discarded. */
   readonly fresh: ReadonlySet<string>;
   readonly sizing: Sizing;
+  readonly projection: PlannedOrder;
   readonly report: RunPlanReport;
   readonly warnings: readonly string[];
 }
@@ -81,7 +84,7 @@ export async function planRun(
       : { run: null, liveSince: null };
   const resumed = earlier.run;
   const stored: RunOptions = JSON.parse(resumed?.options ?? '{}');
-  const options = overlaid(stored, given);
+  const options = withDeadlineFixed(overlaid(stored, given), given, askedAt);
   const selection = resumed ? resumed.selection : selectionOf(names);
 
   const source = request.lists?.source ?? (await openSpiderSource(workspace, store, project, options));
@@ -99,19 +102,26 @@ export async function planRun(
   const whole = selection === null ? { names: projectMembers(sources), admits: filterOf(stored, summaries) } : null;
   const everyone = resumed ? resumedMembers(earlierJobs, whole) : newMembers(whole?.names ?? names ?? []);
   const admits = filterOf(given, summaries);
-  const narrowed = everyone.filter(({ name }) => admits(name));
-  const members = whole ? orderedByHistory(narrowed, summaries, history) : narrowed;
+  const members = everyone.filter(({ name }) => admits(name));
 
   const before = jobLog === undefined ? resultsOnRecord(members) : resultsInJobLog(jobLog, members, sources);
   const notDue = options.due ? whyNotDue(store, sources, Date.now()) : null;
   const pauses = pausesFor(store, project, members, whole !== null || options.due === true);
-  const { jobs, settled, skipped } = sortOut(members, sources, ({ name, earlier: job }) => {
+  const sorted = sortOut(members, sources, ({ name, earlier: job }) => {
     const detail = resume ? reasonToSkip(before.succeeded.get(name), resume) : null;
     if (detail !== null) return { outcome: 'skipped', reason: 'already-done', detail };
     if (pauses.leftOut.has(name)) return pauses.explained;
     // What a resumed run had taken on was due then.
     return notDue && !job ? notDue(name) : null;
   });
+  const hasFailed = ({ job, result }: SettledJob): boolean =>
+    job.failedLastTime &&
+    (result.detail === FAILED_EARLIER ||
+      (result.reason === 'not-due' && notDue !== null && Boolean(summaries.get(job.spider)?.schedule)));
+  const { jobs, blocked } = afterFailures(sorted.jobs, sorted.skipped.filter(hasFailed));
+  // A tick of --due records nothing of what it does not run.
+  const settled = options.due ? sorted.settled : [...sorted.settled, ...blocked];
+  const skipped = options.due ? [...sorted.skipped, ...blocked] : sorted.skipped;
   // With nothing to run, as at most ticks of --due, an absent cluster is no fault.
   const url = options.cluster ?? request.defaultCluster;
   const cluster =
@@ -126,6 +136,7 @@ export async function planRun(
         )
       : null;
   const { sizing, capacity, machine } = await sizeFor(jobs, settings, budget, cluster);
+  const projection = planOrder(jobs, whole === null, settings, sizing.jobs);
   const cloudflare = jobs.filter((job) => job.cloudflare).length;
   const kept = new Set(everyone.map(({ name }) => name));
   const neverStarted = (member: Member): boolean => !member.earlier || member.earlier.outcome === 'not-started';
@@ -137,7 +148,8 @@ export async function planRun(
     resumed,
     doneSince: resumed?.startedAt ?? earlier.liveSince ?? askedAt,
     source,
-    fleet: { jobs, settled, capacity, settings },
+    fleet: { jobs: projection.jobs, settled, capacity, settings },
+    projection,
     cluster,
     skipped,
     retired: earlierJobs.map((job) => job.spider).filter((spider) => !kept.has(spider)),
@@ -161,7 +173,11 @@ export async function planRun(
       auto: capacity.mode === 'auto',
       limitedBy: sizing.limitedBy,
       timeoutSeconds,
-      order: jobs.map((job) => job.spider),
+      until: isoTime(settings.until),
+      projectedSeconds: projection.seconds === null ? null : Math.round(projection.seconds * 10) / 10,
+      wontFit: projection.wontFit.map(({ spider }) => spider),
+      jobsToFit: projection.slotsToFit,
+      order: projection.jobs.map((job) => job.spider),
       settled: [...settled, ...skipped].map(({ result: { spider, outcome, reason, detail } }) => ({
         spider,
         outcome,
@@ -202,6 +218,11 @@ function sortOut(
   const jobs: FleetJob[] = [];
   const settled: SettledJob[] = [];
   const skipped: SettledJob[] = [];
+  const afterFaults = faultsOfAfter(
+    sources.project,
+    sources.summaries,
+    members.map(({ name }) => name),
+  );
   for (const member of members) {
     const { name } = member;
     const skip = whySkipped(member);
@@ -212,7 +233,7 @@ function sortOut(
       skipped.push({ job, result: { ...resultWithoutAttempt(name, skip), ...earlier } });
       continue;
     }
-    const detail = faultOf(name, sources);
+    const detail = faultOf(name, sources) ?? afterFaults.get(name) ?? null;
     if (detail === null) jobs.push(job);
     else settled.push({ job, result: resultWithoutAttempt(name, { outcome: 'failed', reason: 'invalid', detail }) });
   }

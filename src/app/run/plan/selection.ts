@@ -1,8 +1,7 @@
 import { UserError } from '../../../errors/user-error.js';
-import { alphabetically, inStartOrder } from '../../../fleet/policy/order.js';
+import { alphabetically } from '../../../fleet/policy/order.js';
 import type { SpiderSummary } from '../../../model/project.js';
 import type { RunOptions } from '../../../model/runs.js';
-import type { PlanningFacts } from '../../../store/health-records.js';
 import type { JobRecord } from '../../../store/job-records.js';
 import { nearestName } from '../../../text/names.js';
 import { listed } from '../../../text/wording.js';
@@ -81,19 +80,4 @@ export function resumedMembers(
     ...members.filter(({ name }) => today.has(name)),
     ...added.map((name, i) => ({ name, seq: lastSeq + i + 1 })),
   ];
-}
-
-export function orderedByHistory(
-  members: readonly Member[],
-  summaries: Summaries,
-  history: ReadonlyMap<string, PlanningFacts>,
-): Member[] {
-  return inStartOrder(
-    members.map((member) => ({
-      ...member,
-      priority: summaries.get(member.name)?.priority ?? 0,
-      lastSeconds: history.get(member.name)?.lastSeconds ?? null,
-      failedLastTime: (history.get(member.name)?.failuresInRow ?? 0) > 0,
-    })),
-  );
 }

@@ -1,5 +1,6 @@
 import { formatRow } from '../../../fleet/job-log.js';
 import type { AttemptResult, FleetJob } from '../../../fleet/launcher.js';
+import type { UpstreamState } from '../../../fleet/policy/upstreams.js';
 import type { Claim, Heartbeat, RunRecord } from '../../../fleet/run-record.js';
 import type { JobResult } from '../../../model/jobs.js';
 import type { Steering } from '../../../model/runs.js';
@@ -13,7 +14,7 @@ import {
   releaseClaim,
   slotsOfOthers,
 } from '../../../store/claim-records.js';
-import { advanceHealth, spiderHealthOf } from '../../../store/health-records.js';
+import { advanceHealth, noteCutShort, spiderHealthOf } from '../../../store/health-records.js';
 import {
   addAttempt,
   columnsOf,
@@ -28,6 +29,7 @@ import type { Store } from '../../../store/store.js';
 import { SurvivorRecovery } from '../execute/survivor-recovery.js';
 import type { RunPlan } from '../plan/plan-run.js';
 import type { OpenRun } from './open-run.js';
+import { OtherRuns } from './other-runs.js';
 import { TelemetryRecorder } from './telemetry-recorder.js';
 import { type BacklogListener, WriteBacklog } from './write-backlog.js';
 
@@ -44,6 +46,7 @@ export class StoredRunRecord implements RunRecord {
   readonly #listener: BacklogListener;
   readonly #backlog: WriteBacklog;
   readonly #recovery: SurvivorRecovery;
+  readonly #otherRuns: OtherRuns;
   readonly #telemetry = new TelemetryRecorder();
   #hadPausedJobs = false;
   #hadPause = false;
@@ -60,6 +63,7 @@ export class StoredRunRecord implements RunRecord {
     const freeSpiders = (supervisor: string): void => this.#backlog.add(() => releaseAllClaims(store, supervisor));
     this.#recovery = new SurvivorRecovery(runtimeDir(workspace), freeSpiders, listener.fault);
     this.#recovery.checkAll();
+    this.#otherRuns = new OtherRuns(store, run.row, (supervisor) => this.#recovery.isAlive(supervisor));
   }
 
   claim(job: FleetJob, attempt: number, admits: (others: number) => boolean): Claim {
@@ -69,7 +73,9 @@ export class StoredRunRecord implements RunRecord {
     const claim = this.#backlog.attempt((): Claim => {
       const holder = claimOn(store, project, spider);
       if (holder && holder.supervisor !== supervisor) {
-        return this.#recovery.isAlive(holder.supervisor) && holder.run !== NO_RUN ? 'already-running' : 'later';
+        if (!this.#recovery.isAlive(holder.supervisor) || holder.run === NO_RUN) return 'later';
+        this.#otherRuns.sawIn(holder.run, spider);
+        return 'already-running';
       }
       const others = slotsOfOthers(store, supervisor);
       for (const other of others) this.#recovery.checkNowAndThen(other.supervisor);
@@ -108,8 +114,22 @@ export class StoredRunRecord implements RunRecord {
       if (attempt) addAttempt(store, id, result, attempt.startedAt);
       updateJob(store, id, spider, { ...columnsOf(result), state: 'done', memoryMb: null });
       if (isJudged(result) && !trial) advanceHealth(store, project, id, result, endedAt);
+      if (result.reason === 'deadline' && !trial) noteCutShort(store, project, spider, result.seconds);
       if (result.attempts > 0) releaseClaim(store, supervisor, project, spider);
     });
+  }
+
+  statesElsewhere(spiders: readonly string[]): Map<string, UpstreamState> {
+    const states = new Map<string, UpstreamState>();
+    try {
+      for (const spider of spiders) {
+        const state = this.#otherRuns.stateOf(spider);
+        if (state) states.set(spider, state);
+      }
+    } catch (error) {
+      queueMicrotask(() => this.#listener.fault(error));
+    }
+    return states;
   }
 
   heartbeat(beat: Heartbeat): void {
