@@ -11,6 +11,7 @@ const programs = {
   crawlctl: { main: 'src/cli/crawlctl.ts', oneScript: true },
   library: { main: 'src/library/main.ts', types: 'src/library/public-types.ts' },
   'library-supervisor': { main: 'src/library/supervisor-main.ts', oneScript: true },
+  'queue-supervisor': { main: 'src/app/run/queue/supervisor-main.ts', oneScript: true },
   reaper: { main: 'src/app/run/execute/reaper-main.ts' },
   viewer: { main: 'src/app/inspect/viewer-main.ts' },
   publisher: { main: 'src/publish/thread-main.ts' },

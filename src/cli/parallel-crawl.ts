@@ -6,12 +6,12 @@ import { checkOptions } from '../app/run/plan/check-options.js';
 import { type AskedRequest, openRequest } from '../app/run/plan/open-request.js';
 import { isScrapaiCheckout } from '../app/run/plan/spider-source.js';
 import { openWorkspace, workspaceFolder } from '../app/workspace/open-workspace.js';
+import { keepHeapSmall } from '../machine/small-heap.js';
 import { flagOf, type GivenOptions } from '../model/run-options.js';
 import { asText } from './print/lines.js';
 import { addRunFlags, givenFlags } from './run-flags.js';
 import { runFleet } from './run-fleet.js';
 import { configureProgram, runProgram, USAGE_STATUS } from './run-program.js';
-import { keepHeapSmall } from './small-heap.js';
 
 const EXAMPLES = `
 Examples:

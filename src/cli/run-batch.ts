@@ -5,6 +5,7 @@ import { type BatchRequest, batchNameFor, invalidLine, type ListFacts, planBatch
 import { withStagedLists } from '../app/batches/staged-lists.js';
 import { listChunks } from '../dataset/pages/list-file.js';
 import { UserError } from '../errors/user-error.js';
+import { keepHeapSmall } from '../machine/small-heap.js';
 import { withoutPasswords } from '../text/printable.js';
 import { counted, grouped, listed } from '../text/wording.js';
 import type { CommandContext } from './command-context.js';
@@ -14,7 +15,6 @@ import { printWarnings } from './print/lines.js';
 import { labelOf, readList } from './read-list.js';
 import { RunDisplay } from './run-display.js';
 import { runLists } from './run-lists.js';
-import { keepHeapSmall } from './small-heap.js';
 
 const LARGEST_LIST_MB = 256;
 const SHOWN_LINES = 20;

@@ -5,6 +5,7 @@ import { type ChosenPage, planRecrawl, type RecrawlRequest } from '../app/batche
 import { withStagedLists } from '../app/batches/staged-lists.js';
 import { UserError } from '../errors/user-error.js';
 import { parseCount } from '../fleet/policy/run-settings.js';
+import { keepHeapSmall } from '../machine/small-heap.js';
 import { parseDuration } from '../text/duration.js';
 import { counted, grouped, listed, localTime } from '../text/wording.js';
 import type { CommandContext } from './command-context.js';
@@ -14,7 +15,6 @@ import { type PaceFlags, paceOf } from './page-flags.js';
 import { printWarnings } from './print/lines.js';
 import { RunDisplay } from './run-display.js';
 import { runLists } from './run-lists.js';
-import { keepHeapSmall } from './small-heap.js';
 
 export interface RecrawlFlags extends PaceFlags {
   all?: boolean;

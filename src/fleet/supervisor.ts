@@ -70,6 +70,8 @@ export class Supervisor {
 
   async run(): Promise<FleetResult> {
     for (const { job, result } of this.#plan.settled) this.#settle(job, result, null);
+    // A run from the queue may have been steered while it waited.
+    for (const request of this.#world.record.takeSteering()) this.#steer(request);
     this.#nextMeasureAt = this.#clock.now() + WATCH_MS * RAMP_SHARE;
     for (;;) {
       try {

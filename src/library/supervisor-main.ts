@@ -1,7 +1,8 @@
 // The process that does one call of the library. It ends its run gracefully when the caller asks, or is gone.
-import { keepHeapSmall } from '../cli/small-heap.js';
+
 import { explainStorageFault } from '../errors/storage-fault.js';
 import { errorMessage } from '../errors/user-error.js';
+import { keepHeapSmall } from '../machine/small-heap.js';
 import { printable, withoutPasswords } from '../text/printable.js';
 import { carryOut } from './carry-out.js';
 import type { FinalReply, Order, Reply } from './messages.js';

@@ -51,6 +51,8 @@ export interface StartedRun {
   readonly run: string;
 }
 
+export type StartReply = StartedRun & { readonly inQueue?: boolean | undefined };
+
 /** Without spiders, a request is for the whole run. */
 export interface SteerRequest {
   readonly spiders?: readonly string[];
@@ -121,7 +123,7 @@ export interface ApiRoutes {
   };
   'GET /held': { query: { readonly project?: string }; reply: { readonly held: readonly HeldCrawl[] } };
 
-  'POST /projects/:project/runs': { body: StartRequest; reply: StartedRun };
+  'POST /projects/:project/runs': { body: StartRequest; reply: StartReply };
   /** These four reach every live run of the project. */
   'POST /projects/:project/cancel': Steer;
   'POST /projects/:project/pause': Steer<SteerRequest & { readonly drain?: boolean }>;
@@ -137,7 +139,7 @@ export interface ApiRoutes {
   };
   'GET /runs/:run': { reply: RunDetail & RunTelemetry };
   /** With `failed`, also what failed. */
-  'POST /runs/:run/resume': { body: { readonly failed?: boolean }; reply: StartedRun };
+  'POST /runs/:run/resume': { body: { readonly failed?: boolean }; reply: StartReply };
   'POST /runs/:run/cancel': Steer;
   'POST /runs/:run/pause': Steer<SteerRequest & { readonly drain?: boolean }>;
   'POST /runs/:run/unpause': Steer;

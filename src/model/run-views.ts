@@ -15,6 +15,7 @@ export const runView = z.object({
   run: text,
   project: text,
   status: z.enum(['running', 'finished', 'halted', 'interrupted']),
+  inQueue: flag.describe('It waits for room in the budget. Its status is running, since it has not ended'),
   paused: flag,
   trial: flag,
   lists: flag.describe('A batch or a recrawl'),
@@ -98,6 +99,7 @@ export const workspaceStatus = z.object({
   live: listOf(runView.extend({ queued: number, jobs: listOf(jobView) })).describe(
     'With the jobs that are running, paused or waiting for a retry',
   ),
+  queueStalled: flag.describe('Runs are in the queue, and no process takes them until a server is started'),
   latest: listOf(runView).describe("Each project's latest run that has ended"),
   unfinished: listOf(runView).describe(
     'Earlier runs of the last two days that left spiders which nothing has run since, such as a killed batch',

@@ -79,7 +79,8 @@ export function isRunId(text: string): boolean {
   return RUN_ID.test(text);
 }
 
-export function runState({ status, paused, crashed }: RunView): string {
+export function runState({ status, paused, crashed, inQueue }: RunView): string {
   if (crashed) return 'crashed';
+  if (inQueue && !paused) return 'queued';
   return status === 'running' && paused ? 'paused' : status;
 }

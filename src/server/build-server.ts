@@ -1,4 +1,5 @@
 import { type FastifyInstance, fastify } from 'fastify';
+import { StartQueue } from '../app/run/queue/start-queue.js';
 import { registerAlgoliaRoutes } from './algolia/routes.js';
 import { errorReplier } from './error-replies.js';
 import { addGuards } from './guards.js';
@@ -55,13 +56,16 @@ export async function buildServer(context: ServerContext, options: ServerOptions
   app.addHook('onSend', async ({ method, routeOptions: { url = '' } }, { statusCode }) => {
     if (method !== 'GET' && method !== 'HEAD' && statusCode === 200 && STEERS_FLEET.test(url)) views.noteChange();
   });
+  const queue = new StartQueue(context.workspace, context.store, options.warn);
+  app.addHook('onListen', async () => queue.open());
+  app.addHook('preClose', async () => queue.close());
   registerMetrics(app, views);
   app.get('/healthz', { config: { open: true }, schema: HEALTH }, () => ({ status: 'ok' }));
   registerFleetRoutes(apiOf(app, context, views, 'fleet'));
-  registerRunRoutes(apiOf(app, context, views, 'runs'));
+  registerRunRoutes(apiOf(app, context, views, 'runs'), queue);
   registerSteeringRoutes(apiOf(app, context, views, 'steering'));
   registerSpiderRoutes(apiOf(app, context, views, 'spiders'));
-  registerAlgoliaRoutes(app, context, options.warn);
+  registerAlgoliaRoutes(app, context, queue, options.warn);
   registerRagRoutes(app, context);
   registerLiveEvents(app, views, options.warn);
   await registerStaticFiles(app);

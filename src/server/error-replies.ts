@@ -1,6 +1,7 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { NoCrawlError } from '../app/inspect/crawled-spiders.js';
 import { ProbesBusyError } from '../app/inspect/probe.js';
+import { QueueFullError } from '../app/run/queue/start-queue.js';
 import { explainStorageFault } from '../errors/storage-fault.js';
 import { errorCode, errorMessage, NotFoundError, UserError } from '../errors/user-error.js';
 import { ERROR_STATUS, type ErrorReply } from '../model/api.js';
@@ -16,7 +17,7 @@ function httpErrorOf(thrown: unknown): HttpError | null {
   const message = withoutPasswords(errorMessage(error));
   if (error instanceof NoCrawlError) return new HttpError('no_crawl', message);
   if (error instanceof NotFoundError) return new HttpError('not_found', message);
-  if (error instanceof ProbesBusyError) return new HttpError('busy', message);
+  if (error instanceof ProbesBusyError || error instanceof QueueFullError) return new HttpError('busy', message);
   if (error instanceof UserError) {
     const isStorageFault = /^(?:SQLITE_|E[A-Z]+$)/.test(errorCode(error.cause) ?? '');
     return new HttpError(isStorageFault ? 'internal' : 'invalid_request', message);

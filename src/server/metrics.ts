@@ -20,7 +20,8 @@ type Metric<Subject> = readonly [name: string, help: string, read: (subject: Sub
 
 const OF_PROJECT: readonly Metric<ProjectFacts>[] = [
   ['spiders_needing_attention', 'Held, broken, invalid, degraded or overdue', ({ counts }) => counts.attention],
-  ['live_runs', 'Runs under way', ({ live }) => live.length],
+  ['live_runs', 'Runs under way', ({ live }) => live.filter(({ inQueue }) => !inQueue).length],
+  ['queued_runs', 'Runs in the queue', ({ live }) => live.filter(({ inQueue }) => inQueue).length],
   ['last_run_end_timestamp_seconds', 'End of the latest run', ({ latest }) => secondsOf(latest?.endedAt ?? null)],
   ['last_run_exit_status', 'Exit status of the latest run', ({ latest }) => latest?.exitStatus],
 ];

@@ -1,5 +1,5 @@
 import type { Selectable, Updateable } from 'kysely';
-import { type JobJudgement, type JobResult, NOTHING_MEASURED } from '../model/jobs.js';
+import { type ExplainedOutcome, type JobJudgement, type JobResult, NOTHING_MEASURED } from '../model/jobs.js';
 import { reusableQuery } from './reusable-query.js';
 import type { Store } from './store.js';
 import type { AttemptRow, JobRow, RunRow } from './tables.js';
@@ -42,6 +42,15 @@ export function queueJobs(
 
 export function updateJob(store: Store, run: string, spider: string, changes: Updateable<JobRow>): void {
   store.run(updateOneJob(store, { ...changes, run, spider }));
+}
+
+export function settleOpenJobs(store: Store, run: string, outcome: ExplainedOutcome): void {
+  const open = store.query.updateTable('jobs').where('run', '=', run).where('state', '!=', 'done');
+  store.run(open.set({ ...outcome, state: 'done', pausedAt: null }));
+}
+
+export function forgetJobs(store: Store, run: string): void {
+  store.run(store.query.deleteFrom('jobs').where('run', '=', run));
 }
 
 export function forgetUnfinishedJob(store: Store, run: string, spider: string): void {

@@ -1,6 +1,7 @@
 import type { SelectQueryBuilder } from 'kysely';
 import type { SpiderName } from '../text/names.js';
 import type { JobRecord } from './job-records.js';
+import { NO_SUPERVISOR } from './start-records.js';
 import type { Store } from './store.js';
 import type { Tables } from './tables.js';
 
@@ -28,9 +29,15 @@ export function liveJobsOf(store: Store, project: string, spider: string): JobRe
   return store.all(jobsUnderWay(store, project).selectAll().where('spider', '=', spider));
 }
 
-/** The spiders that a live run, other than a trial, is running or has yet to start. */
+/** The spiders that a live run, other than a trial, is running or has yet to start. A run in the queue may never begin. */
 export function spidersUnderWay(store: Store, project: string): Set<string> {
-  return new Set(store.all(jobsUnderWay(store, project).select('spider')).map(({ spider }) => spider));
+  const queued = store.query
+    .selectFrom('runs')
+    .select('id')
+    .where('status', '=', 'running')
+    .where('supervisor', '=', NO_SUPERVISOR);
+  const jobs = jobsUnderWay(store, project).select('spider').where('run', 'not in', queued);
+  return new Set(store.all(jobs).map(({ spider }) => spider));
 }
 
 /** The jobs that a pause keeps waiting in live runs, trials aside. */

@@ -139,6 +139,15 @@ const toVersion2: Migration = (schema, query) => [
   schema.alterTable('standings').addColumn('timesLeftOut', 'integer', (column) => column.notNull().defaultTo(0)),
   schema.alterTable('standings').addColumn('leftDetail', 'text'),
   schema.alterTable('marks').addColumn('pausedAt', 'integer'),
+  schema
+    .createTable('starts')
+    .addColumn('id', 'integer', (column) => column.primaryKey())
+    .addColumn('run', 'text', (column) => runReference(column).unique())
+    .addColumn('request', 'text', required)
+    .addColumn('askedAt', 'integer', required)
+    .addColumn('ownCrawl', 'integer', required)
+    .addColumn('local', 'integer', required)
+    .addColumn('takenBy', 'text'),
   // A pause is as old as the task that asked for it, unless that has been pruned.
   query
     .updateTable('marks')

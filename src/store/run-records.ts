@@ -2,6 +2,7 @@ import type { Updateable } from 'kysely';
 import { type Tally, tallyOf } from '../model/jobs.js';
 import type { RunStatus } from '../model/runs.js';
 import { noteLeftBehind } from './health-records.js';
+import { NO_SUPERVISOR } from './start-records.js';
 import type { Store } from './store.js';
 import type { RunRow } from './tables.js';
 
@@ -21,6 +22,12 @@ export function findRuns(store: Store, { project, status, limit = -1 }: RunFilte
   if (project !== undefined) query = query.where('project', '=', project);
   if (status !== undefined) query = query.where('status', '=', status);
   return store.all(query);
+}
+
+/** The live runs, less those in the queue. */
+export function supervisedRuns(store: Store): RunRow[] {
+  const live = store.query.selectFrom('runs').selectAll().where('status', '=', 'running');
+  return store.all(live.where('supervisor', '!=', NO_SUPERVISOR));
 }
 
 export function projectsWithRuns(store: Store): string[] {
@@ -67,6 +74,7 @@ export function closeRun(store: Store, run: RunRow, closure: RunClosure): void {
   store.run(open.set({ ...crashed, outcome: 'not-started' }).where('startedAt', 'is', null));
   store.run(open.set({ ...crashed, outcome: 'interrupted' }));
   store.run(store.query.deleteFrom('steering').where('run', '=', run.id));
+  store.run(store.query.deleteFrom('starts').where('run', '=', run.id));
   if (!run.trial) noteLeftBehind(store, run.id, run.startedAt);
   const { tally, degraded } = countJobs(store, run.id);
   const unfinished = tally.interrupted + tally['not-started'];

@@ -29,7 +29,7 @@ export interface RunRow {
   /** 1 for a run that counts for no resume, spider health or report: a `--limit` trial, a batch or a recrawl. */
   trial: 0 | 1;
   status: RunStatus;
-  /** Names the supervisor process that last ran it; a resumed run has had several. */
+  /** Names the supervisor process that last ran it; a resumed run has had several. Empty while it is in the queue. */
   supervisor: string;
   pid: number;
   slots: number;
@@ -126,6 +126,21 @@ export interface SteeringRow {
   request: string;
 }
 
+/** A run that was asked for over the API, from then until it ends. */
+export interface StartRow {
+  id: Generated<number>;
+  run: string;
+  /** JSON of StoredStart. */
+  request: string;
+  askedAt: number;
+  /** 1 if another run's crawl of the same spider cannot stand in for its own. */
+  ownCrawl: 0 | 1;
+  /** 0 if its jobs run on a cluster. */
+  local: 0 | 1;
+  /** The queue's supervisor that has given it a slot. */
+  takenBy: string | null;
+}
+
 /** Something that was asked of a spider over the API, and can be polled. */
 export interface TaskRow {
   id: string;
@@ -176,6 +191,7 @@ export interface Tables {
   claims: ClaimRow;
   standings: HealthRow;
   steering: SteeringRow;
+  starts: StartRow;
   tasks: TaskRow;
   marks: MarkRow;
 }

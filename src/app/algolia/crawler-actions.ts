@@ -6,7 +6,7 @@ import { addTask, openUrlTasks } from '../../store/task-records.js';
 import type { SpiderName } from '../../text/names.js';
 import { parseWebUrl } from '../batches/page-options.js';
 import { editSpiders } from '../definitions/edit-spiders.js';
-import { startDetachedRun } from '../run/execute/detached-run.js';
+import type { StartQueue } from '../run/queue/start-queue.js';
 import { recordDeadRuns } from '../run/record/dead-runs.js';
 import { checkPublicUrls } from './config-guard.js';
 import { CrawlerError } from './crawler-error.js';
@@ -23,24 +23,26 @@ export class CrawlerActions {
   readonly urlTasks: UrlTasks;
   readonly #workspace: Workspace;
   readonly #store: Store;
+  readonly #queue: StartQueue;
   readonly #allowPrivate: boolean;
   readonly #turns = new Map<string, Promise<unknown>>();
 
-  constructor(workspace: Workspace, store: Store, options: UrlTaskOptions) {
+  constructor(workspace: Workspace, store: Store, queue: StartQueue, options: UrlTaskOptions) {
+    this.#queue = queue;
     this.#workspace = workspace;
     this.#store = store;
     this.#allowPrivate = options.allowPrivate;
     this.urlTasks = new UrlTasks(workspace, store, options);
   }
 
-  /** Joins a crawl that is under way, whoever started it. */
+  /** Joins a crawl that is under way or queued, whoever started it. */
   reindex(name: SpiderName): Promise<string> {
     return this.#inTurn(name, async () => {
       const { project, spider } = await this.#unpaused(name);
       recordDeadRuns(this.#workspace, this.#store);
       const [live] = liveJobsOf(this.#store, project, spider);
       if (live) return addTask(this.#store, name, 'reindex', { run: live.run });
-      const start = await startDetachedRun(this.#workspace, this.#store, { project, spiders: [spider] });
+      const start = await this.#queue.add({ project, spiders: [spider] });
       if (start.run === null) throw new CrawlerError('cannot_crawl', start.reason);
       return addTask(this.#store, name, 'reindex', { run: start.run });
     });

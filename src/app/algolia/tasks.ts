@@ -2,11 +2,11 @@ import type { Workspace } from '../../model/workspace.js';
 import { quoted } from '../../spiders/problem.js';
 import { liveJobsOf } from '../../store/live-jobs.js';
 import { markPaused, putMarks } from '../../store/mark-records.js';
-import { hasSteering, postSteering } from '../../store/steering-records.js';
 import type { Store } from '../../store/store.js';
 import type { TaskRow } from '../../store/tables.js';
 import { addTask, findTask } from '../../store/task-records.js';
 import type { SpiderName } from '../../text/names.js';
+import { awaitsAnswer, steerRun } from '../run/queue/queued-runs.js';
 import { recordDeadRuns } from '../run/record/dead-runs.js';
 import { CrawlerError } from './crawler-error.js';
 import { blockingCrawl } from './crawler-state.js';
@@ -25,7 +25,7 @@ export function isPending(workspace: Workspace, store: Store, task: TaskRow): bo
   recordDeadRuns(workspace, store);
   const job = liveJobsOf(store, project, spider).find((live) => live.run === run);
   if (job === undefined || kind === 'reindex') return job !== undefined;
-  return hasSteering(store, run);
+  return awaitsAnswer(store, run);
 }
 
 /** Lasts between runs, and is passed on to a crawl that is under way. Returns a task's id. */
@@ -35,7 +35,7 @@ export function setPaused(workspace: Workspace, store: Store, name: SpiderName, 
   return store.writeTransaction(() => {
     markPaused(store, project, spider, paused);
     const live = liveJobsOf(store, project, spider);
-    for (const { run } of live) postSteering(store, run, { spider, action: paused ? 'pause' : 'unpause' });
+    for (const { run } of live) steerRun(store, run, { spider, action: paused ? 'pause' : 'unpause' });
     return addTask(store, name, paused ? 'pause' : 'run', { run: live[0]?.run });
   });
 }
@@ -45,5 +45,5 @@ export function cancelReindex(workspace: Workspace, store: Store, task: TaskRow)
   const { project, spider, run } = task;
   const held = blockingCrawl(workspace, store, task);
   if (held?.run === run) putMarks(store, project, spider, { dismissedHold: held.heldAt });
-  else if (run !== null && isPending(workspace, store, task)) postSteering(store, run, { spider, action: 'cancel' });
+  else if (run !== null && isPending(workspace, store, task)) steerRun(store, run, { spider, action: 'cancel' });
 }

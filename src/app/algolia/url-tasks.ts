@@ -3,6 +3,7 @@ import { errorMessage } from '../../errors/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
 import { withProjectDefaults } from '../../spiders/project-defaults.js';
 import { marksOn } from '../../store/mark-records.js';
+import { jobsInSlots } from '../../store/start-records.js';
 import type { Store } from '../../store/store.js';
 import { findTask, openUrlTasks, updateTask } from '../../store/task-records.js';
 import type { SpiderName } from '../../text/names.js';
@@ -11,6 +12,7 @@ import { checkpointFolder } from '../batches/list-outcome.js';
 import { tidyTags } from '../batches/page-options.js';
 import { type StagedLists, withStagedLists } from '../batches/staged-lists.js';
 import { type LiveLists, SILENT_LISTENER, startLists } from '../batches/start-lists.js';
+import { planStart, slotsFor } from '../run/queue/plan-start.js';
 import { checkPublicUrls } from './config-guard.js';
 import { crawlerId, definedCrawler } from './find-crawler.js';
 
@@ -52,7 +54,7 @@ export class UrlTasks {
       const id = crawlerId(task);
       if (this.#working.size >= MAX_AT_ONCE) break;
       if (this.#working.has(id) || marksOn(this.#store, task.project, task.spider).paused) continue;
-      this.#working.set(id, this.#work(task));
+      this.#working.set(id, this.#work(task, this.#working.size));
     }
     if (open.length > 0) this.#advanceIn(LOOK_EVERY_MS);
   }
@@ -83,12 +85,14 @@ export class UrlTasks {
     }, milliseconds);
   }
 
-  async #work(task: Task): Promise<void> {
+  async #work(task: Task, ahead: number): Promise<void> {
     const warn = (error: unknown): true => {
       this.#options.warn(`Task ${task.id} of ${crawlerId(task)} failed: ${errorMessage(error)}`);
       return true;
     };
-    const isOver = await withStagedLists(this.#workspace, (lists) => this.#crawl(task, lists)).catch(warn);
+    const mayStart = ahead === 0 || (await this.#hasRoom(task, ahead).catch(() => false));
+    const isOver =
+      mayStart && (await withStagedLists(this.#workspace, (lists) => this.#crawl(task, lists)).catch(warn));
     this.#working.delete(crawlerId(task));
     try {
       if (isOver) updateTask(this.#store, task.id, { urls: null });
@@ -96,6 +100,13 @@ export class UrlTasks {
     } catch (error) {
       warn(error);
     }
+  }
+
+  /** Like a run, the tasks may always have one job, and more only within the budget. */
+  async #hasRoom({ project, spider }: Task, ahead: number): Promise<boolean> {
+    const plan = await planStart(this.#workspace, this.#store, { project, spiders: [spider] }, Date.now());
+    const own = [...this.#live.values()].flatMap(({ runs }) => runs);
+    return ahead + jobsInSlots(this.#store).filter(({ run }) => !own.includes(run)).length < slotsFor(plan);
   }
 
   #urlsOf(task: Task): string[] {

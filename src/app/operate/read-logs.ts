@@ -5,6 +5,7 @@ import { isRunId } from '../../model/runs.js';
 import { runLogDir, spiderLogFile, type Workspace } from '../../model/workspace.js';
 import { isUnfinished, type JobRecord, jobOf, jobsOf, latestLoggedJob } from '../../store/job-records.js';
 import { findRuns, runById } from '../../store/run-records.js';
+import { isInQueue } from '../../store/start-records.js';
 import type { Store } from '../../store/store.js';
 import type { RunRow } from '../../store/tables.js';
 import { didYouMean } from '../../text/names.js';
@@ -37,7 +38,7 @@ export async function findLoggedRun(workspace: Workspace, store: Store, request:
   if (!isRunId(target)) await projectsToShow(workspace, store, target);
   const runs = isRunId(target) ? [requireRun(store, target)] : findRuns(store, { project: target });
   const live = runs.filter((run) => run.status === 'running');
-  const [latest] = [...live, ...runs];
+  const [latest] = [...[...live, ...runs].filter((run) => !isInQueue(run)), ...runs];
   if (!latest) throw new UserError(`${target} has not run yet; start it with parallel-crawl ${target}`);
   if (spider === undefined) return withLogs(workspace, latest);
 

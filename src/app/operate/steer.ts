@@ -6,11 +6,11 @@ import type { Workspace } from '../../model/workspace.js';
 import { isUnfinished, jobsOf } from '../../store/job-records.js';
 import { markPaused, pausedSpiders } from '../../store/mark-records.js';
 import { findRuns, runById } from '../../store/run-records.js';
-import { hasSteering, postSteering } from '../../store/steering-records.js';
 import type { Store } from '../../store/store.js';
 import type { RunRow } from '../../store/tables.js';
 import { didYouMean } from '../../text/names.js';
 import { projectsToShow } from '../definitions/known-projects.js';
+import { awaitsAnswer, steerRun } from '../run/queue/queued-runs.js';
 import { recordDeadRuns } from '../run/record/dead-runs.js';
 import { requireRun } from './view-runs.js';
 
@@ -42,7 +42,7 @@ export async function requestSteering(
         : runsToSteer(store, live, spider)
       ).map(({ id, project }) => ({ run: id, project, spider })),
     );
-    for (const { run, spider } of steered) postSteering(store, run, { ...action, spider });
+    for (const { run, spider } of steered) steerRun(store, run, { ...action, spider });
     return steered;
   });
 }
@@ -72,7 +72,7 @@ function runsToSteer(store: Store, runs: readonly RunRow[], spider: string | nul
 export async function awaitAnswers(workspace: Workspace, store: Store, steered: readonly Steered[]): Promise<void> {
   const deadline = performance.now() + ANSWER_WITHIN_MS;
   for (const { run } of steered) {
-    while (hasSteering(store, run)) {
+    while (awaitsAnswer(store, run)) {
       if (performance.now() > deadline) {
         const pid = runById(store, run)?.pid;
         throw new UserError(`run ${run} does not answer, though the request stands; is process ${pid} suspended?`);

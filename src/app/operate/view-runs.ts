@@ -4,9 +4,11 @@ import { DAY_MS, isoTime } from '../../model/units.js';
 import type { Workspace } from '../../model/workspace.js';
 import { activeJobsOf, attemptsOf, type JobRecord, jobsOf, judgementOf } from '../../store/job-records.js';
 import { countJobs, findRuns, latestEndedRun, runById, runsWithSpidersLeft } from '../../store/run-records.js';
+import { isInQueue } from '../../store/start-records.js';
 import type { Store } from '../../store/store.js';
 import type { RunRow } from '../../store/tables.js';
 import { projectsToShow } from '../definitions/known-projects.js';
+import { isQueueServed } from '../run/queue/queue-lock.js';
 import { recordDeadRuns } from '../run/record/dead-runs.js';
 
 const UNFINISHED_SHOWN_MS = 2 * DAY_MS;
@@ -20,11 +22,12 @@ function runViewOf(store: Store, run: RunRow): RunView {
     run: run.id,
     project: run.project,
     status: run.status,
+    inQueue: isInQueue(run),
     paused: run.paused === 1,
     trial: run.trial === 1 && !lists,
     lists,
     crashed: !live && run.exitStatus === null,
-    pid: live ? run.pid : null,
+    pid: live && !isInQueue(run) ? run.pid : null,
     slots: run.slots,
     startedAt: new Date(run.startedAt).toISOString(),
     endedAt: isoTime(run.endedAt),
@@ -46,6 +49,7 @@ export async function workspaceStatus(workspace: Workspace, store: Store, projec
   recordDeadRuns(workspace, store);
   const live = findRuns(store, { status: 'running' })
     .filter((run) => projects.includes(run.project))
+    .sort((a, b) => Number(isInQueue(a)) - Number(isInQueue(b)) || (isInQueue(a) ? a.startedAt - b.startedAt : 0))
     .map((run) => {
       const view = runViewOf(store, run);
       const jobs = activeJobsOf(store, run.id).map(jobViewOf);
@@ -56,7 +60,8 @@ export async function workspaceStatus(workspace: Workspace, store: Store, projec
   const unfinished = runsWithSpidersLeft(store, Date.now() - UNFINISHED_SHOWN_MS)
     .filter(({ id, project }) => projects.includes(project) && !latest.some(({ run }) => run === id))
     .map((run) => runViewOf(store, run));
-  return { live, latest, unfinished };
+  const queueStalled = live.some(({ inQueue }) => inQueue) && !isQueueServed(workspace);
+  return { live, queueStalled, latest, unfinished };
 }
 
 /** Newest first. */

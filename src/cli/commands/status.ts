@@ -2,11 +2,28 @@ import type { Command } from 'commander';
 import { workspaceStatus } from '../../app/operate/view-runs.js';
 import type { WorkspaceStatus } from '../../model/run-views.js';
 import { formatDuration } from '../../text/duration.js';
-import { grouped, tallyWords } from '../../text/wording.js';
+import { counted, grouped, tallyWords } from '../../text/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { jobTable, resumeHints, runTable, statusText } from '../print/run-tables.js';
+import { table } from '../print/table.js';
 
-function statusLines({ live, latest, unfinished }: WorkspaceStatus): string[] {
+const QUEUED_SHOWN = 10;
+
+function queueLines(queued: WorkspaceStatus['live'], isStalled: boolean): string[] {
+  if (queued.length === 0) return [];
+  const rows = queued
+    .slice(0, QUEUED_SHOWN)
+    .map((run) => [run.run, run.project, statusText(run), run.total, formatDuration(run.seconds)]);
+  return [
+    `In the queue: ${counted(queued.length, 'run')}. ${isStalled ? 'Nothing takes them now; crawlctl serve does.' : 'Each begins when the budget has room.'}`,
+    ...table(['RUN', 'PROJECT', 'STATUS', 'SPIDERS', 'WAITED'], rows),
+    ...(queued.length > QUEUED_SHOWN ? [`and ${grouped(queued.length - QUEUED_SHOWN)} more`] : []),
+    '',
+  ];
+}
+
+function statusLines({ live: open, queueStalled, latest, unfinished }: WorkspaceStatus): string[] {
+  const live = open.filter(({ inQueue }) => !inQueue);
   const ended = [...latest, ...unfinished];
   const running = live.flatMap((run) => [
     `${run.project}: run ${run.run}, ${statusText(run)}, ${formatDuration(run.seconds)} so far, process ${run.pid}`,
@@ -16,6 +33,10 @@ function statusLines({ live, latest, unfinished }: WorkspaceStatus): string[] {
   ]);
   return [
     ...(live.length > 0 ? running : ['Nothing is running.', '']),
+    ...queueLines(
+      open.filter(({ inQueue }) => inQueue),
+      queueStalled,
+    ),
     ...(ended.length > 0 ? ['Last ended:', ...runTable(ended), ...resumeHints(ended)] : ['No run has ended yet.']),
     ...[...live, ...ended]
       .filter(({ degraded }) => degraded > 0)

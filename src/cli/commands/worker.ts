@@ -3,6 +3,7 @@ import type { LiveWorker, WorkerRequest } from '../../app/run/execute/start-work
 import { openWorkspace } from '../../app/workspace/open-workspace.js';
 import { UserError } from '../../errors/user-error.js';
 import { DEFAULT_SETTINGS, parseSettings } from '../../fleet/policy/run-settings.js';
+import { keepHeapSmall } from '../../machine/small-heap.js';
 import { CLUSTER_VARIABLE, parseClusterAddress, requireClusterUrl, type WorkerFacts } from '../../model/cluster.js';
 import type { JobResult } from '../../model/jobs.js';
 import { formatDuration, parseDuration } from '../../text/duration.js';
@@ -10,7 +11,6 @@ import { causeOf, counted } from '../../text/wording.js';
 import { subcommand } from '../command-context.js';
 import type { RunDisplay } from '../run-display.js';
 import { onStopSignals } from '../run-signals.js';
-import { keepHeapSmall } from '../small-heap.js';
 
 const SHORTEST_LOCK_SECONDS = 2;
 

@@ -1,10 +1,15 @@
 // The buttons that start and steer runs, wherever they appear.
 import type { VNode } from 'preact';
-import type { StartRequest } from '../../model/api.js';
+import type { StartReply, StartRequest } from '../../model/api.js';
 import type { RunView } from '../../model/run-views.js';
 import { runState } from '../../model/runs.js';
 import { post } from '../connection/api.js';
 import { ActionButton } from '../parts/action-button.js';
+
+const saidOfStart =
+  (verb: string, subject: string) =>
+  ({ inQueue }: StartReply): string =>
+    `${inQueue ? 'Queued' : verb} ${subject}`;
 
 export function StartButton({
   project,
@@ -12,7 +17,7 @@ export function StartButton({
   label,
   ...request
 }: StartRequest & { project: string; look: string; label: string }): VNode {
-  const done = `Started ${request.limit ? 'a trial of ' : ''}${request.spiders?.join(', ') ?? project}`;
+  const done = saidOfStart('Started', `${request.limit ? 'a trial of ' : ''}${request.spiders?.join(', ') ?? project}`);
   return (
     <ActionButton look={look} request={() => post('POST /projects/:project/runs', { project }, request)} done={done}>
       {label}
@@ -61,16 +66,20 @@ export function RunButtons({ run, look = '' }: { run: RunView; look?: string }):
   if (run.status === 'running') return <SteerButtons run={run.run} state={runState(run)} look={look} />;
   if (run.trial || run.lists) return null;
   const { ok, failed, skipped } = run.tally;
-  const resume = (body: { failed?: boolean }) => (): Promise<unknown> => post('POST /runs/:run/resume', run, body);
+  const resume = (body: { failed?: boolean }) => (): Promise<StartReply> => post('POST /runs/:run/resume', run, body);
   return (
     <>
       {ok + failed + skipped < run.total && (
-        <ActionButton look={look} request={resume({})} done="Resumed the run">
+        <ActionButton look={look} request={resume({})} done={saidOfStart('Resumed', 'the run')}>
           Resume
         </ActionButton>
       )}
       {failed > 0 && (
-        <ActionButton look={look} request={resume({ failed: true })} done="Resumed the run, with its failed spiders">
+        <ActionButton
+          look={look}
+          request={resume({ failed: true })}
+          done={saidOfStart('Resumed', 'the run, with its failed spiders')}
+        >
           Retry failed
         </ActionButton>
       )}

@@ -4,11 +4,13 @@ import { errorMessage } from '../../errors/user-error.js';
 import { readAgain } from '../connection/use-api.js';
 import { announce } from './toasts.js';
 
+type Done<Reply> = string | ((reply: Reply) => string);
+
 /** Carries out a request and says how it went. */
-export async function perform(request: () => Promise<unknown>, done: string): Promise<void> {
+export async function perform<Reply>(request: () => Promise<Reply>, done: Done<Reply>): Promise<void> {
   try {
-    await request();
-    announce({ tone: 'good', title: done });
+    const reply = await request();
+    announce({ tone: 'good', title: typeof done === 'string' ? done : done(reply) });
   } catch (error) {
     announce({ tone: 'bad', title: 'That did not work', detail: errorMessage(error) });
   }
@@ -44,16 +46,16 @@ function Confirm({ question, onAnswer }: { question: Question; onAnswer(yes: boo
   );
 }
 
-interface Props {
+interface Props<Reply> {
   look?: string;
-  request(): Promise<unknown>;
+  request(): Promise<Reply>;
   /** What to say once it has worked. */
-  done: string;
+  done: Done<Reply>;
   confirm?: Question;
   children: ComponentChildren;
 }
 
-export function ActionButton({ look, request, done, confirm, children }: Props): VNode {
+export function ActionButton<Reply>({ look, request, done, confirm, children }: Props<Reply>): VNode {
   const [phase, setPhase] = useState<'idle' | 'asking' | 'busy'>('idle');
   async function act(): Promise<void> {
     setPhase('busy');

@@ -7,6 +7,7 @@ import type { ConfigPatch } from '../../app/algolia/patched-config.js';
 import { isPending, requireTask } from '../../app/algolia/tasks.js';
 import { testCrawler } from '../../app/algolia/test-crawler.js';
 import { urlStats } from '../../app/algolia/url-stats.js';
+import type { StartQueue } from '../../app/run/queue/start-queue.js';
 import type { ErrorCode } from '../../model/api.js';
 import type { SpiderName } from '../../text/names.js';
 import { hangUpSignal } from '../hang-up.js';
@@ -103,10 +104,11 @@ function addActions(app: FastifyInstance, actions: CrawlerActions): void {
 export function registerAlgoliaRoutes(
   app: FastifyInstance,
   context: ServerContext,
+  queue: StartQueue,
   warn: (line: string) => void,
 ): void {
   const { workspace, store, allowPrivate } = context;
-  const actions = new CrawlerActions(workspace, store, { allowPrivate, warn });
+  const actions = new CrawlerActions(workspace, store, queue, { allowPrivate, warn });
   app.addHook('onListen', async () => actions.urlTasks.advance());
   app.addHook('preClose', () => actions.urlTasks.close());
   app.register(async (scope) => {

@@ -3,10 +3,11 @@ import { acceptSpiders } from '../../app/operate/accept.js';
 import { listRuns, requireRun, runDetail } from '../../app/operate/view-runs.js';
 import { requireMembers } from '../../app/report/fleet-overview.js';
 import { logPieceOf, requireJob, runTelemetry } from '../../app/report/run-progress.js';
-import { type DetachedRunRequest, startDetachedRun } from '../../app/run/execute/detached-run.js';
+import type { DetachedRunRequest } from '../../app/run/execute/detached-run.js';
 import { checkOptions } from '../../app/run/plan/check-options.js';
+import type { StartQueue } from '../../app/run/queue/start-queue.js';
 import { recordDeadRuns } from '../../app/run/record/dead-runs.js';
-import type { StartedRun } from '../../model/api.js';
+import type { StartReply } from '../../model/api.js';
 import * as replies from '../../model/run-views.js';
 import { listOf, number, text } from '../../model/view-parts.js';
 import { maskSecrets } from '../../spiders/mask-secrets.js';
@@ -18,19 +19,23 @@ import { type Api, count, name } from './typed-routes.js';
 
 const DEFAULT_RUNS = 50;
 
-export function registerRunRoutes(api: Api): void {
+export function registerRunRoutes(api: Api, queue: StartQueue): void {
   const { route, views, workspace, store } = api;
-  const startedRun = z.object({ project: z.string(), run: z.string() });
+  const startedRun = z.object({
+    project: z.string(),
+    run: z.string(),
+    inQueue: z.boolean().describe('There, and true, if the run has to wait').optional(),
+  });
 
-  async function start(request: DetachedRunRequest): Promise<StartedRun> {
+  async function start(request: DetachedRunRequest): Promise<StartReply> {
     checkOptions(request, String, 'body.');
-    const started = await startDetachedRun(workspace, store, request);
+    const started = await queue.add(request);
     if (started.run === null) throw new HttpError('conflict', started.reason);
-    return { project: request.project, run: started.run };
+    return { project: request.project, run: started.run, inQueue: started.inQueue || undefined };
   }
 
   route('POST /projects/:project/runs', {
-    summary: 'Start a run, in a process that outlives the server',
+    summary: 'Start a run, or queue it until the budget has room. It outlives the server',
     body: z.strictObject({
       spiders: spiderNames.describe('By default, all that are active'),
       ...optionShape('api', { count: z.int().min(1).max(1e9) }),

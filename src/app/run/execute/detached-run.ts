@@ -35,7 +35,7 @@ function argumentsOf(home: string, { project, spiders, ...options }: DetachedRun
   return [`--home=${home}`, ...flags, '--', checkedName('project', project)];
 }
 
-function whyIdle({ project, due, run, resumeFailed }: DetachedRunRequest): string {
+export function whyIdle({ project, due, run, resumeFailed }: DetachedRunRequest): string {
   if (run) return `nothing is left of run ${run}${resumeFailed ? '' : ', unless what failed is run again'}`;
   return due ? `no spider of ${project} is due` : `${project} has nothing to run`;
 }

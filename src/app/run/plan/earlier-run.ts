@@ -42,13 +42,15 @@ export function findEarlierRun(
   project: string,
   selection: string | null,
   resume: ResumeRequest,
+  ownRun?: string,
 ): EarlierRun {
   if (resume.run === undefined) return chooseEarlierRun(findRuns(store, { project }), selection, resume, Date.now());
   const run = runById(store, resume.run);
   if (run?.project !== project) {
     throw new UserError(`--run: project ${project} has no run ${resume.run}; see crawlctl runs ${project}`);
   }
-  if (run.status === 'running') throw new UserError(`run ${run.id} is still going; see crawlctl status`);
+  if (run.status === 'running' && run.id !== ownRun)
+    throw new UserError(`run ${run.id} is still going; see crawlctl status`);
   if (run.trial) throw new UserError(`run ${run.id} was a trial, which cannot be resumed; start a new run`);
   if (selection !== null && selection !== run.selection) {
     throw new UserError(`run ${run.id} was not a run of these names; leave out the names, or --run`);

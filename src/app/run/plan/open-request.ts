@@ -9,14 +9,20 @@ import { isScrapaiCheckout } from './spider-source.js';
 
 export type AskedRequest = CheckedOptions & Pick<RunRequest, 'project' | 'names'>;
 
-/** Completes a request from the environment, which by now includes the workspace's .env, and opens its database. */
+/** Completes a request from the environment, which by now includes the workspace's .env. */
+export function withDefaultCluster({ needsDefaultCluster, ...asked }: AskedRequest): RunRequest {
+  const options = { ...asked.options, ...(needsDefaultCluster && { cluster: requireClusterUrl(process.env) }) };
+  return { ...asked, options, defaultCluster: process.env[CLUSTER_VARIABLE] || undefined };
+}
+
+/** Completes a request, and opens its database. */
 export function openRequest(
   workspace: Workspace,
-  { needsDefaultCluster, ...asked }: AskedRequest,
+  asked: AskedRequest,
   dryRun = false,
 ): { request: RunRequest; store: Store } {
-  const options = { ...asked.options, ...(needsDefaultCluster && { cluster: requireClusterUrl(process.env) }) };
-  const request = { ...asked, options, defaultCluster: process.env[CLUSTER_VARIABLE] || undefined };
+  const request = withDefaultCluster(asked);
+  const { options = {} } = request;
   if (dryRun) return { request, store: openStoreToRead(workspace) };
   // Only a run that may have spiders makes the database, so that a slip leaves nothing behind.
   const mayHaveSpiders =

@@ -80,7 +80,7 @@ export async function planRun(
   const jobLog = resume && jobLogPathOf(given);
   const earlier: EarlierRun =
     resume && jobLog === undefined
-      ? findEarlierRun(store, project, selectionOf(names), resume)
+      ? findEarlierRun(store, project, selectionOf(names), resume, request.queued?.run)
       : { run: null, liveSince: null };
   const resumed = earlier.run;
   const stored: RunOptions = JSON.parse(resumed?.options ?? '{}');

@@ -20,6 +20,8 @@ export interface RunRequest {
   /** The cluster to use unless the options, or those of a resumed run, say where to run. */
   readonly defaultCluster?: string | undefined;
   readonly resume?: ResumeRequest | undefined;
+  /** The run that has stood in the queue for this request. With `ownCrawl` it waits for a spider that another run has. */
+  readonly queued?: { readonly run: string; readonly ownCrawl: boolean } | undefined;
   /** Makes the run a trial, whose crawls stop at this many items and are not published. */
   readonly limit?: number | undefined;
   /** Makes the names jobs on lists of URLs. Like a trial, such a run leaves no mark on the spiders' history. */

@@ -9,13 +9,13 @@ import { runLogDir, runtimeDir, spiderDataDir, type Workspace } from '../../../m
 import { warningOf } from '../../../publish/checks/wording.js';
 import { advanceHealth } from '../../../store/health-records.js';
 import { activeJobsOf, addAttempt, columnsOf, updateJob } from '../../../store/job-records.js';
-import { closeRun, findRuns, runById } from '../../../store/run-records.js';
+import { closeRun, runById, supervisedRuns } from '../../../store/run-records.js';
 import type { Store } from '../../../store/store.js';
 import type { RunRow } from '../../../store/tables.js';
 
 /** Puts on record, as interrupted, each run whose supervisor died. It signals no process and frees no spider. */
 export function recordDeadRuns(workspace: Workspace, store: Store): void {
-  for (const { id, supervisor } of findRuns(store, { status: 'running' })) {
+  for (const { id, supervisor } of supervisedRuns(store)) {
     if (isSupervisorAlive(runtimeDir(workspace), supervisor)) continue;
     store.writeTransaction(() => {
       // It may have ended, or been resumed, since we looked.

@@ -2,11 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { explainStorageFault } from '../../../errors/storage-fault.js';
+import { UserError } from '../../../errors/user-error.js';
 import { JobLogWriter } from '../../../fleet/job-log.js';
 import { jobLogPathOf, type RunOptions, type RunReport, runIdAt } from '../../../model/runs.js';
 import { runLogDir, type Workspace } from '../../../model/workspace.js';
-import { columnsOf, forgetUnfinishedJob, queueJobs, updateJob } from '../../../store/job-records.js';
-import { addRun, closeRun, countJobs, findRuns, runById, updateRun } from '../../../store/run-records.js';
+import { columnsOf, forgetJobs, forgetUnfinishedJob, queueJobs, updateJob } from '../../../store/job-records.js';
+import { addRun, closeRun, countJobs, runById, supervisedRuns, updateRun } from '../../../store/run-records.js';
+import { isInQueue } from '../../../store/start-records.js';
 import type { Store } from '../../../store/store.js';
 import type { RunRow } from '../../../store/tables.js';
 import type { RunPlan } from '../plan/plan-run.js';
@@ -20,19 +22,11 @@ export interface OpenRun {
 /** Puts a run on record as ours, with its jobs queued and its job logs open. If any of that fails, none of it is kept. */
 export function openRun(workspace: Workspace, store: Store, plan: RunPlan, supervisor: string): OpenRun {
   return store.writeTransaction(() => {
-    const sharesJobLog = findRuns(store, { status: 'running' }).some(
+    const sharesJobLog = supervisedRuns(store).some(
       (other) => jobLogPathOf(JSON.parse(other.options)) === jobLogPathOf(plan.options),
     );
-    const row = takeRun(store, plan, supervisor);
-    for (const spider of plan.retired) forgetUnfinishedJob(store, row.id, spider);
-    queueJobs(store, row, [...plan.fleet.jobs, ...plan.fleet.settled.map(({ job }) => job)]);
-
+    const row = recordRun(workspace, store, plan, supervisor);
     const logDir = runLogDir(workspace, plan.project, row.id);
-    try {
-      mkdirSync(logDir, { recursive: true });
-    } catch (error) {
-      throw explainStorageFault(error, logDir);
-    }
     const extraPath = jobLogPathOf(plan.options);
     const appends = plan.request.resume || plan.options.joblog?.startsWith('+') || sharesJobLog;
     const jobLogs = [new JobLogWriter(join(logDir, 'joblog.tsv'), 'append')];
@@ -41,6 +35,20 @@ export function openRun(workspace: Workspace, store: Store, plan: RunPlan, super
     }
     return { row, logDir, jobLogs };
   });
+}
+
+/** Records a run and its jobs, and makes its folder of logs. Call inside a transaction. */
+export function recordRun(workspace: Workspace, store: Store, plan: RunPlan, supervisor: string): RunRow {
+  const row = takeRun(store, plan, supervisor);
+  for (const spider of plan.retired) forgetUnfinishedJob(store, row.id, spider);
+  queueJobs(store, row, [...plan.fleet.jobs, ...plan.fleet.settled.map(({ job }) => job)]);
+  const logDir = runLogDir(workspace, plan.project, row.id);
+  try {
+    mkdirSync(logDir, { recursive: true });
+  } catch (error) {
+    throw explainStorageFault(error, logDir);
+  }
+  return row;
 }
 
 function takeRun(store: Store, plan: RunPlan, supervisor: string): RunRow {
@@ -57,6 +65,8 @@ function takeRun(store: Store, plan: RunPlan, supervisor: string): RunRow {
     tally: null,
     unfinished: 0,
   } as const;
+  const { queued } = plan.request;
+  if (queued && !isInQueue(runById(store, queued.run))) throw new UserError(`run ${queued.run} has left the queue`);
   // If another process has resumed it first, this becomes a new run, and the claims share the work between the two.
   const resumed = plan.resumed && runById(store, plan.resumed.id);
   if (resumed && resumed.supervisor === plan.resumed?.supervisor) {
@@ -68,7 +78,7 @@ function takeRun(store: Store, plan: RunPlan, supervisor: string): RunRow {
   }
   const row: RunRow = {
     ...live,
-    id: unusedRunId(store),
+    id: queued?.run ?? unusedRunId(store),
     project: plan.project,
     selection: plan.selection,
     options: JSON.stringify(plan.options),
@@ -76,7 +86,11 @@ function takeRun(store: Store, plan: RunPlan, supervisor: string): RunRow {
     startedAt: now,
     degraded: 0,
   };
-  addRun(store, row);
+  if (queued) {
+    // The project may have changed while the run waited.
+    forgetJobs(store, row.id);
+    updateRun(store, row.id, row);
+  } else addRun(store, row);
   // Skipped spiders get rows, or a resume of this run would take them for new spiders and run them.
   // Spiders that are not due get no rows, or each tick would add one for every spider of the project.
   if (!plan.options.due) recordSkipped(store, row, plan.skipped);

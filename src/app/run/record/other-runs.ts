@@ -2,6 +2,7 @@ import type { UpstreamState } from '../../../fleet/policy/upstreams.js';
 import { jobOf } from '../../../store/job-records.js';
 import { liveJobsOf } from '../../../store/live-jobs.js';
 import { runById } from '../../../store/run-records.js';
+import { isInQueue } from '../../../store/start-records.js';
 import type { Store } from '../../../store/store.js';
 import type { RunRow } from '../../../store/tables.js';
 
@@ -27,7 +28,7 @@ export class OtherRuns {
   stateOf(spider: string): UpstreamState | null {
     const isLive = (id: string): boolean => {
       const run = runById(this.#store, id);
-      return id !== this.#own.id && run?.status === 'running' && this.#isAlive(run.supervisor);
+      return id !== this.#own.id && run?.status === 'running' && !isInQueue(run) && this.#isAlive(run.supervisor);
     };
     const jobs = liveJobsOf(this.#store, this.#own.project, spider).filter(({ run }) => isLive(run));
     const live = jobs.find(({ startedAt }) => startedAt !== null) ?? jobs[0];

@@ -28,6 +28,7 @@ import { hasSteering, takeSteering } from '../../../store/steering-records.js';
 import type { Store } from '../../../store/store.js';
 import { SurvivorRecovery } from '../execute/survivor-recovery.js';
 import type { RunPlan } from '../plan/plan-run.js';
+import { slotsOwedToQueue } from '../queue/slot-use.js';
 import type { OpenRun } from './open-run.js';
 import { OtherRuns } from './other-runs.js';
 import { TelemetryRecorder } from './telemetry-recorder.js';
@@ -43,6 +44,7 @@ export class StoredRunRecord implements RunRecord {
   readonly #doneBy: 'lastOkAt' | 'lastEndedAt';
   /** A job on a worker takes nothing from this machine's budget. */
   readonly #runsHere: boolean;
+  readonly #needsOwnCrawl: boolean;
   readonly #listener: BacklogListener;
   readonly #backlog: WriteBacklog;
   readonly #recovery: SurvivorRecovery;
@@ -55,7 +57,8 @@ export class StoredRunRecord implements RunRecord {
     this.#workspace = workspace;
     this.#store = store;
     this.#run = run;
-    this.#doneSince = plan.doneSince;
+    this.#needsOwnCrawl = plan.request.queued?.ownCrawl ?? false;
+    this.#doneSince = this.#needsOwnCrawl ? Number.POSITIVE_INFINITY : plan.doneSince;
     this.#doneBy = plan.request.options?.due ? 'lastEndedAt' : 'lastOkAt';
     this.#runsHere = plan.cluster === null;
     this.#listener = listener;
@@ -73,7 +76,7 @@ export class StoredRunRecord implements RunRecord {
     const claim = this.#backlog.attempt((): Claim => {
       const holder = claimOn(store, project, spider);
       if (holder && holder.supervisor !== supervisor) {
-        if (!this.#recovery.isAlive(holder.supervisor) || holder.run === NO_RUN) return 'later';
+        if (!this.#recovery.isAlive(holder.supervisor) || holder.run === NO_RUN || this.#needsOwnCrawl) return 'later';
         this.#otherRuns.sawIn(holder.run, spider);
         return 'already-running';
       }
@@ -81,7 +84,8 @@ export class StoredRunRecord implements RunRecord {
       for (const other of others) this.#recovery.checkNowAndThen(other.supervisor);
       if (!trial && (spiderHealthOf(store, project, spider)?.[this.#doneBy] ?? 0) > this.#doneSince)
         return 'already-done';
-      if (!admits(others.reduce((sum, other) => sum + other.slots, 0))) return 'not-admitted';
+      const owed = slotsOwedToQueue(this.#workspace, store, this.#run.row);
+      if (!admits(others.reduce((sum, other) => sum + other.slots, owed))) return 'not-admitted';
 
       putClaim(store, { project, spider, run: id, supervisor, holdsSlot: this.#runsHere ? 1 : 0 });
       const log = workspacePath(this.#workspace, spiderLogFile(this.#run.logDir, spider));

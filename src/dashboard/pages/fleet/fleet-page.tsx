@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { FleetOverview, StateCounts } from '../../../model/fleet-views.js';
 import { SPIDER_STATES } from '../../../model/spider-states.js';
-import { counted } from '../../../text/wording.js';
+import { counted, grouped } from '../../../text/wording.js';
 import { type Address, linkTo, setQuery } from '../../address.js';
 import { source } from '../../connection/api.js';
 import { liveStatus } from '../../connection/live-events.js';
@@ -50,8 +50,13 @@ function OpenRuns({ project }: { project: string | undefined }): VNode | null {
   );
   const runs = [...live, ...cutShort].filter((run) => !project || run.project === project);
   if (runs.length === 0) return null;
+  const queued = runs.filter(({ inQueue }) => inQueue).length;
   return (
-    <Card title="Unfinished runs" tools={<a href={linkTo(['runs'], { project })}>All runs</a>}>
+    <Card
+      title="Unfinished runs"
+      note={queued > 0 && `${grouped(queued)} in the queue`}
+      tools={<a href={linkTo(['runs'], { project })}>All runs</a>}
+    >
       <RunTable runs={runs} size={5} />
     </Card>
   );

@@ -102,10 +102,15 @@ export function RunPage({ id, query }: { id: string; query: Address['query'] }):
           <Heading
             title={`${runKind(run)} of ${run.project}`}
             badge={<StateBadge state={runState(run)} />}
-            note={`${run.run}, started ${localTime(run.startedAt)}`}
+            note={`${run.run}, ${run.inQueue ? 'asked for' : 'started'} ${localTime(run.startedAt)}`}
           >
             <RunButtons run={run} />
           </Heading>
+          {run.inQueue && (
+            <Notice tone="plain" title="It is in the queue">
+              It begins in its turn, when the budget has room.
+            </Notice>
+          )}
           {run.crashed && (
             <Notice tone="bad" title="Its supervisor died before the run ended">
               What had finished is kept, and a resume runs the rest.

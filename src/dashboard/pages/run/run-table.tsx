@@ -59,8 +59,8 @@ const COLUMNS: readonly Column<RunView>[] = [
       </span>
     ),
   },
-  { title: 'Started', cell: ({ startedAt }) => <When at={startedAt} /> },
-  { title: 'Time', kind: 'number', cell: ({ seconds }) => formatDuration(seconds) },
+  { title: 'Started', cell: ({ startedAt, inQueue }) => (inQueue ? 'not yet' : <When at={startedAt} />) },
+  { title: 'Time', kind: 'number', cell: ({ seconds, inQueue }) => (inQueue ? null : formatDuration(seconds)) },
   {
     title: 'Actions',
     kind: 'actions',

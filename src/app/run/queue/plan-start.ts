@@ -1,0 +1,43 @@
+import type { Workspace } from '../../../model/workspace.js';
+import type { Store } from '../../../store/store.js';
+import type { DetachedRunRequest } from '../execute/detached-run.js';
+import { checkOptions } from '../plan/check-options.js';
+import { withDefaultCluster } from '../plan/open-request.js';
+import { planRun, type RunPlan } from '../plan/plan-run.js';
+import type { RunRequest } from '../plan/run-request.js';
+
+/** What the queue keeps of a start. */
+export interface StoredStart {
+  /** As it was given, so that a new option needs nothing here. */
+  readonly request: DetachedRunRequest;
+  /** Whose checkpoints a resume is to discard, which its jobs no longer tell once they are queued. */
+  readonly fresh: readonly string[];
+}
+
+/** These choose spiders or set an end. Any other option changes the crawl itself. */
+const PLAIN_KEYS: readonly string[] = ['project', 'spiders', 'due', 'until', 'run', 'resumeFailed'];
+
+export function needsOwnCrawl(request: DetachedRunRequest): boolean {
+  return Object.entries(request).some(
+    ([key, value]) => !PLAIN_KEYS.includes(key) && value !== undefined && value !== false,
+  );
+}
+
+/** A start is planned twice: at once, so that a bad one is refused, and again when its turn has come. */
+export function planStart(
+  workspace: Workspace,
+  store: Store,
+  { project, spiders, ...given }: DetachedRunRequest,
+  askedAt: number,
+  queued?: RunRequest['queued'],
+): Promise<RunPlan> {
+  const request = withDefaultCluster({ ...checkOptions(given, String, 'body.'), project, names: spiders });
+  return planRun(workspace, store, { ...request, queued }, askedAt);
+}
+
+/** How many jobs may run in the workspace, this start's first included. */
+export function slotsFor({ fleet: { capacity, settings }, sizing, cluster }: RunPlan): number {
+  if (cluster) return Math.max(1, Math.min(sizing.jobs, capacity.budget.maxJobs));
+  // These two go by the size of one run, which says nothing of a queue.
+  return ['all', 'auto'].includes(settings.jobs.kind) ? sizing.formulaJobs : sizing.jobs;
+}

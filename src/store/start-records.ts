@@ -1,0 +1,104 @@
+// The queue of starts. Each is a live run from the moment it is asked for, and has no supervisor until it begins.
+import type { Insertable, Selectable, SelectQueryBuilder } from 'kysely';
+import { reusableQuery } from './reusable-query.js';
+import type { Store } from './store.js';
+import type { RunRow, StartRow, Tables } from './tables.js';
+
+export const NO_SUPERVISOR = '';
+
+export type StartRecord = Selectable<StartRow> & Pick<RunRow, 'slots'>;
+
+export interface TakenStart extends Pick<StartRow, 'run' | 'takenBy' | 'local'>, Pick<RunRow, 'startedAt'> {
+  readonly supervisor: string;
+}
+
+const selectAny = reusableQuery((query, _: Record<string, never>) => query.selectFrom('starts').select('id').limit(1));
+
+function startsWithRuns(store: Store): SelectQueryBuilder<Tables, 'starts' | 'runs', object> {
+  return store.query.selectFrom('starts').innerJoin('runs', 'runs.id', 'starts.run');
+}
+
+export function isInQueue(run: Pick<RunRow, 'status' | 'supervisor'> | undefined): boolean {
+  return run?.status === 'running' && run.supervisor === NO_SUPERVISOR;
+}
+
+export function addStart(store: Store, start: Insertable<StartRow>): void {
+  store.run(store.query.insertInto('starts').values(start));
+}
+
+/** Cheap enough to ask before every job. */
+export function hasStarts(store: Store): boolean {
+  return store.get(selectAny(store, {})) !== undefined;
+}
+
+export function countQueuedRuns(store: Store): number {
+  const query = startsWithRuns(store).where('supervisor', '=', NO_SUPERVISOR);
+  return store.get(query.select((eb) => eb.fn.countAll<number>().as('count')))?.count ?? 0;
+}
+
+export function countQueuedJobs(store: Store): number {
+  const runs = startsWithRuns(store).select('run').where('supervisor', '=', NO_SUPERVISOR);
+  const jobs = store.query.selectFrom('jobs').where('run', 'in', runs).where('state', '!=', 'done');
+  return store.get(jobs.select((eb) => eb.fn.countAll<number>().as('count')))?.count ?? 0;
+}
+
+/** The oldest start that lacks nothing but a slot: it is not paused, and has a spider that it need not wait for. */
+export function nextStart(store: Store): StartRecord | undefined {
+  const { query } = store;
+  const live = query.selectFrom('runs').select('id').where('status', '=', 'running');
+  const taken = query.selectFrom('starts').select('run').where('takenBy', 'is not', null);
+  const claimed = query.selectFrom('claims').select(['project', 'spider']).where('run', 'in', live);
+  const promised = query.selectFrom('jobs').select(['project', 'spider']).where('run', 'in', taken);
+  const busy = claimed.union(promised.where('state', '!=', 'done'));
+  return store.get(
+    startsWithRuns(store)
+      .selectAll('starts')
+      .select('slots')
+      .where('supervisor', '=', NO_SUPERVISOR)
+      .where('takenBy', 'is', null)
+      .where('paused', '=', 0)
+      .where(({ exists, selectFrom }) =>
+        exists(
+          selectFrom('jobs')
+            .select('spider')
+            .whereRef('jobs.run', '=', 'starts.run')
+            .where('state', '=', 'queued')
+            .where((eb) =>
+              eb.or([
+                eb('starts.ownCrawl', '=', 0),
+                eb(eb.refTuple('jobs.project', 'jobs.spider'), 'not in', busy.$asTuple('project', 'spider')),
+              ]),
+            ),
+        ),
+      )
+      .orderBy('starts.id')
+      .limit(1),
+  );
+}
+
+/** Those that are beginning or have begun, until their runs end. */
+export function takenStarts(store: Store): TakenStart[] {
+  const query = startsWithRuns(store).select(['run', 'takenBy', 'local', 'startedAt', 'supervisor']);
+  return store.all(query.where('takenBy', 'is not', null));
+}
+
+export function setTaker(store: Store, run: string, takenBy: string | null): void {
+  store.run(store.query.updateTable('starts').set({ takenBy }).where('run', '=', run));
+}
+
+export function setSlotsOfQueued(store: Store, project: string, slots: number): void {
+  const queued = store.query.updateTable('runs').where('status', '=', 'running').where('project', '=', project);
+  store.run(queued.set({ slots }).where('supervisor', '=', NO_SUPERVISOR).where('slots', '!=', slots));
+}
+
+/** The jobs that take up a slot of this machine. */
+export function jobsInSlots(store: Store): { run: string; startedAt: number | null }[] {
+  return store.all(
+    store.query
+      .selectFrom('claims')
+      .innerJoin('jobs', (join) => join.onRef('jobs.run', '=', 'claims.run').onRef('jobs.spider', '=', 'claims.spider'))
+      .select(['jobs.run', 'startedAt'])
+      .where('holdsSlot', '=', 1)
+      .where('state', '!=', 'done'),
+  );
+}
