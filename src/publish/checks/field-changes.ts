@@ -46,11 +46,14 @@ const DATE_NAME = /date|time|day|publish|posted|updated|modified|(?:_|\b)at$/i;
 const SHORTEST_TEXT = 16;
 /** Shorter values, such as a section or a count, coincide by chance. */
 const SHORTEST_NAME = 6;
-/** A few articles in a row may all be half the usual length. */
-const FEWEST_FOR_A_HALVING = 8;
 const FEWEST_FOR_VARIETY = 15;
-/** In size steps: a half, a quarter, an eighth; five times; thirty times. */
-const SHORTER_BY = [2, 4, 6];
+/** To an eighth, a quarter and a half. The smaller the fall, the more short articles in a row it takes to show it. */
+const SHORTENINGS = [
+  { steps: 6, fewestItems: 1, margin: 0.3 },
+  { steps: 4, fewestItems: 3, margin: 0.3 },
+  { steps: 2, fewestItems: 8, margin: 0.6 },
+];
+/** In size steps: five times; thirty times. */
 const LONGER_BY = 5;
 const OTHER_MAGNITUDE = 10;
 
@@ -187,9 +190,8 @@ function changedSize({ now, usual, isOpen, incremental }: Comparison): Change | 
       : (beyond(middle + OTHER_MAGNITUDE, 0.6, false) ?? beyond(middle - OTHER_MAGNITUDE, 0.6, false));
   if (kind === 'date' || kind === 'url' || kind === 'path' || sizeAt(middle) < SHORTEST_TEXT)
     return beyond(middle + 2 * LONGER_BY, 0.5, false);
-  for (const steps of SHORTER_BY.toReversed()) {
-    if (steps === SHORTER_BY[0] && now.filled < FEWEST_FOR_A_HALVING) continue;
-    const change = beyond(middle - steps, steps === SHORTER_BY[0] ? 0.6 : 0.3, true);
+  for (const { steps, fewestItems, margin } of SHORTENINGS) {
+    const change = now.filled >= fewestItems && beyond(middle - steps, margin, true);
     if (change) return change;
   }
   return beyond(middle + LONGER_BY, 0.5, false);
