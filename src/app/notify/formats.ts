@@ -11,11 +11,13 @@ const MOST_TEAMS_BYTES = 24_000;
 const DISCORD_SUPPRESS_EMBEDS = 4;
 const ZERO_WIDTH_SPACE = '\u200b';
 
+const WORKFLOW = /^[^/]+\.(?:logic\.azure\.(?:com|us)|api\.powerplatform\.com)\//;
 const FORMATS_BY_ADDRESS: readonly (readonly [RegExp, NotifyFormat])[] = [
   [/^hooks\.slack(?:-gov)?\.com\/services\//, 'slack'],
   [/^(?:\w+\.)?discord(?:app)?\.com\/api\/(?:v\d+\/)?webhooks\//, 'discord'],
   [/^chat\.googleapis\.com\//, 'google-chat'],
-  [/^[^/]+\.(?:logic\.azure\.(?:com|us)|api\.powerplatform\.com|webhook\.office(?:365)?\.(?:com|us))\//, 'teams'],
+  [WORKFLOW, 'teams'],
+  [/^[^/]+\.webhook\.office(?:365)?\.(?:com|us)\//, 'teams'],
   [/^outlook\.office(?:365)?\.com\/webhook/, 'teams'],
 ];
 
@@ -89,3 +91,9 @@ export const PAYLOADS: Readonly<Record<NotifyFormat, (notification: Notification
     text: fittedText(notification, MOST_TEXT_CHARACTERS, (message) => fenced(message, '*')),
   }),
 };
+
+/** A workflow's address does not say whether it posts to Teams or reads the JSON itself, so it gets both. */
+export function payloadForAddress(url: URL, notification: Notification): object {
+  const payload = PAYLOADS[formatOfAddress(url)](notification);
+  return WORKFLOW.test(url.hostname + url.pathname) ? { ...PAYLOADS.json(notification), ...payload } : payload;
+}

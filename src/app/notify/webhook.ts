@@ -1,5 +1,5 @@
 import type { NotifyFormat } from '../../model/project.js';
-import { formatOfAddress, PAYLOADS } from './formats.js';
+import { formatOfAddress, PAYLOADS, payloadForAddress } from './formats.js';
 import type { Notification } from './notification.js';
 import { post } from './post.js';
 import { faultOfPost, secretAddress } from './secret-address.js';
@@ -19,7 +19,7 @@ export async function postToWebhook(
   const format = chosen ?? formatOfAddress(url);
   // With /slack at its end, a Discord webhook would want Slack's payload.
   if (format === 'discord' && !chosen) url.pathname = url.pathname.replace(/\/slack\/?$/, '');
-  const body = JSON.stringify(PAYLOADS[format](notification));
+  const body = JSON.stringify(chosen ? PAYLOADS[chosen](notification) : payloadForAddress(url, notification));
   const answer = await post({ url, contentType: 'application/json', body, ...LIMITS });
   if (!answer.ok) return faultOfPost(address, answer);
   const status = Number(TEAMS_REFUSAL.exec(answer.text)?.[1] ?? answer.status);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatOfAddress, PAYLOADS } from '../../../src/app/notify/formats.js';
+import { formatOfAddress, PAYLOADS, payloadForAddress } from '../../../src/app/notify/formats.js';
 import { pingUrl } from '../../../src/app/notify/heartbeat.js';
 import { runNotification } from '../../../src/app/notify/notification.js';
 import { reportOn } from '../../../src/app/report/project-report.js';
@@ -41,6 +41,17 @@ test.each([
   ['https://hooks.example/a.webhook.office.com/x', 'json'],
 ])('%s takes the format %s', (address, format) => {
   expect(formatOfAddress(new URL(address))).toBe(format);
+});
+
+test('a workflow that reads the JSON still gets its keys, beside the card', () => {
+  const run = { run: 'r1', status: 'finished', exitStatus: 1, errors: [] };
+  const notification = runNotification(reportOn('news', []), run);
+  const payloadAt = (host) => payloadForAddress(new URL(`https://${host}/x`), notification);
+  expect(payloadAt('a.westus.logic.azure.com')).toEqual({
+    ...PAYLOADS.json(notification),
+    ...PAYLOADS.teams(notification),
+  });
+  expect(payloadAt('acme.webhook.office.com')).toEqual(PAYLOADS.teams(notification));
 });
 
 test('each service gets the payload that it expects', () => {
