@@ -17,7 +17,8 @@ export type CheckpointPlan =
 
 /** Changes when the pages or items of a crawl might. */
 export function definitionHash(definition: Definition): string {
-  const { name, allowed_domains, start_urls, rules, sections, callbacks, exclusionPatterns = [] } = definition;
+  const { name, allowed_domains, start_urls, rules, callbacks, exclusionPatterns = [] } = definition;
+  const sections = definition.sections?.map(({ schedule: _when, ...section }) => section);
   const settings = Object.entries(definition.settings ?? {})
     .filter(([key]) => !PACE_SETTING.test(key))
     .sort(([left], [right]) => (left < right ? -1 : 1));

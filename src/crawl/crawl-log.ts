@@ -17,8 +17,11 @@ export function describeCounts({ pages, items, refused, failed }: CrawlCounts): 
 }
 
 export function describeChanges(changes: CrawlChanges): string {
-  if (changes.notRead !== undefined) return `${changes.new} new, ${changes.notRead} not read`;
-  return `${changes.new} new, ${changes.changed} changed, ${changes.unchanged} unchanged, ${changes.gone} gone`;
+  const { notRead } = changes;
+  const kinds = (['new', 'changed', 'unchanged', 'gone'] as const)
+    .filter((kind) => notRead === undefined || kind === 'new' || changes[kind] > 0)
+    .map((kind) => `${changes[kind]} ${kind}`);
+  return [...kinds, ...(notRead === undefined ? [] : [`${notRead} not read`])].join(', ');
 }
 
 /** Tells people how a crawl goes, in few enough lines for a fleet's log. */

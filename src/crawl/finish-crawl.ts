@@ -1,7 +1,11 @@
 // What a built-in crawl asks of publishing, and tells its log. The crawler does this, or the submitter for a worker.
+
 import { join, relative } from 'node:path';
+import type { RecordSettings } from '../dataset/record/records.js';
+import { cleansUrls } from '../extract/links/clean-url.js';
 import type { CrawlCounts } from '../model/crawl-counts.js';
 import type { CrawlOrder, CrawlResult } from '../model/crawl-messages.js';
+import type { Definition } from '../model/definition.js';
 import { spiderDataDir } from '../model/workspace.js';
 import type { publish } from '../publish/publish.js';
 import type { SpiderPlace } from '../publish/request.js';
@@ -23,6 +27,10 @@ function placeOf(order: CrawlOrder): SpiderPlace & { readonly run: string } {
   return { project: order.project, spider: order.definition.name, folder: crawlFolderOf(order), run: order.run };
 }
 
+export function recordSettingsOf(definition: Definition): RecordSettings {
+  return { incremental: definition.settings?.DELTAFETCH_ENABLED === true, cleansUrls: cleansUrls(definition) };
+}
+
 /** Null unless an earlier attempt has published this run's crawl. */
 export async function earlierResult(job: CrawlJob): Promise<CrawlResult | null> {
   const { order } = job;
@@ -31,6 +39,7 @@ export async function earlierResult(job: CrawlJob): Promise<CrawlResult | null> 
     from: 'interrupted',
     ...placeOf(order),
     adopts: order.fresh ? undefined : recent,
+    record: recordSettingsOf(order.definition),
   });
   if (result) tell(job, 'already published', result);
   return result;
@@ -38,8 +47,8 @@ export async function earlierResult(job: CrawlJob): Promise<CrawlResult | null> 
 
 export async function finishCrawl(job: CrawlJob, counts: CrawlCounts): Promise<CrawlResult> {
   const { order } = job;
-  const { safetyChecks: limits = {}, settings } = order.definition;
-  const kind = { trial: order.limit !== null, incremental: settings?.DELTAFETCH_ENABLED === true };
+  const { safetyChecks: limits = {} } = order.definition;
+  const kind = { trial: order.limit !== null, ...recordSettingsOf(order.definition) };
   const result = await job.publish({ from: 'checkpoint', ...placeOf(order), ...kind, limits, counts });
   const carried = result.counts.items - counts.items;
   if (carried > 0) job.say(`${carried} of the items come from the crawl that was held`);

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Dataset } from '../dataset/open-dataset.js';
 import type { QueuedPage } from '../dataset/page.js';
-import { type ReadingKey, StoredReadings } from '../dataset/stored-readings.js';
+import { type ReadingKey, StoredReadings, type Validators } from '../dataset/stored-readings.js';
 import type { Link } from '../extract/page-reader.js';
 import type { CrawlOrder } from '../model/crawl-messages.js';
 import type { StartLinks } from '../model/crawl-profile.js';
@@ -12,8 +12,8 @@ import type { FetchResponse } from './fetch/fetcher.js';
 
 /** Servers refuse a request with far longer headers. */
 const LONGEST_VALIDATOR = 1024;
-/** Readings of the first format were never examined for junk. */
-const READING_FORMAT = 2;
+/** Earlier readings lack what is noted of junk, canonical URLs and dates. */
+const READING_FORMAT = 3;
 
 /** All that a page or a sitemap gave. */
 export interface CachedPage {
@@ -24,6 +24,7 @@ export interface CachedPage {
   readonly warning?: string | undefined;
   readonly signs?: PageSigns | undefined;
   readonly listing?: string | undefined;
+  readonly canonical?: string | undefined;
   /** For a sitemap, whose links leave out the entries that are too old. */
   readonly taken?: StartLinks | undefined;
 }
@@ -52,9 +53,9 @@ export class PageCache {
     this.#incremental = DELTAFETCH_ENABLED === true;
   }
 
-  /** The headers that make a request for this page conditional. */
-  conditionsFor(page: QueuedPage): Record<string, string> {
-    const known = this.#asks ? this.#stored.validatorsOf(this.#keyOf(page)) : undefined;
+  /** The headers that make a request for this page conditional. A page that is read again has its published version's. */
+  conditionsFor(page: QueuedPage, published?: Validators): Record<string, string> {
+    const known = this.#asks ? (published ?? this.#stored.validatorsOf(this.#keyOf(page))) : undefined;
     return {
       ...(known?.etag && { 'if-none-match': known.etag }),
       ...(known?.lastModified && { 'if-modified-since': known.lastModified }),
@@ -71,20 +72,23 @@ export class PageCache {
 
   /** Replaces what is known of the page. Null only forgets it. */
   keep(page: QueuedPage, answer: FetchResponse, reading: CachedPage | null): void {
-    // An incremental crawl never asks again for a linked page that gave an item.
+    // An incremental crawl has no use for the reading of a linked page that gave an item.
     const isLastVisit = this.#incremental && page.depth > 0 && Boolean(reading?.items.length);
     if (reading === null || isLastVisit || !this.canKeep(answer)) {
       this.#stored.remove(page.identity);
       return;
     }
-    const validators = { etag: usable(answer.headers.etag), lastModified: usable(answer.headers['last-modified']) };
-    this.#stored.put(this.#keyOf(page), validators, reading);
+    this.#stored.put(this.#keyOf(page), validatorsIn(answer), reading);
   }
 
   /** The visit holds the callback, and the fields that a listing row passed on, such as a price. */
   #keyOf({ identity, kind, visit }: QueuedPage): ReadingKey {
     return { identity, recipe: `${this.#recipe}${kind === 'sitemap' ? this.#sitemapSince : visit}` };
   }
+}
+
+export function validatorsIn({ headers }: FetchResponse): Validators {
+  return { etag: usable(headers.etag), lastModified: usable(headers['last-modified']) };
 }
 
 function usable(validator: string | undefined): string | null {

@@ -10,9 +10,10 @@ import type { FetchFailure, FetchResponse } from './fetch/fetcher.js';
 import type { Enqueuer } from './frontier/enqueuer.js';
 import type { PageRecorder } from './frontier/page-recorder.js';
 import { MAX_REDIRECTS, redirectOf } from './frontier/redirects.js';
-import type { CachedPage, PageCache } from './page-cache.js';
+import { type CachedPage, type PageCache, validatorsIn } from './page-cache.js';
 import type { Loss, PageJudge } from './page-judge.js';
 import { isTransientFault } from './politeness/retry.js';
+import type { VersionKeeper } from './revisit/version-keeper.js';
 import { soonWithinTimeLimit } from './time-limit.js';
 
 const REFUSALS = new Set([401, 403, 429]);
@@ -30,6 +31,7 @@ export interface HandlerParts {
   readonly cache?: PageCache;
   /** A batch has none, and takes each page as it comes. */
   readonly judge?: PageJudge;
+  readonly versions?: VersionKeeper;
   /** Entries of a sitemap that changed before this time are left out. */
   readonly sitemapSince?: number | null;
   readonly signal: AbortSignal;
@@ -49,7 +51,7 @@ export class PageHandler {
   }
 
   conditionsFor(page: QueuedPage): Record<string, string> {
-    return this.#parts.cache?.conditionsFor(page) ?? {};
+    return this.#parts.cache?.conditionsFor(page, this.#parts.versions?.validatorsOf(page)) ?? {};
   }
 
   async handle(page: QueuedPage, answer: FetchResponse | FetchFailure, effort: Measures): Promise<void> {
@@ -70,10 +72,7 @@ export class PageHandler {
       const url = new URL(target);
       if (this.#recordRedirect(page, url, measures)) this.#parts.enqueuer.addRedirect(url, page);
     } else if (status === 304) {
-      const reading = this.#parts.cache?.recall(page);
-      if (reading) this.#take(page, reading, measures);
-      else
-        settle(page, { ...measures, result: 'failed', reason: 'HTTP 304 Not Modified, but no copy of it is stored' });
+      this.#takeUnmodified(page, answer, measures);
     } else if (!isRead) {
       settle(page, {
         ...measures,
@@ -88,13 +87,24 @@ export class PageHandler {
     }
   }
 
-  #take(page: QueuedPage, reading: CachedPage, measures: Measures, loss?: Loss): void {
+  #takeUnmodified(page: QueuedPage, answer: FetchResponse, measures: Measures): void {
+    const { cache, versions, settle } = this.#parts;
+    const reading = cache?.recall(page);
+    if (versions?.validatorsOf(page)) {
+      versions.noteUnchanged(page);
+      settle(page, { ...measures, result: 'done' });
+    } else if (reading) this.#take(page, answer, reading, measures);
+    else settle(page, { ...measures, result: 'failed', reason: 'HTTP 304 Not Modified, but no copy of it is stored' });
+  }
+
+  #take(page: QueuedPage, answer: FetchResponse, reading: CachedPage, measures: Measures, loss?: Loss): void {
     // Links, items and result are stored without a pause, so no checkpoint holds half a page.
     this.#follow(page, reading);
     const notes = this.#parts.judge?.notesOn(page, reading);
+    const hasChanged = this.#parts.versions?.note(page, reading, validatorsIn(answer));
     this.#parts.settle(
       page,
-      { ...measures, result: 'done', reason: reading.warning, ...notes, ...loss },
+      { ...measures, result: 'done', reason: reading.warning, hasChanged, ...notes, ...loss },
       reading.items,
     );
   }
@@ -138,7 +148,8 @@ export class PageHandler {
   /** The page that an answer belongs to: a browser follows redirects by itself. */
   #landing(page: QueuedPage, answer: FetchResponse, measures: Measures): QueuedPage | null {
     const landed = answer.url === page.url ? null : webUrl(answer.url);
-    if (landed === null || canonicalUrl(landed) === page.identity) return page;
+    if (landed === null || [canonicalUrl(landed), this.#parts.enqueuer.identityOf(landed)].includes(page.identity))
+      return page;
     const url = new URL(landed);
     return this.#recordRedirect(page, url, { ...measures, bytes: 0 })
       ? this.#parts.enqueuer.claimLanding(url, page)
@@ -146,7 +157,7 @@ export class PageHandler {
   }
 
   async #readPage(page: QueuedPage, answer: FetchResponse, measures: Measures): Promise<void> {
-    const { definition, reader, cache, judge, settle, signal } = this.#parts;
+    const { definition, reader, enqueuer, cache, judge, settle, signal } = this.#parts;
     const { url, headers, body } = answer;
     let reading: PageReading;
     try {
@@ -159,14 +170,14 @@ export class PageHandler {
     }
     if (signal.aborted) return;
     const loss = judge?.lossIn(page, reading);
-    const { links, signs, listing } = reading;
+    const { links, signs, listing, canonical } = reading;
     const items = (loss ? [] : reading.items).map((fields) =>
-      JSON.stringify(stampedItem(definition.name, url, fields)),
+      JSON.stringify(stampedItem(definition.name, enqueuer.clean(url), fields)),
     );
-    const whole = { links, items, signs, listing, warning: reading.errors.join('; ') || undefined };
+    const whole = { links, items, signs, listing, canonical, warning: reading.errors.join('; ') || undefined };
     const isKept = loss === undefined || loss.result === 'done';
     cache?.keep(page, answer, isKept ? whole : null);
-    this.#take(page, whole, measures, loss);
+    this.#take(page, answer, whole, measures, loss);
   }
 
   /** A start URL that no callback wants may have been redirected to a page that one does. */

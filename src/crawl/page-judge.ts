@@ -1,5 +1,4 @@
 import type { PageOutcome, QueuedPage } from '../dataset/page.js';
-import { canonicalUrl } from '../extract/canonical-url.js';
 import { redirectSigns } from '../extract/junk/redirect-signs.js';
 import type { Link, PageReader, PageReading, Scrutiny, Visit } from '../extract/page-reader.js';
 import type { StartLinks } from '../model/crawl-profile.js';
@@ -68,6 +67,9 @@ export class PageJudge {
     const { callback }: Visit = JSON.parse(page.visit);
     if (callback === null || this.#keepsJunk) return undefined;
     const signs = redirectSigns(page.askedUrl, target, this.#reader.visitForStartUrl(target.href).callback !== null);
-    return { ...signs, identity: canonicalUrl(page.askedUrl), target: canonicalUrl(target.href) };
+    const [identity, landing] = [this.#enqueuer.identityOf(page.askedUrl), this.#enqueuer.identityOf(target.href)];
+    // A page that only hands out a session id has not left.
+    if (identity === landing) return undefined;
+    return { ...signs, identity, target: landing };
   }
 }

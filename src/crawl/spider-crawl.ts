@@ -1,3 +1,4 @@
+import { Records } from '../dataset/record/records.js';
 import { CHECKPOINT_LIFE_MS } from './checkpoint-plan.js';
 import type { CrawlParts, CrawlSession } from './crawl-session.js';
 import { Enqueuer } from './frontier/enqueuer.js';
@@ -7,6 +8,8 @@ import { PageJudge } from './page-judge.js';
 import { Outages } from './politeness/outages.js';
 import { monotonicNow } from './politeness/rate.js';
 import { RobotsGate } from './politeness/robots-gate.js';
+import { revisitFeed } from './revisit/revisit-feed.js';
+import { VersionKeeper } from './revisit/version-keeper.js';
 import { owedPageFeed } from './sources/owed-pages.js';
 import { Seeds } from './sources/seeds.js';
 import { sitemapSince } from './sources/sitemap-settings.js';
@@ -31,10 +34,14 @@ export async function assembleSpiderCrawl(session: CrawlSession): Promise<CrawlP
   const since = sitemapSince(settings.SITEMAP_SINCE, crawl.startedAt);
   const cache = new PageCache(dataset, order, since);
   const judge = new PageJudge(definition, reader, enqueuer);
+  const records = new Records(dataset, crawl.id);
+  const rules = new (await import('./revisit/revisit-rules.js')).RevisitRules(definition);
+  const feedOwed = owedPageFeed(session, reader, enqueuer);
+  const feedRevisits = revisitFeed(session, { records, rules, reader, enqueuer });
   const mayPostpone = order.limit === null && Date.now() - crawl.startedAt < CHECKPOINT_LIFE_MS;
   return {
     seeds,
-    feedOwed: owedPageFeed(session, reader, enqueuer),
+    feedOwed: () => feedOwed() || feedRevisits(),
     enqueuer,
     outages: new Outages(robots, checkpoint, mayPostpone),
     fetcherFor: () => fetcher,
@@ -45,6 +52,7 @@ export async function assembleSpiderCrawl(session: CrawlSession): Promise<CrawlP
       recorder,
       cache,
       judge,
+      versions: new VersionKeeper(session, records, rules),
       sitemapSince: since,
       signal,
       settle,

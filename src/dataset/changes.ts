@@ -16,8 +16,11 @@ const GONE = `FROM pages AS old LEFT JOIN pages AS now ON now.crawl = :crawl AND
 /** Compares a crawl's pages that gave items with those of the last published one. */
 export function changesIn(dataset: Dataset, crawl: number, incremental: boolean): CrawlChanges {
   if (incremental) {
-    const sql = `SELECT count(*) FILTER (WHERE items > 0) AS new, 0 AS changed,
-      0 AS unchanged, 0 AS gone, count(*) FILTER (WHERE reason = ?) AS notRead FROM pages WHERE crawl = ?`;
+    const sql = `SELECT count(*) FILTER (WHERE items > 0 AND coalesce(change, 'new') = 'new') AS new,
+        count(*) FILTER (WHERE items > 0 AND change = 'changed') AS changed,
+        count(*) FILTER (WHERE change = 'unchanged') AS unchanged, count(*) FILTER (WHERE change = 'gone') AS gone,
+        count(*) FILTER (WHERE reason = ? AND items = 0) AS notRead
+      FROM pages LEFT JOIN versions USING (crawl, identity) WHERE crawl = ?`;
     return dataset.prepare(sql).get(HARVESTED_REASON, crawl) as CrawlChanges;
   }
   const sql = `SELECT count(*) AS total, count(old.id) AS known,

@@ -11,7 +11,7 @@ const STATEMENTS = {
     (crawl, identity, url, host, kind, source, visit, depth, referrer, redirected_from, redirects, result, reason)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
   reopen: `UPDATE pages SET result = 'queued', url = ?, kind = ?, source = ?, visit = ?, depth = ?, redirected_from = ?,
-    redirects = ? WHERE crawl = ? AND identity = ? AND result = 'redirected'`,
+    redirects = ? WHERE crawl = ? AND identity = ? AND (result = 'redirected' OR reason = ?)`,
   ignore: 'INSERT OR IGNORE INTO ignored_links (crawl, identity, referrer, reason) VALUES (?, ?, ?, ?)',
   queued: `${QUEUED_PAGE} WHERE crawl = ? AND host = ? AND kind = ? AND result = 'queued' AND id > ?
     ORDER BY id LIMIT ?`,
@@ -25,6 +25,9 @@ const STATEMENTS = {
   unharvest: 'DELETE FROM harvested WHERE identity = ?',
   addItem: 'INSERT INTO items (crawl, page, json) VALUES (?, ?, ?)',
   harvested: 'SELECT 1 FROM harvested WHERE identity = ?',
+  areOnePage: `SELECT 1 FROM harvested AS one JOIN harvested AS other USING (record)
+    WHERE one.identity = ? AND other.identity = ? AND record > 0`,
+  noteListed: 'UPDATE pages SET listed_at = max(coalesce(listed_at, 0), ?) WHERE crawl = ? AND identity = ?',
   save: 'UPDATE crawls SET saved_at = ?, template_cursors = ? WHERE id = ?',
 };
 
@@ -51,11 +54,11 @@ export class Checkpoint {
     return writeUncommitted(this.#sql.add, this.#crawl, ...values, ...state) > 0;
   }
 
-  /** Queues a page again if it answered with a redirect, as one that sets a cookie does only the first time. */
+  /** Queues a page again if it answered with a redirect, as one that sets a cookie does only the first time, or was passed over. */
   reopenRedirect(page: NewPage): boolean {
     const { identity, url, kind, source, visit, depth, redirectedFrom, redirects } = page;
     const values = [url, kind, source, visit, depth, redirectedFrom, redirects];
-    return writeUncommitted(this.#sql.reopen, ...values, this.#crawl, identity) > 0;
+    return writeUncommitted(this.#sql.reopen, ...values, this.#crawl, identity, HARVESTED_REASON) > 0;
   }
 
   ignore(identity: string, referrer: number | null, reason: string): void {
@@ -101,6 +104,15 @@ export class Checkpoint {
 
   isHarvested(identity: string): boolean {
     return this.#sql.harvested.get(identity) !== undefined;
+  }
+
+  /** Whether two harvested addresses are those of one page. */
+  areOnePage(identity: string, other: string): boolean {
+    return this.#sql.areOnePage.get(identity, other) !== undefined;
+  }
+
+  noteListed(identity: string, changedAt: number): void {
+    writeUncommitted(this.#sql.noteListed, changedAt, this.#crawl, identity);
   }
 
   queuedByHost(): Map<string, number> {

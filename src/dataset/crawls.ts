@@ -103,7 +103,7 @@ export function dropOldPages(dataset: Dataset): void {
   const obsolete = `SELECT id FROM crawls WHERE id < (SELECT max(id) FROM crawls)
     AND state != 'held' AND id IS NOT (SELECT max(id) FROM crawls WHERE state = 'published')`;
   dataset.transaction((): void => {
-    for (const table of ['pages', 'items', 'ignored_links']) {
+    for (const table of ['pages', 'items', 'ignored_links', 'versions']) {
       dataset.exec(`DELETE FROM ${table} WHERE crawl IN (${obsolete})`);
     }
   })();

@@ -1,6 +1,7 @@
 import { settleLosses } from './lost-pages.js';
 import type { Dataset } from './open-dataset.js';
 import { HARVESTED_REASON } from './page.js';
+import { publishVersions } from './record/publish-versions.js';
 import { dropUnusedReadings } from './stored-readings.js';
 
 /** Records that a crawl's file is in place. Either state supersedes a crawl that was held before. */
@@ -9,6 +10,7 @@ export function markMoved(dataset: Dataset, crawl: number, state: 'published' | 
   dataset.prepare('UPDATE crawls SET state = ?, draft = NULL WHERE id = ?').run(state, crawl);
   if (state === 'held') return;
   markHarvested(dataset, crawl);
+  publishVersions(dataset, crawl);
   settleLosses(dataset, crawl);
   withdrawFromCheckpoint(dataset, crawl);
   dropUnusedReadings(dataset, crawl);
@@ -16,10 +18,10 @@ export function markMoved(dataset: Dataset, crawl: number, state: 'published' | 
 
 function markHarvested(dataset: Dataset, crawl: number): void {
   const withItems = 'FROM pages WHERE crawl = ? AND items > 0';
-  dataset.prepare(`INSERT OR IGNORE INTO harvested SELECT identity ${withItems}`).run(crawl);
+  dataset.prepare(`INSERT OR IGNORE INTO harvested (identity) SELECT identity ${withItems}`).run(crawl);
   dataset
     .prepare(
-      `INSERT OR IGNORE INTO harvested SELECT identity FROM pages WHERE id IN (SELECT redirected_from ${withItems})`,
+      `INSERT OR IGNORE INTO harvested (identity) SELECT identity FROM pages WHERE id IN (SELECT redirected_from ${withItems})`,
     )
     .run(crawl);
 }

@@ -15,7 +15,7 @@ export interface NewPage {
   readonly host: string;
   readonly kind: 'page' | 'sitemap';
   /** The target of a redirect inherits this, with the kind, visit, depth and referrer. */
-  readonly source: 'start' | 'template' | 'sitemap' | 'link' | 'owed';
+  readonly source: 'start' | 'template' | 'sitemap' | 'link' | 'owed' | 'revisit';
   /** JSON that says what to do with the page. */
   readonly visit: string;
   readonly depth: number;
@@ -42,6 +42,8 @@ export interface PageOutcome {
   readonly attempts?: number;
   readonly milliseconds?: number;
   readonly bytes?: number;
+  /** Its items are kept although the page has been harvested. */
+  readonly hasChanged?: boolean | undefined;
   /** For a start page or sitemap. */
   readonly taken?: StartLinks | undefined;
   /** `identity` is the page's, or for a redirect that of the chain's first page. */

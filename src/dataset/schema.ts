@@ -1,3 +1,7 @@
+/** Part of the second migration. The canonical is null where it is the page itself. */
+const VERSION_COLUMNS = `recipe TEXT, canonical TEXT, etag TEXT, last_modified TEXT,
+    digest TEXT, title TEXT, text TEXT, rest TEXT, dated_at INTEGER, sketch BLOB`;
+
 /** Each entry takes a spider's file one version further. Released entries never change. */
 export const MIGRATIONS: readonly string[] = [
   `
@@ -134,5 +138,61 @@ export const MIGRATIONS: readonly string[] = [
   FROM pages AS lost JOIN crawls ON crawls.id = lost.crawl JOIN pages AS asked ON asked.id = coalesce(lost.redirected_from, lost.id)
   WHERE state != 'crawling' AND (lost.result IN ('failed', 'refused') OR lost.reason = 'no article text was found')
   ORDER BY crawls.id;
+
+  -- What has been published of each page. The id stays when the page moves. The url may hold a login.
+  CREATE TABLE records (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    identity TEXT NOT NULL UNIQUE,
+    url TEXT NOT NULL,
+    depth INTEGER NOT NULL,
+    crawl INTEGER,      -- the last whose file has its items
+    recrawled INTEGER,  -- the change that has newer items than any file
+    born_at INTEGER NOT NULL,
+    checked_at INTEGER NOT NULL,
+    listed_at INTEGER,
+    missing_since INTEGER,
+    gone_at INTEGER,
+    idle_reads INTEGER NOT NULL DEFAULT 0,
+    failed_reads INTEGER NOT NULL DEFAULT 0,
+    ${VERSION_COLUMNS},
+    visit TEXT
+  );
+  CREATE INDEX records_by_title ON records (title) WHERE title IS NOT NULL;
+  CREATE INDEX records_by_text ON records (text);
+  CREATE INDEX records_by_canonical ON records (canonical) WHERE canonical IS NOT NULL;
+
+  -- Each address of a page leads to its record. Null until that has been looked for, and 0 where there is none.
+  ALTER TABLE harvested ADD COLUMN record INTEGER;
+  CREATE INDEX harvested_unrecorded ON harvested (identity) WHERE record IS NULL;
+
+  -- What a crawl saw of a page. The owner is the page whose record it belongs to, where that is another.
+  CREATE TABLE versions (
+    crawl INTEGER NOT NULL,
+    identity TEXT NOT NULL,
+    change TEXT NOT NULL,
+    owner TEXT,
+    url TEXT,
+    ${VERSION_COLUMNS},
+    UNIQUE (crawl, identity)
+  );
+  CREATE INDEX versions_by_canonical ON versions (crawl, canonical) WHERE canonical IS NOT NULL;
+  -- The newest date that a sitemap or feed gave for the page.
+  ALTER TABLE pages ADD COLUMN listed_at INTEGER;
+
+  -- Each record's 'new', 'changed' and 'gone', in the order of publishing. The items are in the crawl's file, or here
+  -- as JSON lines for a recrawl, which has no crawl.
+  CREATE TABLE changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    record INTEGER NOT NULL,
+    op TEXT NOT NULL,
+    url TEXT NOT NULL,
+    crawl INTEGER,
+    at INTEGER NOT NULL,
+    items TEXT
+  );
+
+  -- Which edition of CLEAN_URLS the identities have been through, or 0, and how many recrawls the records have had.
+  CREATE TABLE memory (cleaning INTEGER NOT NULL, recrawls INTEGER NOT NULL);
+  INSERT INTO memory VALUES (0, 0);
   `,
 ];

@@ -6,7 +6,9 @@ import { type CompiledCallback, compileCallback, NO_ARTICLE, type Yield } from '
 import { type CrawlPlan, crawlPlan } from './crawl-plan.js';
 import { detached } from './detached.js';
 import { type Examination, examinePage, type OwnFields } from './junk/page-signs.js';
-import { createLinkResolver } from './links/link-resolver.js';
+import { urlCleanerOf } from './links/clean-url.js';
+import { declaredCanonical } from './links/declared-canonical.js';
+import { createAddressResolver } from './links/link-resolver.js';
 import { compileRules, type LinkRule, takeLinks } from './links/link-rules.js';
 import type { FetchedPage, Link, PageReader, PageReading, Scrutiny, Visit } from './page-reader.js';
 import { type ParsedPage, parsePage } from './parse-page.js';
@@ -41,17 +43,19 @@ function readParsed(
   page: ParsedPage,
   visit: Visit,
   rules: LinkRule[],
+  clean: (url: string) => string,
   callback?: CompiledCallback,
   scrutiny?: Scrutiny,
 ): PageReading {
   const { items = [], links: rowLinks = [], errors = [], own } = attempt(callback, page, visit);
   const links = new Map<string, Link>();
   for (const link of rowLinks) if (!links.has(link.url)) links.set(link.url, link);
-  if (visit.follow && !page.root.tree.isXml) takeLinks(rules, page.root, createLinkResolver(page), links);
-  const reading = { links: [...links.values()], items, errors: [...page.errors, ...errors] };
+  if (visit.follow && !page.root.tree.isXml) takeLinks(rules, page.root, createAddressResolver(page, clean), links);
+  const canonical = (items.length > 0 && declaredCanonical(page)) || undefined;
+  const reading = { links: [...links.values()], items, errors: [...page.errors, ...errors], canonical };
   if (!scrutiny || !(own || scrutiny.isStart)) return reading;
   const { junk, signs, listing }: Examination = page.root.tree.isXml ? {} : examinePage(page, scrutiny.askedUrl, own);
-  return { links: reading.links, items, errors: reading.errors, junk, signs, listing, blank: own && blankness(own) };
+  return { ...reading, junk, signs, listing, blank: own && blankness(own) };
 }
 
 function blankness({ fields, isArticle }: OwnFields): string | undefined {
@@ -85,13 +89,14 @@ export async function createPageReader(definition: Definition): Promise<PageRead
   const plan = crawlPlan(definition);
   const rules = compileRules(plan.rules);
   const callbacks = await compileCallbacks(definition, plan);
+  const clean = urlCleanerOf(definition);
   return {
     visitForStartUrl: (url) => ({ callback: startCallback(rules, url), follow: true }),
-    visitForSitemapEntry: (url) => sitemapVisit(rules, url),
+    visitForSitemapEntry: (url) => sitemapVisit(rules, clean(url)),
     read(fetched, visit, scrutiny) {
       const page = parsePage(fetched);
       return page
-        ? readParsed(page, visit, rules, callbacks.get(visit.callback ?? ''), scrutiny)
+        ? readParsed(page, visit, rules, clean, callbacks.get(visit.callback ?? ''), scrutiny)
         : readUnparsed(fetched, visit, scrutiny);
     },
   };

@@ -15,6 +15,8 @@ export interface Link {
   /** Absolute, http or https, without a fragment. */
   readonly url: string;
   readonly visit: Visit;
+  /** When the page last changed, by a sitemap's or feed's word, in milliseconds. */
+  readonly changedAt?: number | undefined;
 }
 
 export interface FetchedPage {
@@ -39,6 +41,8 @@ export interface PageReading extends Examination {
   readonly links: readonly Link[];
   /** Without `url`, `spider_name` and `scraped_at`. */
   readonly items: readonly Fields[];
+  /** For a page that gave items: the address that it names as its own. */
+  readonly canonical?: string | undefined;
   /** Why something was not extracted, such as a page nested past the limit. */
   readonly errors: readonly string[];
 }

@@ -1,10 +1,10 @@
 // Says which rule takes a URL, or why none does. A crawl needs only the outcome; a person needs the reason.
 import type { Definition, Rule } from '../model/definition.js';
 import type { UrlVerdict } from '../model/url-test.js';
-import { compilePattern } from '../text/pattern.js';
 import { crawlPlan } from './crawl-plan.js';
-import { createLinkResolver, withoutFragment } from './links/link-resolver.js';
-import { compileRules, FILE_URL, type LinkRule, takeLinks } from './links/link-rules.js';
+import { urlCleanerOf } from './links/clean-url.js';
+import { createAddressResolver, withoutFragment } from './links/link-resolver.js';
+import { compileRules, compileUrlPattern, FILE_URL, type LinkRule, takeLinks } from './links/link-rules.js';
 import type { FetchedPage, Link } from './page-reader.js';
 import { parsePage } from './parse-page.js';
 
@@ -25,9 +25,12 @@ export function unwanted(reason: string): UrlVerdict {
 }
 
 export class RuleJudge {
+  /** Spells a URL as the rules see it. */
+  readonly clean: (url: string) => string;
   readonly #rules: readonly NamedRule[];
 
   constructor(definition: Definition) {
+    this.clean = urlCleanerOf(definition);
     const ownRules = definition.rules?.length ?? 0;
     this.#rules = crawlPlan(definition)
       .rules.flatMap((written, index) => {
@@ -38,7 +41,8 @@ export class RuleJudge {
   }
 
   /** For a link whose place on a page is unknown: of the rules that might get it, one that extracts is preferred. */
-  asLink(url: string): UrlVerdict {
+  asLink(link: string): UrlVerdict {
+    const url = this.clean(link);
     const matching = this.#rules.filter((rule) => rule.matches(url));
     const owner = matching.find((rule) => rule.regions.length === 0 || rule.visit.callback !== null) ?? matching[0];
     if (!owner) return unwanted(this.#whyNoRule(url));
@@ -56,7 +60,7 @@ export class RuleJudge {
   linksOn(fetched: FetchedPage): JudgedLink[] {
     const page = parsePage(fetched);
     if (!page || page.root.tree.isXml) return [];
-    const resolve = createLinkResolver(page);
+    const resolve = createAddressResolver(page, this.clean);
     const taken = new Map<string, Link>();
     takeLinks(this.#rules, page.root, resolve, taken);
     const tags = new Set(['a', 'area', ...this.#rules.flatMap((rule) => rule.tags)]);
@@ -85,12 +89,12 @@ export class RuleJudge {
   #whyNoRule(url: string): string {
     if (this.#rules.length === 0) return 'the spider has no rules, so it follows no links';
     const allows = ({ written: { allow = [] } }: NamedRule): boolean =>
-      allow.length === 0 || allow.some((pattern) => compilePattern(pattern).test(url));
+      allow.length === 0 || allow.some((pattern) => compileUrlPattern(pattern).test(url));
     const denier = this.#rules.find((rule) => rule.denies(url) && allows(rule));
     return denier ? deniedBy(denier, url) : 'no rule matches it';
   }
 }
 
 function deniedBy({ name, written }: NamedRule, url: string): string {
-  return `denied by ${name}.deny[${written.deny?.findIndex((pattern) => compilePattern(pattern).test(url))}]`;
+  return `denied by ${name}.deny[${written.deny?.findIndex((pattern) => compileUrlPattern(pattern).test(url))}]`;
 }

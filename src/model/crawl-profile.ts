@@ -60,6 +60,8 @@ export interface PagesProfile {
   /** Answered well, and neither junk nor blank. */
   readonly read: number;
   readonly withItems: number;
+  /** Of `read`: the published pages that an incremental crawl read again, and the copies. They are not in `withItems`. */
+  readonly again?: number | undefined;
   /** Not read, because an earlier crawl has their items. Null where that is not known. */
   readonly known: number | null;
   readonly refused: Sighting;
@@ -104,6 +106,8 @@ export interface CrawlProfile {
   readonly definitionHash?: string | undefined;
   readonly items?: ItemsProfile | undefined;
   readonly pages?: PagesProfile | undefined;
+  /** The items of pages that had been published before, and the pages that were left out as copies. */
+  readonly repeats?: { readonly items: number; readonly copies: number } | undefined;
   /** By URL. */
   readonly starts?: Readonly<Record<string, StartLinks>> | undefined;
   /** The rest is known only of Scrapy. */

@@ -54,6 +54,7 @@ export interface Rule extends LinkScope {
 export interface Section extends LinkScope {
   match?: string[];
   extract?: 'auto' | Record<string, Directive | 'auto'>;
+  schedule?: Definition['schedule'];
 }
 
 export type TemplateVariable =
@@ -89,6 +90,7 @@ export interface Settings {
   COOKIES_ENABLED?: boolean;
   DELTAFETCH_ENABLED?: boolean;
   KEEP_JUNK?: boolean;
+  CLEAN_URLS?: boolean;
   USE_SITEMAP?: boolean;
   SITEMAP_SINCE?: string;
   GENERATED_URLS?: UrlTemplate[];
@@ -134,6 +136,8 @@ export interface Definition {
   sections?: Section[];
   callbacks?: Record<string, Callback>;
   settings?: Settings;
+  /** An incremental spider reads again the items that are younger than this duration. */
+  revisit?: string | number;
   active?: boolean;
   after?: string[];
   priority?: number;

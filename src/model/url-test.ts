@@ -50,6 +50,8 @@ export interface ProbeOrder {
   readonly task: 'test' | 'judge';
   readonly definition: Definition;
   readonly url: string;
+  /** Of the link that was typed, for a pattern that looks for one. */
+  readonly fragment?: string | undefined;
   readonly callback?: string;
   readonly refusePrivate?: boolean;
 }

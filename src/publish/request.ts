@@ -1,3 +1,4 @@
+import type { RecordSettings } from '../dataset/record/records.js';
 import type { CrawlCounts } from '../model/crawl-counts.js';
 import type { SafetyChecks } from '../model/definition.js';
 import type { LoggedCrawl } from '../model/logged-crawl.js';
@@ -23,6 +24,7 @@ export interface FinishedCrawl extends SpiderPlace {
 export interface CheckpointRequest extends FinishedCrawl {
   readonly from: 'checkpoint';
   readonly counts: CrawlCounts;
+  readonly cleansUrls: boolean;
 }
 
 /** The file that a command wrote to `{output}`. */
@@ -54,6 +56,8 @@ export interface InterruptedRequest extends SpiderPlace {
   readonly run: string;
   /** A half-published crawl of this definition, saved since this time, stands for this run's crawl. */
   readonly adopts?: { readonly definitionHash: string; readonly savedSince: number } | undefined;
+  /** For a built-in spider, whose records are then brought up to date for the attempt. */
+  readonly record?: RecordSettings | undefined;
 }
 
 /** Plain data, so that it can cross to another thread. */

@@ -23,7 +23,7 @@ const REGIONS = `<link rel=next href=/next><nav><a href=/nav>n</a></nav><map><ar
 const RULES = [
   {},
   { allow: ['/item/'] },
-  { allow: ['(?i)/item/\\d$'] },
+  { allow: ['(?i)/item/[13]$'] },
   { deny: ['nav', '#reviews'] },
   { tags: ['link', 'area'] },
   { restrict_css: ['.list'] },

@@ -69,6 +69,7 @@ export async function testUrl(workspace: Workspace, store: Store, request: TestR
   const [start] = definition.start_urls ?? [];
   const typed = request.url ?? start;
   if (typed === undefined) throw new UserError(`${definition.name} has no start URL; give the URL to test`);
-  const test = await probe({ task: 'test', definition, url: typedUrl(typed, start), callback, refusePrivate }, signal);
+  const [url, fragment] = [typedUrl(typed, start), /#.+/.exec(typed.trim())?.[0]];
+  const test = await probe({ task: 'test', definition, url, fragment, callback, refusePrivate }, signal);
   return { ...test, logs: [...warnings, ...test.logs] };
 }

@@ -1,6 +1,7 @@
 import type { Checkpoint } from '../../dataset/checkpoint.js';
 import type { NewPage, QueuedPage } from '../../dataset/page.js';
 import { canonicalUrl } from '../../extract/canonical-url.js';
+import { urlCleanerOf } from '../../extract/links/clean-url.js';
 import type { Link, Visit } from '../../extract/page-reader.js';
 import type { Definition } from '../../model/definition.js';
 import { Bounds } from './bounds.js';
@@ -17,25 +18,34 @@ type Place = Pick<NewPage, 'kind' | 'source' | 'depth' | 'referrer'>;
 
 /** Decides which URLs enter the frontier, and records why the others do not. */
 export class Enqueuer {
+  /** Drops tracking parameters and session ids, unless the definition says not to. */
+  readonly clean: (url: string) => string;
   readonly #checkpoint: Checkpoint;
   readonly #frontier: Frontier;
   readonly #recorder: PageRecorder;
   readonly #bounds: Bounds;
   readonly #maxDepth: number;
+  readonly #keepsDates: boolean;
   readonly #recent = new RecentSet(RECENT_LINKS);
 
   constructor(definition: Definition, checkpoint: Checkpoint, frontier: Frontier, recorder: PageRecorder) {
+    this.clean = urlCleanerOf(definition);
     this.#checkpoint = checkpoint;
     this.#frontier = frontier;
     this.#recorder = recorder;
     this.#bounds = new Bounds(definition);
+    this.#keepsDates = definition.settings?.DELTAFETCH_ENABLED === true;
     this.#maxDepth = definition.settings?.DEPTH_LIMIT || Number.POSITIVE_INFINITY;
   }
 
-  /** URLs that the definition spells out are fetched whatever `allowed_domains` says. */
+  identityOf(url: string): string {
+    return canonicalUrl(this.clean(url));
+  }
+
+  /** URLs that the definition spells out are fetched as they are, whatever `allowed_domains` says. */
   addSeed({ url, visit }: Link, source: 'start' | 'template'): void {
     const parsed = new URL(url);
-    const page = newPage(parsed, visit, { kind: 'page', source, depth: 0, referrer: null });
+    const page = this.#newPage(parsed, visit, { kind: 'page', source, depth: 0, referrer: null });
     const exclusion = this.#bounds.exclusionOf(parsed);
     if (exclusion === null) this.#admit(page, visit);
     else this.#checkpoint.ignore(page.identity, null, exclusion);
@@ -43,7 +53,7 @@ export class Enqueuer {
 
   addStartSitemap(url: string): void {
     this.#frontier.add(
-      newPage(new URL(url), SITEMAP_VISIT, { kind: 'sitemap', source: 'start', depth: 0, referrer: null }),
+      this.#newPage(new URL(url), SITEMAP_VISIT, { kind: 'sitemap', source: 'start', depth: 0, referrer: null }),
     );
   }
 
@@ -60,9 +70,11 @@ export class Enqueuer {
         : { kind: 'page', source: 'link', depth: parent.depth + 1, referrer: parent.id };
     const objection = place.depth > this.#maxDepth ? `deeper than DEPTH_LIMIT ${this.#maxDepth}` : null;
     for (const link of links) {
-      if (this.#recent.has(link.url)) continue;
-      if (objection === null) this.#recent.add(link.url);
-      this.#consider(link, place, objection);
+      if (!this.#recent.has(link.url)) {
+        if (objection === null) this.#recent.add(link.url);
+        this.#consider(link, place, objection);
+      }
+      if (link.changedAt && this.#keepsDates) this.#checkpoint.noteListed(this.identityOf(link.url), link.changedAt);
     }
   }
 
@@ -78,21 +90,23 @@ export class Enqueuer {
 
   /** Call after the result of `from` is recorded, since a page may redirect to itself. */
   addRedirect(url: URL, from: QueuedPage): void {
-    const target = redirectTarget(url, from);
-    this.#checkpoint.passOnForgetting(canonicalUrl(from.askedUrl), target.identity);
-    if (this.#isOld(target, JSON.parse(from.visit))) this.#checkpoint.add(target, 'harvested');
+    const target = this.#redirectTarget(url, from);
+    const asked = this.identityOf(from.askedUrl);
+    this.#checkpoint.passOnForgetting(asked, target.identity);
+    const isWanted = from.source === 'revisit' && this.#checkpoint.areOnePage(asked, target.identity);
+    if (!isWanted && this.#isOld(target, JSON.parse(from.visit))) this.#checkpoint.add(target, 'harvested');
     else this.#frontier.addRedirect(target);
   }
 
   /** For a page that a browser reached by itself. Null when the crawl has it already, by another path. */
   claimLanding(url: URL, from: QueuedPage): QueuedPage | null {
-    return this.#frontier.claim(redirectTarget(url, from));
+    return this.#frontier.claim(this.#redirectTarget(url, from));
   }
 
   #consider({ url, visit }: Link, place: Place, objection: string | null): void {
-    const parsed = URL.parse(url);
+    const parsed = URL.parse(this.clean(url));
     if (!parsed) return;
-    const page = newPage(parsed, visit, place);
+    const page = this.#newPage(parsed, visit, place);
     const reason = this.objectionTo(parsed) ?? objection;
     if (reason === null) this.#admit(page, visit);
     else this.#checkpoint.ignore(page.identity, place.referrer, reason);
@@ -108,16 +122,28 @@ export class Enqueuer {
     const isEntrance = source === 'start' || (source === 'template' && visit.follow);
     return !isEntrance && this.#recorder.isHarvested(identity);
   }
-}
 
-function newPage({ href, host }: URL, visit: Visit, place: Place): NewPage {
-  const { kind, source, depth, referrer } = place;
-  const identity = canonicalUrl(href);
-  const json = JSON.stringify(visit);
-  return { identity, url: href, host, kind, source, visit: json, depth, referrer, redirectedFrom: null, redirects: 0 };
-}
+  #newPage({ href, host }: URL, visit: Visit, place: Place): NewPage {
+    const { kind, source, depth, referrer } = place;
+    const identity = this.identityOf(href);
+    const json = JSON.stringify(visit);
+    return {
+      identity,
+      url: href,
+      host,
+      kind,
+      source,
+      visit: json,
+      depth,
+      referrer,
+      redirectedFrom: null,
+      redirects: 0,
+    };
+  }
 
-function redirectTarget({ href, host }: URL, from: QueuedPage): NewPage {
-  const redirectedFrom = from.redirectedFrom ?? from.id;
-  return { ...from, identity: canonicalUrl(href), url: href, host, redirectedFrom, redirects: from.redirects + 1 };
+  /** It is fetched as the site spells it, which may insist on its session id. */
+  #redirectTarget({ href, host }: URL, from: QueuedPage): NewPage {
+    const redirectedFrom = from.redirectedFrom ?? from.id;
+    return { ...from, identity: this.identityOf(href), url: href, host, redirectedFrom, redirects: from.redirects + 1 };
+  }
 }

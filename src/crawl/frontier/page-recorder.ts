@@ -57,7 +57,7 @@ export class PageRecorder {
   record(page: QueuedPage, outcome: PageOutcome, items: readonly string[]): void {
     const totals = this.#totals;
     // A start page is read for its links even when its item is already stored or published.
-    const isNew = items.length > 0 && page.items === 0 && !this.isHarvested(page.identity);
+    const isNew = items.length > 0 && page.items === 0 && (outcome.hasChanged || !this.isHarvested(page.identity));
     const kept = isNew ? items.slice(0, this.#maxItems - totals.items) : [];
     this.#checkpoint.record(page.id, outcome, kept);
     if (items.length > 0) this.noteItemDepth(page.url, page.depth);

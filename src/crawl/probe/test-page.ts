@@ -90,7 +90,7 @@ class PageTest {
   #verdict(landing: string, isSitemap: boolean): UrlVerdict {
     const { url, callback } = this.#order;
     if (isSitemap) return { wanted: true, rule: 'USE_SITEMAP', callback: null, follow: true, reason: null };
-    const first = this.#judge.verdictOn(url);
+    const first = this.#judge.verdictOn(url, this.#order.fragment);
     // As in a crawl, a start URL without a callback takes that of the page it redirects to.
     const verdict = first.callback === null && this.#judge.isStartUrl(url) ? this.#judge.asStartUrl(landing) : first;
     return callback === undefined ? verdict : { ...verdict, callback };
@@ -114,7 +114,9 @@ class PageTest {
     }
     for (const link of judged.values())
       this.#addLink({ ...link, callback: null, reason: link.reason ?? unfollowed }, url);
-    return (junk ? [] : reading.items).map((fields) => stampedItem(this.#order.definition.name, url, fields));
+    return (junk ? [] : reading.items).map((fields) =>
+      stampedItem(this.#order.definition.name, this.#judge.rules.clean(url), fields),
+    );
   }
 
   async #readSitemap(answer: FetchResponse): Promise<void> {

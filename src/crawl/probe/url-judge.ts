@@ -36,7 +36,7 @@ export class UrlJudge {
     return { wanted: true, rule: rule === null ? name : `${name} and ${rule}`, ...visit, reason: null };
   }
 
-  verdictOn(url: string): UrlVerdict {
+  verdictOn(url: string, fragment = ''): UrlVerdict {
     const { GENERATED_URLS = [], USE_SITEMAP } = this.#definition.settings ?? {};
     const exclusion = this.bounds.exclusionOf(new URL(url));
     if (exclusion !== null) return unwanted(exclusion);
@@ -54,7 +54,7 @@ export class UrlJudge {
       if (callback === undefined) return { ...this.asStartUrl(url, rule), follow: follow ?? true };
       return { wanted: true, rule, callback, follow: follow ?? false, reason: null };
     }
-    const verdict = USE_SITEMAP ? this.asSitemapEntry(url) : this.rules.asLink(url);
+    const verdict = USE_SITEMAP ? this.asSitemapEntry(url) : this.rules.asLink(url + fragment);
     const objection = this.bounds.objectionTo(new URL(url));
     return objection === null ? verdict : { ...verdict, wanted: false, reason: objection };
   }

@@ -34,7 +34,11 @@ export function owedPageFeed({ input, recorder }: CrawlSession, reader: PageRead
 }
 
 /** Null for a page that the definition no longer wants. */
-function visitByRules({ url, visit, fields }: OwedPage, definition: Definition, reader: PageReader): Visit | null {
+export function visitByRules(
+  { url, visit, fields }: Pick<OwedPage, 'url' | 'visit' | 'fields'>,
+  definition: Definition,
+  reader: PageReader,
+): Visit | null {
   const { settings = {} } = definition;
   const earlier: Partial<Visit> = JSON.parse(visit ?? '{}');
   const listings = [...crawlPlan(definition).callbacks.values()].filter(({ iterate }) => iterate);

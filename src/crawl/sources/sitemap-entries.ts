@@ -48,7 +48,8 @@ export function xmlEntries(found: (entry: SitemapEntry) => void): EntryParser {
         const name = path.at(-1) ?? '';
         // An element that the file never closes may be cut short.
         if (isField() && ADDRESSES.has(name) && !isImplied) address ||= text.trim();
-        if (isField() && DATES.has(name)) lastModified = text.trim();
+        // A feed may give the day of publishing after that of the last change.
+        if (isField() && DATES.has(name) && !(Date.parse(text) < Date.parse(lastModified))) lastModified = text.trim();
         if (ENTRIES.has(name) && path.length <= 3 && !isField()) {
           if (address) found({ address, isSitemap: name === 'sitemap', lastModified });
           address = '';

@@ -2,7 +2,7 @@ import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
 import { errorMessage } from '../../errors/user-error.js';
 import type { Link, PageReader } from '../../extract/page-reader.js';
-import { MB } from '../../model/units.js';
+import { DAY_MS, MB } from '../../model/units.js';
 import { webUrl } from '../../text/web-url.js';
 import { withinTimeLimit } from '../time-limit.js';
 import { type EntryParser, type SitemapEntry, textEntries, xmlEntries } from './sitemap-entries.js';
@@ -35,7 +35,7 @@ export async function* sitemapLinks(
           const { sitemaps, links } = since !== null && isBefore(lastModified, since) ? old : recent;
           const visit = isSitemap ? null : reader.visitForSitemapEntry(target);
           if (isSitemap) sitemaps.push(target);
-          else if (visit) links.push({ url: target, visit });
+          else if (visit) links.push({ url: target, visit, changedAt: changeTimeOf(lastModified) });
         }
       });
       yield { ...recent, old };
@@ -43,6 +43,12 @@ export async function* sitemapLinks(
   } catch (error) {
     yield { fault: errorMessage(error) };
   }
+}
+
+/** A day without a time stands for its end, since the page may have changed at any hour of it. */
+function changeTimeOf(lastModified: string): number | undefined {
+  const rest = /^\d{4}-\d\d-\d\d$/.test(lastModified) ? DAY_MS - 1 : 0;
+  return (/\d{4}/.test(lastModified) && Date.parse(lastModified) + rest) || undefined;
 }
 
 /** An entry without a date that can be read stays. */

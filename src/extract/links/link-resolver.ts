@@ -61,6 +61,15 @@ export function createLinkResolver(page: ParsedPage): LinkResolver {
   };
 }
 
+/** Cleans each link before the rules see it, since that is how it will be fetched. */
+export function createAddressResolver(page: ParsedPage, clean: (url: string) => string): LinkResolver {
+  const resolve = createLinkResolver(page);
+  return (href) => {
+    const url = resolve(href);
+    return url && clean(url);
+  };
+}
+
 export function withoutFragment(url: string): string {
   const at = url.indexOf('#');
   return at < 0 ? url : url.slice(0, at);

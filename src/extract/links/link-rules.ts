@@ -28,9 +28,15 @@ export const FILE_URL: RegExp = new RegExp(
   'i',
 );
 
+/** A link's fragment makes no other page of it, so only a pattern that has a `#` gets to see it. */
+export function compileUrlPattern(source: string): Pick<RegExp, 'test'> {
+  const pattern = compilePattern(source);
+  return source.includes('#') ? pattern : { test: (url) => pattern.test(withoutFragment(url)) };
+}
+
 function compileRule(rule: Rule): LinkRule {
-  const allow = (rule.allow ?? []).map(compilePattern);
-  const deny = (rule.deny ?? []).map(compilePattern);
+  const allow = (rule.allow ?? []).map(compileUrlPattern);
+  const deny = (rule.deny ?? []).map(compileUrlPattern);
   const denies = (url: string): boolean => deny.some((pattern) => pattern.test(url));
   return {
     denies,

@@ -43,7 +43,9 @@ function lostOfWhole(input: CheckInput): Finding[] {
   const { items } = crawl.counts;
   // What a spider gave while it was incremental says nothing of its whole size.
   const usual = baseline('lost-items').usual.filter(({ counts }) => !counts.incremental);
-  const counts = usual.map((past) => past.counts.items);
+  // The first release counted copies as items.
+  const copies = crawl.repeats?.copies ?? 0;
+  const counts = usual.map((past) => (past.repeats ? past.counts.items : Math.max(0, past.counts.items - copies)));
   const recent = baselineOf(counts);
   if (recent === null) return [];
   const given = limits.maxLostRecordsPercentage;
@@ -100,15 +102,20 @@ function lostNewItems({ crawl, baseline }: CheckInput): Finding[] {
   if (!pages || usual.length < 2) return [];
   const found = (message: string): Finding[] => [{ check: 'lost-items', message, remedy: seePages(crawl) }];
 
-  const listed = ({ withItems, known, refused, failed, junk, blank }: PagesProfile): number =>
-    withItems + (known ?? 0) + refused.count + failed.count + junk.count + blank.count;
+  const listed = ({ withItems, again = 0, known, refused, failed, junk, blank }: PagesProfile): number =>
+    withItems + again + (known ?? 0) + refused.count + failed.count + junk.count + blank.count;
   const fewest = Math.min(...usual.map(listed));
-  if (usual.every(({ known }) => known) && listed(pages) > 0 && listed(pages) * 4 <= fewest && fewest >= 10) {
+  if (
+    usual.every(({ known, again }) => known || again) &&
+    listed(pages) > 0 &&
+    listed(pages) * 4 <= fewest &&
+    fewest >= 10
+  ) {
     return found(
       `the site led to ${counted(listed(pages), 'page')} with items, new or known; usually ${grouped(median(usual.map(listed)))}`,
     );
   }
-  const barren = ({ read, withItems }: PagesProfile): number => read - withItems;
+  const barren = ({ read, withItems, again = 0 }: PagesProfile): number => read - withItems - again;
   const excess = barren(pages) - Math.max(...usual.map(barren));
   const usualItems = median(usual.map(({ withItems }) => withItems));
   if (excess < Math.max(FEWEST_LOST_ITEMS, 3 * pages.withItems, usualItems / 2) || pages.withItems * 2 >= usualItems)

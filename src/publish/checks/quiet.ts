@@ -1,4 +1,4 @@
-import type { Finding, PastCrawl } from '../../model/crawl-profile.js';
+import type { CrawlProfile, Finding, PastCrawl } from '../../model/crawl-profile.js';
 import { counted } from '../../text/wording.js';
 import type { CheckInput } from './check.js';
 import { sum } from './shares.js';
@@ -13,12 +13,15 @@ const MOST_ITEMS_COUNTED = 5;
 const FEWEST_FOR_A_RHYTHM = 3;
 const REMEDY = 'see whether the site has anything new';
 
+/** A correction is no sign that new pages are still found. */
+const newItems = ({ counts, repeats }: CrawlProfile): number => counts.items - (repeats?.items ?? 0);
+
 /** An incremental spider that has had no new item for far longer than ever before. */
 export function quiet({ crawl, incremental, history }: CheckInput): Finding[] {
-  if (!incremental || crawl.counts.items > 0 || !history.some(({ profile }) => profile.counts.items > 0)) return [];
+  if (!incremental || newItems(crawl) > 0 || !history.some(({ profile }) => newItems(profile) > 0)) return [];
   // The count starts anew after an upgrade, and when the operator accepts the silence.
   const isSilent = ({ profile, accepted }: PastCrawl): boolean =>
-    profile.counts.items === 0 && !accepted && profile.definitionHash !== undefined;
+    newItems(profile) === 0 && !accepted && profile.definitionHash !== undefined;
   const earlier = history.findIndex((past) => !isSilent(past));
   const silentCrawls = earlier + 1;
   const gap = longestGap(history.slice(earlier));
@@ -36,7 +39,7 @@ export function quiet({ crawl, incremental, history }: CheckInput): Finding[] {
 function longestGap(history: readonly PastCrawl[]): number {
   const silences: PastCrawl[][] = [[]];
   for (const past of history) {
-    if (past.profile.counts.items > 0) silences.push([]);
+    if (newItems(past.profile) > 0) silences.push([]);
     else silences.at(-1)?.push(past);
   }
   const isOrdinary = (silence: readonly PastCrawl[]): boolean =>
@@ -50,7 +53,7 @@ function longestGap(history: readonly PastCrawl[]): number {
 
 /** Whether a site that publishes at this one's rate, on no fixed days, would now and then be silent for so long. */
 function mayBeChance(history: readonly PastCrawl[], silentCrawls: number): boolean {
-  const counts = history.map(({ profile }) => Math.min(profile.counts.items, MOST_ITEMS_COUNTED));
+  const counts = history.map(({ profile }) => Math.min(newItems(profile), MOST_ITEMS_COUNTED));
   // The first crawl read the archive, and shows no rate.
   const since = counts.slice(0, counts.findLastIndex(Boolean));
   const productive = counts.flatMap((count, at) => (count > 0 ? at : []));

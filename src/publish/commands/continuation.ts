@@ -30,9 +30,9 @@ export function lostItsQueue(earlier: LoggedCrawl | null): boolean {
   return earlier?.isVerbose === true && earlier.finishReason === null;
 }
 
-type Figure = number | boolean | null | Sighting;
+type Figure = number | boolean | null | undefined | Sighting;
 
-function added<Figures extends Record<keyof Figures, Figure>>(earlier: Figures, later: Figures): Figures {
+function added<Figures extends { readonly [Key in keyof Figures]: Figure }>(earlier: Figures, later: Figures): Figures {
   const add = (one: Figure, other: Figure): Figure => {
     if (typeof one === 'number' && typeof other === 'number') return one + other;
     if (!one || !other || typeof one !== 'object' || typeof other !== 'object') return other || one;

@@ -2,13 +2,28 @@ import { ASKED_IDENTITY, IS_MISSING } from '../../dataset/lost-pages.js';
 import type { Dataset } from '../../dataset/open-dataset.js';
 import { HARVESTED_REASON } from '../../dataset/page.js';
 import type { CrawlCounts } from '../../model/crawl-counts.js';
-import type { PagesProfile, Sighting, StartLinks } from '../../model/crawl-profile.js';
+import type { CrawlProfile, PagesProfile, Sighting, StartLinks } from '../../model/crawl-profile.js';
 import { withoutLogin } from '../../text/web-url.js';
 
 const MOST_STARTS = 100;
+const TOLERATED_REVISITS = 4;
 
 /** Which losses are left out: none, those that a published crawl had too, or those that any earlier crawl had. */
 const OLD_LOSSES = { none: 'false', published: 'is_known', earlier: 'first_crawl < :crawl' };
+
+/** A few failures among the pages that were read again lose nothing, since their items have been published. */
+function areRevisitsLost(dataset: Dataset, crawl: number): boolean {
+  const sql = `SELECT count(*) FILTER (WHERE result IN ('failed', 'refused', 'junk', 'blank'))
+      > max(${TOLERATED_REVISITS}, count(*) FILTER (WHERE result = 'done'))
+    FROM pages WHERE +crawl = ? AND source = 'revisit'`;
+  return dataset.prepare(sql).pluck().get(crawl) === 1;
+}
+
+export function repeatsIn(dataset: Dataset, crawl: number): CrawlProfile['repeats'] {
+  const sql = `SELECT total(items) FILTER (WHERE change != 'new') AS items, count(*) FILTER (WHERE change = 'copy') AS copies
+    FROM versions JOIN pages USING (crawl, identity) WHERE crawl = ?`;
+  return dataset.prepare<[number], CrawlProfile['repeats']>(sql).get(crawl);
+}
 
 /** Of a built-in crawl, from its record of each page. The loss of a start page always counts. */
 export function pagesProfileIn(
@@ -16,18 +31,25 @@ export function pagesProfileIn(
   crawl: number,
   without: keyof typeof OLD_LOSSES = 'none',
 ): PagesProfile {
-  const isNews = `source = 'start' OR NOT EXISTS (SELECT 1 FROM lost_pages
-    WHERE lost_pages.identity = ${ASKED_IDENTITY} AND ${OLD_LOSSES[without]})`;
+  const counted = areRevisitsLost(dataset, crawl) ? 'true' : `source != 'revisit'`;
+  const isNews = `source = 'start' OR (${counted} AND NOT EXISTS (SELECT 1 FROM lost_pages
+    WHERE lost_pages.identity = ${ASKED_IDENTITY} AND ${OLD_LOSSES[without]}))`;
   const sighting = (condition: string): Sighting => {
     const sql = `SELECT sum(count(*)) OVER () AS count, url, reason AS what, min(id) FROM pages
       WHERE +crawl = :crawl AND ${condition} AND (${isNews}) GROUP BY reason ORDER BY count(*) DESC LIMIT 1`;
     const { count = 0, url, what } = dataset.prepare<object, Sighting>(sql).get({ crawl }) ?? {};
     return { count, url, what };
   };
-  const totals = `SELECT count(*) FILTER (WHERE result = 'done') AS read, count(*) FILTER (WHERE items > 0) AS withItems,
-    count(*) FILTER (WHERE reason = ?) AS known FROM pages WHERE crawl = ?`;
+  const isAgain = `change IS NOT NULL AND change != 'new' AND (items = 0 OR source = 'revisit')`;
+  const totals = `SELECT count(*) FILTER (WHERE result = 'done') AS read, count(*) FILTER (WHERE reason = ?) AS known,
+      count(*) FILTER (WHERE items > 0 AND NOT (${isAgain})) AS withItems,
+      count(*) FILTER (WHERE result = 'done' AND ${isAgain}) AS again
+    FROM pages LEFT JOIN versions USING (crawl, identity) WHERE crawl = ?`;
   return {
-    ...(dataset.prepare(totals).get(HARVESTED_REASON, crawl) as Pick<PagesProfile, 'read' | 'withItems' | 'known'>),
+    ...(dataset.prepare(totals).get(HARVESTED_REASON, crawl) as Pick<
+      PagesProfile,
+      'read' | 'withItems' | 'again' | 'known'
+    >),
     refused: sighting(`result = 'refused'`),
     failed: sighting(`result = 'failed' AND (${IS_MISSING}) IS NOT TRUE`),
     missing: sighting(`result = 'failed' AND ${IS_MISSING}`),

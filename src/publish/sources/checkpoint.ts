@@ -4,12 +4,13 @@ import { carryItems, hasPages, heldCrawlIn } from '../../dataset/held.js';
 import { sweepJunk } from '../../dataset/junk.js';
 import { recordLosses } from '../../dataset/lost-pages.js';
 import type { Dataset } from '../../dataset/open-dataset.js';
+import { sortVersions } from '../../dataset/record/sort-versions.js';
 import { UserError } from '../../errors/user-error.js';
 import type { CrawlResult } from '../../model/crawl-messages.js';
 import type { ItemsProfile } from '../../model/crawl-profile.js';
 import { checkAndMove } from '../check-and-move.js';
 import { draftFile } from '../files/move-draft.js';
-import { pagesProfileIn, startsIn } from '../profile/pages-profile.js';
+import { pagesProfileIn, repeatsIn, startsIn } from '../profile/pages-profile.js';
 import type { CheckpointRequest } from '../request.js';
 import { diagnoseCrawl } from './diagnose-crawl.js';
 import { writeItems } from './write-items.js';
@@ -25,7 +26,8 @@ export async function publishCheckpoint(dataset: Dataset, request: CheckpointReq
   const crawl = latest.id;
   adoptCrawl(dataset, crawl, run);
   dropOldPages(dataset);
-  const counts = { ...request.counts, items: request.counts.items - sweepJunk(dataset, crawl, incremental) };
+  const swept = { ...request.counts, items: request.counts.items - sweepJunk(dataset, crawl, incremental) };
+  const counts = sortVersions(dataset, crawl, swept, request);
   recordLosses(dataset, crawl, incremental, Date.now());
   const failure = diagnoseCrawl(dataset, crawl, counts, request.limits.minItems === 0);
   if (failure) {
@@ -39,8 +41,16 @@ export async function publishCheckpoint(dataset: Dataset, request: CheckpointReq
     return { counts, output, failure: null };
   }
   const pages = pagesProfileIn(dataset, crawl, incremental ? 'published' : 'none');
+  const repeats = repeatsIn(dataset, crawl);
   const { items, carried } = await writeDraft(dataset, folder, crawl);
-  const profile = { counts, definitionHash: latest.definitionHash, items, pages, starts: startsIn(dataset, crawl) };
+  const profile = {
+    counts,
+    definitionHash: latest.definitionHash,
+    items,
+    pages,
+    repeats,
+    starts: startsIn(dataset, crawl),
+  };
   return checkAndMove(dataset, request, { crawl, file: draftFile(folder), profile, carried });
 }
 

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { adoptCrawl, type Crawl, crawlPublishedBy, newestCrawlIn } from '../../dataset/crawls.js';
 import type { Dataset } from '../../dataset/open-dataset.js';
 import { latestProfile } from '../../dataset/profiles.js';
+import { updateRecords } from '../../dataset/record/update-records.js';
 import { refuseDamaged } from '../../machine/sqlite-file.js';
 import type { CrawlResult } from '../../model/crawl-messages.js';
 import { warningOf } from '../checks/wording.js';
@@ -21,6 +22,7 @@ export async function publishInterrupted(dataset: Dataset, request: InterruptedR
     adoptCrawl(dataset, cutOff.id, run);
   }
   await completeMoves(dataset, folder);
+  if (request.record) await updateRecords(dataset, folder, request.record);
   const result = resultOfPublished(folder, crawlPublishedBy(dataset, run));
   const judged = result && latestProfile(dataset);
   const findings = judged?.run === run && !judged.accepted ? judged.findings : [];

@@ -51,6 +51,13 @@ function checkDuration(typed: string | number): void {
   }
 }
 
+/** Elsewhere a bare number is seconds. Here people would mean days, and miss every correction. */
+function checkAge(typed: string | number): void {
+  if (Number(typed) > 0)
+    throw new UserError(`${quoted(typed)} needs a unit; write it like "${Number(typed)}d" or "12h"`);
+  checkDuration(typed);
+}
+
 const MAX_GLOB_LENGTH = 2000;
 const glob = text
   .refine((typed) => typed.trim() !== '!', 'makes an exception for nothing; put a glob after the !')
@@ -74,6 +81,7 @@ const rule = keys({
 const section = keys({
   match: urlPatterns,
   extract: sectionExtract.optional().describe('"auto" for an article, or the fields of an item'),
+  schedule: defaultsShape.schedule.describe('When an incremental spider reads these pages again'),
   ...linkScope,
 });
 
@@ -91,6 +99,11 @@ const shape = {
     .superRefine(passes(checkDuration))
     .optional()
     .describe('For one attempt, like 2h'),
+  revisit: z
+    .union([z.string(), z.number()])
+    .superRefine(passes(checkAge))
+    .optional()
+    .describe('An incremental spider reads again the items that are younger than this, like 3d; 0 is never'),
   allowed_domains: listOf(domain).optional().describe("With their subdomains; the start URLs' hosts by default"),
   start_urls: listOf(webUrl).optional().describe('Where the crawl starts'),
   extraUrls: listOf(webUrl).optional().describe('More pages to fetch in each crawl; they do not widen its domains'),

@@ -56,6 +56,7 @@ const known = {
   COOKIES_ENABLED: flag.describe('Keep cookies'),
   DELTAFETCH_ENABLED: flag.describe('Skip pages that already gave an item'),
   KEEP_JUNK: flag.describe('Take items even from pages that look like walls or error pages'),
+  CLEAN_URLS: flag.describe('Drop tracking parameters and session ids, and copies of a page; true by default'),
   USE_SITEMAP: flag.describe('The start URLs are sitemaps'),
   SITEMAP_SINCE: since.describe('Skip older sitemap entries: 2y, 6m, 30d or a date'),
   GENERATED_URLS: listOf(urlTemplate).describe('Start URLs made from templates'),

@@ -1,0 +1,74 @@
+import { type PageRecord, type Records, recipeOf } from '../../dataset/record/records.js';
+import type { PageReader, Visit } from '../../extract/page-reader.js';
+import type { CrawlSession } from '../crawl-session.js';
+import type { Enqueuer } from '../frontier/enqueuer.js';
+import { visitByRules } from '../sources/owed-pages.js';
+import { withinTimeLimit } from '../time-limit.js';
+import type { RevisitRules } from './revisit-rules.js';
+
+const BATCH = 2000;
+
+export interface RevisitParts {
+  readonly records: Records;
+  readonly rules: RevisitRules;
+  readonly reader: PageReader;
+  readonly enqueuer: Enqueuer;
+}
+
+/**
+ * Gives a function that queues more of the published pages that are to be read again, and says whether it found any.
+ * Call it when nothing is in flight. They come last, so that a limit cuts them off before any new page.
+ */
+export function revisitFeed({ input, recorder, frontier }: CrawlSession, parts: RevisitParts): () => boolean {
+  const { records, rules, reader, enqueuer } = parts;
+  const { definition } = input.order;
+  const definitionPart = (recipe: string | null): string | undefined => recipe?.split(' ')[1];
+  const current = definitionPart(recipeOf(input.crawl.definitionHash));
+  /** Each record's id, and whether it is due whatever its section. */
+  let waiting: [number, boolean][] | undefined;
+
+  function choose(): [number, boolean][] {
+    // A new page that looks like a published one may be that one renamed, which its old address will tell.
+    const lookalikes = new Set<number>();
+    for (const version of records.newVersions()) for (const id of records.lookalikesOf(version)) lookalikes.add(id);
+    const chosen: [number, boolean][] = [];
+    const now = Date.now();
+    for (const page of records.unread()) {
+      const isDue = lookalikes.has(page.id) || rules.isDue(page, now);
+      if (isDue || rules.mayBeScheduled(page, now)) chosen.push([page.id, isDue]);
+    }
+    return chosen;
+  }
+
+  function visitFor({ url, visit, recipe }: PageRecord): Visit | null {
+    if (visit !== null && definitionPart(recipe) === current) return JSON.parse(visit);
+    return visitByRules({ url, visit: visit ?? '{}', fields: null }, definition, reader);
+  }
+
+  function queue(record: PageRecord, visit: Visit | null): boolean {
+    const { identity, url, depth } = record;
+    if (records.requeue(identity)) return true;
+    const address = new URL(url);
+    if (visit === null || enqueuer.objectionTo(address) !== null) return false;
+    return records.queue({
+      identity,
+      url,
+      host: address.host,
+      visit: JSON.stringify(visit),
+      depth: Math.max(1, depth),
+    });
+  }
+
+  return () => {
+    if (!recorder.counts.incremental || recorder.counts.succeeded === 0) return false;
+    waiting ??= choose();
+    const batch = waiting.splice(-BATCH).map(([id, isDue]) => ({ record: records.get(id), isDue }));
+    const due = withinTimeLimit(() =>
+      batch
+        .filter(({ record, isDue }) => isDue || rules.isScheduled(record, Date.now()))
+        .map(({ record }) => [record, visitFor(record)] as const),
+    );
+    if (due.filter(([record, visit]) => queue(record, visit)).length > 0) frontier.load();
+    return batch.length > 0;
+  };
+}
