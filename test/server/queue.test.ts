@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { MAX_QUEUED_RUNS } from '../../src/app/run/queue/start-queue.js';
 import { crawlctl } from '../support/commands.js';
 import { fleet, project } from '../support/fleet.js';
 import { serve } from '../support/server.js';
@@ -113,4 +114,24 @@ test('a start that needs its own crawl waits for the spider, and one that can no
     status: 'interrupted',
     jobs: [{ outcome: 'not-started', detail: expect.stringMatching(/could not start: .*project\.json/) }],
   });
+});
+
+test('a full queue refuses a start until one has been cancelled', async () => {
+  const { home, untilStarted, release, sql } = fleet(project(['slow', 'a'], slots(1)));
+  const server = await serve(home);
+  const [, { run }] = await startEach(server, ['slow', 'a']);
+  await untilStarted('slow');
+  // Copies without jobs, which fill the queue and never get a turn.
+  sql(`WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < ${MAX_QUEUED_RUNS})
+    INSERT INTO runs (id, project, options, trial, status, supervisor, pid, slots, paused, startedAt, seenAt, unfinished)
+    SELECT 'copy' || i, 'other', '{}', 0, 'running', '', 0, 1, 0, 0, 0, 0 FROM n RETURNING id`);
+  sql(`INSERT INTO starts (run, request, askedAt, ownCrawl, local)
+    SELECT id, '{}', 0, 0, 1 FROM runs WHERE project = 'other' RETURNING id`);
+  expect(await server.post(RUNS)).toMatchObject({ status: 429, body: { error: { code: 'busy' } } });
+  await server.post(`/api/v1/runs/${run}/cancel`);
+  expect(await startEach(server, ['a'])).toMatchObject([{ inQueue: true }]);
+  sql("DELETE FROM starts WHERE run LIKE 'copy%' RETURNING id");
+  sql("DELETE FROM runs WHERE project = 'other' RETURNING id");
+  release('all');
+  await expect.poll(() => sql(LIVE)).toEqual([]);
 });

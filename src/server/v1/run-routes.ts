@@ -27,9 +27,9 @@ export function registerRunRoutes(api: Api, queue: StartQueue): void {
     inQueue: z.boolean().describe('There, and true, if the run has to wait').optional(),
   });
 
-  async function start(request: DetachedRunRequest): Promise<StartReply> {
+  async function start(request: DetachedRunRequest, check?: () => Promise<void>): Promise<StartReply> {
     checkOptions(request, String, 'body.');
-    const started = await queue.add(request);
+    const started = await queue.add(request, check);
     if (started.run === null) throw new HttpError('conflict', started.reason);
     return { project: request.project, run: started.run, inQueue: started.inQueue || undefined };
   }
@@ -41,11 +41,12 @@ export function registerRunRoutes(api: Api, queue: StartQueue): void {
       ...optionShape('api', { count: z.int().min(1).max(1e9) }),
     }),
     reply: startedRun,
-    async answer({ params: { project }, body }) {
-      views.noteChange();
-      // Any other name would be handed to the project's command, or go on record as a broken spider.
-      requireMembers(await views.fleet(), project, body.spiders ?? []);
-      return start({ ...body, project });
+    answer({ params: { project }, body }) {
+      return start({ ...body, project }, async () => {
+        views.noteChange();
+        // Any other name would be handed to the project's command, or go on record as a broken spider.
+        requireMembers(await views.fleet(), project, body.spiders ?? []);
+      });
     },
   });
   route('POST /runs/:run/resume', {

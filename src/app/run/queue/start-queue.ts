@@ -63,11 +63,11 @@ export class StartQueue {
     clearInterval(this.#timer);
   }
 
-  /** Resolves once the run has begun, or at once if it has to wait. Throws a QueueFullError. */
-  async add(request: DetachedRunRequest): Promise<QueuedStart> {
+  /** Resolves once the run has begun, or at once if it has to wait. Throws a QueueFullError, or what `check` does. */
+  async add(request: DetachedRunRequest, check?: () => Promise<void>): Promise<QueuedStart> {
     const askedAt = Date.now();
-    // One at a time, so that starts keep their order and a burst holds only one plan in memory.
-    const stored = this.#turn.then(() => this.#plan(request, askedAt));
+    // In turn, so that starts keep their order, and a burst does not hold hundreds of copies of the project.
+    const stored = this.#turn.then(check).then(() => this.#plan(request, askedAt));
     this.#turn = stored.catch(() => {});
     const start = await stored;
     if (start.run === null) return start;
