@@ -1,3 +1,5 @@
+import type { BeforeRun } from '../app/hooks/before-run.js';
+import { startBeforeRun } from '../app/hooks/start-before-run.js';
 import { announceIdleRun, onFailedStart } from '../app/notify/run-notifications.js';
 import { startRun } from '../app/run/execute/start-run.js';
 import { FAILED_EARLIER } from '../app/run/plan/already-done.js';
@@ -33,7 +35,43 @@ export async function runFleet(
     { home: workspace.home, project, limit, due: options?.due, dryRun: manner.dryRun },
     warn,
   );
-  const plan = await planRun(workspace, store, request, performance.timeOrigin).catch(failed);
+  const before = manner.dryRun
+    ? null
+    : await startBeforeRun(workspace, store, request, performance.timeOrigin).catch(failed);
+  try {
+    const stopped = before && (await awaitHook(before, display).catch(failed));
+    if (!stopped) return await planAndRun(workspace, store, request, manner, { display, warn, failed, before });
+    display.say(stopped.warnings.map(({ message }) => `No spider was started, because ${message}`));
+    display.document(stopped);
+    process.exitCode = stopped.exitStatus;
+    return stopped;
+  } finally {
+    await before?.close();
+  }
+}
+
+function awaitHook(before: BeforeRun, display: RunDisplay): Promise<RunReport | null> {
+  display.narrate(['Running the beforeRun hook.']);
+  return before.finished.finally(handleSignals(Promise.resolve(before), display));
+}
+
+interface Opening {
+  readonly display: RunDisplay;
+  readonly before: BeforeRun | null;
+  warn(line: string): void;
+  failed(error: unknown): Promise<never>;
+}
+
+async function planAndRun(
+  workspace: Workspace,
+  store: Store,
+  request: RunRequest,
+  manner: RunManner,
+  { display, before, warn, failed }: Opening,
+): Promise<RunReport | null> {
+  const plan = await planRun(workspace, store, { ...request, begun: before?.begun }, performance.timeOrigin).catch(
+    failed,
+  );
   display.say(
     plan.warnings.map((warning) => `warning: ${warning}`),
     'stderr',
@@ -45,6 +83,7 @@ export async function runFleet(
   }
   const empty = settleEmptyPlan(store, plan);
   if (empty) {
+    await before?.closeAsIdle();
     display.narrate(nothingToDoLines(plan));
     display.document(empty);
     await announceIdleRun(workspace, plan, warn);
@@ -52,6 +91,7 @@ export async function runFleet(
   }
   display.narrate([...bannerLines(plan), '']);
   if (!(await mayContinue(manner))) {
+    await before?.closeAsIdle();
     display.say(['Cancelled.']);
     return null;
   }

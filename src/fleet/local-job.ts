@@ -38,7 +38,7 @@ export class LocalJob implements LaunchedJob {
   #wasPastLimit = false;
   #cancelCheck: (() => void) | undefined;
 
-  constructor(job: FleetJob, parts: LocalJobParts) {
+  constructor(job: Pick<FleetJob, 'spider'>, parts: LocalJobParts) {
     const { child, output, clock } = parts;
     const [began, startedAt] = [clock.now(), clock.date()];
     this.#parts = parts;

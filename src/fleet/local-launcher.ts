@@ -31,6 +31,8 @@ export interface LocalLauncherOptions {
   readonly memoryCapMb: number | null;
   readonly measuresCpu: boolean;
   orderFor(job: FleetJob): Promise<CrawlOrder>;
+  /** Which run, project and spider the job belongs to, for its environment. */
+  identityOf?(job: FleetJob): ProcessSpec['env'];
   limitsFor(job: FleetJob): JobLimits;
   /** For jobs that do not all end by the keeper's own policy. */
   stopPolicyFor?(job: FleetJob): StopPolicy;
@@ -47,7 +49,8 @@ export class LocalLauncher implements Launcher {
   }
 
   async launch(job: FleetJob, output: JobOutput): Promise<LaunchedJob> {
-    const { keeper, cwd, env } = this.#options;
+    const { keeper, cwd } = this.#options;
+    const env = { ...this.#options.env, ...this.#options.identityOf?.(job) };
     const order = job.command === null ? await this.#options.orderFor(job) : null;
     const child = keeper.spawn(
       job.command === null
@@ -108,7 +111,7 @@ async function withFeedProfile(
   return { ...end, logged: { ...logged, items: await profileFeed(logged.feed, { spider, cwd, startedAt }) } };
 }
 
-function forwardOutput(source: Readable | null | undefined, stream: OutputStream, output: JobOutput): void {
+export function forwardOutput(source: Readable | null | undefined, stream: OutputStream, output: JobOutput): void {
   source?.on('data', (chunk: Buffer) => {
     const ready = output.take(stream, chunk);
     if (!ready) return;

@@ -5,6 +5,7 @@ import type { JobOutput } from './job-output.js';
 import type { AttemptResult, FleetJob, Launcher } from './launcher.js';
 import type { Capacity } from './policy/admission.js';
 import type { ParsedSettings } from './policy/run-settings.js';
+import type { RunStop } from './policy/run-stop.js';
 import type { RunRecord } from './run-record.js';
 
 export interface SettledJob {
@@ -32,6 +33,8 @@ export interface FleetSurroundings {
   outputFor(job: FleetJob): JobOutput;
   /** Turns an attempt into the job's result, for example by publishing its items. */
   conclude(job: FleetJob, attempt: AttemptResult): Promise<JobResult>;
+  /** The commands that follow jobs. They hear of each stop, and may keep a job waiting. */
+  readonly hooks?: { keepWaiting(job: FleetJob): boolean; stop(stop: RunStop): void };
   emit(event: FleetEvent): void;
 }
 

@@ -92,6 +92,7 @@ export class Supervisor {
 
   /** Starts nothing more. The first stop stands, unless it lets running jobs finish and a later one does not. */
   stop(stop: RunStop): void {
+    this.#world.hooks?.stop(stop);
     if (this.#stop?.running || (this.#stop && !stop.running)) return;
     this.#stop = stop;
     if (stop.status === 'halted' && this.#queue.size + (stop.running ? this.#running.size : 0) > 0) {
@@ -140,7 +141,12 @@ export class Supervisor {
   }
 
   #mayStart(job: FleetJob): boolean {
-    return this.#steering.mayStart(job.spider) && this.#conditions.areMetBy(job) && this.#running.hostsHaveRoom(job);
+    return (
+      this.#steering.mayStart(job.spider) &&
+      this.#conditions.areMetBy(job) &&
+      this.#running.hostsHaveRoom(job) &&
+      !this.#world.hooks?.keepWaiting(job)
+    );
   }
 
   #steer(request: Steering): void {

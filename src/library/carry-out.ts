@@ -1,3 +1,5 @@
+import type { BeforeRun } from '../app/hooks/before-run.js';
+import { startBeforeRun } from '../app/hooks/start-before-run.js';
 import { announceIdleRun, onFailedStart } from '../app/notify/run-notifications.js';
 import { startRun } from '../app/run/execute/start-run.js';
 import { openRequest } from '../app/run/plan/open-request.js';
@@ -24,12 +26,24 @@ export async function carryOut(
   const { workspace, request, store } = await openWorkspace(folder)
     .then((opened) => ({ workspace: opened, ...openRequest(opened, asked, dryRun) }))
     .catch(failed);
+  const interruptOnStop = (live: Pick<BeforeRun, 'interrupt'>): void => {
+    if (stopping.aborted) live.interrupt('SIGTERM');
+    stopping.addEventListener('abort', () => live.interrupt('SIGTERM'));
+  };
+  let before: BeforeRun | null = null;
   try {
-    const plan = await planRun(workspace, store, request, performance.timeOrigin).catch(failed);
+    before = dryRun ? null : await startBeforeRun(workspace, store, request, performance.timeOrigin).catch(failed);
+    if (before) interruptOnStop(before);
+    const stopped = await before?.finished.catch(failed);
+    if (stopped) return stopped;
+    const plan = await planRun(workspace, store, { ...request, begun: before?.begun }, performance.timeOrigin).catch(
+      failed,
+    );
     const publicPlan = { ...plan.report, warnings: plan.warnings };
     if (task === 'plan') return publicPlan;
     const empty = settleEmptyPlan(store, plan);
     if (empty) {
+      await before?.closeAsIdle();
       await announceIdleRun(workspace, plan, warn);
       return empty;
     }
@@ -37,11 +51,10 @@ export async function carryOut(
     // The spiders' lines go to their logs alone.
     const run = await startRun(workspace, store, plan, { event: emit, linesOf: () => () => undefined }).catch(failed);
     emit({ type: 'run-started', run: run.id, logDir: run.logDir, plan: publicPlan });
-    const interrupt = (): void => run.interrupt('SIGTERM');
-    if (stopping.aborted) interrupt();
-    stopping.addEventListener('abort', interrupt);
+    interruptOnStop(run);
     return await run.finished;
   } finally {
+    await before?.close();
     store.close();
   }
 }

@@ -124,6 +124,8 @@ export interface FleetReport {
   readonly seconds: number;
   /** Faults of the run itself, such as a full disk. */
   readonly errors: readonly string[];
+  /** Those that belong to none of its jobs, such as a failed `afterRun` hook. */
+  readonly warnings: JobResult['warnings'];
   readonly jobs: readonly JobResult[];
 }
 

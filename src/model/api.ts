@@ -4,6 +4,7 @@ import type { CrawlActivity, PathTree, SpiderStats, UrlInspection, UrlList } fro
 import type { ProjectReport } from './fleet-report.js';
 import type { FleetOverview, FleetQuery, ProjectOverview, SpiderDetail } from './fleet-views.js';
 import type { HeldCrawl } from './held-crawl.js';
+import type { HookState } from './hooks.js';
 import type { ItemAnalysis } from './item-analysis.js';
 import type { OptionsIn } from './run-options.js';
 import type { CrawlSpeed, RunDetail, RunTelemetry, RunView, WorkspaceStatus } from './run-views.js';
@@ -84,6 +85,8 @@ export interface Acceptance {
   readonly cleared: readonly Warning[];
   /** Those that accepting does not move, such as a limit in `safetyChecks`. The next crawl can raise them again. */
   readonly standing: readonly Warning[];
+  /** Its `afterSpider` hook, if the project has one and a crawl was published. */
+  readonly hook?: HookState | undefined;
 }
 
 export interface AcceptReply {

@@ -48,5 +48,6 @@ export const projectReport = z.object({
   causes: listOf(sharedCause).describe(
     'Failures that share a cause, the largest group first; they are in the lists too',
   ),
+  warnings: warningList.describe('Those of no one spider: hooks of the latest run that failed, and hooks still owed'),
   healthy: number.describe('Spiders that need no attention'),
 });

@@ -1,4 +1,5 @@
 import type { Definition, SafetyChecks, Settings } from './definition.js';
+import type { HooksConfig } from './hooks.js';
 import type { OptionsIn } from './run-options.js';
 
 export interface Budget {
@@ -28,6 +29,7 @@ export interface ProjectConfig {
   schedule?: Definition['schedule'];
   safetyChecks?: SafetyChecks;
   run?: OptionsIn<'project'>;
+  hooks?: HooksConfig;
   notify?: Notify;
   budget?: Partial<Budget>;
 }

@@ -1,6 +1,7 @@
 // Runs and jobs as commands and routes show them.
 
 import * as z from 'zod';
+import { HOOK_NAMES, HOOK_STATES } from './hooks.js';
 import { ALL_REASONS, OUTCOMES } from './reasons.js';
 import { flag, listOf, maybeNumber, maybeText, number, text, time, type View } from './view-parts.js';
 import { CHECK_NAMES } from './warnings.js';
@@ -65,8 +66,25 @@ export const jobView = attemptView.extend({
     .describe("Scrapy's final statistics"),
 });
 
+export const hookState = z.enum(HOOK_STATES);
+
+export type HookView = View<typeof hookView>;
+const hookView = z.object({
+  hook: z.enum(HOOK_NAMES),
+  spider: maybeText,
+  state: hookState.describe('One that is interrupted is still owed, and a resume runs it'),
+  startedAt: time.nullable(),
+  seconds: maybeNumber,
+  exitCode: maybeNumber,
+  detail: maybeText,
+  log: maybeText,
+});
+
 export type RunDetail = View<typeof runDetail>;
-export const runDetail = runView.extend({ jobs: listOf(jobView.extend({ history: listOf(attemptView) })) });
+export const runDetail = runView.extend({
+  jobs: listOf(jobView.extend({ history: listOf(attemptView) })),
+  hooks: listOf(hookView),
+});
 
 export type MemorySample = View<typeof memorySample>;
 const memorySample = z.object({

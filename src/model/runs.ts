@@ -3,6 +3,7 @@ import type { WorkerFacts } from './cluster.js';
 import type { JobResult } from './jobs.js';
 import type { OptionsIn } from './run-options.js';
 import type { RunView } from './run-views.js';
+import type { Warning } from './warnings.js';
 
 export type RunStatus = 'running' | 'finished' | 'halted' | 'interrupted';
 
@@ -58,6 +59,8 @@ export interface RunReport {
   readonly seconds: number;
   /** Faults of the run itself, such as a full disk. */
   readonly errors: readonly string[];
+  /** Those that belong to none of its jobs, such as a failed `afterRun` hook. */
+  readonly warnings: readonly Warning[];
   readonly jobs: readonly JobResult[];
 }
 

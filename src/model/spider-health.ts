@@ -95,6 +95,16 @@ export function acceptedHealth(before: SpiderHealth, standing: readonly Warning[
   };
 }
 
+/** Its latest result with other warnings, as when a hook has ended after the job. */
+export function withWarnings(before: SpiderHealth, warnings: readonly Warning[]): SpiderHealth {
+  const [latest, ...earlier] = before.recent;
+  if (!latest || JSON.stringify(warnings) === JSON.stringify(before.warnings)) return before;
+  const recent = [{ ...latest, checks: checksOf(warnings), untold: true as const }, ...earlier];
+  const clean = recent.findIndex(({ reason, checks }) => reason !== null || !checks);
+  const oldest = (clean === -1 ? recent : recent.slice(0, clean)).at(-1);
+  return { ...before, recent, warnings, degradedSince: oldest ? (before.degradedSince ?? oldest.endedAt) : null };
+}
+
 function checksOf(warnings: readonly Warning[]): CheckName[] | undefined {
   return warnings.length > 0 ? warnings.map(({ check }) => check) : undefined;
 }

@@ -53,6 +53,11 @@ export function spiderLogFile(logDir: string, spider: string): string {
   return join(logDir, spider.toLowerCase() === 'run' ? `${spider}+spider.log` : `${spider}.log`);
 }
 
+/** In a folder of their own, so that no spider's log can have the same name. */
+export function hookLogFile(logDir: string, hook: string, spider: string | null): string {
+  return join(logDir, 'hooks', spider === null ? `${hook}.log` : `${hook}.${spider}.log`);
+}
+
 /** As it is shown and stored: relative where it lies inside the workspace, so that the workspace can move. */
 export function workspacePath(workspace: Workspace, path: string): string {
   return path.startsWith(`${workspace.home}/`) ? path.slice(workspace.home.length + 1) : path;

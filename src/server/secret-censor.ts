@@ -1,6 +1,8 @@
 // A definition's secrets come back in its URLs, in its log and in pages that echo a request. This masks them there.
+
 import { readProjectConfig } from '../app/definitions/project-config.js';
 import { UserError } from '../errors/user-error.js';
+import { HOOK_NAMES } from '../model/hooks.js';
 import type { PageHead } from '../model/page-views.js';
 import { isObject } from '../spiders/problem.js';
 import { findSpider } from '../store/spider-records.js';
@@ -21,8 +23,9 @@ function secretFinder({ workspace, store }: ServerContext): SecretFinder {
       return [...secretsOf(definition), ...(await find(project, null))];
     }
     try {
-      const { settings, command } = (await readProjectConfig(workspace, project)).config;
-      return secretsOf({ name: project, settings, command });
+      const { settings, command, hooks = {} } = (await readProjectConfig(workspace, project)).config;
+      const ofHooks = HOOK_NAMES.flatMap((hook) => secretsOf({ name: project, command: hooks[hook] }));
+      return [...secretsOf({ name: project, settings, command }), ...ofHooks];
     } catch (error) {
       if (error instanceof UserError) return [];
       throw error;
@@ -73,6 +76,9 @@ export async function withCensoredCauses<Reply>(context: ServerContext, reply: R
     if (typeof project === 'string' && typeof spider === 'string') {
       return quotesOthers(value) ? withoutSecrets(value, await find(project, spider)) : value;
     }
+    // A hook of the whole run, or its warning.
+    if (typeof project === 'string' && ((value.hook && value.detail) || value.check === 'hook'))
+      return withoutSecrets(value, await find(project, null));
     // A shared cause is in the words of its first spider.
     if (typeof project === 'string' && typeof value.cause === 'string' && Array.isArray(value.spiders))
       return { ...value, cause: withoutSecrets(value.cause, await find(project, value.spiders[0])) };

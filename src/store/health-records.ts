@@ -6,6 +6,7 @@ import {
   type PastResult,
   type SpiderHealth,
   secondsAfterCut,
+  withWarnings,
 } from '../model/spider-health.js';
 import type { Warning } from '../model/warnings.js';
 import { reusableQuery } from './reusable-query.js';
@@ -69,6 +70,10 @@ export function acceptIntoHealth(store: Store, project: string, spider: string, 
 
 export function acceptWarnings(store: Store, health: StoredHealth, standing: readonly Warning[]): void {
   putHealth(store, { ...health, ...acceptedHealth(health, standing) });
+}
+
+export function replaceWarnings(store: Store, health: StoredHealth, warnings: readonly Warning[]): void {
+  putHealth(store, { ...health, ...withWarnings(health, warnings) });
 }
 
 /** Notes that a notification has covered this result, unless the spider has been judged again since. */

@@ -30,13 +30,16 @@ export function liveJobsOf(store: Store, project: string, spider: string): JobRe
 }
 
 /** The spiders that a live run, other than a trial, is running or has yet to start. A run in the queue may never begin. */
-export function spidersUnderWay(store: Store, project: string): Set<string> {
+export function spidersUnderWay(store: Store, project: string, exceptRun = ''): Set<string> {
   const queued = store.query
     .selectFrom('runs')
     .select('id')
     .where('status', '=', 'running')
     .where('supervisor', '=', NO_SUPERVISOR);
-  const jobs = jobsUnderWay(store, project).select('spider').where('run', 'not in', queued);
+  const jobs = jobsUnderWay(store, project)
+    .select('spider')
+    .where('run', 'not in', queued)
+    .where('run', '!=', exceptRun);
   return new Set(store.all(jobs).map(({ spider }) => spider));
 }
 

@@ -148,6 +148,25 @@ const toVersion2: Migration = (schema, query) => [
     .addColumn('ownCrawl', 'integer', required)
     .addColumn('local', 'integer', required)
     .addColumn('takenBy', 'text'),
+  schema.alterTable('runs').addColumn('hooksSpiders', 'integer', (column) => column.notNull().defaultTo(0)),
+  schema
+    .createTable('hooks')
+    .addColumn('id', 'text', (column) => column.notNull().primaryKey())
+    .addColumn('run', 'text', required)
+    .addColumn('project', 'text', required)
+    .addColumn('hook', 'text', required)
+    .addColumn('spider', 'text')
+    .addColumn('facts', 'text', required)
+    .addColumn('state', 'text', required)
+    .addColumn('supervisor', 'text', required)
+    .addColumn('startedBy', 'text')
+    .addColumn('queuedAt', 'integer', required)
+    .addColumn('startedAt', 'integer')
+    .addColumn('seconds', 'real')
+    .addColumn('exitCode', 'integer')
+    .addColumn('detail', 'text'),
+  schema.createIndex('hooksByRun').on('hooks').column('run'),
+  schema.createIndex('hooksByState').on('hooks').columns(['project', 'state', 'spider']),
   // A pause is as old as the task that asked for it, unless that has been pruned.
   query
     .updateTable('marks')

@@ -2,6 +2,7 @@ import type { Updateable } from 'kysely';
 import { type Tally, tallyOf } from '../model/jobs.js';
 import type { RunStatus } from '../model/runs.js';
 import { noteLeftBehind } from './health-records.js';
+import { hooksOf, interruptHooksOf, isUnfinishedHook } from './hook-records.js';
 import { NO_SUPERVISOR } from './start-records.js';
 import type { Store } from './store.js';
 import type { RunRow } from './tables.js';
@@ -76,9 +77,20 @@ export function closeRun(store: Store, run: RunRow, closure: RunClosure): void {
   store.run(store.query.deleteFrom('steering').where('run', '=', run.id));
   store.run(store.query.deleteFrom('starts').where('run', '=', run.id));
   if (!run.trial) noteLeftBehind(store, run.id, run.startedAt);
-  const { tally, degraded } = countJobs(store, run.id);
-  const unfinished = tally.interrupted + tally['not-started'];
-  updateRun(store, run.id, { ...closure, paused: 0, tally: JSON.stringify(tally), unfinished, degraded });
+  interruptHooksOf(store, run);
+  updateRun(store, run.id, { ...closure, paused: 0 });
+  recountRun(store, run.id);
+}
+
+/** Brings the counts of a run that has ended up to date. Its hooks may be run, or owed, after its end. */
+export function recountRun(store: Store, id: string): void {
+  const status = runById(store, id)?.status ?? 'running';
+  if (status === 'running') return;
+  const { tally, degraded } = countJobs(store, id);
+  const hasNoPlanYet = status !== 'finished' && Object.values(tally).every((count) => count === 0);
+  const hooks = hooksOf(store, id).filter(isUnfinishedHook).length;
+  const unfinished = tally.interrupted + tally['not-started'] + hooks + Number(hasNoPlanYet);
+  updateRun(store, id, { tally: JSON.stringify(tally), unfinished, degraded });
 }
 
 /** Never the project's latest run. */
@@ -88,9 +100,10 @@ export function runsEndedBefore(store: Store, project: string, time: number): Pi
   return store.all(ofProject.select(['id', 'endedAt']).where('endedAt', '<', time).where('id', '!=', latest));
 }
 
-/** With its jobs and their attempts. */
+/** With its jobs, their attempts, and its hooks. */
 export function deleteRun(store: Store, id: string): void {
-  store.run(store.query.deleteFrom('runs').where('id', '=', id).where('status', '!=', 'running'));
+  const deleted = store.run(store.query.deleteFrom('runs').where('id', '=', id).where('status', '!=', 'running'));
+  if (deleted > 0) store.run(store.query.deleteFrom('hooks').where('run', '=', id));
 }
 
 export function latestEndedRun(store: Store, project: string): RunRow | undefined {

@@ -17,3 +17,11 @@ export function takeSteering(store: Store, run: string): Steering[] {
     .sort((a, b) => a.id - b.id)
     .map((row) => JSON.parse(row.request) as Steering);
 }
+
+/** Takes nothing, so that other requests wait for a supervisor. */
+export function isCancelAsked(store: Store, run: string): boolean {
+  return store
+    .all(store.query.selectFrom('steering').select('request').where('run', '=', run))
+    .map((row) => JSON.parse(row.request) as Steering)
+    .some(({ action, spider }) => action === 'cancel' && spider === null);
+}

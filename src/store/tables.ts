@@ -1,5 +1,7 @@
 // The rows of data/parallel-crawl.db. Times are milliseconds since 1970, and SQLite's booleans are 0 and 1.
+
 import type { Generated } from 'kysely';
+import type { HookName, HookState } from '../model/hooks.js';
 import type { JobState, Outcome, Reason } from '../model/jobs.js';
 import type { RunStatus } from '../model/runs.js';
 import type { JudgedBy } from '../model/warnings.js';
@@ -41,10 +43,12 @@ export interface RunRow {
   exitStatus: number | null;
   /** JSON of Tally, once it has ended. */
   tally: string | null;
-  /** Jobs that a resume would run. */
+  /** Jobs and hooks that a resume would run. */
   unfinished: number;
   /** Jobs that are `ok` with warnings, once it has ended. */
   degraded: number;
+  /** 1 if each job that ends is owed an `afterSpider` hook. */
+  hooksSpiders: 0 | 1;
 }
 
 interface AttemptColumns {
@@ -119,6 +123,28 @@ export interface HealthRow {
   timesLeftOut: number;
 }
 
+/** One call of a hook, from the moment it is owed. */
+export interface HookRow {
+  id: string;
+  /** The run that it is about, which another may finish it for. After `accept`, that run may have been pruned. */
+  run: string;
+  project: string;
+  hook: HookName;
+  spider: string | null;
+  /** JSON of HookFacts, or of null. */
+  facts: string;
+  state: HookState;
+  /** Who is to run it. */
+  supervisor: string;
+  /** Who has started it, until its processes are known to be gone. */
+  startedBy: string | null;
+  queuedAt: number;
+  startedAt: number | null;
+  seconds: number | null;
+  exitCode: number | null;
+  detail: string | null;
+}
+
 export interface SteeringRow {
   id: Generated<number>;
   run: string;
@@ -190,6 +216,7 @@ export interface Tables {
   attempts: AttemptRow;
   claims: ClaimRow;
   standings: HealthRow;
+  hooks: HookRow;
   steering: SteeringRow;
   starts: StartRow;
   tasks: TaskRow;

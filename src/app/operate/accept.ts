@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { newestCrawlIn } from '../../dataset/crawls.js';
 import { datasetFile } from '../../dataset/open-dataset.js';
 import { readDataset } from '../../dataset/queries/read-dataset.js';
@@ -12,9 +13,16 @@ import type { Store } from '../../store/store.js';
 import type { SpiderName } from '../../text/names.js';
 import { checkedName } from '../../text/names.js';
 import { knownProjects, unknownProject } from '../definitions/known-projects.js';
+import { AcceptHooks } from '../hooks/accept-hooks.js';
 import { acceptDegraded, degradedIn, sortWarnings } from './accept-warnings.js';
 import { withSpiderClaimed } from './claim-spider.js';
 import { folderOf, spidersThatEverHeld } from './held-crawls.js';
+
+export interface AcceptManner {
+  readonly degraded?: boolean | undefined;
+  /** Answer after this long, though `afterSpider` hooks are still running. By default, wait for them. */
+  readonly hookWaitMs?: number;
+}
 
 /**
  * Publishes these spiders' held crawls, and takes the warnings of those that are degraded as normal. `all` is every held
@@ -25,7 +33,7 @@ export async function acceptSpiders(
   store: Store,
   project: string,
   spiders: readonly string[] | 'all',
-  { degraded = false }: { readonly degraded?: boolean | undefined } = {},
+  { degraded = false, hookWaitMs }: AcceptManner = {},
 ): Promise<AcceptReply> {
   if (!existsSync(join(workspace.dataDir, checkedName('project', project)))) {
     const known = await knownProjects(workspace, store, {});
@@ -43,7 +51,8 @@ export async function acceptSpiders(
   const takesWarnings = degraded || spiders !== 'all';
   const accepted: Acceptance[] = [];
   const refused: AcceptReply['refused'][number][] = [];
-  for (const spider of new Set(names)) {
+  const hooks = await AcceptHooks.open(workspace, store, project);
+  async function acceptOne(spider: string): Promise<void> {
     try {
       const name = { project, spider };
       const one = await withSpiderClaimed(
@@ -51,7 +60,8 @@ export async function acceptSpiders(
         store,
         name,
         async () =>
-          (await acceptHeld(workspace, store, name)) ?? (takesWarnings ? acceptDegraded(workspace, store, name) : null),
+          (await acceptHeld(workspace, store, name, hooks)) ??
+          (takesWarnings ? acceptDegraded(workspace, store, name) : null),
       );
       if (one) accepted.push(one);
       else if (spiders !== 'all')
@@ -61,7 +71,13 @@ export async function acceptSpiders(
       refused.push({ spider, detail: errorMessage(error) });
     }
   }
-  return { project, accepted, refused };
+  try {
+    for (const spider of new Set(names)) await acceptOne(spider);
+  } finally {
+    const ended = hooks?.run();
+    await (hookWaitMs === undefined ? ended : Promise.race([ended, sleep(hookWaitMs, null, { ref: false })]));
+  }
+  return { project, accepted: accepted.map((one) => hooks?.complete(one) ?? one), refused };
 }
 
 /** A killed `accept` can leave a spider on record as held although its file is published. */
@@ -74,6 +90,7 @@ async function acceptHeld(
   workspace: Workspace,
   store: Store,
   { project, spider }: SpiderName,
+  hooks: AcceptHooks | null,
 ): Promise<Acceptance | null> {
   const folder = folderOf(workspace, project, spider);
   if (!existsSync(datasetFile(folder))) return null;
@@ -83,8 +100,11 @@ async function acceptHeld(
   const health = spiderHealthOf(store, project, spider);
   const warnings =
     health?.recent[0]?.run === published.run ? sortWarnings(workspace, health) : { cleared: [], standing: [] };
-  const mended = store.writeTransaction(() => acceptIntoHealth(store, project, spider, published.run));
-  if (!moved && !mended) return null;
   const output = workspacePath(workspace, join(folder, published.output));
-  return { spider, published: true, items: published.counts.items, output, ...warnings };
+  const accepted = { spider, published: true, items: published.counts.items, output, ...warnings };
+  return store.writeTransaction(() => {
+    if (!acceptIntoHealth(store, project, spider, published.run) && !moved) return null;
+    hooks?.owe(published.run, accepted);
+    return accepted;
+  });
 }

@@ -8,6 +8,7 @@ import { isInQueue } from '../../store/start-records.js';
 import type { Store } from '../../store/store.js';
 import type { RunRow } from '../../store/tables.js';
 import { projectsToShow } from '../definitions/known-projects.js';
+import { hookViewsOf } from '../hooks/view-hooks.js';
 import { isQueueServed } from '../run/queue/queue-lock.js';
 import { recordDeadRuns } from '../run/record/dead-runs.js';
 
@@ -90,5 +91,5 @@ export function runDetail(workspace: Workspace, store: Store, id: string): RunDe
   for (const { run: _run, spider, startedAt, ...attempt } of attemptsOf(store, id)) {
     jobs.get(spider)?.history.push({ ...attempt, startedAt: isoTime(startedAt) });
   }
-  return { ...runViewOf(store, run), jobs: [...jobs.values()] };
+  return { ...runViewOf(store, run), jobs: [...jobs.values()], hooks: hookViewsOf(workspace, store, id) };
 }

@@ -3,6 +3,7 @@ import type { SpiderSummary } from '../../model/project.js';
 import type { SpiderState } from '../../model/spider-states.js';
 import { REPORT_SECTIONS, type ReportSection } from '../../model/spider-states.js';
 import type { Store } from '../../store/store.js';
+import { hookWarningsIn } from '../hooks/hook-results.js';
 import {
   type Classification,
   classify,
@@ -21,7 +22,8 @@ export function projectReport(
   spiders: readonly SpiderSummary[],
   expectedWithinMs: number = DEFAULT_EXPECTED_WITHIN_MS,
 ): ProjectReport {
-  return reportOn(project, classifyAll(situationsIn(store, project, spiders), { now: Date.now(), expectedWithinMs }));
+  const classified = classifyAll(situationsIn(store, project, spiders), { now: Date.now(), expectedWithinMs });
+  return { ...reportOn(project, classified), warnings: hookWarningsIn(store, project) };
 }
 
 /** Those that a report covers. */
@@ -39,7 +41,7 @@ export function reportOn(project: string, classified: readonly Classification[])
     ReportSection,
     ReportEntry[]
   >;
-  return { project, ...lists, causes: sharedCauses(lists), healthy: entriesIn(null).length };
+  return { project, ...lists, causes: sharedCauses(lists), warnings: [], healthy: entriesIn(null).length };
 }
 
 /** The spiders, of any projects, each with its state. */

@@ -68,12 +68,15 @@ function partsOf(report: ProjectReport): (Part & { readonly entries: ReportEntry
 
 export function headlineOf(report: ProjectReport): string {
   const counts = partsOf(report).map(({ title, entries }) => `${grouped(entries.length)} ${title}`);
+  if (report.warnings.length > 0) counts.push(counted(report.warnings.length, 'hook warning'));
   return `${report.project}: ${[...counts, `${grouped(report.healthy)} healthy`].join(', ')}`;
 }
 
 /** The page for people, with at most `most` spiders a list. Those of a shared cause are only named, unless all are wanted. */
 export function reportLines(report: ProjectReport, most: number, now: number = Date.now()): string[] {
   const lines = [headlineOf(report)];
+  if (report.warnings.length > 0)
+    lines.push('', 'Hooks', ...report.warnings.slice(0, most).map(({ message }) => `  ${message}`));
   for (const { title, section, entries, describe } of partsOf(report)) {
     lines.push('', `${title.charAt(0).toUpperCase()}${title.slice(1)}`);
     const causes = report.causes.filter((cause) => cause.section === section).slice(0, most);

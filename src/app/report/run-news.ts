@@ -16,7 +16,11 @@ export interface RunNews {
 }
 
 /** What a run that has ended has to tell. A run that is still live tells its own changes. */
-export function newsOfRun(store: Store, spiders: readonly SpiderSummary[], { project, run }: RunReport): RunNews {
+export function newsOfRun(
+  store: Store,
+  spiders: readonly SpiderSummary[],
+  { project, run, warnings }: RunReport,
+): RunNews {
   const live = new Set(findRuns(store, { project, status: 'running' }).flatMap(({ id }) => (id === run ? [] : id)));
   const situations = situationsIn(store, project, spiders);
   const untold = new Map<string, number>();
@@ -27,10 +31,13 @@ export function newsOfRun(store: Store, spiders: readonly SpiderSummary[], { pro
   const classified = classifyAll(situations, { now: Date.now(), expectedWithinMs: DEFAULT_EXPECTED_WITHIN_MS });
   const changed = classified.filter((each) => isChange(each) && untold.has(each.entry.spider));
   return {
-    report: reportOn(
-      project,
-      classified.map((each) => (untold.has(each.entry.spider) ? each : asOldNews(each))),
-    ),
+    report: {
+      ...reportOn(
+        project,
+        classified.map((each) => (untold.has(each.entry.spider) ? each : asOldNews(each))),
+      ),
+      warnings,
+    },
     markTold: () =>
       store.writeTransaction(() => {
         for (const { entry } of changed) markTold(store, project, entry.spider, untold.get(entry.spider) ?? 0);
@@ -39,7 +46,7 @@ export function newsOfRun(store: Store, spiders: readonly SpiderSummary[], { pro
 }
 
 export function isWorthSending(on: Notify['on'], report: ProjectReport, run: RunReport): boolean {
-  if (on === 'always' || run.status !== 'finished' || run.errors.length > 0) return true;
+  if (on === 'always' || run.status !== 'finished' || run.errors.length + run.warnings.length > 0) return true;
   if (on === 'failure') return run.jobs.some(({ outcome, warnings }) => outcome === 'failed' || warnings.length > 0);
   return report.newlyBroken.length + report.recovered.length > 0 || report.degraded.some(({ isNew }) => isNew);
 }

@@ -53,11 +53,11 @@ async function show(context: CommandContext, project: string, names: string[], f
   ]);
 }
 
-function acceptedLines({ spider, published, items, output, cleared, standing }: Acceptance): string[] {
+function acceptedLines({ spider, published, items, output, cleared, standing, hook }: Acceptance): string[] {
   const done = published
     ? `Published ${spider}: ${counted(items ?? 0, 'item')} in ${output}`
     : `Accepted ${spider}: its latest crawl is the new normal (${checksIn(cleared)})`;
-  return [done, ...standingLines(standing)];
+  return [done, ...(hook === 'ok' ? ['  Its afterSpider hook has run.'] : []), ...standingLines(standing)];
 }
 
 async function accept(context: CommandContext, project: string, names: string[], flags: Flags): Promise<void> {

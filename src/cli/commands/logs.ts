@@ -10,6 +10,7 @@ const JSON_LINES = 1000;
 
 interface LogsOptions {
   follow?: boolean;
+  hooks?: boolean;
   lines?: string;
   json?: boolean;
 }
@@ -31,7 +32,7 @@ async function logs(target: string, spider: string | undefined, options: LogsOpt
   const usualLines = follow ? FOLLOW_LINES : json ? JSON_LINES : undefined;
   const lines = options.lines === undefined ? usualLines : parseCount(options.lines, '--lines');
   await inWorkspace(command, 'look', async ({ workspace, store, print }) => {
-    const request = { target, spider, lines, follow };
+    const request = { target, spider, lines, follow, hooks: options.hooks };
     const run = await findLoggedRun(workspace, store, request);
     const collected: LogLines[] = [];
     for await (const piece of logLinesOf(workspace, store, run, request)) {
@@ -48,6 +49,7 @@ export function register(program: Command): void {
     'crawlctl logs news -f',
   ])
     .option('-f, --follow', 'keep printing until the job or the run ends; with --json, one object a line')
+    .option('--hooks', "the logs of the run's hooks, or of this spider's afterSpider")
     .option(
       '-n, --lines <n>',
       `only the last lines of each log (default: all; ${FOLLOW_LINES} with -f; ${JSON_LINES} with --json)`,

@@ -3,7 +3,7 @@ import { listRuns, runDetail } from '../../app/operate/view-runs.js';
 import { parseCount } from '../../fleet/policy/run-settings.js';
 import { isRunId } from '../../model/runs.js';
 import { inWorkspace, subcommand } from '../command-context.js';
-import { jobTable, resumeHints, runTable, warningLines } from '../print/run-tables.js';
+import { hookTable, jobTable, resumeHints, runTable, warningLines } from '../print/run-tables.js';
 
 export function register(program: Command): void {
   subcommand(program, 'runs [project-or-run]', "list runs, newest first, or show one run's jobs", [
@@ -19,6 +19,7 @@ export function register(program: Command): void {
             ...runTable([run]),
             '',
             ...jobTable(run.jobs),
+            ...hookTable(run.hooks),
             ...warningLines(run.jobs),
             ...resumeHints([run]),
           ]);

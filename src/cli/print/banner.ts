@@ -44,8 +44,8 @@ export function bannerLines(plan: RunPlan): string[] {
   return rows.flatMap(([label, text]) => (text ? labelled(label, text) : []));
 }
 
-function deadlineRows({ fleet, projection }: RunPlan): [string, string | false][] {
-  const { until } = fleet.settings;
+function deadlineRows({ hooks, projection }: RunPlan): [string, string | false][] {
+  const { until } = hooks;
   const { seconds, window, wontFit, slotsToFit } = projection;
   if (until === null || window === null) return [];
   const names = (jobs: readonly FleetJob[]): string => listed(jobs.map(({ spider }) => spider));

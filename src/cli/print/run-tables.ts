@@ -1,5 +1,5 @@
 import { isDegraded } from '../../model/jobs.js';
-import type { JobView, RunView } from '../../model/run-views.js';
+import type { HookView, JobView, RunView } from '../../model/run-views.js';
 import { runState } from '../../model/runs.js';
 import { checksIn, messagesBeyond } from '../../model/warnings.js';
 import { formatDuration } from '../../text/duration.js';
@@ -38,6 +38,17 @@ export function jobTable(jobs: readonly JobView[]): string[] {
   return table(['SPIDER', 'STATE', 'TRIES', 'TIME', 'PAGES', 'ITEMS', 'MB', ''], rows);
 }
 
+export function hookTable(hooks: readonly HookView[]): string[] {
+  const rows = hooks.map(({ hook, spider, state, seconds, detail }) => [
+    hook,
+    spider,
+    state,
+    seconds === null ? null : formatDuration(seconds),
+    state === 'failed' || state === 'interrupted' ? detail : '',
+  ]);
+  return rows.length > 0 ? ['', ...table(['HOOK', 'SPIDER', 'STATE', 'TIME', ''], rows)] : [];
+}
+
 /** Too long for a cell of the table. */
 export function warningLines(jobs: readonly JobView[]): string[] {
   const lines = jobs.flatMap((job) => messagesBeyond(job).map((message) => `  ${job.spider}  ${message}`));
@@ -45,11 +56,14 @@ export function warningLines(jobs: readonly JobView[]): string[] {
 }
 
 /** What to type next, for runs that left something undone. */
-export function resumeHints(runs: readonly RunView[]): string[] {
+export function resumeHints(runs: readonly (RunView & { readonly hooks?: readonly HookView[] })[]): string[] {
   return runs
     .filter(
-      ({ tally, trial, lists, status }) =>
-        !trial && !lists && status !== 'running' && tally.interrupted + tally['not-started'] > 0,
+      ({ tally, trial, lists, status, hooks = [] }) =>
+        !trial &&
+        !lists &&
+        status !== 'running' &&
+        (tally.interrupted + tally['not-started'] > 0 || hooks.some(({ state }) => state === 'interrupted')),
     )
     .map(({ project, run }) => `To continue: parallel-crawl ${project} --resume --run ${run}`);
 }

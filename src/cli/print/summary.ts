@@ -40,8 +40,8 @@ function uncheckedLines(jobs: readonly JobResult[]): string[] {
 }
 
 /** Under `-q`, cron mails whatever is printed. */
-export function breaksSilence({ exitStatus, jobs }: RunReport): boolean {
-  return exitStatus !== 0 || jobs.some(({ warnings }) => warnings.length > 0);
+export function breaksSilence({ exitStatus, warnings, jobs }: RunReport): boolean {
+  return exitStatus !== 0 || warnings.length > 0 || jobs.some(({ warnings }) => warnings.length > 0);
 }
 
 export function summaryLines(report: RunReport, { workspace, logDir, trial }: SummaryContext): string[] {
@@ -64,6 +64,7 @@ export function summaryLines(report: RunReport, { workspace, logDir, trial }: Su
     '',
     `${HEADINGS[report.status]} ${formatDuration(report.seconds)}: ${tallyWords(tallyOf(jobs), jobs.filter(isDegraded).length)}${items === null ? '' : `; ${counted(items, 'item')}`}.`,
     ...report.errors.map((error) => labelled('Error', error)),
+    ...report.warnings.map(({ message }) => labelled('Warning', message)),
   ];
   if (failed.length > 0) lines.push('Failed:');
   for (const job of failed) {
@@ -84,6 +85,7 @@ export function summaryLines(report: RunReport, { workspace, logDir, trial }: Su
   }
   lines.push(labelled('Logs', shown(logDir)));
   if (left.length > 0 && !trial) lines.push(labelled('Resume', again('--resume')));
-  if (failed.length > 0 && !trial) lines.push(labelled('Retry', again('--resume-failed')));
+  const hookFailed = jobs.some(({ warnings }) => warnings.some(({ check }) => check === 'hook'));
+  if ((failed.length > 0 || hookFailed) && !trial) lines.push(labelled('Retry', again('--resume-failed')));
   return lines;
 }

@@ -8,6 +8,7 @@ import { EVICTED, EVICTION_GRACE_MS, RunningJobs } from '../../fleet/running-job
 import { Wakeup } from '../../fleet/wakeup.js';
 import { systemClock } from '../../machine/clock.js';
 import type { WorkerFacts } from '../../model/cluster.js';
+import { runVariables } from '../../model/hooks.js';
 import type { ExplainedOutcome, JobResult } from '../../model/jobs.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { ClusterDatabase } from '../database/cluster-database.js';
@@ -72,6 +73,7 @@ export class ClusterWorker {
       ...setup.children,
       orderFor: async (job) => workerJobOf(job).folder.order(setup.workspace),
       limitsFor: (job) => workerJobOf(job).assignment,
+      identityOf: (job) => runVariables(workerJobOf(job).assignment),
       stopPolicyFor: (job) => workerJobOf(job).assignment.stopPolicy,
     });
     this.#health = new WorkerHealth(setup, () => this.#membership.refresh());

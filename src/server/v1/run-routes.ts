@@ -18,6 +18,7 @@ import { spiderNames } from './steering-routes.js';
 import { type Api, count, name } from './typed-routes.js';
 
 const DEFAULT_RUNS = 50;
+const HOOK_WAIT_MS = 10_000;
 
 export function registerRunRoutes(api: Api, queue: StartQueue): void {
   const { route, views, workspace, store } = api;
@@ -73,13 +74,15 @@ export function registerRunRoutes(api: Api, queue: StartQueue): void {
           items: number.nullable(),
           output: text.nullable(),
           cleared: replies.warningList.describe('The warnings that are now normal'),
+          hook: replies.hookState.optional().describe('Its afterSpider hook, which may go on after the reply'),
           standing: replies.warningList.describe('Those that accepting does not move, such as a limit in safetyChecks'),
         }),
       ),
       refused: listOf(z.object({ spider: text, detail: text })),
     }),
     censor: (answer) => withCensoredCauses(api, answer),
-    answer: ({ params, body }) => acceptSpiders(workspace, store, params.project, body.spiders ?? 'all', body),
+    answer: ({ params, body }) =>
+      acceptSpiders(workspace, store, params.project, body.spiders ?? 'all', { ...body, hookWaitMs: HOOK_WAIT_MS }),
   });
   route('GET /runs', {
     summary: 'List runs, newest first',

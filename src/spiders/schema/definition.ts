@@ -43,7 +43,7 @@ const name = z
   .trim()
   .refine(isValidName, { error: ({ input }) => `${quoted(input)} is not a spider name; ${NAME_RULE}` });
 
-function checkDuration(typed: string | number): void {
+export function checkDuration(typed: string | number): void {
   try {
     parseDuration(typed, 'timeout');
   } catch {

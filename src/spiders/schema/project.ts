@@ -3,8 +3,9 @@ import { NOTIFY_FORMATS, type Notify, type ProjectConfig } from '../../model/pro
 import { MASK } from '../../text/printable.js';
 import { variablesIn } from '../../text/variables.js';
 import { defaultsShape } from './defaults.js';
+import { checkDuration } from './definition.js';
 import { optionShape } from './run-options.js';
-import { anyText, count, flag, isWebUrl, keys, numeric, oneOf, positiveCount, shellCommand } from './values.js';
+import { anyText, count, flag, isWebUrl, keys, numeric, oneOf, passes, positiveCount, shellCommand } from './values.js';
 
 // The address is a secret, so the message leaves it out.
 const secretUrl = z
@@ -28,6 +29,18 @@ export const notifySchema: z.ZodType<Notify> = keys({
   on: oneOf('change', 'failure', 'always')
     .optional()
     .describe('When to send it; by default, when a spider broke or recovered'),
+});
+
+const hooks = keys({
+  beforeRun: shellCommand.optional().describe('Runs before the spiders are read; if it fails, the run stops'),
+  afterSpider: shellCommand.optional().describe('Runs when a spider has succeeded or failed, after publishing'),
+  afterRun: shellCommand.optional().describe('Runs when the spiders and their hooks have ended'),
+  timeout: z
+    .union([z.string(), z.number()])
+    .superRefine(passes(checkDuration))
+    .optional()
+    .describe('For one call of a hook; 1h by default, and 0 is none'),
+  concurrency: positiveCount.optional().describe('How many afterSpider hooks of a run go at once; 4 by default'),
 });
 
 const budget = keys({
@@ -54,5 +67,6 @@ export const projectSchema: z.ZodType<ProjectConfig & { $schema?: string; descri
     .preprocess((value) => (typeof value === 'string' ? MASK : value), notifySchema)
     .optional()
     .describe('Where to send the report after a run'),
+  hooks: hooks.optional().describe('Commands to run around a run and its spiders'),
   budget: budget.optional().describe('The figures that size a run'),
 });

@@ -10,6 +10,7 @@ const FIRST_SEED = Number(process.env.CHAOS_SEED ?? 1);
 const SEEDS = Array.from({ length: Number(process.env.CHAOS_ROUNDS ?? 3) }, (_, round) => FIRST_SEED + round);
 const COMMANDS = ['a', 'b', 'c', 'd', 'e', 'stubborn'];
 const SPIDERS = [...COMMANDS, 'builtin'].sort();
+const AFTER = { d: ['a'], e: ['d', 'b'] };
 const OPTIONS = ['-j', '3', '--grace', '0.2', '--halt', 'never', '--joblog', '+shared.log'];
 
 // The lock is held until the last descendant is dead, so a copy that starts beside any survivor is caught.
@@ -19,13 +20,26 @@ flock -n 9 || echo "$1" >> overlaps
 [ "$1" = stubborn ] && trap '' TERM
 setsid sleep 60 &
 echo "$1" >> started
+echo "crawl $PARALLEL_CRAWL_RUN $1" >> order
 echo '{"n":1}' >> "$2"
 sleep 0.25 || exit
 echo '{"n":2}' >> "$2"
 `;
 
+const HOOK = `#!/bin/sh
+name=$PARALLEL_CRAWL_HOOK.$PARALLEL_CRAWL_SPIDER
+exec 9> "$name.lock"
+flock -n 9 || echo "$name" >> overlaps
+setsid sleep 60 &
+sleep 0.1 || exit
+[ "$PARALLEL_CRAWL_OUTCOME" != ok ] || [ -s "$PARALLEL_CRAWL_OUTPUT" ] || echo "$name" >> unpublished
+echo "$PARALLEL_CRAWL_HOOK $PARALLEL_CRAWL_RUN $PARALLEL_CRAWL_SPIDER" >> order
+`;
+const HOOKS = { beforeRun: './hook', afterSpider: './hook', afterRun: './hook' };
+
 const step = fc.record({
   args: fc.oneof(fc.constantFrom([], ['--resume'], ['--resume-failed']), fc.subarray(SPIDERS, { minLength: 2 })),
+  deadline: fc.constantFrom([], [], ['--until', '1.5s']),
   afterMs: fc.integer({ min: 0, max: 450 }),
   victims: fc.constantFrom('supervisor', 'supervisor', 'supervisor and watchdogs', 'children'),
   pick: fc.nat(1000),
@@ -36,16 +50,20 @@ testOnLinux.each(SEEDS)(
   async (seed) => {
     const { url } = await site(12, () => sleep(20));
     const f = fleet({
-      ...project(Object.fromEntries(COMMANDS.map((name) => [name, { command: './spider {} {output}' }]))),
+      ...project(
+        Object.fromEntries(COMMANDS.map((name) => [name, { command: './spider {} {output}', after: AFTER[name] }])),
+        { hooks: HOOKS },
+      ),
       'projects/p/spiders/builtin.json': spider(url, {}, 'builtin'),
       spider: SPIDER,
+      hook: HOOK,
     });
     const runs = [f.run(['p', ...OPTIONS])];
     await f.announced('started');
     const [{ id: first }] = f.sql('SELECT id FROM runs');
 
-    for (const { args, afterMs, victims, pick } of fc.sample(fc.noBias(step), { seed, numRuns: 3 })) {
-      runs.push(f.run(['p', ...args, ...OPTIONS]));
+    for (const { args, deadline, afterMs, victims, pick } of fc.sample(fc.noBias(step), { seed, numRuns: 3 })) {
+      runs.push(f.run(['p', ...args, ...deadline, ...OPTIONS]));
       await sleep(afterMs);
       const others = processesOf(f.home).filter(({ pid }) => !runs.some((run) => run.pid === pid));
       const live = runs.filter((run) => run.exitCode === null && run.signalCode === null);
@@ -57,16 +75,37 @@ testOnLinux.each(SEEDS)(
       live[pick % live.length]?.kill('SIGKILL');
     }
     for (const { exitCode, signal, stderr } of await Promise.all(runs)) {
-      if (!signal) expect(exitCode, stderr).toBeLessThanOrEqual(SPIDERS.length);
+      if (!signal && !stderr.includes('the beforeRun hook failed'))
+        expect(exitCode, stderr).toBeLessThanOrEqual(SPIDERS.length);
     }
 
+    const succeededHooks = () => f.sql("SELECT * FROM hooks WHERE state = 'ok'");
+    const finishedHooks = succeededHooks();
     const unfinished = () => f.sql("SELECT id FROM runs WHERE status = 'running' OR unfinished > 0");
-    for (let left = runs.length; left > 0 && unfinished().length > 0; left -= 1) {
+    for (let left = runs.length + 1; left > 0 && unfinished().length > 0; left -= 1) {
       const { exitCode, stdout, stderr } = await f.run(['p', '--resume']);
       expect(exitCode, stdout + stderr).toBe(0);
     }
     expect((await f.run(['p', '--resume-failed', '--run', first])).exitCode).toBe(0);
+    for (const { run } of f.sql("SELECT DISTINCT run FROM hooks WHERE state = 'failed' AND spider IS NOT NULL")) {
+      expect((await f.run(['p', '--resume-failed', '--run', run])).exitCode).toBe(0);
+    }
 
+    expect(succeededHooks()).toEqual(expect.arrayContaining(finishedHooks));
+    expect(f.lines('unpublished')).toEqual([]);
+    const order = f.lines('order');
+    for (const { run, spider: name } of f.sql("SELECT run, spider FROM jobs WHERE outcome = 'ok'")) {
+      const crawled = order.lastIndexOf(`crawl ${run} ${name}`);
+      const loaded = order.indexOf(`afterSpider ${run} ${name}`, crawled + 1);
+      expect(loaded, `the hook of ${name} in ${run}`).toBeGreaterThan(crawled);
+      expect(order.slice(0, loaded)).toContain(`beforeRun ${run} `);
+      // A hook that was killed has ended too, and holds nobody back.
+      if (name === 'builtin' || f.read(`logs/p/${run}/run.log`).includes(`hook of ${name} failed`)) continue;
+      for (const [later, after] of Object.entries(AFTER)) {
+        if (after.includes(name)) expect(order.slice(crawled, loaded)).not.toContain(`crawl ${run} ${later}`);
+      }
+    }
+    expect(order).toContain(`afterRun ${first} `);
     expect(unfinished()).toEqual([]);
     expect(f.lines('overlaps')).toEqual([]);
     await expect.poll(() => processesOf(f.home)).toEqual([]);

@@ -3,6 +3,7 @@ import type { Launcher } from '../../../fleet/launcher.js';
 import { LocalLauncher } from '../../../fleet/local-launcher.js';
 import type { ProcessKeeper } from '../../../machine/processes/process-keeper.js';
 import { MachineGauge } from '../../../machine/resources/machine-gauge.js';
+import { runVariables } from '../../../model/hooks.js';
 import type { Workspace } from '../../../model/workspace.js';
 import type { RunPlan } from '../plan/plan-run.js';
 import type { JobData } from './job-data.js';
@@ -27,6 +28,7 @@ export function placeHere(workspace: Workspace, plan: RunPlan, data: JobData, ke
     memoryCapMb: memory,
     measuresCpu: plan.fleet.capacity.mode === 'auto',
     limitsFor: ({ timeoutSeconds }) => ({ timeoutSeconds, stallSeconds, maxMemoryMb }),
+    identityOf: (job) => runVariables(data.placeOf(job)),
     orderFor: (job) => data.orderFor(job),
   });
   return { launcher: data.preparing(launcher) };

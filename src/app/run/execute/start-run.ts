@@ -3,7 +3,7 @@ import type { FleetEvent, FleetProgress } from '../../../fleet/fleet-events.js';
 import { JobOutput, type LineSink } from '../../../fleet/job-output.js';
 import type { FleetJob } from '../../../fleet/launcher.js';
 import { stopPolicyOf } from '../../../fleet/policy/run-settings.js';
-import { stopForFault, stopForSignal } from '../../../fleet/policy/run-stop.js';
+import { stopForCancel, stopForFault, stopForSignal } from '../../../fleet/policy/run-stop.js';
 import { SpiderLog } from '../../../fleet/spider-log.js';
 import { Supervisor } from '../../../fleet/supervisor.js';
 import { systemClock } from '../../../machine/clock.js';
@@ -12,6 +12,7 @@ import type { JobResult } from '../../../model/jobs.js';
 import type { RunReport } from '../../../model/runs.js';
 import { runtimeDir, spiderLogFile, type Workspace } from '../../../model/workspace.js';
 import type { Store } from '../../../store/store.js';
+import { AfterHooks } from '../../hooks/after-hooks.js';
 import { announceRun } from '../../notify/run-notifications.js';
 import type { RunPlan } from '../plan/plan-run.js';
 import { openRun } from '../record/open-run.js';
@@ -67,6 +68,7 @@ async function supervise(
   const errors = new Set<string>();
   const runLog = openRunLog(run.logDir, (error) => logFault(errorMessage(error)));
   const emit = (event: FleetEvent): void => {
+    if (event.type === 'job-ended') hooks.jobEnded(event.result);
     runLog.record(event);
     listener.event(event);
     placement.recorded?.(event);
@@ -106,7 +108,8 @@ async function supervise(
     return new JobOutput(log, listener.linesOf(job), job.command === null ? 'builtin' : 'command');
   };
   const conclude = data.conclude.bind(data);
-  const surroundings = { clock: systemClock, launcher, record, outputFor, conclude, emit };
+  const hooks = new AfterHooks(plan, run, { workspace, store, writes: record.writes, keeper, logFault, notice });
+  const surroundings = { clock: systemClock, hooks, launcher, record, outputFor, conclude, emit };
   const supervisor = new Supervisor(plan.fleet, surroundings, load);
 
   async function finish(): Promise<RunReport> {
@@ -115,19 +118,28 @@ async function supervise(
     const warn = (message: string): void => emit({ type: 'notice', message, urgent: true });
     const announceEnd = await announceRun(workspace, store, plan, run.row.id, warn);
     placement.start?.();
-    const { status, exitStatus, results } = await supervisor.run();
+    hooks.start();
+    const fleet = await supervisor.run();
+    const reportNow = (): RunReport => ({
+      run: run.row.id,
+      project: plan.project,
+      status: fleet.status,
+      exitStatus: errors.size > 0 ? fleet.exitStatus || 1 : fleet.exitStatus,
+      seconds: Math.round(performance.now() - began) / 1000,
+      errors: [...errors],
+      warnings: [],
+      jobs: inPlannedOrder(plan, fleet.results),
+    });
+    await hooks.finish(reportNow, () => {
+      record.stillAlive();
+      if (record.takeSteering().some(({ action, spider }) => action === 'cancel' && !spider))
+        hooks.stop(stopForCancel());
+    });
+    const { status, exitStatus } = hooks.endOf(fleet);
     await record.close({ status, exitStatus, endedAt: Date.now() });
     await placement.close?.();
     await keeper.close();
-    const report: RunReport = {
-      run: run.row.id,
-      project: plan.project,
-      status,
-      exitStatus: errors.size > 0 ? exitStatus || 1 : exitStatus,
-      seconds: Math.round(performance.now() - began) / 1000,
-      errors: [...errors],
-      jobs: inPlannedOrder(plan, results),
-    };
+    const report = hooks.completed(reportNow());
     runLog.logger.info({ status, exitStatus: report.exitStatus, seconds: report.seconds }, 'run-ended');
     await announceEnd(report);
     afterRun(workspace, store, plan, notice);
@@ -142,7 +154,10 @@ async function supervise(
     finished: new Promise(setImmediate).then(finish),
     progress: () => supervisor.progress(),
     interrupt: (signal) => supervisor.stop(stopForSignal(signal)),
-    kill: () => supervisor.kill(),
+    kill(): void {
+      supervisor.kill();
+      hooks.kill();
+    },
   };
 }
 

@@ -9,9 +9,14 @@ import type { JobSources } from './job-maker.js';
 const notDue = (detail: string): ExplainedOutcome => ({ outcome: 'skipped', reason: 'not-due', detail });
 
 /** Gives, for a name, why `--due` leaves that spider out, or null if it runs. */
-export function whyNotDue(store: Store, sources: JobSources, now: number): (name: string) => ExplainedOutcome | null {
+export function whyNotDue(
+  store: Store,
+  sources: JobSources,
+  now: number,
+  ownRun?: string,
+): (name: string) => ExplainedOutcome | null {
   const { project, summaries, source } = sources;
-  const underWay = spidersUnderWay(store, project);
+  const underWay = spidersUnderWay(store, project, ownRun);
   const healthByName = new Map(spiderHealthIn(store, project).map((health) => [health.spider, health]));
   const { schedule = null } = source.loaded.config;
   return (name) => {

@@ -8,35 +8,26 @@ import { MachineGauge } from '../../../machine/resources/machine-gauge.js';
 import { parseClusterAddress } from '../../../model/cluster.js';
 import { type ExplainedOutcome, resultWithoutAttempt } from '../../../model/jobs.js';
 import type { Budget } from '../../../model/project.js';
-import { jobLogPathOf, type RunOptions, type RunPlanReport } from '../../../model/runs.js';
+import type { RunOptions, RunPlanReport } from '../../../model/runs.js';
 import { isoTime } from '../../../model/units.js';
 import type { Workspace } from '../../../model/workspace.js';
 import { planningFactsIn } from '../../../store/health-records.js';
 import { jobsOf, judgementOf } from '../../../store/job-records.js';
 import type { Store } from '../../../store/store.js';
 import type { RunRow } from '../../../store/tables.js';
-import { checkedName } from '../../../text/names.js';
 import { knownProjects, unknownProject } from '../../definitions/known-projects.js';
-import { recordDeadRuns } from '../record/dead-runs.js';
+import { type HookPlan, planHooks } from '../../hooks/plan-hooks.js';
 import { FAILED_EARLIER, reasonToSkip, resultsInJobLog, resultsOnRecord } from './already-done.js';
 import { scheduleWarnings, whyNotDue } from './due-spiders.js';
-import { type EarlierRun, findEarlierRun, selectionOf } from './earlier-run.js';
 import { faultOf, type JobSources, makeJob } from './job-maker.js';
+import { outsetOf } from './outset.js';
 import { pausesFor } from './paused-spiders.js';
 import { afterFailures, faultsOfAfter } from './plan-after.js';
 import type { ClusterPlan } from './plan-cluster.js';
-import { type PlannedOrder, planOrder, withDeadlineFixed } from './plan-order.js';
+import { type PlannedOrder, planOrder } from './plan-order.js';
 import type { RunRequest } from './run-request.js';
-import {
-  activeNames,
-  checkFilters,
-  filterOf,
-  type Member,
-  newMembers,
-  resumedMembers,
-  tidyNames,
-} from './selection.js';
-import { overlaid, settingsForRun } from './settings-for-run.js';
+import { activeNames, checkFilters, filterOf, type Member, newMembers, resumedMembers } from './selection.js';
+import { settingsForRun } from './settings-for-run.js';
 import { openSpiderSource, type SpiderSource } from './spider-source.js';
 
 export interface RunPlan {
@@ -49,6 +40,7 @@ export interface RunPlan {
   /** A spider that another run finishes after this moment is done. */
   readonly doneSince: number;
   readonly source: SpiderSource;
+  readonly hooks: HookPlan;
   readonly fleet: SupervisorPlan;
   /** Null is this machine. */
   readonly cluster: ClusterPlan | null;
@@ -72,23 +64,13 @@ export async function planRun(
   askedAt: number = Date.now(),
 ): Promise<RunPlan> {
   const { resume, options: given = {} } = request;
-  const project = checkedName('project', request.project);
-  const names = request.names && tidyNames(request.names);
-  if (names?.length === 0) throw new UserError('no spider was named; give names, or none at all for the whole project');
-
-  recordDeadRuns(workspace, store);
-  const jobLog = resume && jobLogPathOf(given);
-  const earlier: EarlierRun =
-    resume && jobLog === undefined
-      ? findEarlierRun(store, project, selectionOf(names), resume, request.queued?.run)
-      : { run: null, liveSince: null };
+  const { project, names, jobLog, earlier, stored, options, selection } = outsetOf(workspace, store, request, askedAt);
   const resumed = earlier.run;
-  const stored: RunOptions = JSON.parse(resumed?.options ?? '{}');
-  const options = withDeadlineFixed(overlaid(stored, given), given, askedAt);
-  const selection = resumed ? resumed.selection : selectionOf(names);
 
   const source = request.lists?.source ?? (await openSpiderSource(workspace, store, project, options));
-  const { settings, budget } = settingsForRun(project, options, source);
+  const { settings: asked, budget } = settingsForRun(project, options, source);
+  const hooks = planHooks(store, request, source.loaded.config.hooks, asked, resumed);
+  const settings = { ...asked, until: hooks.jobsUntil };
   if (!source.loaded.exists && (selection === null || options.exec === undefined)) {
     throw await missingProject(workspace, store, project, options, source);
   }
@@ -105,7 +87,7 @@ export async function planRun(
   const members = everyone.filter(({ name }) => admits(name));
 
   const before = jobLog === undefined ? resultsOnRecord(members) : resultsInJobLog(jobLog, members, sources);
-  const notDue = options.due ? whyNotDue(store, sources, Date.now()) : null;
+  const notDue = options.due ? whyNotDue(store, sources, Date.now(), request.begun?.id) : null;
   const pauses = pausesFor(store, project, members, whole !== null || options.due === true);
   const sorted = sortOut(members, sources, ({ name, earlier: job }) => {
     const detail = resume ? reasonToSkip(before.succeeded.get(name), resume) : null;
@@ -148,6 +130,7 @@ export async function planRun(
     resumed,
     doneSince: resumed?.startedAt ?? earlier.liveSince ?? askedAt,
     source,
+    hooks,
     fleet: { jobs: projection.jobs, settled, capacity, settings },
     projection,
     cluster,
@@ -173,7 +156,7 @@ export async function planRun(
       auto: capacity.mode === 'auto',
       limitedBy: sizing.limitedBy,
       timeoutSeconds,
-      until: isoTime(settings.until),
+      until: isoTime(asked.until),
       projectedSeconds: projection.seconds === null ? null : Math.round(projection.seconds * 10) / 10,
       wontFit: projection.wontFit.map(({ spider }) => spider),
       jobsToFit: projection.slotsToFit,

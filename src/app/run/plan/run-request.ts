@@ -1,6 +1,7 @@
 import type { Definition } from '../../../model/definition.js';
 import type { ListOrder } from '../../../model/page-lists.js';
 import type { RunOptions } from '../../../model/runs.js';
+import type { EarlierRun } from './earlier-run.js';
 import type { SpiderSource } from './spider-source.js';
 
 export interface ResumeRequest {
@@ -12,6 +13,12 @@ export interface ResumeRequest {
   readonly run?: string | undefined;
 }
 
+/** A run that went on record before its plan was made, for its `beforeRun` hook. */
+export interface BegunRun {
+  readonly id: string;
+  readonly earlier: EarlierRun;
+}
+
 export interface RunRequest {
   readonly project: string;
   /** Absent for the project's active spiders. */
@@ -19,6 +26,7 @@ export interface RunRequest {
   readonly options?: RunOptions;
   /** The cluster to use unless the options, or those of a resumed run, say where to run. */
   readonly defaultCluster?: string | undefined;
+  readonly begun?: BegunRun | undefined;
   readonly resume?: ResumeRequest | undefined;
   /** The run that has stood in the queue for this request. With `ownCrawl` it waits for a spider that another run has. */
   readonly queued?: { readonly run: string; readonly ownCrawl: boolean } | undefined;

@@ -18,7 +18,7 @@ export function overlaid<Options extends object>(inherited: Options, given: Opti
 export function settingsForRun(
   project: string,
   options: RunOptions,
-  source: SpiderSource,
+  source: Pick<SpiderSource, 'scrapaiCommand'> & { readonly loaded: Pick<SpiderSource['loaded'], 'config'> },
 ): { settings: ParsedSettings; budget: Budget } {
   const { run = {}, budget } = source.loaded.config;
   const ofProject = parseSettings(run, (key) => `projects/${project}/project.json: run.${key}`);

@@ -23,16 +23,19 @@ export function needsOwnCrawl(request: DetachedRunRequest): boolean {
   );
 }
 
+export function requestOf({ project, spiders, ...given }: DetachedRunRequest): RunRequest {
+  return withDefaultCluster({ ...checkOptions(given, String, 'body.'), project, names: spiders });
+}
+
 /** A start is planned twice: at once, so that a bad one is refused, and again when its turn has come. */
 export function planStart(
   workspace: Workspace,
   store: Store,
-  { project, spiders, ...given }: DetachedRunRequest,
+  request: DetachedRunRequest,
   askedAt: number,
-  queued?: RunRequest['queued'],
+  turn?: Pick<RunRequest, 'queued' | 'begun'>,
 ): Promise<RunPlan> {
-  const request = withDefaultCluster({ ...checkOptions(given, String, 'body.'), project, names: spiders });
-  return planRun(workspace, store, { ...request, queued }, askedAt);
+  return planRun(workspace, store, { ...requestOf(request), ...turn }, askedAt);
 }
 
 /** How many jobs may run in the workspace, this start's first included. */

@@ -17,11 +17,15 @@ import {
 } from '../../../store/start-records.js';
 import type { Store } from '../../../store/store.js';
 import { printable, withoutPasswords } from '../../../text/printable.js';
+import type { BeforeRun } from '../../hooks/before-run.js';
+import { startBeforeRun } from '../../hooks/start-before-run.js';
 import { onFailedStart } from '../../notify/run-notifications.js';
 import { openWorkspace } from '../../workspace/open-workspace.js';
 import { type LiveRun, type RunListener, startRun } from '../execute/start-run.js';
+import type { BegunRun } from '../plan/run-request.js';
 import { recordDeadRuns } from '../record/dead-runs.js';
-import { planStart, type StoredStart, slotsFor } from './plan-start.js';
+import { hasWork } from '../record/open-run.js';
+import { planStart, requestOf, type StoredStart, slotsFor } from './plan-start.js';
 import { becomeQueueSupervisor, queueSupervisorOf } from './queue-lock.js';
 import { endQueuedRun } from './queued-runs.js';
 import { startWithRoom } from './slot-use.js';
@@ -35,6 +39,8 @@ const NO_LONGER_DUE = {
   queued: { outcome: 'skipped', reason: 'not-due', detail: 'it was no longer wanted when its turn came' },
 } as const;
 
+type Begun = Pick<LiveRun, 'interrupt'> & { readonly finished: Promise<unknown> };
+
 const isLock = (error: unknown): boolean => isBusy((error as Error).cause);
 
 /**
@@ -44,9 +50,9 @@ const isLock = (error: unknown): boolean => isBusy((error as Error).cause);
 export async function serveQueue(workspace: Workspace, stopping: AbortSignal): Promise<void> {
   const store = openStore(workspace);
   const { name, lock } = becomeQueueSupervisor(workspace);
-  const live = new Map<LiveRun, Promise<unknown>>();
+  const live = new Map<Begun, Promise<unknown>>();
   const wakeup = new Wakeup();
-  async function follow(run: LiveRun): Promise<void> {
+  async function follow(run: Begun): Promise<void> {
     await run.finished;
     live.delete(run);
     wakeup.wake();
@@ -95,25 +101,58 @@ function takeStart(workspace: Workspace, store: Store, name: string): StartRecor
 }
 
 /** Null if it ended without a job: it was cancelled meanwhile, has nothing left to run, or cannot start. */
-async function begin(workspace: Workspace, store: Store, start: StartRecord): Promise<LiveRun | null> {
+async function begin(workspace: Workspace, store: Store, start: StartRecord): Promise<Begun | null> {
   const { request, fresh }: StoredStart = JSON.parse(start.request);
+  const queued = { run: start.run, ownCrawl: start.ownCrawl === 1 };
+  // As for ticks of --due, one cause is told once, however many starts it fails.
+  const tell = (error: unknown): Promise<void> =>
+    onFailedStart({ ...request, due: true, home: workspace.home }, console.error)(error).catch(() => {});
+  async function planAndStart(begun?: BegunRun): Promise<LiveRun | null> {
+    const plan = await planStart(workspace, store, request, start.askedAt, { queued, begun });
+    setSlotsOfQueued(store, plan.project, slotsFor(plan));
+    return hasWork(plan)
+      ? startRun(workspace, store, { ...plan, fresh: new Set([...plan.fresh, ...fresh]) }, SILENT)
+      : null;
+  }
   try {
     // For what has been added to .env since.
     await openWorkspace(workspace.home);
-    const queued = { run: start.run, ownCrawl: start.ownCrawl === 1 };
-    const plan = await planStart(workspace, store, request, start.askedAt, queued);
-    setSlotsOfQueued(store, plan.project, slotsFor(plan));
-    if (plan.fleet.jobs.length + plan.fleet.settled.length > 0) {
-      return await startRun(workspace, store, { ...plan, fresh: new Set([...plan.fresh, ...fresh]) }, SILENT);
-    }
+    const before = await startBeforeRun(workspace, store, { ...requestOf(request), queued }, start.askedAt);
+    const run = before ? afterHook(before, planAndStart, tell) : await planAndStart();
+    if (run) return run;
     endQueuedRun(store, start.run, NO_LONGER_DUE);
   } catch (error) {
     if (isLock(error)) throw error;
     if (!isInQueue(runById(store, start.run))) return null;
     const cause = printable(withoutPasswords(errorMessage(explainStorageFault(error, 'the workspace'))));
     endQueuedRun(store, start.run, stopForFault(`the run could not start: ${cause}`));
-    // As for ticks of --due, one cause is told once, however many starts it fails.
-    await onFailedStart({ ...request, due: true, home: workspace.home }, console.error)(error).catch(() => {});
+    await tell(error);
   }
   return null;
+}
+
+/** Returns at once, so that a slow `beforeRun` holds up no other start. */
+function afterHook(
+  before: BeforeRun,
+  planAndStart: (begun: BegunRun) => Promise<LiveRun | null>,
+  tell: (error: unknown) => Promise<void>,
+): Begun {
+  let run: LiveRun | null = null;
+  let stoppedBy: NodeJS.Signals | undefined;
+  async function carryOn(): Promise<void> {
+    if (await before.finished) return;
+    run = await planAndStart(before.begun);
+    if (stoppedBy) run?.interrupt(stoppedBy);
+    await (run?.finished ?? before.closeAsIdle());
+  }
+  return {
+    finished: carryOn()
+      .catch(tell)
+      .then(() => before.close())
+      .catch(console.error),
+    interrupt(signal): void {
+      stoppedBy = signal;
+      (run ?? before).interrupt(signal);
+    },
+  };
 }

@@ -10,20 +10,25 @@ import { columnsOf, forgetJobs, forgetUnfinishedJob, queueJobs, updateJob } from
 import { addRun, closeRun, countJobs, runById, supervisedRuns, updateRun } from '../../../store/run-records.js';
 import { isInQueue } from '../../../store/start-records.js';
 import type { Store } from '../../../store/store.js';
-import type { RunRow } from '../../../store/tables.js';
+import type { HookRow, RunRow } from '../../../store/tables.js';
+import { takeOwedHooks } from '../../hooks/owed-hooks.js';
 import type { RunPlan } from '../plan/plan-run.js';
+import type { RunRequest } from '../plan/run-request.js';
 
 export interface OpenRun {
   readonly row: RunRow;
   readonly logDir: string;
   readonly jobLogs: readonly JobLogWriter[];
+  /** Those that it owes from the start. */
+  readonly hooks: readonly HookRow[];
 }
 
 /** Puts a run on record as ours, with its jobs queued and its job logs open. If any of that fails, none of it is kept. */
 export function openRun(workspace: Workspace, store: Store, plan: RunPlan, supervisor: string): OpenRun {
   return store.writeTransaction(() => {
     const sharesJobLog = supervisedRuns(store).some(
-      (other) => jobLogPathOf(JSON.parse(other.options)) === jobLogPathOf(plan.options),
+      (other) =>
+        other.id !== plan.request.begun?.id && jobLogPathOf(JSON.parse(other.options)) === jobLogPathOf(plan.options),
     );
     const row = recordRun(workspace, store, plan, supervisor);
     const logDir = runLogDir(workspace, plan.project, row.id);
@@ -33,7 +38,7 @@ export function openRun(workspace: Workspace, store: Store, plan: RunPlan, super
     if (extraPath !== undefined && extraPath !== join(logDir, 'joblog.tsv')) {
       jobLogs.push(new JobLogWriter(extraPath, appends ? 'append' : 'replace'));
     }
-    return { row, logDir, jobLogs };
+    return { row, logDir, jobLogs, hooks: takeOwedHooks(workspace, store, plan, row) };
   });
 }
 
@@ -51,42 +56,43 @@ export function recordRun(workspace: Workspace, store: Store, plan: RunPlan, sup
   return row;
 }
 
-function takeRun(store: Store, plan: RunPlan, supervisor: string): RunRow {
-  const now = Date.now();
-  const live = {
-    status: 'running',
-    supervisor,
-    pid: process.pid,
-    slots: plan.sizing.jobs,
-    paused: 0,
-    seenAt: now,
-    endedAt: null,
-    exitStatus: null,
-    tally: null,
-    unfinished: 0,
-  } as const;
-  const { queued } = plan.request;
+type LiveColumn = 'status' | 'supervisor' | 'pid' | 'seenAt' | 'endedAt' | 'exitStatus' | 'tally' | 'unfinished';
+
+export function liveColumns(supervisor: string): Pick<RunRow, LiveColumn | 'paused'> {
+  const unended = { endedAt: null, exitStatus: null, tally: null, unfinished: 0 };
+  return { status: 'running', supervisor, pid: process.pid, paused: 0, seenAt: Date.now(), ...unended };
+}
+
+export function requireInQueue(store: Store, queued: RunRequest['queued']): void {
   if (queued && !isInQueue(runById(store, queued.run))) throw new UserError(`run ${queued.run} has left the queue`);
+}
+
+function takeRun(store: Store, plan: RunPlan, supervisor: string): RunRow {
+  const hooksSpiders = plan.hooks.config.afterSpider === undefined ? 0 : 1;
+  const live = { ...liveColumns(supervisor), slots: plan.sizing.jobs, hooksSpiders } as const;
+  const { queued, begun } = plan.request;
+  if (!begun) requireInQueue(store, queued);
   // If another process has resumed it first, this becomes a new run, and the claims share the work between the two.
   const resumed = plan.resumed && runById(store, plan.resumed.id);
-  if (resumed && resumed.supervisor === plan.resumed?.supervisor) {
+  if (resumed && (begun ? begun.id === resumed.id : resumed.supervisor === plan.resumed?.supervisor)) {
     // Narrowing a resume must not narrow the run for good.
     const { only, exclude, tag, fresh }: RunOptions = JSON.parse(resumed.options);
     const changes = { ...live, options: JSON.stringify({ ...plan.options, only, exclude, tag, fresh }) };
     updateRun(store, resumed.id, changes);
     return { ...resumed, ...changes };
   }
+  const recorded = begun?.id ?? queued?.run;
   const row: RunRow = {
     ...live,
-    id: queued?.run ?? unusedRunId(store),
+    id: recorded ?? unusedRunId(store),
     project: plan.project,
     selection: plan.selection,
     options: JSON.stringify(plan.options),
     trial: plan.request.limit === undefined && !plan.request.lists ? 0 : 1,
-    startedAt: now,
+    startedAt: (begun && runById(store, begun.id)?.startedAt) || live.seenAt,
     degraded: 0,
   };
-  if (queued) {
+  if (recorded) {
     // The project may have changed while the run waited.
     forgetJobs(store, row.id);
     updateRun(store, row.id, row);
@@ -97,7 +103,7 @@ function takeRun(store: Store, plan: RunPlan, supervisor: string): RunRow {
   return row;
 }
 
-function unusedRunId(store: Store): string {
+export function unusedRunId(store: Store): string {
   const id = runIdAt(new Date(), randomBytes(2).toString('hex'));
   return runById(store, id) ? unusedRunId(store) : id;
 }
@@ -111,13 +117,17 @@ function recordSkipped(store: Store, run: RunRow, skipped: RunPlan['skipped']): 
   for (const { result } of skipped) updateJob(store, run.id, result.spider, { ...columnsOf(result), state: 'done' });
 }
 
-/** The report of a plan that has no job, which opens no run. Null for a plan that has some. */
+export function hasWork({ fleet, hooks }: RunPlan): boolean {
+  return fleet.jobs.length + fleet.settled.length > 0 || hooks.areOwed;
+}
+
+/** The report of a plan that has no job or hook, which opens no run. Null for a plan that has some. */
 export function settleEmptyPlan(store: Store, plan: RunPlan): (Omit<RunReport, 'run'> & { run: string | null }) | null {
-  if (plan.fleet.jobs.length + plan.fleet.settled.length > 0) return null;
+  if (hasWork(plan)) return null;
   closeEmptyResume(store, plan);
   const jobs = plan.skipped.map(({ result }) => result);
-  const run = plan.resumed?.id ?? null;
-  return { run, project: plan.project, status: 'finished', exitStatus: 0, seconds: 0, errors: [], jobs };
+  const run = plan.request.begun?.id ?? plan.resumed?.id ?? null;
+  return { run, project: plan.project, status: 'finished', exitStatus: 0, seconds: 0, errors: [], warnings: [], jobs };
 }
 
 /** A run whose only unfinished spiders have left the project is over, and must not hide older unfinished runs. */

@@ -69,6 +69,11 @@ export class StoredRunRecord implements RunRecord {
     this.#otherRuns = new OtherRuns(store, run.row, (supervisor) => this.#recovery.isAlive(supervisor));
   }
 
+  /** For others whose writes must keep their order with this record's. */
+  get writes(): Pick<WriteBacklog, 'add' | 'attempt'> {
+    return this.#backlog;
+  }
+
   claim(job: FleetJob, attempt: number, admits: (others: number) => boolean): Claim {
     const store = this.#store;
     const { id, project, supervisor, trial } = this.#run.row;
@@ -152,6 +157,11 @@ export class StoredRunRecord implements RunRecord {
       if (hasPause || this.#hadPause) datePausedJobs(this.#store, id, paused, Date.now());
       this.#hadPause = hasPause;
     });
+  }
+
+  /** In place of the heartbeat, once the jobs have ended. */
+  stillAlive(): void {
+    this.#backlog.attempt(() => updateRun(this.#store, this.#run.row.id, { seenAt: Date.now() }));
   }
 
   takeSteering(): Steering[] {
