@@ -1,7 +1,9 @@
 // What a submitter and a worker say to each other. Queued jobs and results are stored, so keys must not be renamed.
+
 import type { AttemptResult } from '../fleet/launcher.js';
 import type { MachineLoad, MemoryNeed } from '../fleet/policy/admission.js';
 import type { WorkerFacts } from '../model/cluster.js';
+import type { Contact } from '../model/contact.js';
 import type { CrawlCounts } from '../model/crawl-counts.js';
 import type { CrawlOrder } from '../model/crawl-messages.js';
 import type { ExplainedOutcome, JobProgress } from '../model/jobs.js';
@@ -63,5 +65,5 @@ export interface Completion {
 export interface Heartbeat extends WorkerFacts {
   readonly load: MachineLoad & { readonly slots: number };
   /** By job id. */
-  readonly jobs: Readonly<Record<string, JobProgress>>;
+  readonly jobs: Readonly<Record<string, JobProgress & { readonly contact?: Contact | undefined }>>;
 }

@@ -4,9 +4,11 @@ import { Checkpoint } from '../dataset/checkpoint.js';
 import type { Crawl } from '../dataset/crawls.js';
 import type { Dataset } from '../dataset/open-dataset.js';
 import { hasHarvested, pageTotals } from '../dataset/page-totals.js';
+import type { Contact } from '../model/contact.js';
 import type { CrawlCounts } from '../model/crawl-counts.js';
 import type { CrawlControl, CrawlOrder } from '../model/crawl-messages.js';
 import { runtimeDir } from '../model/workspace.js';
+import { NO_CONTACT, withPage } from './contact-tally.js';
 import { CrawlLog } from './crawl-log.js';
 import { Engine, type EngineParts } from './engine.js';
 import { createFetcher } from './fetch/create-fetcher.js';
@@ -30,6 +32,7 @@ export interface SessionInput {
   readonly dataset: Dataset;
   readonly crawl: Crawl;
   readonly rereadStartUrls: boolean;
+  readonly resumed?: boolean;
 }
 
 export interface CrawlParts extends EngineParts {
@@ -39,7 +42,7 @@ export interface CrawlParts extends EngineParts {
 
 export type SessionEnd =
   | { readonly type: 'finished' | 'stopped' }
-  | { readonly type: 'postponed'; readonly host: string; readonly outage: Outage }
+  | { readonly type: 'postponed'; readonly host: string; readonly outage: Outage & { readonly origin: string } }
   | { readonly type: 'broken'; readonly error: unknown };
 
 /** What every crawl has: a checkpoint, a frontier, a paced fetcher, and a life that the supervisor can steer and end. */
@@ -53,6 +56,7 @@ export class CrawlSession {
   readonly frontier: Frontier;
   readonly scheduler: Scheduler;
   readonly fetcher: Fetcher;
+  contact: Contact = NO_CONTACT;
   readonly #over = new AbortController();
   readonly #shared: SharedLimits;
   #starting: Promise<void> | undefined;
@@ -70,6 +74,7 @@ export class CrawlSession {
 
     this.checkpoint = new Checkpoint(dataset, crawl.id);
     if (input.rereadStartUrls) this.checkpoint.requeueStartPages();
+    if (input.resumed) this.checkpoint.requeueUnanswered();
     // Until something is published there is nothing to skip, and finding no item is a fault.
     const incremental = settings.DELTAFETCH_ENABLED === true && hasHarvested(dataset);
     this.recorder = new PageRecorder(this.checkpoint, order, pageTotals(dataset, crawl.id), incremental);
@@ -124,6 +129,7 @@ export class CrawlSession {
   readonly settle: Settle = (page, outcome, items = []) => {
     if (this.signal.aborted) return;
     this.recorder.record(page, outcome, items);
+    this.contact = withPage(this.contact, page.url, outcome);
     this.frontier.finish(page);
     this.log.page(page.url, outcome);
     const limit = this.recorder.limitReached;
@@ -173,6 +179,7 @@ export class CrawlSession {
 
   #report(): void {
     const slowed = this.scheduler.slowdown();
-    this.input.link.report({ type: 'progress', counts: this.counts, queued: this.frontier.size, slowed });
+    const { counts, contact } = this;
+    this.input.link.report({ type: 'progress', counts, queued: this.frontier.size, slowed, contact });
   }
 }

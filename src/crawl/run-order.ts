@@ -2,11 +2,13 @@ import { rmSync } from 'node:fs';
 import { adoptCrawl, beginCrawl, type Crawl, dropOldPages, latestCrawl } from '../dataset/crawls.js';
 import { recordLosses } from '../dataset/lost-pages.js';
 import { type Dataset, openDataset } from '../dataset/open-dataset.js';
-import { type CrawlCounts, NO_COUNTS } from '../model/crawl-counts.js';
+import { NO_COUNTS } from '../model/crawl-counts.js';
 import type { CrawlOrder, CrawlResult } from '../model/crawl-messages.js';
 import { publishInPlace } from '../publish/publish.js';
+import { counted } from '../text/wording.js';
 import { brokenCrawl } from './broken-crawl.js';
 import { definitionHash, planStart } from './checkpoint-plan.js';
+import { withPage } from './contact-tally.js';
 import { describeCounts } from './crawl-log.js';
 import { CrawlSession, type SessionEnd } from './crawl-session.js';
 import { type CrawlJob, crawlFolderOf, earlierResult, finishCrawl } from './finish-crawl.js';
@@ -26,9 +28,9 @@ export async function runOrder(order: CrawlOrder, link: SupervisorLink): Promise
     if (earlier) return earlier;
 
     const { crawl, resumed, rereadStartUrls } = chooseCrawl(job, dataset);
-    session = new CrawlSession({ order, link, dataset, crawl, rereadStartUrls });
+    session = new CrawlSession({ order, link, dataset, crawl, rereadStartUrls, resumed });
     if (resumed) link.say(`resuming after ${describeCounts(session.counts)}`);
-    return await conclude(job, await session.run(assembleSpiderCrawl), session.counts);
+    return await conclude(job, await session.run(assembleSpiderCrawl), session);
   } catch (error) {
     return brokenCrawl(error, folder, session?.counts ?? NO_COUNTS);
   } finally {
@@ -63,7 +65,11 @@ function chooseCrawl(
   return { crawl, resumed: false, rereadStartUrls: false };
 }
 
-async function conclude(job: CrawlJob, end: SessionEnd, counts: CrawlCounts): Promise<CrawlResult | null> {
+async function conclude(
+  job: CrawlJob,
+  end: SessionEnd,
+  { counts, contact }: CrawlSession,
+): Promise<CrawlResult | null> {
   switch (end.type) {
     case 'broken':
       throw end.error;
@@ -73,9 +79,15 @@ async function conclude(job: CrawlJob, end: SessionEnd, counts: CrawlCounts): Pr
     case 'postponed': {
       const { result, reason } = end.outage;
       const detail = `${end.host} stopped serving pages: ${reason}; the next start continues from here, unless it is --fresh`;
-      return { counts, output: null, failure: { reason: result === 'refused' ? 'blocked' : 'unreachable', detail } };
+      const failure = { reason: result === 'refused' ? 'blocked' : 'unreachable', detail } as const;
+      return { counts, output: null, failure, contact: withPage(contact, end.outage.origin, end.outage) };
     }
-    case 'finished':
-      return job.order.workerFolder ? { counts, output: null, failure: null } : finishCrawl(job, counts);
+    case 'finished': {
+      const { workerFolder, watchesOutages } = job.order;
+      const isUnchecked = contact.unanswered > 0 && Boolean(workerFolder || watchesOutages);
+      if (isUnchecked) job.say(`${counted(contact.unanswered, 'page')} got no answer: ${contact.cause}`);
+      if (isUnchecked || workerFolder) return { counts, output: null, failure: null, contact, isUnchecked };
+      return { ...(await finishCrawl(job, counts)), contact };
+    }
   }
 }

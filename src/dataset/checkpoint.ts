@@ -138,6 +138,11 @@ export class Checkpoint {
     );
   }
 
+  /** Pages that an earlier attempt lost without an answer from their site, perhaps to our own network. */
+  requeueUnanswered(): void {
+    this.#requeue(`result = 'failed' AND (status IS NULL OR status IN (502, 503, 504))`);
+  }
+
   requeueSuspectedTraps(maxDepth: number): number {
     return this.#requeue(`result = 'skipped' AND reason = ? AND depth <= ?`, TRAP_REASON, maxDepth);
   }

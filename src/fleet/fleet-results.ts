@@ -14,9 +14,13 @@ export class FleetResults {
   readonly #scoreboard: Scoreboard;
   readonly #results: JobResult[] = [];
 
-  constructor(rule: HaltRule | null, total: number) {
+  constructor(rule: HaltRule | null, total: number, endedBefore = 0) {
     this.#total = total;
-    this.#scoreboard = new Scoreboard(rule, total);
+    this.#scoreboard = new Scoreboard(rule, total + endedBefore);
+  }
+
+  couldHalt(moreResults: number): boolean {
+    return this.#scoreboard.couldTrigger(moreResults);
   }
 
   /** Returns the halt rule if this result triggers it. */
@@ -42,7 +46,7 @@ export class FleetResults {
   }
 
   /** A run whose halt came too late to affect any job counts as finished. */
-  final(stop: RunStop | null): FleetResult {
+  final(stop: RunStop | null): Omit<FleetResult, 'outages'> {
     const isHalted = this.#results.some(({ reason }) => reason === 'halted');
     return {
       status: stop?.status === 'interrupted' ? 'interrupted' : isHalted ? 'halted' : 'finished',

@@ -1,7 +1,9 @@
 import { limitBehind } from '../machine/resources/process-limits.js';
+import type { Contact } from '../model/contact.js';
 import type { CrawlReport } from '../model/crawl-messages.js';
 import { type Measurements, resultWithoutAttempt, type Slowdown } from '../model/jobs.js';
 import type { JudgedBy } from '../model/warnings.js';
+import { hostAndPort, isNetworkFault } from '../text/network-faults.js';
 import { printable, withoutPasswords } from '../text/printable.js';
 import { shortened } from '../text/wording.js';
 import type { AttemptResult, FleetJob, OutputStream } from './launcher.js';
@@ -11,6 +13,8 @@ import { ScrapyLog } from './scrapy-log.js';
 import type { SpiderLog } from './spider-log.js';
 
 const LONGEST_QUOTE = 200;
+/** Enough for a traceback to follow the error. */
+const LAST_WORDS = 2000;
 
 /** Takes whole lines. A promise asks for no more until it resolves. */
 export type LineSink = (stream: OutputStream, lines: string, bytes: Buffer) => Promise<void> | undefined;
@@ -48,6 +52,10 @@ export class JobOutput {
 
   get slowed(): Slowdown | undefined {
     return this.#report?.type === 'progress' ? this.#report.slowed : undefined;
+  }
+
+  get contact(): Contact | undefined {
+    return this.#scrapy ? this.#scrapy.contact : this.#report?.contact;
   }
 
   get result(): Extract<CrawlReport, { type: 'result' }> | null {
@@ -90,7 +98,18 @@ export class JobOutput {
       judgedBy: (reported || !this.#scrapy ? 'crawl' : stats || logged ? 'log' : 'exit') as JudgedBy,
       stats,
     };
-    return { result, blockedBy, logged: this.#scrapy?.crawl ?? null, startedAt, stdoutBytes: this.#stdoutBytes };
+    const crawl = this.#scrapy?.crawl ?? null;
+    const contact = this.contact ?? (this.#scrapy && result.reason === 'exit' ? this.#lostContact() : undefined);
+    const unchecked = reported?.isUnchecked ? reported.counts : undefined;
+    return { result, blockedBy, logged: crawl, contact, unchecked, startedAt, stdoutBytes: this.#stdoutBytes };
+  }
+
+  /** For a command that counts no requests, and whose last words blame the network. */
+  #lostContact(): Contact | undefined {
+    const words = withoutPasswords((this.#latest.stderr || this.#latest.stdout).slice(-LAST_WORDS));
+    const cause = words.split('\n').findLast(isNetworkFault)?.trim();
+    if (cause === undefined) return undefined;
+    return { answered: 0, unanswered: 1, cause, host: hostAndPort(/\bhttps?:\/\/[^\s'">)]+/.exec(cause)?.[0]) };
   }
 
   close(): void {

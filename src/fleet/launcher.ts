@@ -1,3 +1,5 @@
+import type { Contact } from '../model/contact.js';
+import type { CrawlCounts } from '../model/crawl-counts.js';
 import type { CrawlControl } from '../model/crawl-messages.js';
 import type { ExplainedOutcome, JobProgress, JobResult } from '../model/jobs.js';
 import type { LoggedCrawl } from '../model/logged-crawl.js';
@@ -38,11 +40,16 @@ export interface AttemptResult {
   readonly blockedBy?: string | undefined;
   /** What a Scrapy child logged. */
   readonly logged?: LoggedCrawl | null;
+  /** Absent for a command that tells nothing of its requests. */
+  readonly contact?: Contact | undefined;
+  /** Of a built-in crawl that lost pages to the network, and has yet to be checked and published. */
+  readonly unchecked?: CrawlCounts | undefined;
 }
 
 /** How a running job is doing. Its seconds leave out pauses. */
 export interface JobFigures extends Pick<JobProgress, 'seconds' | 'pages' | 'items' | 'memoryMb' | 'slowed'> {
   readonly peakMemoryMb?: number | null;
+  readonly contact?: Contact | undefined;
 }
 
 export interface LaunchedJob {

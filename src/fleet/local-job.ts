@@ -58,9 +58,9 @@ export class LocalJob implements LaunchedJob {
   }
 
   get figures(): JobFigures {
-    const { pages, items, slowed } = this.#parts.output;
+    const { pages, items, slowed, contact } = this.#parts.output;
     const seconds = this.#countActiveSeconds();
-    return { seconds, pages, items, slowed, memoryMb: this.#memoryMb, peakMemoryMb: this.#peakMemoryMb };
+    return { seconds, pages, items, slowed, contact, memoryMb: this.#memoryMb, peakMemoryMb: this.#peakMemoryMb };
   }
 
   stop(reason: ExplainedOutcome, killWithinMs: number = Number.POSITIVE_INFINITY): void {

@@ -1,4 +1,5 @@
 import type { JobProgress, JobResult } from '../model/jobs.js';
+import type { RunView } from '../model/run-views.js';
 import type { Steering } from '../model/runs.js';
 import type { AttemptResult, FleetJob } from './launcher.js';
 import type { UpstreamState } from './policy/upstreams.js';
@@ -15,6 +16,7 @@ export interface Heartbeat {
   readonly spareMb: number;
   /** Queued spiders that the operator has paused. */
   readonly pausedSpiders: readonly string[];
+  readonly outage: RunView['outage'];
 }
 
 /** The record of a run, shared with the workspace's other runs. No method throws; a fault is reported to its owner. */
@@ -23,6 +25,8 @@ export interface RunRecord {
   claim(job: FleetJob, attempt: number, admits: (others: number) => boolean): Claim;
   /** The spider stays ours while it waits for another attempt. */
   recordRequeue(job: FleetJob, attempt: AttemptResult): void;
+  /** Its attempt has ended, and has no result until the run knows whether its own network was down. */
+  recordWait(job: FleetJob): void;
   /** `attempt` is null for a job that never started, and for one whose last attempt is on record already. */
   recordResult(job: FleetJob, result: JobResult, attempt: AttemptResult | null): void;
   /** How these spiders stand in the workspace's other runs. One that no other run has had is left out. */

@@ -72,7 +72,7 @@ export class RunningJobs {
   }
 
   remove(attempt: Attempt): void {
-    this.#attempts.delete(attempt.job);
+    if (!this.#attempts.delete(attempt.job)) return;
     this.#countHosts(attempt.job, -1);
     if (attempt !== this.#evicted) this.#calmAt = 0;
     else this.#evicted = null;

@@ -1,8 +1,10 @@
+import type { Contact } from '../model/contact.js';
 import type { CrawlFailure } from '../model/crawl-messages.js';
 import type { LoggedCrawl } from '../model/logged-crawl.js';
 import type { ScrapyStats } from '../model/warnings.js';
 import { printable, withoutPasswords } from '../text/printable.js';
 import { plainLines } from './scrapy/log-lines.js';
+import { contactSoFar, finalContact } from './scrapy/logged-contact.js';
 import { FAULT_SIGNS, LoggedFaults } from './scrapy/logged-faults.js';
 import { errorsIn, numberIn, pagesIn, pagesWithoutStats } from './scrapy/read-stats.js';
 import { StatsDump } from './scrapy/stats-dump.js';
@@ -70,6 +72,15 @@ export class ScrapyLog {
       filtered: numberIn(stats, 'dupefilter/filtered'),
       feed: this.#feed,
     };
+  }
+
+  /** Undefined while Scrapy has said nothing of its requests. */
+  get contact(): Contact | undefined {
+    const crawl = this.hasClosed ? this.crawl : null;
+    const lost = this.#faults.unanswered;
+    if (this.pages === null && lost.count === 0) return undefined;
+    const soFar = contactSoFar(this.pages, lost);
+    return crawl ? finalContact(crawl, soFar) : soFar;
   }
 
   /** Why Scrapy did not come to an end of its own. ScrapAI exits 0 whatever became of it. */

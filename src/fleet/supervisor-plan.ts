@@ -1,4 +1,5 @@
 import type { Clock } from '../machine/clock.js';
+import type { NetworkOutage } from '../model/contact.js';
 import type { JobResult } from '../model/jobs.js';
 import type { FleetEvent } from './fleet-events.js';
 import type { JobOutput } from './job-output.js';
@@ -21,6 +22,20 @@ export interface SupervisorPlan {
   readonly settled: readonly SettledJob[];
   readonly capacity: Capacity;
   readonly settings: ParsedSettings;
+  /** Jobs of the same run that ended before this part of it, and count in the total of the halt rule. */
+  readonly endedBefore?: number;
+}
+
+/** What a supervisor needs to wait out an outage of its own network. No method rejects. */
+export interface NetworkAccess {
+  /** Whether `--probe` exits 0. Null if it cannot be run. */
+  readonly runProbe?: ((signal: AbortSignal) => Promise<boolean | null>) | undefined;
+  /** Whether the start page of any of these built-in spiders answers. */
+  readonly answers?: ((jobs: readonly FleetJob[], signal: AbortSignal) => Promise<boolean>) | undefined;
+  /** Whether a command left its `{output}` empty, though it should have items. */
+  wroteNothing(job: FleetJob): boolean;
+  /** The job's attempt will have no result. */
+  discard(job: FleetJob): void;
 }
 
 /** Everything outside that a supervisor touches. */
@@ -30,6 +45,7 @@ export interface FleetSurroundings {
   readonly watchMs?: number;
   readonly launcher: Launcher;
   readonly record: RunRecord;
+  readonly network?: NetworkAccess;
   outputFor(job: FleetJob): JobOutput;
   /** Turns an attempt into the job's result, for example by publishing its items. */
   conclude(job: FleetJob, attempt: AttemptResult): Promise<JobResult>;
@@ -42,4 +58,5 @@ export interface FleetResult {
   readonly status: 'finished' | 'halted' | 'interrupted';
   readonly exitStatus: number;
   readonly results: readonly JobResult[];
+  readonly outages: readonly NetworkOutage[];
 }

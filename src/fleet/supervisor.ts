@@ -1,3 +1,4 @@
+import { ShortageNotices } from './shortage-notices.js';
 import { errorMessage } from '../errors/user-error.js';
 import type { Clock } from '../machine/clock.js';
 import { type ExplainedOutcome, type JobResult, resultWithoutAttempt } from '../model/jobs.js';
@@ -6,6 +7,7 @@ import { Attempt } from './attempt.js';
 import type { FleetProgress } from './fleet-events.js';
 import { FleetResults } from './fleet-results.js';
 import { type AttemptResult, type FleetJob, WATCH_MS } from './launcher.js';
+import { OutageGuard } from './outage-guard.js';
 import type { MachineLoad } from './policy/admission.js';
 import { stopForDeadline } from './policy/deadline.js';
 import { JobQueue } from './policy/job-queue.js';
@@ -45,6 +47,7 @@ export class Supervisor {
   readonly #steering = new OperatorSteering();
   readonly #conditions: StartConditions;
   readonly #window: RunWindow | null;
+  readonly #outages: OutageGuard;
   readonly #wakeup: Wakeup;
   readonly #clock: Clock;
   /** The latest attempt of each job that is back in the queue. */
@@ -53,7 +56,7 @@ export class Supervisor {
   #nextStartAt = 0;
   #nextMeasureAt = 0;
   #nextHeartbeatAt = 0;
-  readonly #toldShortages = new Set<'memory' | 'limit'>();
+  readonly #shortages = new ShortageNotices((message) => this.#notice(message));
 
   constructor(plan: SupervisorPlan, surroundings: FleetSurroundings, load: MachineLoad) {
     this.#plan = plan;
@@ -62,10 +65,17 @@ export class Supervisor {
     this.#wakeup = new Wakeup(this.#clock);
     this.#queue = new JobQueue(plan.jobs);
     this.#running = new RunningJobs(plan.capacity, plan.settings.perHost, load, this.#clock);
-    this.#results = new FleetResults(plan.settings.halt, plan.jobs.length + plan.settled.length);
+    this.#results = new FleetResults(plan.settings.halt, plan.jobs.length + plan.settled.length, plan.endedBefore);
     const { until, grace } = plan.settings;
     this.#window = until === null ? null : new RunWindow(until, grace, this.#clock);
     this.#conditions = new StartConditions(plan, this.#window, surroundings.record);
+    this.#outages = new OutageGuard(surroundings, {
+      ...{ settings: plan.settings, queue: this.#queue, running: this.#running, results: this.#results },
+      couldStart: (job) => this.#mayStart(job),
+      finish: (attempt, attempted) => this.#finish(attempt, attempted).catch(this.#fail),
+      stop: (stop) => this.stop(stop),
+      wake: () => this.#wakeup.wake(),
+    });
   }
 
   async run(): Promise<FleetResult> {
@@ -78,16 +88,18 @@ export class Supervisor {
         if (this.#clock.now() >= this.#nextMeasureAt) await this.#watch();
         this.#keepDeadline();
         for (const [job, obstacle] of this.#conditions.hopelessIn(this.#queue)) this.#dequeue(job, obstacle);
+        this.#outages.step();
         this.#startJobs();
       } catch (error) {
-        this.stop(stopForFault(errorMessage(error)));
+        this.#fail(error);
       }
-      if (this.#queue.size + this.#running.size === 0) return this.#results.final(this.#stop);
+      if (this.#queue.size + this.#running.size + this.#outages.size === 0) break;
       const now = this.#clock.now();
       const startAt = this.#nextStartAt > now ? this.#nextStartAt : this.#queue.nextReadyAt(now);
       const msToClose = this.#window?.msToClose ?? Number.POSITIVE_INFINITY;
       await this.#wakeup.waitAtMost(Math.min(this.#nextMeasureAt - now, startAt - now, msToClose));
     }
+    return { ...this.#results.final(this.#stop), outages: this.#outages.end() };
   }
 
   /** Starts nothing more. The first stop stands, unless it lets running jobs finish and a later one does not. */
@@ -100,6 +112,7 @@ export class Supervisor {
     }
     for (const job of this.#queue.all()) this.#dequeue(job, stop.queued);
     if (stop.running) for (const attempt of this.#running.all()) attempt.stop(stop.running);
+    this.#outages.close();
     this.#wakeup.wake();
   }
 
@@ -117,6 +130,7 @@ export class Supervisor {
     const ramping = this.#plan.capacity.mode === 'auto' && this.#queue.size > 0;
     this.#nextMeasureAt = this.#clock.now() + (this.#world.watchMs ?? WATCH_MS) * (ramping ? RAMP_SHARE : 1);
     this.#running.measured(await this.#world.launcher.measure());
+    this.#outages.watch();
     const evicted = this.#stop ? null : this.#running.chooseEviction();
     if (evicted) {
       this.#notice(`Only ${this.#running.availableMb} MB is left: stopping ${evicted.job.spider}, to run it later.`);
@@ -131,7 +145,15 @@ export class Supervisor {
     const { running, etaSeconds } = this.progress();
     const { paused, pausedSpiders } = this.#steering;
     const { slots, spareMb } = this.#running;
-    this.#world.record.heartbeat({ running, etaSeconds, slots, spareMb, paused, pausedSpiders });
+    this.#world.record.heartbeat({
+      running,
+      etaSeconds,
+      slots,
+      spareMb,
+      paused,
+      pausedSpiders,
+      outage: this.#outages.state,
+    });
   }
 
   #keepDeadline(): void {
@@ -156,6 +178,7 @@ export class Supervisor {
     if (action === 'cancel' && spider === null) this.stop(stopForCancel());
     const queued = action === 'cancel' && this.#queue.all().find((job) => job.spider === spider);
     if (queued) this.#dequeue(queued, CANCELLED);
+    if (action === 'cancel') this.#outages.cancel(spider, CANCELLED);
     for (const attempt of this.#running.all()) {
       if (action === 'cancel' && attempt.job.spider === spider) attempt.cancel(CANCELLED);
       this.#applySteering(attempt);
@@ -177,7 +200,10 @@ export class Supervisor {
       }
       const fits = this.#world.launcher.openings?.();
       if (fits === null) return;
-      const job = this.#queue.next(now, (next) => this.#mayStart(next) && (fits?.(next) ?? true));
+      const job = this.#queue.next(
+        now,
+        (next) => this.#outages.allows(next) && this.#mayStart(next) && (fits?.(next) ?? true),
+      );
       if (!job || !this.#admits(job, 0)) return;
       const number = (this.#requeued.get(job)?.attemptsUsed ?? 0) + 1;
       const claim = this.#world.record.claim(job, number, (others) => this.#admits(job, others));
@@ -190,11 +216,7 @@ export class Supervisor {
 
   #admits(job: FleetJob, others: number): boolean {
     const admission = this.#running.admission(job, others);
-    if (admission === 'over-ceiling') this.#tellOfLimit(this.#running.limit);
-    if (admission === 'no-memory') {
-      const { availableMb } = this.#running;
-      this.#tellOnce('memory', `Memory is short, with ${availableMb} MB available: new jobs wait until they fit.`);
-    }
+    this.#shortages.ofAdmission(admission, this.#running);
     return admission === 'start';
   }
 
@@ -204,14 +226,21 @@ export class Supervisor {
     this.#queue.remove(job);
     this.#requeued.delete(job);
     this.#running.add(attempt);
+    this.#outages.started(job);
     this.#applySteering(attempt);
     this.#world.emit({ type: 'job-started', spider: job.spider, attempt: number });
-    this.#runAttempt(attempt).catch((error) => this.stop(stopForFault(errorMessage(error))));
+    this.#runAttempt(attempt).catch(this.#fail);
     if (delay > 0) this.#nextStartAt = this.#clock.now() + delay * 1000;
   }
 
   async #runAttempt(attempt: Attempt): Promise<void> {
     const attempted = await attempt.run(this.#world.launcher, this.#clock);
+    if (!this.#outages.takes(attempt, attempted)) return this.#finish(attempt, attempted);
+    this.#running.remove(attempt);
+    this.#wakeup.wake();
+  }
+
+  async #finish(attempt: Attempt, attempted: AttemptResult): Promise<void> {
     let { result } = attempted;
     try {
       result = await this.#world.conclude(attempt.job, attempted);
@@ -224,11 +253,16 @@ export class Supervisor {
     this.#running.remove(attempt);
     // Waiting helps only while other jobs have files or processes to give back.
     if (attempted.blockedBy && this.#running.size > 0 && !attempt.stoppedFor) {
-      this.#tellOfLimit(attempted.blockedBy);
+      this.#shortages.ofLimit(attempted.blockedBy);
       this.#nextStartAt = Math.max(this.#nextStartAt, this.#clock.now() + BLOCKED_WAIT_MS);
       result = { ...result, ...EVICTED, detail: `waited for room under ${attempted.blockedBy}` };
       this.#afterAttempt(attempt, { ...attempted, result }, true);
-    } else this.#afterAttempt(attempt, { ...attempted, result }, attempt.stoppedFor === EVICTED);
+    } else
+      this.#afterAttempt(
+        attempt,
+        { ...attempted, result },
+        attempt.stoppedFor === EVICTED || result.reason === 'outage',
+      );
   }
 
   #afterAttempt(attempt: Attempt, attempted: AttemptResult, madeWay: boolean): void {
@@ -260,19 +294,13 @@ export class Supervisor {
   #settle(job: FleetJob, result: JobResult, attempted: AttemptResult | null): void {
     const triggered = this.#results.add(result);
     this.#conditions.ended(result);
+    this.#outages.settled(job, result);
     this.#world.record.recordResult(job, result, attempted);
     this.#world.emit({ type: 'job-ended', result });
     if (triggered) this.stop(stopForHalt(triggered));
   }
 
-  #tellOfLimit(limit: string | undefined): void {
-    this.#tellOnce('limit', `No more jobs fit under ${limit}, so the others wait. Raise it to run more at once.`);
-  }
-
-  #tellOnce(shortage: 'memory' | 'limit', message: string): void {
-    if (!this.#toldShortages.has(shortage)) this.#notice(message);
-    this.#toldShortages.add(shortage);
-  }
+  readonly #fail = (error: unknown): void => this.stop(stopForFault(errorMessage(error)));
 
   #notice(message: string): void {
     this.#world.emit({ type: 'notice', message });

@@ -41,6 +41,8 @@ export interface FleetOptions {
   retries?: number | undefined;
   retryDelay?: string | number | undefined;
   halt?: string | undefined;
+  outageWait?: string | number | undefined;
+  probe?: string | undefined;
 
   resume?: boolean | undefined;
   resumeFailed?: boolean | undefined;
@@ -122,6 +124,13 @@ export interface FleetReport {
   /** What the command would exit with. */
   readonly exitStatus: number;
   readonly seconds: number;
+  /** Only when its own network was down. `until` is null if the run ended first. */
+  readonly outages?: readonly {
+    readonly since: string;
+    readonly until: string | null;
+    readonly cause: string;
+    readonly spiders: number;
+  }[];
   /** Faults of the run itself, such as a full disk. */
   readonly errors: readonly string[];
   /** Those that belong to none of its jobs, such as a failed `afterRun` hook. */

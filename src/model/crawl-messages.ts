@@ -1,3 +1,4 @@
+import type { Contact } from './contact.js';
 import type { CrawlChanges, CrawlCounts } from './crawl-counts.js';
 import type { Definition } from './definition.js';
 import type { FailureReason, Slowdown } from './jobs.js';
@@ -25,6 +26,8 @@ export interface CrawlOrder {
   readonly list?: ListOrder | undefined;
   /** On a worker: keep the crawl in this folder, and leave its checks and publishing to the submitter. */
   readonly workerFolder?: string;
+  /** Leave a crawl that lost pages to the network unchecked: the run knows whether the fault was its own. */
+  readonly watchesOutages?: boolean;
 }
 
 export type CrawlControl =
@@ -48,10 +51,19 @@ export interface CrawlResult {
   /** For a built-in crawl that was published or held. */
   readonly changes?: CrawlChanges | null;
   readonly warnings?: readonly Warning[];
+  readonly contact?: Contact;
+  /** It is still a checkpoint, for the run to publish or to continue. */
+  readonly isUnchecked?: boolean;
 }
 
 export type CrawlReport =
   /** About once a second, and last thing before a stopped crawl exits. */
-  | { readonly type: 'progress'; readonly counts: CrawlCounts; readonly queued: number; readonly slowed?: Slowdown }
+  | {
+      readonly type: 'progress';
+      readonly counts: CrawlCounts;
+      readonly queued: number;
+      readonly slowed?: Slowdown;
+      readonly contact?: Contact;
+    }
   /** Once, when the crawl ends by itself. The process then exits 0, or 1 after a failure. */
   | ({ readonly type: 'result' } & CrawlResult);

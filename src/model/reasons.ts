@@ -33,6 +33,7 @@ export const REASONS = {
   'not-due': { of: ['skipped'], retried: false, halt: 'ignored', exit: 'child', fullRun: false },
   upstream: { of: ['skipped'], retried: false, halt: 'ignored', exit: 'child', fullRun: false },
   deadline: { of: ['interrupted', 'not-started'], retried: false, halt: 'fail', exit: 'child', fullRun: false },
+  outage: { of: ['interrupted', 'not-started'], retried: false, halt: 'fail', exit: 'child', fullRun: false },
   halted: { of: ['interrupted', 'not-started'], retried: false, halt: 'fail', exit: 'child', fullRun: false },
   cancelled: { of: ['interrupted'], retried: false, halt: 'ignored', exit: 'child', fullRun: false },
   crashed: { of: ['interrupted', 'not-started'], retried: false, halt: 'fail', exit: 'child', fullRun: false },

@@ -109,6 +109,10 @@ const TABLE = {
     help: 'before the first retry, then doubled' },
   halt: { flag: '--halt <rule>', kind: 'halt', in: SETTING, default: 'soon,fail=50%',
     help: 'never, or soon|now,fail|success|done=N[%]' },
+  outageWait: { flag: '--outage-wait <duration>', kind: 'duration', in: SETTING, default: '1h',
+    help: 'wait this long for our own network to come back; 0 never waits' },
+  probe: { flag: '--probe <command>', kind: 'text', in: SETTING,
+    help: 'exits 0 when the network is up (default: try one of the spiders again)' },
 
   resume: { heading: 'Resuming:', flag: '--resume', kind: 'switch', in: ['library'],
     help: 'run what an interrupted run did not finish' },

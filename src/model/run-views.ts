@@ -18,6 +18,10 @@ export const runView = z.object({
   status: z.enum(['running', 'finished', 'halted', 'interrupted']),
   inQueue: flag.describe('It waits for room in the budget. Its status is running, since it has not ended'),
   paused: flag,
+  outage: z
+    .object({ since: time, givesUpAt: time, cause: text })
+    .nullable()
+    .describe('While it waits for its own network to come back'),
   trial: flag,
   lists: flag.describe('A batch or a recrawl'),
   crashed: flag.describe('Its supervisor died without ending it'),

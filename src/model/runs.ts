@@ -1,5 +1,6 @@
 import { localIsoTime } from '../text/wording.js';
 import type { WorkerFacts } from './cluster.js';
+import type { NetworkOutage } from './contact.js';
 import type { JobResult } from './jobs.js';
 import type { OptionsIn } from './run-options.js';
 import type { RunView } from './run-views.js';
@@ -61,6 +62,8 @@ export interface RunReport {
   readonly errors: readonly string[];
   /** Those that belong to none of its jobs, such as a failed `afterRun` hook. */
   readonly warnings: readonly Warning[];
+  /** Only when its own network was down. */
+  readonly outages?: readonly NetworkOutage[];
   readonly jobs: readonly JobResult[];
 }
 

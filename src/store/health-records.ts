@@ -91,12 +91,12 @@ export function deleteHealth(store: Store, project: string, spider: string): voi
 /** Notes on each spider that this run left it unfinished, unless another run has judged it since. */
 export function noteLeftBehind(store: Store, run: string, startedAt: number): void {
   // What a halt, a cancel or a failed upstream left out was not short of time, and keeps its place in the order.
-  const lackedTime = sql<number>`reason IN ('deadline', 'signal', 'crashed')`;
+  const lackedTime = sql<number>`reason IN ('deadline', 'outage', 'signal', 'crashed')`;
   const left = store.query
     .selectFrom('jobs')
     .select(['project', 'spider', sql.lit('[]').as('recent'), sql.lit(0).as('failuresInRow'), 'run'])
     .select([
-      sql`iif(reason IN ('deadline', 'upstream'), detail, NULL)`.as('leftDetail'),
+      sql`iif(reason IN ('deadline', 'outage', 'upstream'), detail, NULL)`.as('leftDetail'),
       lackedTime.as('timesLeftOut'),
     ])
     .where('run', '=', run)

@@ -134,6 +134,7 @@ const toVersion2: Migration = (schema, query) => [
   schema.alterTable('jobs').addColumn('stats', 'text'),
   schema.alterTable('jobs').addColumn('pausedAt', 'integer'),
   schema.alterTable('runs').addColumn('degraded', 'integer', (column) => column.notNull().defaultTo(0)),
+  schema.alterTable('runs').addColumn('outage', 'text'),
   schema.alterTable('standings').addColumn('warnings', 'text', emptyList),
   schema.alterTable('standings').addColumn('degradedSince', 'integer'),
   schema.alterTable('standings').addColumn('timesLeftOut', 'integer', (column) => column.notNull().defaultTo(0)),

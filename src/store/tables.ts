@@ -36,6 +36,8 @@ export interface RunRow {
   pid: number;
   slots: number;
   paused: 0 | 1;
+  /** JSON of the outage that it is waiting out. */
+  outage: string | null;
   startedAt: number;
   /** The last sign of life, which stands in for the end of a run that crashed. */
   seenAt: number;

@@ -1,5 +1,6 @@
 import type { ProjectReport } from '../../model/fleet-report.js';
 import type { RunReport } from '../../model/runs.js';
+import { describeOutage } from '../../text/outages.js';
 import { printable } from '../../text/printable.js';
 import { reportOn } from '../report/project-report.js';
 import { reportLines } from '../report/report-text.js';
@@ -8,7 +9,7 @@ export const MOST_LISTED = 25;
 /** As `parallel-crawl` exits. */
 const NOT_STARTED_STATUS = 255;
 
-interface RunFacts extends Pick<RunReport, 'exitStatus' | 'errors'> {
+interface RunFacts extends Pick<RunReport, 'exitStatus' | 'errors' | 'outages'> {
   readonly run: string | null;
   readonly status: RunReport['status'] | 'not-started' | 'test';
 }
@@ -19,10 +20,12 @@ export interface Notification {
   lines(most: number): string[];
 }
 
-export function runNotification(report: ProjectReport, { run, status, exitStatus, errors }: RunReport): Notification {
+export function runNotification(report: ProjectReport, ended: RunReport): Notification {
+  const { run, status, exitStatus, errors, outages } = ended;
+  const outageLines = (outages ?? []).map((outage) => `Outage: ${describeOutage(outage)}.`);
   return {
-    facts: { ...report, run, status, exitStatus, errors },
-    lines: (most) => [...reportLines(report, most), '', `Run ${run} ${status}.`, ...errors],
+    facts: { ...report, run, status, exitStatus, errors, ...(outages && { outages }) },
+    lines: (most) => [...reportLines(report, most), '', `Run ${run} ${status}.`, ...outageLines, ...errors],
   };
 }
 

@@ -25,6 +25,7 @@ function runViewOf(store: Store, run: RunRow): RunView {
     status: run.status,
     inQueue: isInQueue(run),
     paused: run.paused === 1,
+    outage: live ? JSON.parse(run.outage ?? 'null') : null,
     trial: run.trial === 1 && !lists,
     lists,
     crashed: !live && run.exitStatus === null,

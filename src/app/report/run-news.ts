@@ -46,7 +46,7 @@ export function newsOfRun(
 }
 
 export function isWorthSending(on: Notify['on'], report: ProjectReport, run: RunReport): boolean {
-  if (on === 'always' || run.status !== 'finished' || run.errors.length + run.warnings.length > 0) return true;
+  if (on === 'always' || run.status !== 'finished' || run.errors.length + run.warnings.length > 0 || run.outages) return true;
   if (on === 'failure') return run.jobs.some(({ outcome, warnings }) => outcome === 'failed' || warnings.length > 0);
   return report.newlyBroken.length + report.recovered.length > 0 || report.degraded.some(({ isNew }) => isNew);
 }

@@ -1,20 +1,11 @@
 import type { ReportEntry, SharedCause } from '../../model/fleet-report.js';
 import { FAILURE_SECTIONS, type FailureSection } from '../../model/spider-states.js';
+import { nameOfNetworkFault } from '../../text/network-faults.js';
 import { causeOf } from '../../text/wording.js';
 
 /** Two alike are read as fast one by one, and may well be chance. */
 const SMALLEST_GROUP = 3;
 
-/** Our crawler, Scrapy and other programs each have their own words for the same fault of a network. */
-const NETWORK_CAUSES: readonly (readonly [cause: string, signs: RegExp])[] = [
-  ['connection refused', /connection ?(?:was )?refused|ECONNREFUSED/i],
-  [
-    'host name not resolved',
-    /DNS ?lookup|ENOTFOUND|EAI_AGAIN|could not resolve host|name or service not known|name resolution/i,
-  ],
-  ['network unreachable', /network is unreachable|no route to (?:the )?host|NoRouteError|E(?:NET|HOST)UNREACH/i],
-  ['connection timed out', /connection timed out|TCPTimedOutError|ETIMEDOUT/i],
-];
 const HTTP_STATUS = /\bHTTP [45]\d\d\b/;
 const ADDRESS = /\bhttps?:\/\/[^\s)]+|^\S+(?= stopped serving)/g;
 
@@ -41,7 +32,7 @@ export function sharedCauses(lists: Readonly<Record<FailureSection, readonly Rep
 
 function knownCause({ reason, detail }: ReportEntry): string | undefined {
   const text = detail ?? '';
-  const cause = NETWORK_CAUSES.find(([, signs]) => signs.test(text))?.[0] ?? HTTP_STATUS.exec(text)?.[0];
+  const cause = nameOfNetworkFault(text) ?? HTTP_STATUS.exec(text)?.[0];
   // A held crawl has a remedy of its own.
   return cause && reason === 'held' ? `held: ${cause}` : cause;
 }

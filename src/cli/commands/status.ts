@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { workspaceStatus } from '../../app/operate/view-runs.js';
-import type { WorkspaceStatus } from '../../model/run-views.js';
+import type { RunView, WorkspaceStatus } from '../../model/run-views.js';
 import { formatDuration } from '../../text/duration.js';
-import { counted, grouped, tallyWords } from '../../text/wording.js';
+import { counted, grouped, localTime, tallyWords } from '../../text/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { jobTable, resumeHints, runTable, statusText } from '../print/run-tables.js';
 import { table } from '../print/table.js';
@@ -22,12 +22,21 @@ function queueLines(queued: WorkspaceStatus['live'], isStalled: boolean): string
   ];
 }
 
+function outageLines(outage: RunView['outage']): string[] {
+  if (!outage) return [];
+  const { since, cause, givesUpAt } = outage;
+  return [
+    `Waiting out an outage of our own network since ${localTime(since)} (${cause}), until ${localTime(givesUpAt)} at most`,
+  ];
+}
+
 function statusLines({ live: open, queueStalled, latest, unfinished }: WorkspaceStatus): string[] {
   const live = open.filter(({ inQueue }) => !inQueue);
   const ended = [...latest, ...unfinished];
   const running = live.flatMap((run) => [
     `${run.project}: run ${run.run}, ${statusText(run)}, ${formatDuration(run.seconds)} so far, process ${run.pid}`,
     `${tallyWords({ ...run.tally, 'under way': run.jobs.length, queued: run.queued }, run.degraded)} of ${grouped(run.total)}`,
+    ...outageLines(run.outage),
     ...(run.jobs.length > 0 ? jobTable(run.jobs).map((line) => `  ${line}`) : []),
     '',
   ]);

@@ -5,6 +5,7 @@ import type { RunReport } from '../../model/runs.js';
 import { messagesBeyond } from '../../model/warnings.js';
 import { type Workspace, workspacePath } from '../../model/workspace.js';
 import { formatDuration } from '../../text/duration.js';
+import { describeOutage } from '../../text/outages.js';
 import { causeOf, counted, grouped, listed, tallyWords } from '../../text/wording.js';
 import { labelled } from './banner.js';
 
@@ -40,8 +41,9 @@ function uncheckedLines(jobs: readonly JobResult[]): string[] {
 }
 
 /** Under `-q`, cron mails whatever is printed. */
-export function breaksSilence({ exitStatus, warnings, jobs }: RunReport): boolean {
-  return exitStatus !== 0 || warnings.length > 0 || jobs.some(({ warnings }) => warnings.length > 0);
+export function breaksSilence({ exitStatus, warnings, jobs, outages = [] }: RunReport): boolean {
+  if (exitStatus !== 0 || outages.some(({ until }) => until === null)) return true;
+  return warnings.length > 0 || jobs.some(({ warnings }) => warnings.length > 0);
 }
 
 export function summaryLines(report: RunReport, { workspace, logDir, trial }: SummaryContext): string[] {
@@ -65,6 +67,7 @@ export function summaryLines(report: RunReport, { workspace, logDir, trial }: Su
     `${HEADINGS[report.status]} ${formatDuration(report.seconds)}: ${tallyWords(tallyOf(jobs), jobs.filter(isDegraded).length)}${items === null ? '' : `; ${counted(items, 'item')}`}.`,
     ...report.errors.map((error) => labelled('Error', error)),
     ...report.warnings.map(({ message }) => labelled('Warning', message)),
+    ...(report.outages ?? []).map((outage) => labelled('Outage', describeOutage(outage))),
   ];
   if (failed.length > 0) lines.push('Failed:');
   for (const job of failed) {

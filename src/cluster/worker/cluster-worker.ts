@@ -182,7 +182,10 @@ export class ClusterWorker {
   }
 
   #heartbeat(): Heartbeat {
-    const jobs = [...this.#jobs.values()].map(({ id, attempt }) => [id, attempt.progress()]);
+    const jobs = [...this.#jobs.values()].map(({ id, attempt }) => [
+      id,
+      { ...attempt.progress(), contact: attempt.figures.contact },
+    ]);
     const slots = slotsOnOffer(this.#setup.capacity, this.#jobs.size, this.#hasRoomFor('crawl'));
     return {
       ...this.#facts,

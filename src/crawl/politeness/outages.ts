@@ -13,7 +13,7 @@ const SUSPICIOUS_FAULTS = 8;
  * because failing its queue would publish a part of the site as if it were the whole.
  */
 export class Outages {
-  readonly postponed: Map<string, Outage> = new Map();
+  readonly postponed: Map<string, Outage & { readonly origin: string }> = new Map();
   readonly #robots: RobotsGate;
   readonly #checkpoint: Checkpoint;
   readonly #mayPostpone: boolean;
@@ -31,7 +31,7 @@ export class Outages {
     const access = this.#closed.get(host) ?? (await this.#robots.rulesFor(origin));
     if ('reason' in access && this.#mayPostpone && !this.#weighed.has(access)) {
       this.#weighed.add(access);
-      if (this.#checkpoint.hasReadFrom(origin)) this.postponed.set(host, access);
+      if (this.#checkpoint.hasReadFrom(origin)) this.postponed.set(host, { ...access, origin });
     }
     return access;
   }

@@ -56,6 +56,11 @@ export const DEFAULT_SETTINGS = Object.fromEntries(
   }),
 ) as ParsedSettings;
 
+/** False for any rule that was given, even one that reads the same. */
+export function isDefaultHalt(rule: ParsedSettings['halt']): boolean {
+  return rule === DEFAULT_SETTINGS.halt;
+}
+
 /** Parses the options that are present. `labelOf` says where each was typed, for errors. */
 export function parseOptions(
   given: GivenOptions,

@@ -36,6 +36,14 @@ export class Scoreboard {
     return this.#rule;
   }
 
+  /** Whether so many more results could trigger the rule. */
+  couldTrigger(results: number): boolean {
+    const rule = this.#rule;
+    return (
+      rule !== null && isTriggered(rule, { ...this.#counts, [rule.counting]: this.#counts[rule.counting] + results })
+    );
+  }
+
   get exitStatus(): number {
     return exitStatusOf({
       rule: this.#rule,

@@ -1,4 +1,5 @@
 import type { Sighting } from '../../model/crawl-profile.js';
+import { isNetworkFault } from '../../text/network-faults.js';
 import { withoutPasswords } from '../../text/printable.js';
 
 export type PageLoss = 'refused' | 'missing' | 'failed';
@@ -45,6 +46,8 @@ export class LoggedFaults {
   duplicates = 0;
   /** Whether errors are marked as such, so that those of the spider's own can be counted. */
   showsLevels = false;
+  /** The requests that were given up on a fault of the network, with the latest as the example. */
+  unanswered: Sighting = { count: 0 };
   readonly #causes = new Map<Fault, Map<string, Sighting>>();
   /** One lost request is logged by up to three parts of Scrapy. */
   readonly #recentUrls = new Set<string>();
@@ -107,6 +110,9 @@ export class LoggedFaults {
     this.#pending = null;
     if (!fault) return;
     const [what, at] = [exception ?? said, url].map((text) => text && withoutPasswords(text).slice(0, LONGEST_CAUSE));
+    if (fault === 'failed' && isNetworkFault(what ?? '')) {
+      this.unanswered = { count: this.unanswered.count + 1, url: at, what };
+    }
     const causes = this.#causes.get(fault) ?? new Map<string, Sighting>();
     const name = /^[^:<'"]{0,30}/.exec(what ?? '')?.[0] ?? '';
     const key = causes.has(name) || causes.size < MOST_CAUSES ? name : '';

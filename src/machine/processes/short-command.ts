@@ -6,6 +6,8 @@ export interface ShortCommand {
   readonly timeoutMs: number;
   readonly env?: Readonly<Record<string, string>>;
   readonly input?: string;
+  /** Kills it. */
+  readonly signal?: AbortSignal;
 }
 
 export interface ShortCommandResult {
@@ -31,12 +33,15 @@ export async function runShortCommand(command: ShortCommand): Promise<ShortComma
   child.stderr.on('data', (chunk: Buffer) => {
     errorText = (errorText + chunk.toString()).slice(-KEPT_CHARACTERS);
   });
-  const timer = setTimeout(() => {
+  const kill = (): void => {
     if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, 'SIGKILL');
-  }, command.timeoutMs);
+  };
+  const timer = setTimeout(kill, command.signal?.aborted ? 0 : command.timeoutMs);
+  command.signal?.addEventListener('abort', kill);
   // A mailer may leave a child behind that holds the stream open.
   child.once('exit', () => setTimeout(() => child.stderr.destroy(), 100).unref());
   const { exitCode } = await child;
   clearTimeout(timer);
+  command.signal?.removeEventListener('abort', kill);
   return { exitCode: exitCode ?? null, lastErrorLine: errorText.trim().split('\n').at(-1) ?? '' };
 }

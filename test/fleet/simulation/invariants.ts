@@ -13,7 +13,7 @@ export function checkInvariants(setup, night) {
     state.apply(entry);
   }
   assert(night.seconds <= (setup.until ?? Number.POSITIVE_INFINITY), 'the run passed its deadline');
-  assert.equal(state.running.size, 0, 'the run ended while a job was running');
+  assert.equal(state.running.size + state.aside.size, 0, 'the run ended while a job was running');
 }
 
 function eachJobSettlesOnce({ spiders }, { results, timeline }) {
@@ -29,6 +29,8 @@ function eachJobSettlesOnce({ spiders }, { results, timeline }) {
 
 class NightState {
   readonly running = new Map();
+  /** Attempts that have ended, and wait to hear whether the network was down. */
+  readonly aside = new Map();
   readonly #setup;
   /** By spider: when it may start, and as which attempt. */
   readonly #queued;
@@ -66,6 +68,7 @@ class NightState {
     }
     this.#now = entry.at;
     if (entry.type === 'job-started') this.#start(entry);
+    if (entry.type === 'set-aside') this.#setAside(entry.spider);
     if (entry.type === 'attempt-ended') this.#end(entry);
     if (entry.type === 'job-ended') this.#settle(entry.result);
     if (entry.type === 'steered') this.#steer(entry);
@@ -89,10 +92,18 @@ class NightState {
     this.#nextStartAt = at + this.#setup.settings.delay * 1000;
   }
 
+  #setAside(spider) {
+    assert(this.#setup.settings.outageWait > 0, `${spider} waited for the network under --outage-wait 0`);
+    this.aside.set(spider, this.running.get(spider));
+    this.running.delete(spider);
+    this.#mayIdle = true;
+  }
+
   #end({ result: { spider, outcome, reason, exitCode }, requeued, at }) {
     const { retries, retryDelay, timeout, grace, halt } = this.#setup.settings;
-    const { attempt, activeMs } = this.running.get(spider);
+    const { attempt, activeMs } = this.running.get(spider) ?? this.aside.get(spider);
     this.running.delete(spider);
+    this.aside.delete(spider);
     assert(timeout === 0 || activeMs <= (timeout + grace) * 1000 + SLACK_MS, `${spider} outlived its timeout`);
     assert(reason !== 'timeout' || activeMs >= timeout * 1000, `${spider} was timed out early`);
     assert(outcome !== 'ok' || timeout === 0 || activeMs <= timeout * 1000 + SLACK_MS, `${spider} was not timed out`);

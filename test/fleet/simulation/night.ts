@@ -1,3 +1,4 @@
+import { checkOutageInvariants } from './outage-invariants.js';
 import { planOrder } from '../../../src/app/run/plan/plan-order.js';
 import { JobOutput } from '../../../src/fleet/job-output.js';
 import { DEFAULT_BUDGET } from '../../../src/fleet/policy/budget.js';
@@ -17,6 +18,13 @@ export interface SimulatedSpider {
   after?: string[];
   timesLeftOut?: number;
   continues?: boolean;
+  failedLastTime?: boolean;
+  isBuiltin?: boolean;
+  /** These three need the scenario's `network`. A dead site never answers, and a silent command counts no requests. */
+  isDead?: boolean;
+  isSilent?: boolean;
+  /** One that goes direct is spared the outages. */
+  route?: 'direct' | 'proxy';
   /** What the record answers when the spider is claimed. */
   claim?: 'already-running' | 'already-done';
 }
@@ -31,7 +39,15 @@ export interface Scenario {
   /** By spider of another run: how it stands at so many seconds into the night. */
   elsewhere?: Record<string, (seconds: number) => 'live' | 'ok' | 'failed'>;
   slots?: number;
-  /** As parsed, in seconds and MB, except that `halt` is as typed. It defaults to `never`. */
+  network?: {
+    /** From and to, in seconds into the night. */
+    down?: [number, number][];
+    /** Seconds from a crawl's first lost page until it gives up. */
+    failsAfter?: number;
+    ofProxy?: boolean;
+    probe?: 'works' | 'missing';
+  };
+  /** As parsed, in seconds and MB, except that `halt` is as typed. It is `never` unless given, or given as `default`. */
   settings?: Partial<Omit<ParsedSettings, 'halt'>> & { halt?: string };
   /** Its memory, and anything else that a measurement should say. */
   machine?: { memoryMb?: number };
@@ -46,13 +62,14 @@ export interface Scenario {
 
 /**
  * Runs the real supervisor through a night, and checks the invariants. The timeline has the supervisor's events, and
- * `attempt-ended`, `recorded`, `steered` and `signal`, each `at` so many milliseconds into the night.
+ * `set-aside`, `attempt-ended`, `recorded`, `steered` and `signal`, each `at` so many milliseconds into the night.
  */
 export async function simulateNight(scenario: Scenario) {
   const { spiders, slots = 1, machine = {}, operator = [], watchMs = 60_000, clock = new FakeClock() } = scenario;
   const { halt = 'never', ...chosen } = scenario.settings ?? {};
   const until = scenario.until === undefined ? null : clock.date() + scenario.until * 1000;
-  const settings = { ...DEFAULT_SETTINGS, ...chosen, until, halt: parseHaltRule(halt, 'halt') };
+  const rule = halt === 'default' ? DEFAULT_SETTINGS.halt : parseHaltRule(halt, 'halt');
+  const settings = { ...DEFAULT_SETTINGS, ...chosen, until, halt: rule };
   const began = clock.now();
   const timeline = [];
   const note = (entry) => void timeline.push({ ...entry, at: clock.now() - began });
@@ -63,12 +80,24 @@ export async function simulateNight(scenario: Scenario) {
     launches.set(spider, (launches.get(spider) ?? 0) + 1);
     return does[launches.get(spider) - 1] ?? does.at(-1);
   }
-  const launcher = fakeLauncher({ clock, settings, machine, behaviourOf, watchMs });
+  const elapsed = () => (clock.now() - began) / 1000;
+  const network = scenario.network && { down: [], ...scenario.network, seconds: elapsed };
+  const launcher = fakeLauncher({ clock, settings, machine, behaviourOf, watchMs, spiders, network });
+  async function isUp() {
+    await new Promise((resolve) => clock.after(100, resolve));
+    return !network?.down.some(([from, to]) => from <= elapsed() && elapsed() < to);
+  }
+  const access = {
+    runProbe: { works: isUp, missing: async () => null }[network?.probe],
+    ...{ answers: isUp, wroteNothing: () => false, discard() {} },
+  };
+  const heartbeats = [];
 
   const requests = [];
   const record = {
     claim: ({ spider }, _attempt, admits) => spiders[spider].claim ?? (admits(0) ? 'granted' : 'not-admitted'),
     recordRequeue: (_job, { result }) => note({ type: 'attempt-ended', result, requeued: true }),
+    recordWait: ({ spider }) => note({ type: 'set-aside', spider }),
     recordResult(_job, result, attempt) {
       if (attempt) note({ type: 'attempt-ended', result, requeued: false });
       note({ type: 'recorded', result });
@@ -79,7 +108,7 @@ export async function simulateNight(scenario: Scenario) {
           scenario.elsewhere?.[name] ? [[name, scenario.elsewhere[name]((clock.now() - began) / 1000)]] : [],
         ),
       ),
-    heartbeat() {},
+    heartbeat: ({ outage }) => network && heartbeats.push({ outage }),
     takeSteering() {
       for (const request of requests) note({ type: 'steered', ...request });
       return requests.splice(0);
@@ -89,13 +118,13 @@ export async function simulateNight(scenario: Scenario) {
   const given = Object.entries(spiders).map(([spider, { does: _does, claim: _claim, ...facts }], index) => ({
     ...{ hosts: [], lastSeconds: null, after: [], priority: 0, timesLeftOut: 0, failedLastTime: false },
     ...{ spider, ...facts, seq: index + 1, timeoutSeconds: settings.timeout },
-    ...{ command: spider, memory: { expectedMb: 50, recorded: false } },
+    ...{ command: facts.isBuiltin ? null : spider, memory: { expectedMb: 50, recorded: false } },
   }));
   const projection = planOrder(given, !scenario.planned, settings, slots, clock.date());
   const { jobs } = projection;
   const capacity = { mode: 'fixed', slots, formulaSlots: slots, cores: 4, budget: DEFAULT_BUDGET };
   const surroundings = {
-    ...{ clock, watchMs, launcher, record, emit: note },
+    ...{ clock, watchMs, launcher, record, network: access, emit: note },
     outputFor: () => new JobOutput(null, () => undefined, 'builtin'),
     conclude: scenario.conclude ?? (async (_job, { result }) => result),
   };
@@ -116,6 +145,7 @@ export async function simulateNight(scenario: Scenario) {
     ...result,
     timeline,
     projection,
+    heartbeats,
     seconds: (clock.now() - began) / 1000,
     /** Each start, as `spider@second`. */
     starts: starts.map(({ spider, at }) => `${spider}@${Math.round(at / 1000)}`),
@@ -126,5 +156,6 @@ export async function simulateNight(scenario: Scenario) {
     { spiders, slots, settings, machine, watchMs, until: scenario.until, elsewhere: scenario.elsewhere },
     night,
   );
+  checkOutageInvariants({ network, settings, watchMs }, night);
   return night;
 }

@@ -13,7 +13,7 @@ export function seededRandom(seed: number): () => number {
 /** Most take minutes, and a few take hours. */
 export const heavyTailedSeconds = (random: () => number) => Math.round(Math.min(120 / random() ** 0.9, 6 * 3600));
 
-/** A fleet with every kind of failure, under random options and a meddling operator. */
+/** A fleet with every kind of failure, under random options, a meddling operator and now and then an outage. */
 export function randomNight(seed: number, size: number): Scenario {
   const random = seededRandom(seed);
   const pick = (...choices) => choices[Math.floor(random() * choices.length)];
@@ -49,8 +49,11 @@ export function randomNight(seed: number, size: number): Scenario {
   for (const [index, name] of seed % 2 === 0 ? names.entries() : []) {
     if (index > 5 && random() < 0.2) spiders[name].after = [...new Set([0, 1].map(() => pick(...earlier(index))))];
   }
+  const hasOutage = seed % 4 === 1;
+  if (hasOutage) for (const name of names) spiders[name].lastSeconds = 120;
   return {
     spiders,
+    network: hasOutage ? { down: [[300, seed % 8 === 1 ? 900 : 9000]] } : undefined,
     until: seed % 3 === 0 ? pick(600, 7200) : undefined,
     slots: pick(4, 8, 20, 64),
     machine: pick({}, {}, { memoryMb: 3000 }),

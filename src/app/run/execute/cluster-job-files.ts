@@ -33,7 +33,7 @@ export function crawlJobFiles(assignment: Assignment, order: CrawlOrder, say: (l
   }
 
   async function finish({ end, counts: found }: Completion): Promise<AttemptResult> {
-    if (!found) return end;
+    if (!found || end.unchecked) return end;
     const result = withCrawlResult(end.result, await finishCrawl(job, found));
     return { ...end, result: result.outcome === 'failed' ? { ...result, exitCode: 1 } : result };
   }

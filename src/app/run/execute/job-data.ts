@@ -3,6 +3,8 @@ import { errorMessage } from '../../../errors/user-error.js';
 import type { JobOutput } from '../../../fleet/job-output.js';
 import type { AttemptResult, FleetJob, LaunchedJob, Launcher } from '../../../fleet/launcher.js';
 import { loggedBy, saysAnything } from '../../../fleet/scrapy/logged-by.js';
+import { SpiderLog } from '../../../fleet/spider-log.js';
+import type { CrawlCounts } from '../../../model/crawl-counts.js';
 import type { CrawlOrder, CrawlReport, CrawlResult } from '../../../model/crawl-messages.js';
 import type { JobResult } from '../../../model/jobs.js';
 import type { LoggedCrawl } from '../../../model/logged-crawl.js';
@@ -12,6 +14,7 @@ import { keepUnfinished } from '../../../publish/commands/unfinished-attempt.js'
 import { clearOutput } from '../../../publish/files/leftovers.js';
 import { publish } from '../../../publish/publish.js';
 import type { OutputRequest } from '../../../publish/request.js';
+import { printable, withoutPasswords } from '../../../text/printable.js';
 import { commandOutputFile } from '../plan/job-maker.js';
 import type { RunPlan } from '../plan/plan-run.js';
 import type { OpenRun } from '../record/open-run.js';
@@ -53,6 +56,7 @@ export class JobData {
       definition: request.adaptDefinition?.(definition) ?? definition,
       fresh: this.#stillFresh.has(spider),
       limit: request.limit ?? null,
+      watchesOutages: this.#plan.fleet.settings.outageWait > 0,
       list: request.lists?.orderFor(spider),
     };
   }
@@ -79,18 +83,38 @@ export class JobData {
   }
 
   async conclude(job: FleetJob, end: AttemptResult): Promise<JobResult> {
-    const attempted = end.result;
+    const isPending = end.unchecked && end.result.outcome === 'ok';
+    const attempted = isPending ? await this.#publishCrawl(job, end.result, end.unchecked) : end.result;
     if (attempted.pages) this.#stillFresh.delete(job.spider);
     const logged = loggedBy(job, end.logged ?? null);
     const isOk = attempted.outcome === 'ok';
     const unchecked = isOk && attempted.output === null && (job.writesOutput || saysAnything(logged));
     const result = unchecked ? await this.#check(job, attempted, logged) : attempted;
-    if (!isOk && (job.writesOutput || logged?.hasJobdir)) keepUnfinished(this.placeOf(job).file, logged);
+    // An attempt that reached nothing in an outage must not replace what the one before it left.
+    const wasInVain = attempted.reason === 'outage' && end.contact?.answered === 0 && !logged?.resumed;
+    if (!isOk && !wasInVain && (job.writesOutput || logged?.hasJobdir)) keepUnfinished(this.placeOf(job).file, logged);
     return {
       ...result,
       output: result.output && workspacePath(this.#workspace, result.output),
       log: workspacePath(this.#workspace, spiderLogFile(this.#run.logDir, job.spider)),
     };
+  }
+
+  /** What the crawler would have done itself, had no page gone unanswered. */
+  async #publishCrawl(job: FleetJob, result: JobResult, counts: CrawlCounts): Promise<JobResult> {
+    const { finishCrawl } = await import('../../../crawl/finish-crawl.js');
+    const lines: string[] = [];
+    const crawl = await finishCrawl(
+      { order: await this.orderFor(job), publish, say: (line) => lines.push(line) },
+      counts,
+    );
+    const failure = crawl.failure && { ...crawl.failure, detail: printable(withoutPasswords(crawl.failure.detail)) };
+    if (failure) lines.push(failure.detail);
+    // The job's own log has told of any fault of the disk.
+    const log = new SpiderLog(spiderLogFile(this.#run.logDir, job.spider), () => {});
+    log.append(Buffer.from(lines.map((line) => `${line}\n`).join('')));
+    log.close();
+    return { ...withCrawlResult(result, { ...crawl, failure }), exitCode: failure ? 1 : 0 };
   }
 
   async #check(job: FleetJob, result: JobResult, logged: LoggedCrawl | null): Promise<JobResult> {

@@ -54,6 +54,7 @@ export async function placeOnCluster(
     launcher,
     start: () => launcher.start(),
     recorded: (event) => 'result' in event && launcher.recorded(event.result.spider),
+    discard: (spider) => launcher.recorded(spider),
     close: () => launcher.close(),
   };
 }

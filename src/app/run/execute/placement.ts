@@ -15,6 +15,8 @@ export interface Placement {
   start?(): void;
   /** Called once what the event tells of is on record. */
   recorded?(event: FleetEvent): void;
+  /** Called for an attempt that will have no result. */
+  discard?(spider: string): void;
   close?(): Promise<void>;
 }
 

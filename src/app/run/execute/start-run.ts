@@ -20,6 +20,7 @@ import { openRunLog } from '../record/run-log.js';
 import { StoredRunRecord } from '../record/stored-run-record.js';
 import { afterRun } from './after-run.js';
 import { JobData } from './job-data.js';
+import { networkAccess } from './network-access.js';
 import { placeHere } from './placement.js';
 
 export interface RunListener {
@@ -74,6 +75,7 @@ async function supervise(
     placement.recorded?.(event);
   };
   const notice = (message: string): void => emit({ type: 'notice', message });
+  const warn = (message: string): void => emit({ type: 'notice', message, urgent: true });
 
   let logsAreWhole = true;
   function logFault(message: string): void {
@@ -109,13 +111,13 @@ async function supervise(
   };
   const conclude = data.conclude.bind(data);
   const hooks = new AfterHooks(plan, run, { workspace, store, writes: record.writes, keeper, logFault, notice });
-  const surroundings = { clock: systemClock, hooks, launcher, record, outputFor, conclude, emit };
+  const network = networkAccess(workspace, plan, { data, placement, warn });
+  const surroundings = { clock: systemClock, hooks, launcher, record, network, outputFor, conclude, emit };
   const supervisor = new Supervisor(plan.fleet, surroundings, load);
 
   async function finish(): Promise<RunReport> {
     const { order: _order, settled: _settled, ...planned } = plan.report;
     runLog.logger.info({ run: run.row.id, ...planned }, 'run-started');
-    const warn = (message: string): void => emit({ type: 'notice', message, urgent: true });
     const announceEnd = await announceRun(workspace, store, plan, run.row.id, warn);
     placement.start?.();
     hooks.start();
@@ -128,6 +130,7 @@ async function supervise(
       seconds: Math.round(performance.now() - began) / 1000,
       errors: [...errors],
       warnings: [],
+      ...(fleet.outages.length > 0 && { outages: fleet.outages }),
       jobs: inPlannedOrder(plan, fleet.results),
     });
     await hooks.finish(reportNow, () => {
@@ -140,7 +143,7 @@ async function supervise(
     await placement.close?.();
     await keeper.close();
     const report = hooks.completed(reportNow());
-    runLog.logger.info({ status, exitStatus: report.exitStatus, seconds: report.seconds }, 'run-ended');
+    runLog.logger.info({ status, exitStatus: report.exitStatus, seconds: report.seconds, outages: report.outages }, 'run-ended');
     await announceEnd(report);
     afterRun(workspace, store, plan, notice);
     runLog.close();

@@ -2,7 +2,7 @@ import { UserError } from '../../../errors/user-error.js';
 import type { FleetJob } from '../../../fleet/launcher.js';
 import type { Capacity } from '../../../fleet/policy/admission.js';
 import { modeOf, type Sizing, sizeFleet, sizeForCluster } from '../../../fleet/policy/budget.js';
-import type { ParsedSettings } from '../../../fleet/policy/run-settings.js';
+import { isDefaultHalt, type ParsedSettings } from '../../../fleet/policy/run-settings.js';
 import type { SettledJob, SupervisorPlan } from '../../../fleet/supervisor-plan.js';
 import { MachineGauge } from '../../../machine/resources/machine-gauge.js';
 import { parseClusterAddress } from '../../../model/cluster.js';
@@ -131,7 +131,13 @@ export async function planRun(
     doneSince: resumed?.startedAt ?? earlier.liveSince ?? askedAt,
     source,
     hooks,
-    fleet: { jobs: projection.jobs, settled, capacity, settings },
+    fleet: {
+      ...{ jobs: projection.jobs, settled, capacity },
+      // Someone is waiting for a trial or a batch, and neither leaves a history to protect.
+      settings: request.limit === undefined && !request.lists ? settings : { ...settings, outageWait: 0 },
+      // A retry has only broken spiders, and half of those would halt it before it reached the mended ones.
+      endedBefore: resume?.failed && isDefaultHalt(settings.halt) ? everyone.length - jobs.length - settled.length : 0,
+    },
     projection,
     cluster,
     skipped,

@@ -58,8 +58,8 @@ export function recordRun(workspace: Workspace, store: Store, plan: RunPlan, sup
 
 type LiveColumn = 'status' | 'supervisor' | 'pid' | 'seenAt' | 'endedAt' | 'exitStatus' | 'tally' | 'unfinished';
 
-export function liveColumns(supervisor: string): Pick<RunRow, LiveColumn | 'paused'> {
-  const unended = { endedAt: null, exitStatus: null, tally: null, unfinished: 0 };
+export function liveColumns(supervisor: string): Pick<RunRow, LiveColumn | 'paused' | 'outage'> {
+  const unended = { endedAt: null, exitStatus: null, tally: null, unfinished: 0, outage: null };
   return { status: 'running', supervisor, pid: process.pid, paused: 0, seenAt: Date.now(), ...unended };
 }
 

@@ -103,8 +103,16 @@ export class StoredRunRecord implements RunRecord {
   recordRequeue({ spider }: FleetJob, { result, startedAt }: AttemptResult): void {
     const { id, project, supervisor } = this.#run.row;
     this.#backlog.add(() => {
-      addAttempt(this.#store, id, result, startedAt);
+      if (result.reason !== 'outage') addAttempt(this.#store, id, result, startedAt);
       updateJob(this.#store, id, spider, { ...columnsOf(result), outcome: null, state: 'waiting', memoryMb: null });
+      putClaim(this.#store, { project, spider, run: id, supervisor, holdsSlot: 0 });
+    });
+  }
+
+  recordWait({ spider }: FleetJob): void {
+    const { id, project, supervisor } = this.#run.row;
+    this.#backlog.add(() => {
+      updateJob(this.#store, id, spider, { state: 'waiting', memoryMb: null });
       putClaim(this.#store, { project, spider, run: id, supervisor, holdsSlot: 0 });
     });
   }
@@ -120,7 +128,7 @@ export class StoredRunRecord implements RunRecord {
     }
     this.#backlog.add(() => {
       const { spider } = result;
-      if (attempt) addAttempt(store, id, result, attempt.startedAt);
+      if (attempt && result.reason !== 'outage') addAttempt(store, id, result, attempt.startedAt);
       updateJob(store, id, spider, { ...columnsOf(result), state: 'done', memoryMb: null });
       if (isJudged(result) && !trial) advanceHealth(store, project, id, result, endedAt);
       if (result.reason === 'deadline' && !trial) noteCutShort(store, project, spider, result.seconds);
@@ -143,9 +151,10 @@ export class StoredRunRecord implements RunRecord {
 
   heartbeat(beat: Heartbeat): void {
     const { running, paused, pausedSpiders, slots } = beat;
+    const outage = beat.outage && JSON.stringify(beat.outage);
     const { id } = this.#run.row;
     this.#backlog.attempt(() => {
-      updateRun(this.#store, id, { seenAt: Date.now(), paused: paused ? 1 : 0, slots });
+      updateRun(this.#store, id, { seenAt: Date.now(), paused: paused ? 1 : 0, slots, outage });
       this.#telemetry.record(this.#store, id, beat);
       if (pausedSpiders.length > 0 || this.#hadPausedJobs) markPausedJobs(this.#store, id, pausedSpiders);
       this.#hadPausedJobs = pausedSpiders.length > 0;
