@@ -15,6 +15,7 @@ import { register as importFiles } from './commands/import.js';
 import { register as inspect } from './commands/inspect.js';
 import { register as list } from './commands/list.js';
 import { register as logs } from './commands/logs.js';
+import { register as mute } from './commands/mute.js';
 import { register as notify } from './commands/notify.js';
 import { register as paths } from './commands/paths.js';
 import { register as pause } from './commands/pause.js';
@@ -56,6 +57,7 @@ const commands: ((program: Command) => void)[] = [
   unpause,
   speed,
   accept,
+  mute,
   forget,
   serve,
   worker,

@@ -103,7 +103,12 @@ async function planAndRun(
     await display.showProgress(run.progress);
     const report = await run.finished;
     display.hideProgress();
-    const summary = summaryLines(report, { workspace, logDir: run.logDir, trial: request.limit !== undefined });
+    const summary = summaryLines(report, {
+      workspace,
+      logDir: run.logDir,
+      trial: request.limit !== undefined,
+      quiet: manner.quiet,
+    });
     if (breaksSilence(report) || !manner.quiet) display.say(summary);
     display.document(report);
     process.exitCode = report.exitStatus;

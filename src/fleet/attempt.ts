@@ -3,6 +3,7 @@ import type { Clock } from '../machine/clock.js';
 import type { ExplainedOutcome, JobProgress } from '../model/jobs.js';
 import type { JobOutput } from './job-output.js';
 import type { AttemptResult, FleetJob, JobFigures, LaunchedJob, Launcher } from './launcher.js';
+import type { OperatorSteering } from './policy/operator-steering.js';
 
 /** One try at one spider, wherever it runs. It can be steered before it has been launched. */
 export class Attempt {
@@ -51,6 +52,11 @@ export class Attempt {
   cancel(reason: ExplainedOutcome): void {
     this.cancelledFor = reason;
     this.stop(reason);
+  }
+
+  follow(steering: OperatorSteering): void {
+    this.setPaused(!steering.mayContinue(this.job.spider));
+    this.setSpeed(steering.speedOf(this.job.spider));
   }
 
   setPaused(paused: boolean): void {

@@ -31,6 +31,7 @@ export interface RunRecord {
   recordResult(job: FleetJob, result: JobResult, attempt: AttemptResult | null): void;
   /** How these spiders stand in the workspace's other runs. One that no other run has had is left out. */
   statesElsewhere(spiders: readonly string[]): Map<string, UpstreamState>;
+  isMuted(spider: string): boolean;
   heartbeat(state: Heartbeat): void;
   takeSteering(): Steering[];
 }

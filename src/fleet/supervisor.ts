@@ -1,7 +1,7 @@
-import { ShortageNotices } from './shortage-notices.js';
 import { errorMessage } from '../errors/user-error.js';
 import type { Clock } from '../machine/clock.js';
 import { type ExplainedOutcome, type JobResult, resultWithoutAttempt } from '../model/jobs.js';
+import { withMute } from '../model/mutes.js';
 import type { Steering } from '../model/runs.js';
 import { Attempt } from './attempt.js';
 import type { FleetProgress } from './fleet-events.js';
@@ -23,6 +23,7 @@ import {
 } from './policy/run-stop.js';
 import { RunWindow } from './run-window.js';
 import { EVICTED, EVICTION_GRACE_MS, RunningJobs } from './running-jobs.js';
+import { ShortageNotices } from './shortage-notices.js';
 import { StartConditions } from './start-conditions.js';
 import type { FleetResult, FleetSurroundings, SupervisorPlan } from './supervisor-plan.js';
 import { Wakeup } from './wakeup.js';
@@ -145,15 +146,8 @@ export class Supervisor {
     const { running, etaSeconds } = this.progress();
     const { paused, pausedSpiders } = this.#steering;
     const { slots, spareMb } = this.#running;
-    this.#world.record.heartbeat({
-      running,
-      etaSeconds,
-      slots,
-      spareMb,
-      paused,
-      pausedSpiders,
-      outage: this.#outages.state,
-    });
+    const outage = this.#outages.state;
+    this.#world.record.heartbeat({ running, etaSeconds, slots, spareMb, paused, pausedSpiders, outage });
   }
 
   #keepDeadline(): void {
@@ -181,13 +175,8 @@ export class Supervisor {
     if (action === 'cancel') this.#outages.cancel(spider, CANCELLED);
     for (const attempt of this.#running.all()) {
       if (action === 'cancel' && attempt.job.spider === spider) attempt.cancel(CANCELLED);
-      this.#applySteering(attempt);
+      attempt.follow(this.#steering);
     }
-  }
-
-  #applySteering(attempt: Attempt): void {
-    attempt.setPaused(!this.#steering.mayContinue(attempt.job.spider));
-    attempt.setSpeed(this.#steering.speedOf(attempt.job.spider));
   }
 
   #startJobs(): void {
@@ -227,7 +216,7 @@ export class Supervisor {
     this.#requeued.delete(job);
     this.#running.add(attempt);
     this.#outages.started(job);
-    this.#applySteering(attempt);
+    attempt.follow(this.#steering);
     this.#world.emit({ type: 'job-started', spider: job.spider, attempt: number });
     this.#runAttempt(attempt).catch(this.#fail);
     if (delay > 0) this.#nextStartAt = this.#clock.now() + delay * 1000;
@@ -291,7 +280,8 @@ export class Supervisor {
     this.#settle(job, last ? resultOfQueued(last.result, outcome) : resultWithoutAttempt(job.spider, outcome), null);
   }
 
-  #settle(job: FleetJob, result: JobResult, attempted: AttemptResult | null): void {
+  #settle(job: FleetJob, ended: JobResult, attempted: AttemptResult | null): void {
+    const result = withMute(ended, this.#world.record);
     const triggered = this.#results.add(result);
     this.#conditions.ended(result);
     this.#outages.settled(job, result);

@@ -106,6 +106,8 @@ export interface JobResult {
   readonly judgedBy: 'crawl' | 'log' | 'exit' | null;
   /** Scrapy's final statistics, as it logged them. */
   readonly stats: Readonly<Record<string, number | string | boolean | null>> | null;
+  /** Present when it failed or has warnings, and is muted. */
+  readonly muted?: true;
 }
 
 export interface JobWarning {

@@ -133,6 +133,8 @@ export interface ApiRoutes {
   'POST /projects/:project/unpause': Steer;
   /** Pages a second for each host; null returns to the definition's own rate. */
   'POST /projects/:project/speed': Steer<SpeedRequest>;
+  'POST /projects/:project/mute': { body: MuteRequest; reply: MuteReply };
+  'POST /projects/:project/unmute': { body: Pick<MuteRequest, 'spiders'>; reply: UnmuteReply };
   'POST /projects/:project/accept': { body: AcceptRequest; reply: AcceptReply };
 
   /** Newest first. */
@@ -180,3 +182,21 @@ export type ApiRoute = keyof ApiRoutes;
 export type QueryOf<Route extends ApiRoute> = ApiRoutes[Route] extends { query: infer Query } ? Query : undefined;
 export type BodyOf<Route extends ApiRoute> = ApiRoutes[Route] extends { body: infer Body } ? Body : undefined;
 export type ReplyOf<Route extends ApiRoute> = ApiRoutes[Route]['reply'];
+
+export interface MuteRequest {
+  readonly spiders: readonly string[];
+  readonly until?: string | undefined;
+  readonly note?: string | undefined;
+}
+
+export interface MuteReply {
+  readonly project: string;
+  readonly muted: readonly string[];
+  readonly until: string | null;
+  readonly note: string | null;
+}
+
+export interface UnmuteReply {
+  readonly project: string;
+  readonly unmuted: readonly string[];
+}

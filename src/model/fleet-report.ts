@@ -18,6 +18,7 @@ export const reportEntry = z.object({
   degradedSince: time.nullable(),
   isNew: flag.optional().describe('For one that is degraded: whether it has a warning that the run before had not'),
   pausedSince: time.nullish().describe('For one that is paused, in whichever list: since when, where that is known'),
+  mute: z.object({ since: time, until: time.nullable(), note: maybeText }).optional().describe('For one that is muted'),
 });
 
 /** Failures of one list that have the same cause. */
@@ -44,7 +45,7 @@ export const projectReport = z.object({
   overdue: entries.describe('Scheduled spiders that should have run by now'),
   notRun: entries,
   paused: entries,
-  muted: entries,
+  muted: entries.describe('Whatever their state, which stays out of the other lists'),
   causes: listOf(sharedCause).describe(
     'Failures that share a cause, the largest group first; they are in the lists too',
   ),

@@ -44,6 +44,8 @@ export type JobResult = {
   /** Null for a job that never ran. */
   readonly judgedBy: JudgedBy | null;
   readonly stats: ScrapyStats | null;
+  /** It has a fault, and the operator has muted it. */
+  readonly muted?: true;
 } & ExplainedOutcome &
   Measurements;
 

@@ -12,6 +12,7 @@ import { registerRagRoutes } from './rag/routes.js';
 import type { ServerContext } from './server-context.js';
 import { registerStaticFiles } from './static-files.js';
 import { registerFleetRoutes } from './v1/fleet-routes.js';
+import { registerMuteRoutes } from './v1/mute-routes.js';
 import { registerRunRoutes } from './v1/run-routes.js';
 import { registerSpiderRoutes } from './v1/spider-routes.js';
 import { registerSteeringRoutes } from './v1/steering-routes.js';
@@ -64,6 +65,7 @@ export async function buildServer(context: ServerContext, options: ServerOptions
   registerFleetRoutes(apiOf(app, context, views, 'fleet'));
   registerRunRoutes(apiOf(app, context, views, 'runs'), queue);
   registerSteeringRoutes(apiOf(app, context, views, 'steering'));
+  registerMuteRoutes(apiOf(app, context, views, 'steering'));
   registerSpiderRoutes(apiOf(app, context, views, 'spiders'));
   registerAlgoliaRoutes(app, context, queue, options.warn);
   registerRagRoutes(app, context);

@@ -59,7 +59,13 @@ export function forgetUnfinishedJob(store: Store, run: string, spider: string): 
 }
 
 /** What the table of jobs keeps of a result. */
-export function columnsOf({ changes: _changes, warnings, stats, ...columns }: JobResult): Updateable<JobRow> {
+export function columnsOf({
+  changes: _changes,
+  muted: _muted,
+  warnings,
+  stats,
+  ...columns
+}: JobResult): Updateable<JobRow> {
   return { ...columns, warnings: JSON.stringify(warnings), stats: stats ? JSON.stringify(stats) : null };
 }
 

@@ -14,7 +14,7 @@ export function putMarks(
   store: Store,
   project: string,
   spider: string,
-  changes: Partial<Marks & Pick<MarkRow, 'pausedAt'>>,
+  changes: Partial<Omit<Selectable<MarkRow>, 'project' | 'spider'>>,
 ): void {
   store.run(
     store.query

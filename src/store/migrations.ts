@@ -168,6 +168,9 @@ const toVersion2: Migration = (schema, query) => [
     .addColumn('detail', 'text'),
   schema.createIndex('hooksByRun').on('hooks').column('run'),
   schema.createIndex('hooksByState').on('hooks').columns(['project', 'state', 'spider']),
+  schema.alterTable('marks').addColumn('mutedAt', 'integer'),
+  schema.alterTable('marks').addColumn('mutedUntil', 'integer'),
+  schema.alterTable('marks').addColumn('muteNote', 'text'),
   // A pause is as old as the task that asked for it, unless that has been pruned.
   query
     .updateTable('marks')

@@ -182,7 +182,7 @@ export interface TaskRow {
   createdAt: number;
 }
 
-/** What has been said of a spider over the API, and lasts between runs. */
+/** What has been said of a spider over the API or by `mute`, and lasts between runs. */
 export interface MarkRow {
   project: string;
   spider: string;
@@ -191,6 +191,9 @@ export interface MarkRow {
   pausedAt: number | null;
   /** When the crawl was held whose blocking task has been cancelled, in ISO 8601. */
   dismissedHold: string | null;
+  mutedAt: number | null;
+  mutedUntil: number | null;
+  muteNote: string | null;
 }
 
 /** A live run's latest word on itself. It means nothing once the run has ended. */

@@ -11,7 +11,8 @@ test('sixteen random nights of 200 spiders keep the invariants, and meet every k
     for (const word of [night.status, ...Object.values(night.reasons)]) seen.add(word);
     if (night.notices.some((notice) => notice.includes('to run it later'))) seen.add('evicted');
   }
-  const kinds = 'finished halted interrupted ok exit timeout stalled memory cancelled signal already-done evicted outage';
+  const kinds =
+    'finished halted interrupted ok exit timeout stalled memory cancelled signal already-done evicted outage';
   expect([...seen]).toEqual(expect.arrayContaining(kinds.split(' ')));
 });
 

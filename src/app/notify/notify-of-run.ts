@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { errorMessage } from '../../errors/user-error.js';
+import { unmuted } from '../../model/mutes.js';
 import type { Notify, SpiderSummary } from '../../model/project.js';
 import type { RunReport } from '../../model/runs.js';
 import type { Workspace } from '../../model/workspace.js';
@@ -18,7 +19,7 @@ export interface NotifiedRun {
 }
 
 function endPing({ run, status, exitStatus, errors, jobs }: RunReport): Ping {
-  const failed = jobs.filter(({ outcome }) => outcome === 'failed').length;
+  const failed = unmuted(jobs).filter(({ outcome }) => outcome === 'failed').length;
   const line = `Run ${run} ${status} with exit status ${exitStatus}; ${failed} of ${counted(jobs.length, 'spider')} failed.`;
   return { signal: status === 'finished' && exitStatus === 0 ? 'success' : 'fail', text: [line, ...errors].join(' ') };
 }

@@ -1,6 +1,8 @@
 // How a spider stands. The report, the dashboard, `crawlctl list` and the metrics all go by this.
+
 import { isOverdue, nextDueAt } from '../../fleet/policy/due.js';
 import type { ReportEntry } from '../../model/fleet-report.js';
+import type { Mute } from '../../model/mutes.js';
 import type { SpiderSummary } from '../../model/project.js';
 import type { PastResult } from '../../model/spider-health.js';
 import type { ReportSection, SpiderState } from '../../model/spider-states.js';
@@ -29,6 +31,7 @@ export interface SpiderSituation {
   /** A live run has it, so it is not overdue however long that takes. */
   readonly isUnderWay: boolean;
   readonly pause: Pause | undefined;
+  readonly mute?: Mute | undefined;
 }
 
 export interface ReportClock {
@@ -47,7 +50,7 @@ export interface Classification {
 type Placing = Pick<Classification, 'state' | 'section'> & Partial<ReportEntry>;
 
 export function classify(situation: SpiderSituation, clock: ReportClock): Classification {
-  const { spider, health, pause } = situation;
+  const { spider, health, pause, mute } = situation;
   const { state, section, ...particulars } = placingOf(situation, clock);
   const entry: ReportEntry = {
     spider,
@@ -62,7 +65,10 @@ export function classify(situation: SpiderSituation, clock: ReportClock): Classi
     ...(pause && { pausedSince: isoTime(pause.since) }),
     ...particulars,
   };
-  return { state, section, entry };
+  if (!mute || state === 'inactive') return { state, section, entry };
+  const shown = { since: new Date(mute.since).toISOString(), until: isoTime(mute.until), note: mute.note };
+  const reason = health?.recent[0]?.reason ?? null;
+  return { state, section: 'muted', entry: { ...entry, reason, isNew: undefined, mute: shown } };
 }
 
 export function hasFaded({ summary, health, isUnderWay }: SpiderSituation, now: number): boolean {

@@ -34,6 +34,13 @@ function stillDegraded(entry: ReportEntry): string[] {
   return [...messages(entry), ...since, ...pauseNote(entry)];
 }
 
+function muted(entry: ReportEntry): string[] {
+  const { mute, reason, detail } = entry;
+  const span = mute && `muted since ${localTime(mute.since)}${mute.until ? `, until ${localTime(mute.until)}` : ''}`;
+  const fault = reason ? streak(entry) : detail ? plain(entry) : [];
+  return [...fault, `${span}${mute?.note ? `: ${mute.note}` : ''}`];
+}
+
 /** What changed comes first. */
 const PARTS: readonly Part[] = [
   {
@@ -58,7 +65,7 @@ const PARTS: readonly Part[] = [
   { title: 'overdue', section: 'overdue', describe: plain },
   { title: 'not run', section: 'notRun', describe: plain },
   { title: 'paused', section: 'paused', describe: plain },
-  { title: 'muted', section: 'muted', describe: plain },
+  { title: 'muted', section: 'muted', describe: muted },
 ];
 
 function partsOf(report: ProjectReport): (Part & { readonly entries: ReportEntry[] })[] {

@@ -1,4 +1,5 @@
 import type { ProjectReport } from '../../model/fleet-report.js';
+import { hasFault, unmuted } from '../../model/mutes.js';
 import type { Notify, SpiderSummary } from '../../model/project.js';
 import type { RunReport } from '../../model/runs.js';
 import { markTold } from '../../store/health-records.js';
@@ -34,7 +35,9 @@ export function newsOfRun(
     report: {
       ...reportOn(
         project,
-        classified.map((each) => (untold.has(each.entry.spider) ? each : asOldNews(each))),
+        classified
+          .filter(({ section }) => section !== 'muted')
+          .map((each) => (untold.has(each.entry.spider) ? each : asOldNews(each))),
       ),
       warnings,
     },
@@ -46,8 +49,9 @@ export function newsOfRun(
 }
 
 export function isWorthSending(on: Notify['on'], report: ProjectReport, run: RunReport): boolean {
-  if (on === 'always' || run.status !== 'finished' || run.errors.length + run.warnings.length > 0 || run.outages) return true;
-  if (on === 'failure') return run.jobs.some(({ outcome, warnings }) => outcome === 'failed' || warnings.length > 0);
+  if (on === 'always' || run.status !== 'finished' || run.errors.length + run.warnings.length > 0 || run.outages)
+    return true;
+  if (on === 'failure') return unmuted(run.jobs).some(hasFault);
   return report.newlyBroken.length + report.recovered.length > 0 || report.degraded.some(({ isNew }) => isNew);
 }
 

@@ -2,6 +2,7 @@ import type { SpiderSummary } from '../../model/project.js';
 import { spiderHealthIn } from '../../store/health-records.js';
 import { pausedJobsIn, spidersUnderWay } from '../../store/live-jobs.js';
 import { pauseMarksIn } from '../../store/mark-records.js';
+import { mutesIn } from '../../store/mute-records.js';
 import type { Store } from '../../store/store.js';
 import type { Pause, SpiderSituation } from './classify.js';
 
@@ -15,6 +16,7 @@ export function situationsIn(
   const summaries = new Map(spiders.map((summary) => [summary.name, summary]));
   const healths = new Map(spiderHealthIn(store, project).map((health) => [health.spider, health]));
   const underWay = spidersUnderWay(store, project);
+  const mutes = mutesIn(store, project);
   const pauses = new Map<string, Pause>();
   for (const { spider, run, pausedAt } of pausedJobsIn(store, project)) pauses.set(spider, { since: pausedAt, run });
   for (const [spider, since] of pauseMarksIn(store, project)) pauses.set(spider, { since, run: null });
@@ -25,5 +27,6 @@ export function situationsIn(
     health: healths.get(spider),
     isUnderWay: underWay.has(spider),
     pause: pauses.get(spider),
+    mute: mutes.get(spider),
   }));
 }

@@ -23,7 +23,7 @@ export function eventLine(event: FleetEvent): string | null {
   }
   if (result.outcome === 'not-started') return null;
   const word = result.outcome === 'interrupted' ? 'stopped' : result.outcome;
-  return `${word.padEnd(8)} ${result.spider} (${causeOf(result)})`;
+  return `${word.padEnd(8)} ${result.spider} (${causeOf(result)}${result.muted ? '; muted' : ''})`;
 }
 
 export function progressLine({ total, done, failed, running, etaSeconds, state }: FleetProgress): string {

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { shellQuoted } from '../../fleet/command-template.js';
 import { isDegraded, type JobResult, tallyOf } from '../../model/jobs.js';
+import { unmuted } from '../../model/mutes.js';
 import type { RunReport } from '../../model/runs.js';
 import { messagesBeyond } from '../../model/warnings.js';
 import { type Workspace, workspacePath } from '../../model/workspace.js';
@@ -17,6 +18,7 @@ export interface SummaryContext {
   readonly workspace: Workspace;
   readonly logDir: string;
   readonly trial: boolean;
+  readonly quiet?: boolean | undefined;
 }
 
 /** With those that an earlier part of a resumed run did, and this part skipped. */
@@ -43,16 +45,16 @@ function uncheckedLines(jobs: readonly JobResult[]): string[] {
 /** Under `-q`, cron mails whatever is printed. */
 export function breaksSilence({ exitStatus, warnings, jobs, outages = [] }: RunReport): boolean {
   if (exitStatus !== 0 || outages.some(({ until }) => until === null)) return true;
-  return warnings.length > 0 || jobs.some(({ warnings }) => warnings.length > 0);
+  return warnings.length > 0 || unmuted(jobs).some(({ warnings }) => warnings.length > 0);
 }
 
-export function summaryLines(report: RunReport, { workspace, logDir, trial }: SummaryContext): string[] {
+export function summaryLines(report: RunReport, { workspace, logDir, trial, quiet }: SummaryContext): string[] {
   const { jobs, project } = report;
   const isHere = workspace.home === process.cwd();
   const shown = (path: string): string => (isHere ? workspacePath(workspace, path) : resolve(workspace.home, path));
   const having = (...outcomes: JobResult['outcome'][]): JobResult[] =>
     jobs.filter((job) => outcomes.includes(job.outcome));
-  const failed = having('failed');
+  const failed = unmuted(having('failed'));
   const left = having('interrupted', 'not-started');
   const delivered = having('ok').filter((job) => job.output !== null);
   const items = having('ok').reduce<number | null>(
@@ -74,7 +76,9 @@ export function summaryLines(report: RunReport, { workspace, logDir, trial }: Su
     lines.push(`  ${job.spider}  ${causeOf(job)}${job.attempts > 1 ? ` (${counted(job.attempts, 'attempt')})` : ''}`);
     for (const message of messagesBeyond(job)) lines.push(`  ${' '.repeat(job.spider.length)}  ${message}`);
   }
-  lines.push(...degradedLines(jobs), ...uncheckedLines(jobs));
+  lines.push(...degradedLines(unmuted(jobs)), ...uncheckedLines(jobs));
+  const muted = jobs.filter((job) => job.muted).map(({ spider }) => spider);
+  if (muted.length > 0 && !quiet) lines.push(labelled('Muted', listed(muted)));
   const blocked = jobs.filter(({ reason }) => reason === 'upstream');
   if (blocked.length > 0) lines.push('Skipped:', ...blocked.map(({ spider, detail }) => `  ${spider}  ${detail}`));
   const why = left.every(({ reason }) => reason === 'deadline')

@@ -55,9 +55,9 @@ export class Scoreboard {
 
   #count(result: JobResult): void {
     const kind = result.outcome === 'ok' ? 'success' : REASONS[result.reason].halt;
-    if (kind === 'ignored') {
+    if (kind === 'ignored' || result.muted) {
       this.#counts.total -= 1;
-      if (result.outcome === 'failed') this.#ignoredFailures += 1;
+      if (result.outcome === 'failed' && !result.muted) this.#ignoredFailures += 1;
       return;
     }
     if (!isJudged(result)) return;

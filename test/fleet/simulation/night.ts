@@ -1,4 +1,3 @@
-import { checkOutageInvariants } from './outage-invariants.js';
 import { planOrder } from '../../../src/app/run/plan/plan-order.js';
 import { JobOutput } from '../../../src/fleet/job-output.js';
 import { DEFAULT_BUDGET } from '../../../src/fleet/policy/budget.js';
@@ -9,6 +8,7 @@ import { Supervisor } from '../../../src/fleet/supervisor.js';
 import { FakeClock } from './fake-clock.js';
 import { type Behaviour, fakeLauncher } from './fake-launcher.js';
 import { checkInvariants } from './invariants.js';
+import { checkOutageInvariants } from './outage-invariants.js';
 
 export interface SimulatedSpider {
   /** One for each launch; the last one repeats. */
@@ -109,6 +109,7 @@ export async function simulateNight(scenario: Scenario) {
         ),
       ),
     heartbeat: ({ outage }) => network && heartbeats.push({ outage }),
+    isMuted: () => false,
     takeSteering() {
       for (const request of requests) note({ type: 'steered', ...request });
       return requests.splice(0);

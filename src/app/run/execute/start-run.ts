@@ -9,6 +9,7 @@ import { Supervisor } from '../../../fleet/supervisor.js';
 import { systemClock } from '../../../machine/clock.js';
 import { ProcessKeeper } from '../../../machine/processes/process-keeper.js';
 import type { JobResult } from '../../../model/jobs.js';
+import { withMute } from '../../../model/mutes.js';
 import type { RunReport } from '../../../model/runs.js';
 import { runtimeDir, spiderLogFile, type Workspace } from '../../../model/workspace.js';
 import type { Store } from '../../../store/store.js';
@@ -131,7 +132,7 @@ async function supervise(
       errors: [...errors],
       warnings: [],
       ...(fleet.outages.length > 0 && { outages: fleet.outages }),
-      jobs: inPlannedOrder(plan, fleet.results),
+      jobs: inPlannedOrder(plan, [...fleet.results, ...plan.skipped.map(({ result }) => withMute(result, record))]),
     });
     await hooks.finish(reportNow, () => {
       record.stillAlive();
@@ -143,7 +144,10 @@ async function supervise(
     await placement.close?.();
     await keeper.close();
     const report = hooks.completed(reportNow());
-    runLog.logger.info({ status, exitStatus: report.exitStatus, seconds: report.seconds, outages: report.outages }, 'run-ended');
+    runLog.logger.info(
+      { status, exitStatus: report.exitStatus, seconds: report.seconds, outages: report.outages },
+      'run-ended',
+    );
     await announceEnd(report);
     afterRun(workspace, store, plan, notice);
     runLog.close();
@@ -168,6 +172,5 @@ async function supervise(
 function inPlannedOrder(plan: RunPlan, results: readonly JobResult[]): JobResult[] {
   const jobs = [...plan.fleet.jobs, ...[...plan.fleet.settled, ...plan.skipped].map(({ job }) => job)];
   const seqs = new Map(jobs.map(({ spider, seq }) => [spider, seq]));
-  const all = [...results, ...plan.skipped.map(({ result }) => result)];
-  return all.sort((a, b) => (seqs.get(a.spider) ?? 0) - (seqs.get(b.spider) ?? 0));
+  return results.toSorted((a, b) => (seqs.get(a.spider) ?? 0) - (seqs.get(b.spider) ?? 0));
 }

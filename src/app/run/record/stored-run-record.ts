@@ -3,6 +3,7 @@ import type { AttemptResult, FleetJob } from '../../../fleet/launcher.js';
 import type { UpstreamState } from '../../../fleet/policy/upstreams.js';
 import type { Claim, Heartbeat, RunRecord } from '../../../fleet/run-record.js';
 import type { JobResult } from '../../../model/jobs.js';
+import { endsMute } from '../../../model/mutes.js';
 import type { Steering } from '../../../model/runs.js';
 import { isJudged } from '../../../model/spider-health.js';
 import { runtimeDir, spiderLogFile, type Workspace, workspacePath } from '../../../model/workspace.js';
@@ -23,6 +24,7 @@ import {
   UNJUDGED,
   updateJob,
 } from '../../../store/job-records.js';
+import { muteOf, putMute } from '../../../store/mute-records.js';
 import { closeRun, type RunClosure, updateRun } from '../../../store/run-records.js';
 import { hasSteering, takeSteering } from '../../../store/steering-records.js';
 import type { Store } from '../../../store/store.js';
@@ -130,7 +132,12 @@ export class StoredRunRecord implements RunRecord {
       const { spider } = result;
       if (attempt && result.reason !== 'outage') addAttempt(store, id, result, attempt.startedAt);
       updateJob(store, id, spider, { ...columnsOf(result), state: 'done', memoryMb: null });
-      if (isJudged(result) && !trial) advanceHealth(store, project, id, result, endedAt);
+      if (isJudged(result) && !trial) {
+        const mute = muteOf(store, project, spider);
+        if (mute && endsMute(mute, spiderHealthOf(store, project, spider), result))
+          putMute(store, project, spider, null);
+        advanceHealth(store, project, id, result, endedAt);
+      }
       if (result.reason === 'deadline' && !trial) noteCutShort(store, project, spider, result.seconds);
       if (result.attempts > 0) releaseClaim(store, supervisor, project, spider);
     });
@@ -147,6 +154,17 @@ export class StoredRunRecord implements RunRecord {
       queueMicrotask(() => this.#listener.fault(error));
     }
     return states;
+  }
+
+  /** A trial is asked for to see how the spider does, so no mute applies to it. */
+  isMuted(spider: string): boolean {
+    const { project, trial } = this.#run.row;
+    try {
+      return !trial && muteOf(this.#store, project, spider) !== undefined;
+    } catch {
+      // The next write reports a fault of the database.
+      return false;
+    }
   }
 
   heartbeat(beat: Heartbeat): void {
