@@ -16,6 +16,9 @@ export function forgetChosen(dataset: Dataset, loss: 'junk' | null): void {
   dataset
     .prepare(`WITH kept AS MATERIALIZED (SELECT DISTINCT crawl AS id FROM pages) ${sql}`)
     .run({ loss, now: Date.now() });
+  dataset.exec(
+    `REPLACE INTO forgotten_addresses SELECT identity, record FROM harvested WHERE record > 0 AND ${isChosen}`,
+  );
   for (const table of ['harvested', 'readings', 'signs']) dataset.exec(`DELETE FROM ${table} WHERE ${isChosen}`);
   if (loss !== null) return;
   dataset.prepare('INSERT INTO forgettings VALUES (?)').run(Date.now());

@@ -158,12 +158,15 @@ export const MIGRATIONS: readonly string[] = [
     visit TEXT
   );
   CREATE INDEX records_by_title ON records (title) WHERE title IS NOT NULL;
+  CREATE INDEX records_gone ON records (gone_at) WHERE gone_at IS NOT NULL;
   CREATE INDEX records_by_text ON records (text);
   CREATE INDEX records_by_canonical ON records (canonical) WHERE canonical IS NOT NULL;
 
   -- Each address of a page leads to its record. Null until that has been looked for, and 0 where there is none.
   ALTER TABLE harvested ADD COLUMN record INTEGER;
   CREATE INDEX harvested_unrecorded ON harvested (identity) WHERE record IS NULL;
+  -- The addresses that were forgotten still tell whose items the older files have.
+  CREATE TABLE forgotten_addresses (identity TEXT PRIMARY KEY, record INTEGER NOT NULL) WITHOUT ROWID;
 
   -- What a crawl saw of a page. The owner is the page whose record it belongs to, where that is another.
   CREATE TABLE versions (
@@ -191,7 +194,7 @@ export const MIGRATIONS: readonly string[] = [
     items TEXT
   );
 
-  -- Which edition of CLEAN_URLS the identities have been through, or 0, and how many recrawls the records have had.
+  -- Which edition of CLEAN_URLS the identities have been through, or 0, and a figure that rises with each recrawl.
   CREATE TABLE memory (cleaning INTEGER NOT NULL, recrawls INTEGER NOT NULL);
   INSERT INTO memory VALUES (0, 0);
   `,

@@ -36,11 +36,12 @@ export function removeSnapshot(file: string): void {
   for (const suffix of ['', '-wal', '-shm', '-journal']) rmSync(`${file}${suffix}`, { force: true });
 }
 
-/** Changes with each crawl that is published, held or accepted, and when pages are forgotten, but not with a checkpoint. */
+/** Changes with each crawl that is published, held or accepted, and when pages are forgotten or recrawled, but not with a checkpoint. */
 export function historyDigest(dataset: Dataset): string {
   const sql = `SELECT id, state, finished_at FROM crawls WHERE finished_at IS NOT NULL
     UNION ALL SELECT id, 'accepted', NULL FROM profiles WHERE accepted
-    UNION ALL SELECT rowid, 'forgot', at FROM forgettings ORDER BY 1, 2`;
+    UNION ALL SELECT rowid, 'forgot', at FROM forgettings
+    UNION ALL SELECT recrawls, 'recrawled', NULL FROM memory WHERE recrawls > 0 ORDER BY 1, 2`;
   return createHash('sha256')
     .update(JSON.stringify(dataset.prepare(sql).raw().all()))
     .digest('hex');

@@ -97,6 +97,14 @@ export interface StartLinks {
   readonly toItems: number;
 }
 
+export interface Repeats {
+  /** The items of pages that had been published before, and those of them that an incremental crawl went back for. */
+  readonly items: number;
+  readonly revisited: number;
+  /** Pages that were left out for having another's item. */
+  readonly copies: number;
+}
+
 /** A command's `definitionHash`, since we cannot tell when its code has changed. */
 export const COMMAND_HASH = 'command';
 
@@ -106,8 +114,7 @@ export interface CrawlProfile {
   readonly definitionHash?: string | undefined;
   readonly items?: ItemsProfile | undefined;
   readonly pages?: PagesProfile | undefined;
-  /** The items of pages that had been published before, and the pages that were left out as copies. */
-  readonly repeats?: { readonly items: number; readonly copies: number } | undefined;
+  readonly repeats?: Repeats | undefined;
   /** By URL. */
   readonly starts?: Readonly<Record<string, StartLinks>> | undefined;
   /** The rest is known only of Scrapy. */

@@ -28,6 +28,8 @@ export interface ListOrder {
   readonly key: string;
   /** The spider whose pages these are, or null for listed pages. */
   readonly spider: string | null;
+  /** That spider's, as its crawls have it. */
+  readonly definitionHash?: string | undefined;
   /** Pages in any other language are skipped. Empty takes all. */
   readonly languages: readonly string[];
   /** The route of a RAG server that is to fetch and store the pages in our place. */

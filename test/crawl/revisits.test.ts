@@ -92,6 +92,18 @@ test('an article that redirects to its section is gone, and one that redirects t
   expect([(await night()).items, changesIn(home, 2)]).toEqual([[], ['gone a']]);
 });
 
+test('neither a long wall nor teasers take the place of published articles', async () => {
+  const names = [...'abcdefgh'];
+  const pages = frontPage(stories(...names));
+  const { home, night } = await published(pages);
+  const digests = () => sql(home, 'SELECT digest FROM records');
+  const before = digests();
+  for (const name of names) pages[`/news/${name}`] = story(name, { text: prose('wall').repeat(20) });
+  expect((await night()).failure).toMatchObject({ reason: 'blocked' });
+  for (const name of names) pages[`/news/${name}`] = story(name, { text: prose(name).slice(0, 60) });
+  expect([(await night()).failure?.reason, digests()]).toEqual(['held', before]);
+});
+
 test('a held crawl leaves the record alone until it is accepted', async () => {
   const pages = frontPage(stories('a', 'b'));
   const { home, definition, night } = await published(pages);

@@ -1,4 +1,5 @@
 // Brings what spiders have published into their project's page store when it is asked for, so that crawls pay nothing.
+
 import { createReadStream, existsSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -7,6 +8,8 @@ import { ItemIndex, keepSpiders, type PublishedPage, type SourceFile } from '../
 import { openPageStore, openPageStoreToRead, type PageStore } from '../../dataset/pages/page-store.js';
 import { parseItem } from '../../dataset/queries/item-batches.js';
 import { publishedFiles } from '../../dataset/queries/published-files.js';
+import { readDataset } from '../../dataset/queries/read-dataset.js';
+import { goneRecords } from '../../dataset/record/find-record.js';
 import { explainStorageFault } from '../../errors/storage-fault.js';
 import { pageStoreFile } from '../../model/page-lists.js';
 import { spiderDataDir, type Workspace } from '../../model/workspace.js';
@@ -93,6 +96,8 @@ export async function indexProject(
         while (!source.complete && !(await indexRest(index, join(folder, file), source)))
           source = index.sourceFile(file);
       }
+      const gone = unread.length > 0 ? readDataset(folder, goneRecords) : null;
+      if (gone?.length) index.markGone(gone.map(({ url, goneAt }) => [identityOf(url), goneAt]));
     }
     read?.(pages);
   } catch (error) {

@@ -1,3 +1,4 @@
+import type { RecordSettings } from '../../dataset/record/records.js';
 import type { Definition, Settings } from '../../model/definition.js';
 import type { ListOrder } from '../../model/page-lists.js';
 import type { ProjectConfig } from '../../model/project.js';
@@ -8,6 +9,8 @@ export interface ListJob {
   /** Its name is the job's. */
   readonly definition: Definition;
   readonly order: Omit<ListOrder, 'file'>;
+  /** For a spider's pages. */
+  readonly record?: RecordSettings | undefined;
   /** Where the URLs that failed are to be written. */
   readonly failedFile?: string | undefined;
 }

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { identityOf } from '../../crawl/batch/list-page.js';
+import { definitionHash } from '../../crawl/checkpoint-plan.js';
+import { recordSettingsOf } from '../../crawl/finish-crawl.js';
 import type { PageFilter } from '../../dataset/pages/page-filter.js';
 import { UserError } from '../../errors/user-error.js';
-import type { Definition } from '../../model/definition.js';
 import type { RetentionPolicy } from '../../model/page-lists.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
@@ -45,11 +46,6 @@ function objectionTo(spider: string, loaded: LoadedProject, isAskedFor: boolean)
   return summary.invalid ?? summary.unsupported;
 }
 
-async function definitionFor(loaded: LoadedProject, spider: string | null, pace: Pace): Promise<Definition> {
-  if (spider === null) return listDefinition('recrawl', loaded.config, pace);
-  return spiderListDefinition(`recrawl-${spider}`, await loaded.definitionOf(spider), pace);
-}
-
 /** The pages of one spider, or a project's listed pages. */
 interface Group {
   readonly project: string;
@@ -75,8 +71,18 @@ async function jobsFor(groups: ReadonlyMap<string, Group>, key: string, pace: Pa
   const jobs: ListJob[] = [];
   for (const [name, { project, spider, loaded, objection }] of groups) {
     if (objection) continue;
-    const definition = await definitionFor(loaded, spider, pace);
-    jobs.push({ project, definition, order: { key, languages: [], api: null, name, spider } });
+    const order = { key, languages: [], api: null, name, spider };
+    const own = spider === null ? null : await loaded.definitionOf(spider);
+    if (own === null) jobs.push({ project, definition: listDefinition('recrawl', loaded.config, pace), order });
+    else {
+      const definition = spiderListDefinition(`recrawl-${spider}`, own, pace);
+      jobs.push({
+        project,
+        definition,
+        order: { ...order, definitionHash: definitionHash(own) },
+        record: recordSettingsOf(own),
+      });
+    }
   }
   return jobs;
 }

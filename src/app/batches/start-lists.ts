@@ -10,6 +10,7 @@ import type { RunRequest } from '../run/plan/run-request.js';
 import type { ListJob } from './list-job.js';
 import { concludeList, type ListOutcome, unstartedOutcome } from './list-outcome.js';
 import { listReport } from './list-report.js';
+import { recordRecrawl } from './record-recrawl.js';
 import type { StagedLists } from './staged-lists.js';
 
 export interface ListWork {
@@ -94,9 +95,13 @@ export async function startLists(
   const sum = (counts: readonly number[]): number => counts.reduce((all, count) => all + count, 0);
   return {
     runs: runs.map(({ id }) => id),
-    finished: Promise.all(runs.map(({ finished }) => finished)).then((reports) =>
-      listReport(reports, outcomeOf, (Date.now() - since) / 1000),
-    ),
+    finished: Promise.all(runs.map(({ finished }) => finished)).then(async (reports) => {
+      for (const job of jobs) {
+        const message = await recordRecrawl(workspace, store, job);
+        if (message !== null) listener.event({ type: 'notice', message });
+      }
+      return listReport(reports, outcomeOf, (Date.now() - since) / 1000);
+    }),
     progress: () => ({
       done:
         sum([...outcomes.values()].map(({ tally }) => settledIn(tally))) +

@@ -1,8 +1,6 @@
-import { withdrawnUrls } from '../../dataset/lost-pages.js';
 import { distinctItems } from '../../dataset/queries/distinct-items.js';
 import { type ItemBatches, parseItem } from '../../dataset/queries/item-batches.js';
 import { publishedFiles } from '../../dataset/queries/published-files.js';
-import { readDataset } from '../../dataset/queries/read-dataset.js';
 import { UserError } from '../../errors/user-error.js';
 import type { CrawlChoice, CrawlSummary } from '../../model/crawl-views.js';
 import { spiderDataDir, type Workspace } from '../../model/workspace.js';
@@ -53,8 +51,7 @@ function sourceOf(workspace: Workspace, query: ExportQuery, found: FoundCrawl): 
   const { project, spider, crawl } = found.view;
   const folder = spiderDataDir(workspace, project, spider);
   const files = query.all ? publishedFiles(folder) : null;
-  const withdrawn = (files && readDataset(folder, withdrawnUrls)) ?? [];
-  const read = (): ItemBatches => (files ? distinctItems(files, withdrawn) : requiredItems(found));
+  const read = (): ItemBatches => (files ? distinctItems(folder, files) : requiredItems(found));
   // Items that are gone must be known before the first byte is written.
   read();
   return {
@@ -67,7 +64,9 @@ function sourceOf(workspace: Workspace, query: ExportQuery, found: FoundCrawl): 
 function incrementalNotes(sources: readonly SpiderItems[]): string[] {
   const names = sources.filter(({ crawl }) => crawl?.counts?.incremental).flatMap(({ spider }) => spider ?? []);
   if (names.length === 0) return [];
-  return [`an incremental crawl holds only the items that were new (${listed(names)}); --all gives every item once`];
+  return [
+    `an incremental crawl holds only the items that were new or changed (${listed(names)}); --all gives every item once`,
+  ];
 }
 
 async function planSpider(workspace: Workspace, store: Store, query: ExportQuery, spider: string): Promise<ExportPlan> {

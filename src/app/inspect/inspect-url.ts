@@ -1,7 +1,7 @@
 import { definitionHash } from '../../crawl/checkpoint-plan.js';
 import { firstUrl, urlStory, wasHarvested } from '../../dataset/queries/url-story.js';
+import { identitiesIn } from '../../dataset/record/find-record.js';
 import { UserError } from '../../errors/user-error.js';
-import { canonicalUrl } from '../../extract/canonical-url.js';
 import type { CrawlQuery, CrawlSummary, UrlInspection } from '../../model/crawl-views.js';
 import type { Definition } from '../../model/definition.js';
 import type { UrlVerdict } from '../../model/url-test.js';
@@ -67,10 +67,11 @@ export async function inspectUrl(
   const { found } = await findCrawl(workspace, store, query);
   const { url, story, harvested } = readPages(found, (dataset, crawl) => {
     const url = typedUrl(query.url, firstUrl(dataset, crawl));
+    const identityOf = identitiesIn(dataset);
     return {
       url,
-      story: urlStory(dataset, crawl, url, canonicalUrl),
-      harvested: wasHarvested(dataset, canonicalUrl(url)),
+      story: urlStory(dataset, crawl, url, identityOf),
+      harvested: wasHarvested(dataset, identityOf(url)),
     };
   });
   const known = { ...found.view, url: withoutPasswords(url), ...story };

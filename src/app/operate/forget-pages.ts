@@ -4,9 +4,9 @@ import { forgetChosen, startChoosing } from '../../dataset/forget.js';
 import { type Dataset, datasetFile, openDataset } from '../../dataset/open-dataset.js';
 import { itemsInFile, parseItem } from '../../dataset/queries/item-batches.js';
 import { publishedFiles } from '../../dataset/queries/published-files.js';
+import { identitiesIn } from '../../dataset/record/find-record.js';
 import { explainStorageFault } from '../../errors/storage-fault.js';
 import { errorMessage, UserError } from '../../errors/user-error.js';
-import { canonicalUrl } from '../../extract/canonical-url.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
 import type { SpiderName } from '../../text/names.js';
@@ -75,8 +75,6 @@ export async function forgetPages(
   return dryRun ? work() : withSpiderClaimed(workspace, store, name, work);
 }
 
-const bare = (url: string): string => canonicalUrl(withoutLogin(url));
-
 async function choose(dataset: Dataset, folder: string, choice: PageChoice): Promise<void> {
   const where = (isWanted: (identity: string) => boolean): void => {
     dataset.function('is_wanted', (identity) => Number(isWanted(identity as string)));
@@ -90,6 +88,8 @@ async function choose(dataset: Dataset, folder: string, choice: PageChoice): Pro
     where((identity) => pattern.test(identity));
   } else if ('urls' in choice) {
     const base = dataset.prepare<[], string>('SELECT url FROM pages ORDER BY id').pluck().get();
+    const identityOf = identitiesIn(dataset);
+    const bare = (url: string): string => identityOf(withoutLogin(url));
     const wanted = new Set(choice.urls.map((url) => bare(typedUrl(url, base))));
     where((identity) => wanted.has(bare(identity)));
   } else await chooseCrawl(dataset, folder, choice.crawl);
@@ -119,15 +119,17 @@ async function chooseCrawl(dataset: Dataset, folder: string, crawl: number): Pro
   if (!existsSync(file))
     throw new UserError(`${file} is gone, so the pages of crawl ${crawl} are unknown; use --match or --all`);
   const addOne = dataset.prepare(`${add} FROM harvested WHERE identity = ?`);
-  for await (const { url } of itemsWithUrl([file])) addOne.run(canonicalUrl(url));
+  const identityOf = identitiesIn(dataset);
+  for await (const { url } of itemsWithUrl([file])) addOne.run(identityOf(url));
 }
 
 /** Gives each page the URL as its newest item spells it, so that the next item takes that one's place. */
 async function describeChosen(dataset: Dataset, folder: string): Promise<void> {
   const isWaiting = dataset.prepare('SELECT 1 FROM chosen WHERE identity = ? AND fields IS NULL');
   const describe = dataset.prepare('UPDATE chosen SET url = ?, fields = ? WHERE identity = ?');
+  const identityOf = identitiesIn(dataset);
   for await (const item of itemsWithUrl(publishedFiles(folder))) {
-    const identity = canonicalUrl(item.url);
+    const identity = identityOf(item.url);
     if (!isWaiting.get(identity)) continue;
     const short = Object.entries(item).filter(([, value]) => JSON.stringify(value).length <= LONGEST_KEPT_VALUE);
     describe.run(item.url, JSON.stringify(Object.fromEntries(short)), identity);

@@ -14,6 +14,7 @@ import { listPipeline } from './list-pipeline.js';
 import type { ListProgress } from './list-progress.js';
 import { createListReader } from './list-reader.js';
 import { RagServer } from './rag-server.js';
+import type { RecrawlRecord } from './recrawl-record.js';
 import { unguardedFetcher, withListedRobots } from './trusted-fetcher.js';
 
 const CHUNK = 500;
@@ -24,6 +25,7 @@ export async function assembleListCrawl(
   list: ListOrder,
   writer: PageWriter | null,
   progress: ListProgress,
+  record?: RecrawlRecord,
 ): Promise<CrawlParts> {
   const { order, dataset, crawl } = session.input;
   const { checkpoint, frontier, recorder, fetcher, scheduler, signal } = session;
@@ -35,8 +37,8 @@ export async function assembleListCrawl(
   const add = (entry: ListEntry): void => frontier.add(listedPage(entry, server !== null));
   const seeds = listFeed(listChunks(list.file, list.name, CHUNK), add, signal, session.fail);
   const enqueuer = new ListEnqueuer(definition, checkpoint, frontier, recorder);
-  const reader = await createListReader(definition, list);
-  const settle = listPipeline(session, list.languages, writer, progress);
+  const reader = await createListReader(definition, list, record);
+  const settle = listPipeline(session, list.languages, writer, progress, record);
   return {
     seeds,
     enqueuer,
@@ -50,6 +52,7 @@ export async function assembleListCrawl(
     save(): void {
       // The pages first, so that the checkpoint never counts one that the store lacks.
       writer?.flush();
+      record?.log.flush();
       checkpoint.save(seeds.cursors);
     },
   };

@@ -14,6 +14,7 @@ import { CrawlSession } from '../crawl-session.js';
 import type { SupervisorLink } from '../supervisor-link.js';
 import { assembleListCrawl } from './list-crawl.js';
 import { ListProgress } from './list-progress.js';
+import { RecrawlRecord } from './recrawl-record.js';
 
 /**
  * Works through a list, or returns null if it is stopped first. The checkpoint is left for the supervisor to read
@@ -25,7 +26,10 @@ export async function runList(order: CrawlOrder, list: ListOrder, link: Supervis
   let progress = new ListProgress(emptyTally(), link.say);
   let dataset: Dataset | undefined;
   let pages: PageStore | undefined;
+  let record: RecrawlRecord | undefined;
   try {
+    if (list.spider !== null && list.definitionHash)
+      record = new RecrawlRecord(order, list.spider, list.definitionHash);
     pages = list.api === null ? openPageStore(pageStoreFile(workspace, project)) : undefined;
     dataset = openDataset(folder);
     const crawl = chooseCrawl(dataset, order, list, link);
@@ -36,15 +40,17 @@ export async function runList(order: CrawlOrder, list: ListOrder, link: Supervis
     const writer = pages ? new PageWriter(pages, list.spider) : null;
     const report: SupervisorLink['report'] = (message) => link.report({ ...message, counts: progress.counts });
     const session = new CrawlSession({ order, link: { ...link, report }, dataset, crawl, rereadStartUrls: false });
-    const end = await session.run(() => assembleListCrawl(session, list, writer, progress));
+    const end = await session.run(() => assembleListCrawl(session, list, writer, progress, record));
     if (end.type === 'broken') throw end.error;
     if (end.type !== 'finished') return null;
+    record?.log.finish();
     return { counts: progress.counts, output: pages?.name ?? null, failure: failureOf(progress) };
   } catch (error) {
     return brokenCrawl(error, folder, progress.counts);
   } finally {
     dataset?.close();
     pages?.close();
+    record?.close();
   }
 }
 

@@ -2,8 +2,8 @@ import { type PageRecord, type Records, recipeOf } from '../../dataset/record/re
 import type { PageReader, Visit } from '../../extract/page-reader.js';
 import type { CrawlSession } from '../crawl-session.js';
 import type { Enqueuer } from '../frontier/enqueuer.js';
-import { visitByRules } from '../sources/owed-pages.js';
 import { withinTimeLimit } from '../time-limit.js';
+import { visitOfRecord } from './record-visit.js';
 import type { RevisitRules } from './revisit-rules.js';
 
 const BATCH = 2000;
@@ -22,8 +22,7 @@ export interface RevisitParts {
 export function revisitFeed({ input, recorder, frontier }: CrawlSession, parts: RevisitParts): () => boolean {
   const { records, rules, reader, enqueuer } = parts;
   const { definition } = input.order;
-  const definitionPart = (recipe: string | null): string | undefined => recipe?.split(' ')[1];
-  const current = definitionPart(recipeOf(input.crawl.definitionHash));
+  const recipe = recipeOf(input.crawl.definitionHash);
   /** Each record's id, and whether it is due whatever its section. */
   let waiting: [number, boolean][] | undefined;
 
@@ -38,11 +37,6 @@ export function revisitFeed({ input, recorder, frontier }: CrawlSession, parts: 
       if (isDue || rules.mayBeScheduled(page, now)) chosen.push([page.id, isDue]);
     }
     return chosen;
-  }
-
-  function visitFor({ url, visit, recipe }: PageRecord): Visit | null {
-    if (visit !== null && definitionPart(recipe) === current) return JSON.parse(visit);
-    return visitByRules({ url, visit: visit ?? '{}', fields: null }, definition, reader);
   }
 
   function queue(record: PageRecord, visit: Visit | null): boolean {
@@ -66,7 +60,7 @@ export function revisitFeed({ input, recorder, frontier }: CrawlSession, parts: 
     const due = withinTimeLimit(() =>
       batch
         .filter(({ record, isDue }) => isDue || rules.isScheduled(record, Date.now()))
-        .map(({ record }) => [record, visitFor(record)] as const),
+        .map(({ record }) => [record, visitOfRecord(record, recipe, definition, reader)] as const),
     );
     if (due.filter(([record, visit]) => queue(record, visit)).length > 0) frontier.load();
     return batch.length > 0;

@@ -34,6 +34,7 @@ const STATEMENTS = {
       text = :text, markdown = :markdown`,
   append: `UPDATE pages SET text = text || char(10, 10) || :text, digest = :digest
     WHERE id = :id AND length(text) < ${MAX_ITEM_TEXT}`,
+  gone: 'UPDATE pages SET gone_at = :at WHERE identity = :identity AND spider = :spider AND gone_at IS NULL AND fetched_at < :at',
   advance: 'UPDATE source_files SET lines = ?, complete = ? WHERE id = ? AND lines = ? AND NOT complete',
 };
 
@@ -78,6 +79,14 @@ export class ItemIndex {
       return true;
     });
     return commit.immediate();
+  }
+
+  /** Takes the identity of each page that the spider's crawls have found gone, and the time. */
+  markGone(pages: readonly (readonly [string, number | null])[]): void {
+    const mark = (): void => {
+      for (const [identity, at] of pages) this.#sql.gone.run({ identity, at, spider: this.#spider });
+    };
+    this.#pages.transaction(mark).immediate();
   }
 
   #put({ identity, url, fetchedAt, items }: PublishedPage, file: number): void {

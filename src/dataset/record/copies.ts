@@ -36,7 +36,8 @@ export function dropCopies(versions: CrawlVersions, incremental: boolean): void 
       SELECT identity FROM versions INDEXED BY versions_by_canonical WHERE crawl = :crawl AND canonical = :canonical
       UNION ALL SELECT :canonical) AND ${inGroup} ORDER BY identity != :canonical, change = 'new', pages.id`);
   const published = dataset.prepare<object, Member & { isLive: number }>(`SELECT identity, ${FINGERPRINT},
-      gone_at IS NULL AND EXISTS (SELECT 1 FROM harvested WHERE identity = records.identity) AS isLive
+      gone_at IS NULL AND EXISTS (SELECT 1 FROM harvested WHERE identity = records.identity) AND NOT EXISTS (SELECT 1
+        FROM versions WHERE crawl = :crawl AND identity = records.identity AND change IN ('gone', 'missing')) AS isLive
     FROM records WHERE ${inGroup} LIMIT ${LARGEST_SAMPLE}`);
   const disown = dataset.prepare(`UPDATE items SET json = json_replace(json, '$.canonical_url', json ->> 'url')
     WHERE crawl = :crawl AND page = (SELECT id FROM pages WHERE crawl = :crawl AND identity = :identity)
@@ -48,7 +49,9 @@ export function dropCopies(versions: CrawlVersions, incremental: boolean): void 
   for (const canonical of dataset.prepare<object, string>(named).pluck().all({ crawl })) {
     const pages = read.all({ crawl, canonical });
     if (pages.length === 0) continue;
-    const records = published.all({ canonical }).map((record) => ({ ...record, ...versions.at(record.identity) }));
+    const records = published
+      .all({ crawl, canonical })
+      .map((record) => ({ ...record, ...versions.at(record.identity) }));
     if (!isTrusted(canonical, [...pages, ...records])) {
       for (const { identity } of pages) disown.run({ crawl, identity });
       continue;

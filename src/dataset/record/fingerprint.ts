@@ -9,7 +9,7 @@ export interface Fingerprint {
   readonly digest: string;
   /** In lower case. */
   readonly title: string | null;
-  /** A digest of an article's text, or of the whole of any other item. */
+  /** A digest of an article's letters and digits, or of the whole of any other item. */
   readonly text: string;
   /** A digest of the fields that the definition adds to an article. */
   readonly rest: string | null;
@@ -64,9 +64,9 @@ export function fingerprintOf(items: readonly Item[]): Fingerprint {
     return { digest, title, text: digest, rest: null, sketch: null, datedAt };
   }
   const content = steadyText(first.content);
-  const [text, rest] = [hashed(content), hashed(fieldsOf(first, ARTICLE_FIELDS))];
+  const [text, rest] = [hashed(content.replace(/[^\p{L}\p{N}]+/gu, '')), hashed(fieldsOf(first, ARTICLE_FIELDS))];
   return {
-    digest: hashed([headline, first.author, text, rest]),
+    digest: hashed([headline, first.author, content, rest]),
     title,
     text,
     rest,

@@ -4,6 +4,11 @@ import { dropCopies } from './copies.js';
 import { CrawlVersions } from './crawl-versions.js';
 import { Departures } from './departures.js';
 import type { RecordSettings } from './records.js';
+import { dropWalls } from './walls.js';
+
+const EXPLAIN_UNCHANGED = `UPDATE pages SET reason = 'it has not changed since it was published'
+  WHERE crawl = :crawl AND items = 0 AND reason IS NULL
+    AND identity IN (SELECT identity FROM versions WHERE crawl = :crawl AND change = 'unchanged')`;
 
 /**
  * Finds a finished crawl's moved, copied and withdrawn pages, and gives its counts without them. It waits for the end,
@@ -18,12 +23,14 @@ export function sortVersions(
   const versions = new CrawlVersions(dataset, crawl);
   const junk = `SELECT identity FROM pages WHERE +crawl = :crawl AND result = 'junk'`;
   const sort = (): void => {
+    if (settings.incremental) dropWalls(versions);
     dataset.prepare(`DELETE FROM versions WHERE crawl = :crawl AND identity IN (${junk})`).run({ crawl });
     const departures = new Departures(versions, settings);
     departures.followRedirects();
     departures.findRenamed();
-    if (settings.cleansUrls) dropCopies(versions, settings.incremental);
     departures.markGone(Date.now());
+    if (settings.cleansUrls) dropCopies(versions, settings.incremental);
+    dataset.prepare(EXPLAIN_UNCHANGED).run({ crawl });
   };
   dataset.transaction(sort).immediate();
   return { ...counts, items: counts.items - versions.droppedItems, failed: counts.failed - versions.excusedFailures };

@@ -14,5 +14,12 @@ export interface CheckInput {
   baseline(check: CheckName, field?: string): Baseline;
 }
 
+const FEWEST_REPLACED = 3;
+
+/** Whether a bad crawl would take the place of good data. An incremental one does if it is mostly changed items. */
+export function replacesItems({ incremental, crawl: { counts, repeats } }: CheckInput): boolean {
+  return !incremental || (repeats?.revisited ?? 0) >= Math.max(FEWEST_REPLACED, counts.items / 2);
+}
+
 /** A pure function. A crawl about which it finds nothing may become part of the baseline. */
 export type Check = (input: CheckInput) => Finding[];

@@ -1,6 +1,6 @@
 import type { FieldProfile, Finding, ItemsProfile } from '../../model/crawl-profile.js';
 import { counted, grouped } from '../../text/wording.js';
-import type { CheckInput } from './check.js';
+import { type CheckInput, replacesItems } from './check.js';
 import { FIELD_CHANGES } from './field-changes.js';
 import { itemsToClear } from './shares.js';
 import { example, quoted } from './wording.js';
@@ -23,14 +23,14 @@ function fieldIn(items: ItemsProfile | undefined, name: string): FieldProfile | 
 
 /** A field that empties, turns constant, changes its kind or changes its size. */
 export function field(input: CheckInput): Finding[] {
-  const { crawl, history, incremental } = input;
+  const { crawl, history } = input;
   const { items } = crawl;
   if (!items || items.count === 0) return [];
   const required = missingRequired(items, input);
   const names = new Set(history.flatMap(({ profile }) => Object.keys(profile.items?.fields ?? {})));
   for (const { field: name } of required) names.delete(name as string);
   const found = [...names].flatMap((name) => changeIn(name, items, input) ?? []);
-  // An incremental crawl replaces nothing, so it is held only when little of it is worth having.
+  // A crawl that replaces nothing is held only when little of it is worth having.
   const usualFields = Object.entries(
     history.find(({ findings, profile }) => findings.length === 0 && profile.items?.count)?.profile.items?.fields ?? {},
   );
@@ -39,7 +39,7 @@ export function field(input: CheckInput): Finding[] {
     found.filter(({ holds, field: name }) => holds && !name?.includes('.')).length * 2 > own.length;
   return [
     ...required,
-    ...found.map((finding) => ({ ...finding, holds: finding.holds && (!incremental || isMostlyBroken) })),
+    ...found.map((finding) => ({ ...finding, holds: finding.holds && (replacesItems(input) || isMostlyBroken) })),
   ];
 }
 

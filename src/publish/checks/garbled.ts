@@ -1,6 +1,6 @@
 import type { Finding, ItemsProfile } from '../../model/crawl-profile.js';
 import { counted, percent } from '../../text/wording.js';
-import type { CheckInput } from './check.js';
+import { type CheckInput, replacesItems } from './check.js';
 import { hasRisen, itemsToClear, pooled, ratio, type Share } from './shares.js';
 import { example } from './wording.js';
 
@@ -12,9 +12,10 @@ const REMEDY = "compare the page's declared character set with its bytes";
 const shareIn = ({ garbled, count }: ItemsProfile): Share => ({ count: garbled.count, of: count });
 
 /** Text that was decoded with the wrong character set. */
-export function garbled({ crawl: { items }, incremental, baseline }: CheckInput): Finding[] {
+export function garbled(input: CheckInput): Finding[] {
+  const { items } = input.crawl;
   if (!items) return [];
-  const { usual: crawls, isOpen } = baseline('garbled');
+  const { usual: crawls, isOpen } = input.baseline('garbled');
   const usual = crawls.flatMap((past) => (past.items?.count ? shareIn(past.items) : []));
   const now = shareIn(items);
   const isFirst = usual.length === 0;
@@ -25,6 +26,6 @@ export function garbled({ crawl: { items }, incremental, baseline }: CheckInput)
   const usually = isFirst ? '' : `; usually ${percent(ratio(pooled(usual)))}`;
   const { url, what } = items.garbled;
   const message = `text is garbled in ${percent(ratio(now))} of ${counted(now.of, 'item')}${usually}${example(url, `in ${what}`)}`;
-  const holds = !isFirst && !incremental;
+  const holds = !isFirst && replacesItems(input);
   return [{ check: 'garbled', message, remedy: REMEDY, holds, clearsAfter: itemsToClear(ratio(now)) }];
 }

@@ -20,7 +20,8 @@ function areRevisitsLost(dataset: Dataset, crawl: number): boolean {
 }
 
 export function repeatsIn(dataset: Dataset, crawl: number): CrawlProfile['repeats'] {
-  const sql = `SELECT total(items) FILTER (WHERE change != 'new') AS items, count(*) FILTER (WHERE change = 'copy') AS copies
+  const sql = `SELECT total(items) FILTER (WHERE change != 'new') AS items,
+      total(items) FILTER (WHERE change != 'new' AND source = 'revisit') AS revisited, count(*) FILTER (WHERE change = 'copy') AS copies
     FROM versions JOIN pages USING (crawl, identity) WHERE crawl = ?`;
   return dataset.prepare<[number], CrawlProfile['repeats']>(sql).get(crawl);
 }

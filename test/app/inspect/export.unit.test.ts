@@ -50,7 +50,7 @@ test.each([[[]], [[{ a: 1 }, { b: [2] }]]])('JSON is one list: %j', async (items
 
 test('an export that fails leaves the old file alone', async () => {
   const folder = scratch({ out: 'old' });
-  const broken = { read: () => distinctItems([`${folder}/absent`]) };
+  const broken = { read: () => distinctItems(folder, [`${folder}/absent`]) };
   await expect(exportToFile([sourceOf([{}]), broken], { format: 'jsonl' }, `${folder}/out`)).rejects.toThrow(
     'does not exist',
   );
@@ -70,6 +70,6 @@ test("all published crawls give each URL's newest items once", async () => {
     '2025-01-02/crawl_010000.jsonl': linesOf(newest).join('\n'),
     'held/crawl-3.jsonl': '{"url":"held"}',
   });
-  const { text } = await exported({ read: () => distinctItems(publishedFiles(folder)) }, { format: 'json' });
+  const { text } = await exported({ read: () => distinctItems(folder, publishedFiles(folder)) }, { format: 'json' });
   expect(JSON.parse(text)).toEqual([...newest, { url: 'b' }]);
 });
