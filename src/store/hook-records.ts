@@ -66,6 +66,23 @@ export function startedHooks(store: Store, { project, hook, spider }: HookKey): 
   return store.all(started.where('hook', '=', hook).where('spider', 'is', spider));
 }
 
+/** The jobs that a crash cut off, of spiders that no run has judged since, and that have no hook on record. */
+export function crashedWithoutHook(store: Store, project: string): { run: string; spider: string }[] {
+  return store.all(
+    store.query
+      .selectFrom('standings')
+      .innerJoin('runs', 'runs.id', 'leftByRun')
+      .innerJoin('jobs', (join) => join.onRef('jobs.run', '=', 'runs.id').onRef('jobs.spider', '=', 'standings.spider'))
+      .leftJoin('hooks', (join) => join.onRef('hooks.run', '=', 'runs.id').onRef('hooks.spider', '=', 'jobs.spider'))
+      .select(['jobs.run', 'jobs.spider'])
+      .where('standings.project', '=', project)
+      .where('hooksSpiders', '=', 1)
+      .where('jobs.outcome', '=', 'interrupted')
+      .where('jobs.reason', '=', 'crashed')
+      .where('hooks.id', 'is', null),
+  );
+}
+
 /** A run that closes leaves its unfinished hooks to a later one. */
 export function interruptHooksOf(store: Store, { project, supervisor }: RunRow): void {
   const open = store.query

@@ -57,19 +57,27 @@ export function nextStart(store: Store): StartRecord | undefined {
       .where('supervisor', '=', NO_SUPERVISOR)
       .where('takenBy', 'is', null)
       .where('paused', '=', 0)
-      .where(({ exists, selectFrom }) =>
-        exists(
-          selectFrom('jobs')
-            .select('spider')
-            .whereRef('jobs.run', '=', 'starts.run')
-            .where('state', '=', 'queued')
-            .where((eb) =>
-              eb.or([
-                eb('starts.ownCrawl', '=', 0),
-                eb(eb.refTuple('jobs.project', 'jobs.spider'), 'not in', busy.$asTuple('project', 'spider')),
-              ]),
+      .where(({ exists, not, or, selectFrom }) =>
+        or([
+          // A resume that has only hooks to run.
+          not(
+            exists(
+              selectFrom('jobs').select('spider').whereRef('jobs.run', '=', 'starts.run').where('state', '!=', 'done'),
             ),
-        ),
+          ),
+          exists(
+            selectFrom('jobs')
+              .select('spider')
+              .whereRef('jobs.run', '=', 'starts.run')
+              .where('state', '=', 'queued')
+              .where((eb) =>
+                eb.or([
+                  eb('starts.ownCrawl', '=', 0),
+                  eb(eb.refTuple('jobs.project', 'jobs.spider'), 'not in', busy.$asTuple('project', 'spider')),
+                ]),
+              ),
+          ),
+        ]),
       )
       .orderBy('starts.id')
       .limit(1),

@@ -22,3 +22,15 @@ test('a start and an accept over the API run the hooks, which the run shows and 
   expect((await server.post('/api/v1/projects/p/runs', change)).status).toBe(400);
   expect((await server.request('PATCH', '/api/1/crawlers/p:a/config', change)).status).toBe(400);
 });
+
+test('a resume over the API runs a hook when no job is left', async () => {
+  const f = fleet(project(['a'], { hooks: { afterSpider: '[ -e mended ]' } }));
+  const { run } = await f.finish(undefined);
+  const server = await serve(f.home);
+  f.write({ mended: '' });
+  await server.post(`/api/v1/runs/${run}/resume`, { failed: true });
+  await expect
+    .poll(async () => (await server.get(`/api/v1/runs/${run}`)).body)
+    .toMatchObject({ status: 'finished', degraded: 0, hooks: [{ state: 'ok' }] });
+  expect(f.started()).toEqual(['a']);
+});

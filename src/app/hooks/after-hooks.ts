@@ -47,13 +47,17 @@ export class AfterHooks {
     this.#queue = new HookQueue(setting, parts.store, parts.writes);
   }
 
+  get #followsSpiders(): boolean {
+    return this.#plan.hooks.config.afterSpider !== undefined && !this.#run.row.trial;
+  }
+
   start(): void {
     for (const hook of this.#run.hooks) if (hook.hook === 'afterSpider') this.#enqueue(hook);
   }
 
   /** Call in the turn in which the result is recorded, so that one commit has both. */
   jobEnded(result: JobResult): void {
-    if (this.#plan.hooks.config.afterSpider === undefined || !isJudged(result)) return;
+    if (!this.#followsSpiders || !isJudged(result)) return;
     const hook = newHook(this.#run.row, 'afterSpider', result);
     this.#parts.writes.add(() => addHook(this.#parts.store, hook));
     this.#enqueue(hook);
@@ -61,7 +65,7 @@ export class AfterHooks {
 
   /** A spider waits for the hooks of those before it, in whichever run they are. One that nobody has becomes ours. */
   keepWaiting({ after }: FleetJob): boolean {
-    if (after.length === 0 || this.#plan.hooks.config.afterSpider === undefined) return false;
+    if (after.length === 0 || !this.#followsSpiders) return false;
     if ([...this.#pending.keys()].some(({ spider }) => after.includes(spider ?? ''))) return true;
     const { workspace, store, writes } = this.#parts;
     const { project, supervisor } = this.#run.row;

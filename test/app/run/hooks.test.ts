@@ -142,6 +142,18 @@ test('the deadline stops a hook and leaves time for afterRun, and the next night
   expect(f.lines('hooked')).toEqual([cut.run, next.run]);
 });
 
+test('a crawl that was published just as its supervisor died gets its hook from the next run', async () => {
+  const f = fleet(project({ a: WRITES }, { hooks: { afterSpider: note(`$PARALLEL_CRAWL_RUN ${FACTS}`) } }));
+  const { run } = await f.finish(undefined);
+  const [owed] = f.lines('hooked');
+  f.write({ hooked: '', [`logs/p/${run}/joblog.tsv`]: '' });
+  for (const table of ['hooks', 'standings']) f.sql(`DELETE FROM ${table}`);
+  f.sql("UPDATE jobs SET state = 'running', outcome = NULL");
+  f.sql("UPDATE runs SET status = 'running'");
+  const next = await f.finish(undefined);
+  expect(f.lines('hooked')).toEqual([owed, expect.stringContaining(next.run)]);
+});
+
 test('accept runs afterSpider again with the published file, even from within that hook', async () => {
   const f = fleet(
     project({ a: { ...WRITES, safetyChecks: { minItems: 2 } } }, { hooks: { afterSpider: note(FACTS) } }),

@@ -1,12 +1,11 @@
 import { join } from 'node:path';
-import { newestCrawlIn } from '../../../dataset/crawls.js';
 import { latestProfile } from '../../../dataset/profiles.js';
 import { readDataset } from '../../../dataset/queries/read-dataset.js';
 import { type JobLogRow, readJobLog } from '../../../fleet/job-log.js';
 import { isSupervisorAlive } from '../../../machine/processes/supervisor-files.js';
-import { type JobJudgement, type Measurements, resultWithoutAttempt } from '../../../model/jobs.js';
+import { type JobJudgement, resultWithoutAttempt } from '../../../model/jobs.js';
 import type { Judged } from '../../../model/spider-health.js';
-import { runLogDir, runtimeDir, spiderDataDir, type Workspace, workspacePath } from '../../../model/workspace.js';
+import { runLogDir, runtimeDir, spiderDataDir, type Workspace } from '../../../model/workspace.js';
 import { warningOf } from '../../../publish/checks/wording.js';
 import { advanceHealth } from '../../../store/health-records.js';
 import { addHook, newHook } from '../../../store/hook-records.js';
@@ -14,6 +13,7 @@ import { activeJobsOf, addAttempt, columnsOf, updateJob } from '../../../store/j
 import { closeRun, runById, supervisedRuns } from '../../../store/run-records.js';
 import type { Store } from '../../../store/store.js';
 import type { RunRow } from '../../../store/tables.js';
+import { publishedBy } from './published-by.js';
 
 /** Puts on record, as interrupted, each run whose supervisor died. It signals no process and frees no spider. */
 export function recordDeadRuns(workspace: Workspace, store: Store): void {
@@ -49,7 +49,7 @@ function recordLoggedSuccesses(workspace: Workspace, store: Store, run: RunRow):
     };
     addAttempt(store, run.id, result, row.startedAt);
     updateJob(store, run.id, spider, { ...columnsOf(result), state: 'done', memoryMb: null });
-    if (run.hooksSpiders)
+    if (run.hooksSpiders && !run.trial)
       addHook(store, newHook(run, 'afterSpider', { ...result, ...publishedBy(workspace, run, spider) }));
     if (!run.trial) advanceHealth(store, run.project, run.id, result, Math.round(row.startedAt + row.seconds * 1000));
   }
@@ -63,17 +63,6 @@ function judgementInDataset(workspace: Workspace, { id, project }: RunRow, spide
     return { judgedBy: 'crawl', warnings: judged.findings.map((finding) => warningOf(finding, { project, spider })) };
   } catch {
     // The spider's next job will say what is wrong with its file.
-    return {};
-  }
-}
-
-function publishedBy(workspace: Workspace, { id, project }: RunRow, spider: string): Partial<Measurements> {
-  const folder = spiderDataDir(workspace, project, spider);
-  try {
-    const crawl = readDataset(folder, (dataset) => newestCrawlIn(dataset, 'published'));
-    if (crawl?.run !== id || !crawl.output) return {};
-    return { items: crawl.counts?.items ?? null, output: workspacePath(workspace, join(folder, crawl.output)) };
-  } catch {
     return {};
   }
 }
