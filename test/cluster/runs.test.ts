@@ -175,3 +175,14 @@ test('a wrong URL or a newer cluster gets one line with the remedy and without t
   }
   expect(f.sql('SELECT * FROM runs')).toEqual([]);
 });
+
+test('hooks run at the supervisor, and a job on a worker knows its run', async () => {
+  const c = await cluster();
+  const command = `echo '{"run":"'$PARALLEL_CRAWL_RUN'","spider":"'$PARALLEL_CRAWL_SPIDER'"}' > {output}`;
+  const hooks = { beforeRun: 'touch before', afterSpider: 'cp "$PARALLEL_CRAWL_OUTPUT" loaded' };
+  const f = fleet(project({ a: { command } }, { hooks }));
+  await c.worker('w1', ['--allow-exec']);
+  const { run } = await f.json(['p', ...c.flags]);
+  expect([f.has('before'), JSON.parse(f.read('loaded'))]).toEqual([true, { run, spider: 'a' }]);
+  expect(JSON.stringify(f.sql('SELECT options FROM runs'))).not.toMatch(SECRET);
+});

@@ -40,7 +40,9 @@ const HOOKS = { beforeRun: './hook', afterSpider: './hook', afterRun: './hook' }
 const step = fc.record({
   args: fc.oneof(fc.constantFrom([], ['--resume'], ['--resume-failed']), fc.subarray(SPIDERS, { minLength: 2 })),
   deadline: fc.constantFrom([], [], ['--until', '1.5s']),
-  afterMs: fc.integer({ min: 0, max: 450 }),
+  // Counted in crawls and hooks, so that a slow machine does not spend every kill on the start of Node.
+  afterEvents: fc.nat(3),
+  afterMs: fc.nat(250),
   victims: fc.constantFrom('supervisor', 'supervisor', 'supervisor and watchdogs', 'children'),
   pick: fc.nat(1000),
 });
@@ -62,11 +64,17 @@ testOnLinux.each(SEEDS)(
     await f.announced('started');
     const [{ id: first }] = f.sql('SELECT id FROM runs');
 
-    for (const { args, deadline, afterMs, victims, pick } of fc.sample(fc.noBias(step), { seed, numRuns: 3 })) {
+    for (const { args, deadline, afterEvents, afterMs, victims, pick } of fc.sample(fc.noBias(step), {
+      seed,
+      numRuns: 3,
+    })) {
       runs.push(f.run(['p', ...args, ...deadline, ...OPTIONS]));
+      const isLive = (run) => run.exitCode === null && run.signalCode === null;
+      const events = f.lines('order').length + afterEvents;
+      await expect.poll(() => f.lines('order').length >= events || !runs.some(isLive), { interval: 10 }).toBe(true);
       await sleep(afterMs);
       const others = processesOf(f.home).filter(({ pid }) => !runs.some((run) => run.pid === pid));
-      const live = runs.filter((run) => run.exitCode === null && run.signalCode === null);
+      const live = runs.filter(isLive);
       if (victims === 'children') {
         for (const { pid, watchdog } of others) if (!watchdog && (pid + pick) % 3 === 0) killIfAlive(pid);
         continue;
