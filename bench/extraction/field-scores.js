@@ -3,8 +3,7 @@ import { f1, mean, sharedShare, WORDS_OR_CHARACTERS } from './shingles.js';
 
 const letters = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
 const collapsed = (text) => text.replace(/\s+/g, ' ').trim();
-const names = (text) =>
-  [...new Set(text.split(/[,;&]|\s(?:and|und)\s/).map(letters))].filter(Boolean).sort().join();
+const names = (text) => [...new Set(text.split(/[,;&]|\s(?:and|und)\s/).map(letters))].filter(Boolean).sort().join();
 const shareRight = (results) => mean(results.map(({ right }) => Number(right)));
 
 function judgeDate({ date, instant }, { published_date: given }) {
@@ -27,7 +26,12 @@ function judgeSnippets(label, { content }) {
   const text = collapsed(content ?? '');
   const missing = label.with.filter((snippet) => !text.includes(collapsed(snippet)));
   const unwanted = label.without.filter((snippet) => text.includes(collapsed(snippet)));
-  return { right: missing.length + unwanted.length === 0, found: label.with.length - missing.length, missing, unwanted };
+  return {
+    right: missing.length + unwanted.length === 0,
+    found: label.with.length - missing.length,
+    missing,
+    unwanted,
+  };
 }
 
 function totalSnippets(results) {

@@ -1,17 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { read, SITE } from './reading.js';
+import { article, BODY, PARAGRAPHS } from './sample-article.js';
 
-const PARAGRAPHS = [
-  'The harbour reopened on Monday, three weeks after a storm threw two cranes across its only deep berth.',
-  'Engineers worked through the nights to lift the wreckage, and divers then searched the basin for debris.',
-  'The first ship to dock carried grain, which the mills upriver had been rationing since the closure began.',
-  'A second berth, long promised and twice postponed, is now expected to open before the end of next year.',
-];
-const BODY = PARAGRAPHS.map((text) => `<p>${text}</p>`).join('');
 const page = (head, body = BODY) =>
   `<html lang=en-GB><head>${head}</head><body><article>${body}</article></body></html>`;
 const linkedData = (data) => `<script type="application/ld+json">${JSON.stringify(data)}</script>`;
-const article = async (markup, definition = {}) => (await read(definition, markup)).items[0];
 
 describe('text', () => {
   test('is the paragraphs, without what surrounds or interrupts them', async () => {

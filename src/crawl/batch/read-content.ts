@@ -1,14 +1,13 @@
 import { MIMEType } from 'node:util';
 import { decodeBuffer } from 'encoding-sniffer';
 import type { PageContent } from '../../dataset/pages/page-content.js';
-import { isTextless } from '../../extract/article/furniture.js';
 import { toMarkdown } from '../../extract/article/markdown.js';
+import { isTextless } from '../../extract/article/marks.js';
 import { plainText } from '../../extract/article/plain-text.js';
 import { readArticle } from '../../extract/article/read-article.js';
 import { simplifiedHtml } from '../../extract/article/simplified-html.js';
 import type { FetchedPage } from '../../extract/page-reader.js';
 import { type ParsedPage, parsePage } from '../../extract/parse-page.js';
-import { parseMarkup } from '../../markup/parse-markup.js';
 import { primaryLanguage } from '../../text/language.js';
 
 const PLAIN_TYPE = /^text\/(?:plain|(?:x-)?markdown)\s*(?:;|$)/i;
@@ -17,10 +16,10 @@ const MAX_PLAIN_BYTES = 2_000_000;
 function readMarkup(page: ParsedPage): PageContent {
   const { title, text, html, language } = readArticle(page);
   const about = { title, language: primaryLanguage(language ?? '') };
-  if (text !== '') return { ...about, text, markdown: toMarkdown(html) };
+  if (text !== '') return { ...about, text, markdown: toMarkdown(html()) };
   // A page of nothing but links or headings has no article, and is still worth finding.
   const whole = simplifiedHtml(page.root, isTextless, () => []);
-  return { ...about, text: plainText(parseMarkup(whole).root, new Set()), markdown: toMarkdown(whole) };
+  return { ...about, text: plainText(page.root, isTextless), markdown: toMarkdown(whole) };
 }
 
 function readPlain({ contentType = '', body }: FetchedPage): PageContent {

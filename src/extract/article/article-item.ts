@@ -15,7 +15,8 @@ export function articleDetails({ canonicalUrl, language, modifiedDate, tags }: M
 }
 
 function computedValue(article: Computed, name: string, toMarkdown?: (html: string) => string): Json {
-  if (name === 'markdown') return article.html && toMarkdown ? toMarkdown(article.html) : null;
+  if (name === 'markdown') return article.text && article.html && toMarkdown ? toMarkdown(article.html()) : null;
+  if (name === 'clean_html') return article.html?.() ?? null;
   const values: Record<string, Json | undefined> = {
     title: article.title,
     author: article.author,
@@ -24,7 +25,6 @@ function computedValue(article: Computed, name: string, toMarkdown?: (html: stri
     published_date: article.publishedDate,
     top_image: article.topImage,
     site_name: article.siteName,
-    clean_html: article.html,
     ...articleDetails(article),
   };
   return Object.hasOwn(values, name) ? (values[name] ?? null) : null;

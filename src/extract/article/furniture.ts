@@ -1,112 +1,115 @@
-// What a page's own markup declares to be no part of its article.
+// What a page's own markup declares to be no part of its article's text.
 
 import type { PageNode } from '../../markup/page-tree.js';
 import type { NodeTest } from '../../markup/selectors/axes.js';
 import { tagSet } from '../../markup/tag-rules.js';
-import { countWithin, measureText } from './text-measure.js';
+import { MARK } from './marks.js';
+import { contains, type Outline } from './outline.js';
+import { findTeasers } from './teasers.js';
 
-const TEXTLESS_TAGS = tagSet(
-  'script style noscript template title meta link base svg canvas iframe object video audio button input select textarea',
-);
-const FURNITURE_TAGS = tagSet('nav aside footer header dialog menu form label');
+type Counter = (node: PageNode) => number;
+
+const NO_TEXT = MARK.furniture | MARK.foreign | MARK.footer | MARK.author | MARK.date | MARK.facts;
 const NEVER_A_WRAPPER = tagSet('nav aside footer');
-const FURNITURE_ROLES = tagSet(
-  'navigation complementary contentinfo banner search dialog alertdialog menu toolbar tooltip',
-);
-const FURNITURE_PROPERTIES = tagSet('author datePublished dateModified publisher keywords caption comment headline');
-const FURNITURE_WORDS = tagSet(
-  [
-    'caption captions credit credits copyright gallery slideshow carousel',
-    'byline author bio timestamp date meta tags breadcrumb breadcrumbs',
-    'share sharing social newsletter subscribe subscription signup cta print',
-    'related recommended recommendations trending popular promo teaser pullquote',
-    'ad ads advert advertisement advertising sponsored cookie cookies consent modal popup tooltip',
-    'nav navigation pagination comments disclaimer nocontent',
-  ].join(' '),
-);
-const PICTURE_WORDS = tagSet('image img photo picture figure');
 const QUOTED_TAGS = tagSet('blockquote pre table');
-const BODY_CLASS = /(?:article|entry|post|story)[-_]*(?:body|content|text)(?:\s|$)/i;
-// Classes such as "tag-social" or "has-ads" describe an article rather than name a part of the page.
-const DESCRIPTIVE_CLASS = /^(?:tag|category|has|with|no|is)[-_]/;
-const HIDDEN_CLASS = /(?:^|\s)(?:sr-only|visually-?hidden|screen-reader-text)(?:\s|$)/;
-const HIDDEN_STYLE = /display:\s*none|visibility:\s*hidden/i;
 const QUOTED_POST = /tweet|twitter|instagram|embed/;
 
 /** A wrapper with more of the page's prose than this is kept, whatever its name. */
-const LARGEST_SHARE = 0.3;
+const LARGEST_SHARE = 0.4;
 /** Higher, since some pages hide a second copy of their article. */
 const LARGEST_HIDDEN_SHARE = 0.6;
+/** Of a footer or the like, which may outweigh a short article. */
+const LARGEST_SHARE_BESIDE = 0.85;
+const LEAST_TEXT = 200;
 const LONGEST_CAPTION = 400;
 const LONGEST_PHRASE = 60;
 
-export const isTextless: NodeTest = (node) => node.kind === 'comment' || TEXTLESS_TAGS.has(node.name);
-
-function isNamed(node: PageNode, words: ReadonlySet<string>): boolean {
-  const names = `${node.attribute('class') ?? ''} ${node.attribute('id') ?? ''}`.trim();
-  if (names === '') return false;
-  return names
-    .replace(/([a-z])([A-Z])/g, '$1-$2')
-    .toLowerCase()
-    .split(/\s+/)
-    .some((name) => !DESCRIPTIVE_CLASS.test(name) && name.split(/[^a-z]+/).some((word) => words.has(word)));
-}
-
-function isDeclaredFurniture(node: PageNode): boolean {
-  return (
-    FURNITURE_TAGS.has(node.name) ||
-    FURNITURE_ROLES.has(node.attribute('role') ?? '') ||
-    FURNITURE_PROPERTIES.has(node.attribute('itemprop') ?? '') ||
-    HIDDEN_CLASS.test(node.attribute('class') ?? '') ||
-    isNamed(node, FURNITURE_WORDS)
-  );
-}
-
-const isHidden: NodeTest = (node) =>
-  node.attribute('hidden') !== undefined || HIDDEN_STYLE.test(node.attribute('style') ?? '');
-const isComments: NodeTest = (node) =>
-  /^(?:comments|comment-?list|disqus_thread)$/.test(node.attribute('id') ?? node.attribute('class') ?? '');
-const isImage: NodeTest = (node) => node.name === 'img';
-const isQuotedMatter: NodeTest = (node) => QUOTED_TAGS.has(node.name);
-const marksArticle: NodeTest = (node) =>
-  node.name === 'h1' ||
-  node.name === 'main' ||
-  node.attribute('itemprop') === 'articleBody' ||
-  BODY_CLASS.test(node.attribute('class') ?? '');
-
-export const isQuotedPost: NodeTest = (node) =>
+const isQuotedPost = (node: PageNode): boolean =>
   node.name === 'blockquote' && QUOTED_POST.test(node.attribute('class') ?? '');
 
-export function furnitureTest(root: PageNode): NodeTest {
-  const text = measureText(root, (node) => isTextless(node) || isComments(node));
-  const weigh = text.prose(root) > 0 ? text.prose : text.all;
-  const share = (node: PageNode): number => weigh(node) / (weigh(root) || 1);
-  const images = countWithin(root, isImage);
-  const links = countWithin(root, (node) => node.name === 'a');
-  const quotedMatter = countWithin(root, isQuotedMatter);
-  const quotedPosts = countWithin(root, isQuotedPost);
-  const articleMarks = countWithin(root, marksArticle);
+const sum = (nodes: readonly PageNode[], measure: (node: PageNode) => number): number =>
+  nodes.reduce((total, node) => total + measure(node), 0);
 
-  const isInSentence: NodeTest = (node) =>
-    node.parent?.name === 'p' &&
-    text.all(node) < LONGEST_PHRASE &&
-    /\p{L} ?$/u.test(node.previous?.value.slice(-2) ?? '');
-  const isPicture: NodeTest = (node) =>
-    images(node) > 0 && text.all(node) < LONGEST_CAPTION && (node.name === 'figure' || isNamed(node, PICTURE_WORDS));
-  const isCaption: NodeTest = (node) =>
-    node.name === 'figcaption' || (images(node) + quotedMatter(node) === 0 && !!node.parent && isPicture(node.parent));
-  // Bare links in one inline element, with not even a comma between them, are a menu that opens on hover.
-  const isHoverCard: NodeTest = (node) =>
-    node.name === 'span' && links(node) >= 3 && text.linked(node) === text.all(node) && node.firstChild?.name !== 'a';
+function outermost(nodes: readonly PageNode[], test: (node: PageNode) => boolean): PageNode[] {
+  const found: PageNode[] = [];
+  for (const node of nodes) if (node.index >= (found.at(-1)?.end ?? 0) && test(node)) found.push(node);
+  return found;
+}
 
-  return (node) => {
-    if (isTextless(node)) return true;
-    if (node.kind !== 'element') return false;
-    if (isHidden(node)) return share(node) <= LARGEST_HIDDEN_SHARE;
-    if (isCaption(node) || isHoverCard(node)) return share(node) <= LARGEST_HIDDEN_SHARE;
-    if (!isDeclaredFurniture(node)) return false;
-    if (NEVER_A_WRAPPER.has(node.name) && text.prose(node) <= LONGEST_CAPTION) return quotedPosts(node) === 0;
-    const holdsArticle = share(node) > LARGEST_SHARE || (articleMarks(node) > 0 && text.prose(node) > LONGEST_CAPTION);
-    return !holdsArticle && !isInSentence(node) && quotedPosts(node) === 0;
-  };
+/** Readers' comments and a notice about cookies, which may be far longer than the article. */
+function apartTest(outline: Outline, root: PageNode, bodies: Counter, headline: PageNode | undefined): NodeTest {
+  const { is, prose, position } = outline;
+  const followsText = (node: PageNode): boolean =>
+    !!headline && position(node.index) - position(headline.index) > LONGEST_CAPTION;
+  return (node) =>
+    is(node, MARK.comments | MARK.consent) &&
+    is(node, MARK.block) &&
+    !is(node, MARK.code) &&
+    !(headline && contains(node, headline)) &&
+    (bodies(node) === 0 || prose(node) < prose(root) * LARGEST_SHARE || followsText(node));
+}
+
+function isInSentence({ is, length, prose }: Outline, node: PageNode): boolean {
+  if (is(node, MARK.block) || length(node) >= LONGEST_PHRASE || !node.parent || prose(node.parent) === 0) return false;
+  return /[\p{L},] ?$/u.test(node.previous?.value.slice(-2) ?? '');
+}
+
+/** Bare links in one inline element, with not even a comma between them, are a menu that opens on hover. */
+function isHoverCard({ length, linked, nodes }: Outline, node: PageNode): boolean {
+  if (node.name !== 'span' || length(node) < LONGEST_PHRASE || linked(node) < length(node)) return false;
+  const inner = nodes.slice(node.index, Math.min(node.end, node.index + 40));
+  return node.firstChild?.name !== 'a' && inner.filter(({ name }) => name === 'a').length >= 3;
+}
+
+function declaredFurniture(outline: Outline, root: PageNode, headline: PageNode | undefined): PageNode[] {
+  const { is, length, prose, images } = outline;
+  const bodies = outline.counter((node) => (is(node, MARK.body) && !is(node, MARK.comments)) || node.name === 'main');
+  const quotedMatter = outline.counter((node) => QUOTED_TAGS.has(node.name));
+  const quotedPosts = outline.counter(isQuotedPost);
+  const isApart = apartTest(outline, root, bodies, headline);
+  const weigh = prose(root) > 0 ? prose : length;
+  const total = weigh(root) - sum(outermost(outline.elements, isApart), weigh);
+  const share = (node: PageNode): number => weigh(node) / (total || 1);
+  const isPicture = (node: PageNode): boolean =>
+    is(node, MARK.picture) && images(node) > 0 && length(node) < LONGEST_CAPTION && quotedMatter(node) === 0;
+  const isCaption = (node: PageNode): boolean => images(node) === 0 && !!node.parent && isPicture(node.parent);
+
+  function holdsArticle(node: PageNode): boolean {
+    if (headline && contains(node, headline)) return share(node) > LARGEST_SHARE || prose(node) > LONGEST_CAPTION;
+    if (bodies(node) > 0) return share(node) > LARGEST_SHARE / 3;
+    const isBeside = NEVER_A_WRAPPER.has(node.name) || is(node, MARK.footer | MARK.author);
+    return share(node) > (isBeside && headline ? LARGEST_SHARE_BESIDE : LARGEST_SHARE);
+  }
+
+  let codeEnd = 0;
+  return outermost(outline.elements, (node) => {
+    // A highlighter's classes, such as "comment" and "meta", name parts of the code.
+    if (is(node, MARK.code)) codeEnd = Math.max(codeEnd, node.end);
+    if (node.index < codeEnd) return is(node, MARK.hidden);
+    if (isApart(node)) return true;
+    if (is(node, MARK.hidden) || isCaption(node) || isHoverCard(outline, node))
+      return share(node) <= LARGEST_HIDDEN_SHARE;
+    if (!is(node, NO_TEXT) || quotedPosts(node) > 0) return false;
+    if (!is(node, NO_TEXT & ~MARK.date) && length(node) > LONGEST_CAPTION) return false;
+    const isMenu =
+      NEVER_A_WRAPPER.has(node.name) ||
+      (is(node, MARK.foreign) && !(headline && contains(node, headline)) && prose(node) < LEAST_TEXT / 2);
+    if (isMenu && prose(node) <= LONGEST_CAPTION) return true;
+    return !holdsArticle(node) && !isInSentence(outline, node);
+  });
+}
+
+/** 1 at the index of each node that is furniture, or inside it. */
+export function findFurniture(outline: Outline, root: PageNode, headline: PageNode | undefined): Uint8Array {
+  const { is, prose } = outline;
+  const dropped = new Uint8Array(outline.nodes.length);
+  const declared = declaredFurniture(outline, root, headline);
+  const left = prose(root) - sum(declared, prose);
+  // Where next to nothing is left, a class such as "section--ads" was on the article's own parts.
+  const isMisnamed = (node: PageNode): boolean =>
+    left < LEAST_TEXT && prose(node) > LONGEST_CAPTION && !is(node, ~(MARK.furniture | MARK.block));
+  for (const node of declared) if (!isMisnamed(node)) dropped.fill(1, node.index, node.end);
+  const teasers = findTeasers(outline, headline).filter(({ index }) => !dropped[index]);
+  if (left - sum(teasers, prose) >= LEAST_TEXT) for (const { index, end } of teasers) dropped.fill(1, index, end);
+  return dropped;
 }

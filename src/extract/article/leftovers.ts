@@ -1,95 +1,121 @@
 // What lies among an article's paragraphs and is known by its text rather than by its markup.
 
 import type { PageNode } from '../../markup/page-tree.js';
-import { alongAxis, type NodeTest } from '../../markup/selectors/axes.js';
-import { BLOCK_TAGS } from './plain-text.js';
-import { measureText, type TextMeasure } from './text-measure.js';
+import { tagSet } from '../../markup/tag-rules.js';
+import type { Headline } from './headline.js';
+import { type Line, letters } from './lines.js';
+import { MARK } from './marks.js';
+import { closest, contains, type Outline } from './outline.js';
+import { endsSentence, isSentence } from './prose.js';
+import { isPitch, isStockLine } from './stock-phrases.js';
 
-interface Block {
-  readonly node: PageNode;
-  readonly text: string;
-}
-
-const HEADING = /^h[1-6]$/;
-const SENTENCE_END = /[.!?。！？…:]["'”’»)]*$/;
-const LABEL =
-  /^(?:advert(?:isement|ising)?|related(?: \w+)?|you (?:may|might) also like|anzeige|werbung|publicidad|publicidade|publicité|pubblicità|реклама|loading|share(?: this\b.{0,12})?|comments?)\W*$|^.{0,20}\bcontinues? (?:reading )?below\b.{0,20}$/i;
-const CREDIT =
-  /^(?:©|copyright (?:©|\(c\)|\d{4})|(?:photo|image|picture)s?(?: credits?| source)?:)|\ball rights reserved\b/i;
-const INVITATION =
-  /^\W*(?:(?:read (?:more|also|next)|also read|see also|related(?: \w+)?|more|watch|recommended)\s*[:|]|(?:click|tap) here\b|sign up (?:for|to|here)\b|subscribe (?:to|now|here)\b|follow\b.{1,60}\bon (?:twitter|facebook|instagram)\b)/i;
-const CLOSING_PITCH =
-  /\b(?:newsletters?|subscri(?:be|ption)s?|sign up|(?:follow|find) (?:us|him|her|me|them)|be reached at)\b/i;
+const ADDRESS = /^(?:https?:|www\.|pic\.)|@/;
+const SMALL_PRINT = tagSet('em i small sub');
+const BOX_TAGS = tagSet('div ul section article aside');
 const SHORTEST_HEADLINE = 30;
 const SHORT_LINE = 80;
 const LONGEST_NOTICE = 250;
 const LARGEST_SHARE = 0.4;
 
-const isBlock: NodeTest = (node) => BLOCK_TAGS.has(node.name);
-const isLink: NodeTest = (node) => node.name === 'a';
-const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
-
-function innermostBlocks(root: PageNode): Block[] {
-  return alongAxis(
-    root,
-    'descendant',
-    (node) => isBlock(node) && alongAxis(node, 'descendant', isBlock, 1).length === 0,
-  )
-    .map((node) => ({ node, text: node.text().replace(/\s+/g, ' ').trim() }))
-    .filter(({ text }) => text !== '');
-}
+const lengthOf = (some: Iterable<Line>): number => [...some].reduce((sum, { length }) => sum + length, 0);
+const isLink = ({ name }: PageNode): boolean => name === 'a';
 
 /** A line that is only a link to another page: a headline, not a sentence of this article. */
-function isTeaser({ node, text }: Block, measure: TextMeasure): boolean {
-  if (node.name === 'tr' || measure.linked(node) < 0.8 * measure.all(node)) return false;
-  if (alongAxis(node, 'descendant', isLink).every((link) => link.attribute('href')?.startsWith('#'))) return false;
+function isTeaser(line: Line): boolean {
+  const { block, linked, length, pieces } = line;
+  if (block.name === 'tr' || linked < 0.8 * length) return false;
+  if (pieces.every((piece) => closest(piece, isLink, 4)?.attribute('href')?.startsWith('#') ?? true)) return false;
   return (
-    text.length >= SHORTEST_HEADLINE &&
-    !/^(?:https?:|www\.|pic\.)|@/.test(text) &&
-    !text.endsWith('.') &&
-    node.parent?.name !== 'blockquote'
+    length >= SHORTEST_HEADLINE &&
+    !ADDRESS.test(line.text) &&
+    !line.text.endsWith('.') &&
+    block.parent?.name !== 'blockquote'
   );
 }
 
-function isNotice({ text }: Block): boolean {
-  return text.length <= LONGEST_NOTICE && (LABEL.test(text) || CREDIT.test(text) || INVITATION.test(text));
+const isNotice = (line: Line): boolean => line.length <= LONGEST_NOTICE && isStockLine(line.text);
+
+const isSetApart = ({ pieces, block }: Line): boolean =>
+  pieces.every((piece) => closest(piece, (node) => node !== block && SMALL_PRINT.has(node.name), 3));
+
+/** Small print straight after a picture. */
+function isCaption(outline: Outline, line: Line, previous: Line | undefined): boolean {
+  if (!previous || line.length > LONGEST_NOTICE) return false;
+  const from = previous.pieces.at(-1)?.index ?? 0;
+  return outline.images({ index: from, end: line.first.index }) > 0 && isSetApart(line);
 }
 
-function isHeadline({ node, text }: Block, title: string): boolean {
-  return node.name === 'h1' || letters(text) === letters(title);
+function isBylineOrDate(line: Line): boolean {
+  return line.length < SHORT_LINE && !endsSentence(line) && /^(?:by|von)\b|\b(?:19|20)\d\d\b|\d:\d\d/i.test(line.text);
 }
 
-function isBylineOrDate({ text }: Block): boolean {
-  return text.length < SHORT_LINE && !SENTENCE_END.test(text) && /^by\b|\b(?:19|20)\d\d\b|\d:\d\d/i.test(text);
+/** A heading with nothing under it, a bare link, or a plea to follow or subscribe, after the last paragraph. */
+function isEndMatter(outline: Outline, line: Line): boolean {
+  if (outline.is(line.block, MARK.heading)) return line.length < SHORT_LINE;
+  if (line.length > LONGEST_NOTICE * 2 || outline.is(line.block, MARK.code)) return false;
+  if (line.linked === line.length)
+    return line.length < SHORTEST_HEADLINE && line.block.name !== 'li' && !ADDRESS.test(line.text);
+  if (isSetApart(line)) return line.linked > 0 || isPitch(line.text);
+  return line.length <= LONGEST_NOTICE && line.linked > 0 && isPitch(line.text);
 }
 
-/** A heading with nothing under it, or a linked plea to follow or subscribe, after the last paragraph. */
-function isEndMatter({ node, text }: Block, measure: TextMeasure): boolean {
-  if (HEADING.test(node.name)) return !node.next?.value.trim() && text.length < SHORT_LINE;
-  return text.length <= LONGEST_NOTICE && measure.linked(node) > 0 && CLOSING_PITCH.test(text);
+/** Whether a line is in a box of links that is a small part of the text. */
+function isInLinkBox({ length, linked, prose }: Outline, { block }: Line, total: number): boolean {
+  const isBox = (node: PageNode): boolean =>
+    BOX_TAGS.has(node.name) && length(node) < total / 2 && linked(node) > 0.6 * length(node) && prose(node) < 100;
+  return !!closest(block, isBox, 4);
 }
 
-export function leftovers(root: PageNode, title: string): Set<PageNode> {
-  const measure = measureText(root, () => false);
-  const blocks = innermostBlocks(root);
-  const dropped = new Set(
-    blocks.filter((block) => isNotice(block) || isTeaser(block, measure)).map(({ node }) => node),
-  );
-  for (const block of blocks) {
-    if (isHeadline(block, title) || isBylineOrDate(block)) dropped.add(block.node);
-    else if (!dropped.has(block.node) && block.text.length >= SHORT_LINE) break;
-    else if (block.node.name === 'li' || block.node.name === 'tr') break;
+/** Those after the headline, where it comes before the first paragraph. */
+function afterHeadline(lines: readonly Line[], { text: title, node }: Headline): readonly Line[] {
+  const plainTitle = letters(title ?? '');
+  const isHeadline = (line: Line): boolean =>
+    (!!node && contains(node, line.first)) ||
+    (line.length < plainTitle.length * 3 && letters(line.text) === plainTitle);
+  const opening = lines.findIndex((line) => line.length >= SHORT_LINE && isSentence(line) && !isHeadline(line));
+  const start = lines.slice(0, opening < 0 ? undefined : opening).findLastIndex(isHeadline) + 1;
+  return start < lines.length ? lines.slice(start) : lines;
+}
+
+const hasCode = ({ is }: Outline, { block, pieces }: Line): boolean =>
+  is(block, MARK.code) || pieces.some((piece) => closest(piece, (node) => is(node, MARK.code), 2));
+
+function strayLines(outline: Outline, lines: readonly Line[], total: number): Set<Line> {
+  const stray = new Set<Line>();
+  for (let at = lines.length - 1; at >= 0; at--) {
+    const [previous, line, next] = [lines[at - 1], lines[at] as Line, lines[at + 1]];
+    const isLinks = line.linked > 0 && isTeaser(line);
+    // "Comments" may head a section of the text.
+    const headsText =
+      outline.is(line.block, MARK.heading) &&
+      next &&
+      !stray.has(next) &&
+      endsSentence(next) &&
+      outline.length({ index: line.block.end, end: next.first.index }) === 0;
+    const isStray =
+      isLinks ||
+      isInLinkBox(outline, line, total) ||
+      (!headsText && isNotice(line)) ||
+      isCaption(outline, line, previous);
+    if (isStray && !hasCode(outline, line)) stray.add(line);
   }
-  for (const block of blocks.toReversed()) {
-    if (!dropped.has(block.node) && !isEndMatter(block, measure)) break;
-    dropped.add(block.node);
+  return stray;
+}
+
+/** The lines that remain without the headline, stray links, notices and the like. */
+export function withoutLeftovers(outline: Outline, all: readonly Line[], headline: Headline): readonly Line[] {
+  const lines = afterHeadline(all, headline);
+  const total = lengthOf(lines);
+  const dropped = strayLines(outline, lines, total);
+  for (const line of lines) {
+    if (isBylineOrDate(line) && !hasCode(outline, line)) dropped.add(line);
+    else if (!dropped.has(line) && line.length >= SHORT_LINE) break;
+    else if (line.block.name === 'li' || line.block.name === 'tr') break;
+  }
+  for (const line of lines.toReversed()) {
+    if (!dropped.has(line) && !isEndMatter(outline, line)) break;
+    dropped.add(line);
   }
   // An article that is mostly such lines is a list of links, or very short, and they are its content.
-  const headlines = blocks.filter(
-    (block) => dropped.has(block.node) && isHeadline(block, title) && measure.all(block.node) < measure.all(root),
-  );
-  const lengthOf = (nodes: Iterable<PageNode>): number => [...nodes].reduce((sum, node) => sum + measure.all(node), 0);
-  const certain = new Set(headlines.map(({ node }) => node));
-  const doubtfulShare = (lengthOf(dropped) - lengthOf(certain)) / (measure.all(root) - lengthOf(certain));
-  return doubtfulShare > LARGEST_SHARE ? certain : dropped;
+  return lengthOf(dropped) > total * LARGEST_SHARE ? lines : lines.filter((line) => !dropped.has(line));
 }

@@ -9,6 +9,8 @@ export interface LinkedData {
   texts(property: string, inner?: string): string[];
   /** The same, from the article alone. A page's `name` is often its site's. */
   articleTexts(property: string): string[];
+  /** The names of the site and of its publisher. */
+  siteNames(): string[];
 }
 
 const MAX_THINGS = 2000;
@@ -29,9 +31,9 @@ function parseScript(script: PageNode): Json {
   }
 }
 
-function thingsIn(root: PageNode): Thing[] {
-  const queue: (Json | undefined)[] = root.tree.nodes
-    .filter((node) => node.name === 'script' && node.attribute('type')?.toLowerCase().includes('ld+json'))
+function thingsIn(scripts: readonly PageNode[]): Thing[] {
+  const queue: (Json | undefined)[] = scripts
+    .filter((node) => node.attribute('type')?.toLowerCase().includes('ld+json'))
     .map(parseScript);
   for (let at = 0; at < queue.length && queue.length < MAX_THINGS; at++) {
     const value = queue[at];
@@ -42,8 +44,8 @@ function thingsIn(root: PageNode): Thing[] {
 }
 
 /** What a page says of itself in JSON-LD. */
-export function readLinkedData(root: PageNode): LinkedData {
-  const things = thingsIn(root);
+export function readLinkedData(scripts: readonly PageNode[]): LinkedData {
+  const things = thingsIn(scripts);
   const byId = new Map(things.map((thing) => [thing['@id'], thing]));
   const ofType = (type: RegExp): Thing[] =>
     things.filter((thing) => [thing['@type']].flat().some((name) => typeof name === 'string' && type.test(name)));
@@ -64,6 +66,7 @@ export function readLinkedData(root: PageNode): LinkedData {
   const subjects = [...articles, ...ofType(PAGE_TYPE)];
   return {
     texts: (property, inner = 'name') => textsOf(subjects, property, inner),
+    siteNames: () => [...textsOf(subjects, 'publisher', 'name'), ...textsOf(ofType(/^WebSite$/), 'name', 'name')],
     articleTexts: (property) => textsOf(articles, property, 'name'),
   };
 }

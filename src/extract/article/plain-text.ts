@@ -1,31 +1,37 @@
 import type { PageNode } from '../../markup/page-tree.js';
+import type { NodeTest } from '../../markup/selectors/axes.js';
 import { serialize } from '../../markup/serialize.js';
-import { tagSet } from '../../markup/tag-rules.js';
-
-export const BLOCK_TAGS: ReadonlySet<string> = tagSet(
-  'address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table tr ul',
-);
+import { isBlock } from './marks.js';
 
 // Stand for the white space that must outlast the tidying of the rest.
 const KEPT_SPACE = '\0s';
 const KEPT_LINE = '\0n';
+const SOFT_HYPHEN = '\u00ad';
+
+function preformatted(pre: PageNode, isDropped: NodeTest): string {
+  const text = serialize(pre, (node) => {
+    if (isDropped(node)) return '';
+    if (node.kind === 'text') return node.value;
+    return node.name === 'br' ? '\n' : ['', node.name === 'div' ? '\n' : ''];
+  });
+  return text.trim().replace(/\r?\n/g, KEPT_LINE).replaceAll(' ', KEPT_SPACE);
+}
 
 /** Paragraphs with a blank line between them. */
-export function plainText(root: PageNode, dropped: ReadonlySet<PageNode>): string {
+export function plainText(root: PageNode, isDropped: NodeTest): string {
   const text = serialize(root, (node) => {
-    if (node.kind === 'text') return node.value.replace(/\s+/g, ' ');
-    if (dropped.has(node)) return '\n\n';
+    if (isDropped(node)) return isBlock(node) ? '\n\n' : '';
+    if (node.kind === 'text') return node.value.replace(/\s{2,}|[^\S ]/g, ' ');
     if (node.name === 'br') return '\n';
-    if (node.name === 'pre') {
-      return `\n\n${node.text().trim().replace(/\r?\n/g, KEPT_LINE).replaceAll(' ', KEPT_SPACE)}\n\n`;
-    }
-    if (BLOCK_TAGS.has(node.name)) return ['\n\n', '\n\n'];
+    if (node.name === 'pre') return `\n\n${preformatted(node, isDropped)}\n\n`;
+    if (isBlock(node)) return ['\n\n', '\n\n'];
     return node.name === 'td' || node.name === 'th' ? [' ', ' '] : ['', ''];
   });
   return text
-    .replace(/ {2,}/g, ' ')
-    .replace(/ ?\n ?/g, '\n')
-    .replace(/\n{3,}/g, '\n\n')
+    .replace(/[ \n]{2,}/g, (space) =>
+      space.includes('\n') ? (space.indexOf('\n') < space.lastIndexOf('\n') ? '\n\n' : '\n') : ' ',
+    )
+    .replaceAll(SOFT_HYPHEN, '')
     .trim()
     .replaceAll(KEPT_LINE, '\n')
     .replaceAll(KEPT_SPACE, ' ');

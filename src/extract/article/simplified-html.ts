@@ -2,7 +2,7 @@ import type { PageNode } from '../../markup/page-tree.js';
 import type { NodeTest } from '../../markup/selectors/axes.js';
 import { escapeText, plainTags, serialize } from '../../markup/serialize.js';
 import { tagSet } from '../../markup/tag-rules.js';
-import { BLOCK_TAGS } from './plain-text.js';
+import { isBlock } from './marks.js';
 
 /** The attributes that are kept, with their values. */
 export type AttributePicker = (element: PageNode) => [name: string, value: string][];
@@ -10,7 +10,7 @@ export type AttributePicker = (element: PageNode) => [name: string, value: strin
 // The first three are supplied by the caller. Scrapy's parser takes the rest for containers, and a browser does not.
 const UNWRAPPED_TAGS = tagSet('html head body source track wbr embed');
 
-// Readability reads the text of an element again for each of its ancestors.
+// Turndown recurses, and reads the text of an element again for each of its ancestors.
 const MAX_DEPTH = 48;
 
 /** The markup inside `root` without what `isDropped` names. Tags nested very deep give way to line breaks. */
@@ -22,8 +22,7 @@ export function simplifiedHtml(root: PageNode, isDropped: NodeTest, pick: Attrib
     const depth = (depths[node.parent?.index ?? 0] ?? 0) + 1;
     depths[node.index] = depth;
     if (UNWRAPPED_TAGS.has(node.name)) return ['', ''];
-    if (depth > MAX_DEPTH && node.name !== 'p')
-      return ['', BLOCK_TAGS.has(node.name) || node.name === 'br' ? '<br/>' : ''];
+    if (depth > MAX_DEPTH && node.name !== 'p') return ['', isBlock(node) || node.name === 'br' ? '<br/>' : ''];
     return plainTags(/^[a-z][a-z\d-]*$/.test(node.name) ? node.name : 'span', pick(node));
   });
 }

@@ -55,7 +55,7 @@ async function compileValue(directive: Directive): Promise<Reader<Json>> {
 
 export async function compileDirective(directive: Directive): Promise<Reader<Json>> {
   const [read, process] = await Promise.all([compileValue(directive), compileProcessors(directive.processors ?? [])]);
-  return (node, source) => process(read(node, source));
+  return (node, source) => process(read(node, source), node);
 }
 
 export async function compileFields(directives: Record<string, Directive>): Promise<Reader<Fields>> {

@@ -1,9 +1,11 @@
+import type { PageNode } from '../../markup/page-tree.js';
 import type { Json, Processor } from '../../model/definition.js';
 import { compilePattern } from '../../text/pattern.js';
 import { compileStrptime } from '../dates/strptime.js';
 import { parseNumber, spelled, strip } from './python-text.js';
 
-export type Transform = (value: Json) => Json;
+/** `node` is where on its page the value was read. */
+export type Transform = (value: Json, node?: PageNode) => Json;
 
 const TRUTHS = ['true', '1', 'yes', 'on'];
 
@@ -12,7 +14,7 @@ const isEmptyList = (value: Json): boolean => Array.isArray(value) && value.leng
 export const isEmptyValue = (value: Json): boolean => value === null || value === '' || isEmptyList(value);
 
 function onStrings(change: (text: string) => string): Transform {
-  const changeOne: Transform = (value) => (typeof value === 'string' ? change(value) : value);
+  const changeOne = (value: Json): Json => (typeof value === 'string' ? change(value) : value);
   return (value) => (Array.isArray(value) ? value.map(changeOne) : changeOne(value));
 }
 
@@ -42,9 +44,9 @@ function join(value: Json, separator: string): Json {
   return value.flatMap((one) => (one === null ? [] : spelled(one))).join(separator);
 }
 
-async function parseDatetime(format: string | undefined): Promise<Transform> {
+async function parseDatetime(format: string | undefined, languages: readonly string[] = []): Promise<Transform> {
   const parse = format ? compileStrptime(format) : (await import('../dates/any-language.js')).parseDateInAnyLanguage;
-  return (value) => (typeof value === 'string' ? parse(strip(value)) : null);
+  return (value, node) => (typeof value === 'string' ? parse(strip(value), languages, node) : null);
 }
 
 async function compileProcessor(processor: Processor): Promise<Transform> {
@@ -64,11 +66,11 @@ async function compileProcessor(processor: Processor): Promise<Transform> {
     case 'default':
       return (value) => (isEmptyValue(value) ? processor.default : value);
     case 'parse_datetime':
-      return parseDatetime(processor.format);
+      return parseDatetime(processor.format, processor.languages);
   }
 }
 
 export async function compileProcessors(processors: readonly Processor[]): Promise<Transform> {
   const transforms = await Promise.all(processors.map(compileProcessor));
-  return (value) => transforms.reduce((result, transform) => transform(result), value);
+  return (value, node) => transforms.reduce((result, transform) => transform(result, node), value);
 }

@@ -59,7 +59,7 @@ const processor: z.ZodType<Processor> = z.preprocess(
     exactly({
       type: z.literal('parse_datetime').describe('Read a date, and give it in ISO 8601'),
       format: text.optional().describe('As for strptime, such as %d/%m/%Y'),
-      languages: listOf(text).optional().describe('For ScrapAI; the built-in crawler needs none'),
+      languages: listOf(text).optional().describe("Such as de or en-GB, in place of the page's own language"),
     }),
   ]),
 );

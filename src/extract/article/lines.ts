@@ -1,0 +1,61 @@
+import type { PageNode } from '../../markup/page-tree.js';
+import { MARK } from './marks.js';
+import type { Outline } from './outline.js';
+
+/** The text between two line breaks of a page as it is shown. */
+export class Line {
+  /** Its text nodes, without the blank ones. */
+  readonly pieces: PageNode[] = [];
+  length = 0;
+  linked = 0;
+  #text: string | undefined;
+
+  constructor(
+    /** The innermost block around it. */
+    readonly block: PageNode,
+    readonly first: PageNode,
+  ) {}
+
+  /** With a space between the texts of different elements, which a style sheet may set apart. */
+  get text(): string {
+    this.#text ??= this.pieces.map(textOf).join(' ');
+    return this.#text;
+  }
+}
+
+export const textOf = ({ value }: PageNode): string => value.trim().replace(/\s{2,}|[^\S ]/g, ' ');
+
+/** The lines inside `root`. `dropped` is 1 at the index of each element to leave out. */
+export function readLines(outline: Outline, root: PageNode, dropped?: Uint8Array): Line[] {
+  const lines: Line[] = [];
+  const blocks = [root];
+  let line: Line | undefined;
+  for (let index = root.index + 1; index < root.end; index++) {
+    const node = outline.nodes[index] as PageNode;
+    while ((blocks.at(-1) as PageNode).end <= index) {
+      blocks.pop();
+      line = undefined;
+    }
+    if (node.kind === 'text') {
+      const length = outline.length(node);
+      if (length === 0) continue;
+      if (!line) {
+        line = new Line(blocks.at(-1) as PageNode, node);
+        lines.push(line);
+      }
+      line.pieces.push(node);
+      line.length += length;
+      line.linked += outline.linked(node);
+    } else {
+      // A cell that holds more than a few words is a part of the layout rather than of a row.
+      const isBlock = outline.is(node, MARK.block) || (node.name === 'td' && outline.length(node) > 200);
+      if (isBlock || (node.name === 'br' && line)) line = undefined;
+      if (dropped?.[index] || outline.length(node) === 0) index = node.end - 1;
+      else if (isBlock) blocks.push(node);
+    }
+  }
+  return lines;
+}
+
+/** Lower case, and nothing but letters and digits: for comparing two spellings of one text. */
+export const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');

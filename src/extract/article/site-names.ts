@@ -1,0 +1,17 @@
+import type { PageNode } from '../../markup/page-tree.js';
+import { declarationsOf, hasToken } from './declarations.js';
+import { letters } from './lines.js';
+
+/** A test of whether a text is the name of the page's site, by what the page declares and by its address. */
+export function siteNameTest(root: PageNode, url: string): (text: string) => boolean {
+  const { meta, linked, canonical, related } = declarationsOf(root);
+  const hosts = [url, canonical, ...meta('og:url')].flatMap((address) => {
+    const host = URL.parse(address ?? '')?.hostname.replace(/^www\./, '');
+    return host ? [host, host.replace(/(?:\.com?|\.org)?\.\w+$/, '')] : [];
+  });
+  const home = related.find((node) => node.name === 'a' && hasToken(node, 'rel', 'home') && node.text().trim());
+  const declared = [...meta('og:site_name'), ...meta('application-name'), ...linked.siteNames(), home?.text() ?? ''];
+  const names = new Set([...hosts, ...declared.flatMap((name) => [name, name.split(/ [-|–] /)[0] ?? ''])].map(letters));
+  names.delete('');
+  return (text) => [text, text.replace(/^www\.|\.[a-z]{2,3}$| \(.*\)$/g, '')].some((one) => names.has(letters(one)));
+}

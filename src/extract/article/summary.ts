@@ -1,0 +1,58 @@
+// The opening summary, which most sites set apart from the body, under the headline.
+
+import type { PageNode } from '../../markup/page-tree.js';
+import { declarationsOf } from './declarations.js';
+import { type Line, letters, readLines } from './lines.js';
+import { MARK } from './marks.js';
+import { closest, contains, type Outline } from './outline.js';
+import { endsSentence } from './prose.js';
+
+const SHORTEST_SUMMARY = 50;
+const SHORTEST_UNNAMED = 60;
+const FARTHEST = 1200;
+const COMPARED_LETTERS = 40;
+const NO_SUMMARY =
+  MARK.foreign |
+  MARK.footer |
+  MARK.comments |
+  MARK.consent |
+  MARK.hidden |
+  MARK.author |
+  MARK.picture |
+  MARK.facts |
+  MARK.date;
+
+/** The lines between the headline and the body that introduce the article. */
+export function summaryLines(outline: Outline, headline: PageNode, body: readonly Line[]): Line[] {
+  const start = body[0]?.first;
+  if (!start || start.index < headline.end) return [];
+  const frame = closest(headline, (node) => contains(node, start)) as PageNode;
+  const opening = (text: string): string => letters(text.slice(0, COMPARED_LETTERS * 3)).slice(0, COMPARED_LETTERS);
+  const { meta } = declarationsOf(headline);
+  const described = new Set([...meta('og:description'), ...meta('description')].map(opening));
+  const seen = new Set([opening(headline.text().trim()), ...body.slice(0, 3).map(({ text }) => opening(text))]);
+  const isWithin = ({ first }: Line, test: (node: PageNode) => boolean): boolean => {
+    const found = closest(first, (node) => contains(node, headline) || contains(node, start) || test(node));
+    return !!found && !contains(found, headline) && !contains(found, start);
+  };
+  return readLines(outline, frame).filter((line) => {
+    const { first, length, linked } = line;
+    if (first.index < headline.end || first.index >= start.index) return false;
+    if (length < SHORTEST_SUMMARY || linked * 2 > length) return false;
+    if (outline.position(first.index) - outline.position(headline.end) > FARTHEST) return false;
+    const key = opening(line.text);
+    if (seen.has(key)) return false;
+    const isNamed = described.has(key) || isWithin(line, (node) => outline.is(node, MARK.summary));
+    const isAside = isWithin(
+      line,
+      (node) =>
+        node.name !== 'header' && outline.is(node, NO_SUMMARY | MARK.furniture) && !outline.is(node, MARK.summary),
+    );
+    const isSummary =
+      !isAside &&
+      (isNamed ||
+        (length >= SHORTEST_UNNAMED && endsSentence(line) && line.block.name !== 'li' && line.block.name !== 'h1'));
+    if (isSummary) seen.add(key);
+    return isSummary;
+  });
+}
