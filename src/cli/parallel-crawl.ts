@@ -1,10 +1,10 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { Command } from 'commander';
+import { isScrapaiCheckout } from '../app/definitions/scrapai-checkout.js';
 import { onFailedStart } from '../app/notify/run-notifications.js';
 import { checkOptions } from '../app/run/plan/check-options.js';
 import { type AskedRequest, openRequest } from '../app/run/plan/open-request.js';
-import { isScrapaiCheckout } from '../app/run/plan/spider-source.js';
 import { openWorkspace, workspaceFolder } from '../app/workspace/open-workspace.js';
 import { keepHeapSmall } from '../machine/small-heap.js';
 import { flagOf, type GivenOptions } from '../model/run-options.js';
@@ -19,7 +19,7 @@ Examples:
   parallel-crawl news bbc guardian       these two
   parallel-crawl news -j auto            as many at once as the machine bears
   parallel-crawl news --resume           what an interrupted run left
-  scrapy list | parallel-crawl shop -a - --exec 'scrapy crawl {}'
+  parallel-crawl shop --scrapy           every spider of the Scrapy project in this folder
 
 Everything else is crawlctl: try crawlctl demo.`;
 
@@ -60,7 +60,7 @@ async function run(project: string, spiders: string[], { home }: { home?: string
 
 const program = configureProgram(new Command('parallel-crawl'))
   .description("Run a project's spiders, as many at once as the machine can bear.")
-  .argument('<project>', 'a folder under projects/, or any name with --exec')
+  .argument('<project>', 'a folder under projects/, or any name with --scrapy or --exec')
   .argument('[spiders...]', 'which to run (default: all that are active)')
   .addHelpText('after', EXAMPLES)
   .action(run);

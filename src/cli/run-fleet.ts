@@ -108,6 +108,7 @@ async function planAndRun(
       logDir: run.logDir,
       trial: request.limit !== undefined,
       quiet: manner.quiet,
+      variant: plan.options.variant !== undefined,
     });
     if (breaksSilence(report) || !manner.quiet) display.say(summary);
     display.document(report);

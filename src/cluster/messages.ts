@@ -1,6 +1,6 @@
 // What a submitter and a worker say to each other. Queued jobs and results are stored, so keys must not be renamed.
 
-import type { AttemptResult } from '../fleet/launcher.js';
+import type { AttemptResult, FleetJob } from '../fleet/launcher.js';
 import type { MachineLoad, MemoryNeed } from '../fleet/policy/admission.js';
 import type { WorkerFacts } from '../model/cluster.js';
 import type { Contact } from '../model/contact.js';
@@ -15,6 +15,9 @@ export interface Assignment {
   readonly spider: string;
   readonly run: string;
   readonly work: { readonly template: string } | Pick<CrawlOrder, 'definition' | 'fresh' | 'limit'>;
+  /** With `${NAME}` as it was written, which the worker replaces from its own environment. */
+  readonly variables?: FleetJob['variables'];
+  readonly scrapy?: boolean | undefined;
   readonly cloudflare: boolean;
   readonly incremental: boolean;
   readonly memory: MemoryNeed;

@@ -20,12 +20,13 @@ function kindOf(cloudflare: boolean, isCommand: boolean): JobKind {
   return isCommand ? 'command' : 'crawl';
 }
 
-export function kindOfAssignment({ cloudflare, work }: Assignment): JobKind {
-  return kindOf(cloudflare, 'template' in work);
+/** Variables can make any program run code, so a crawl that has some counts as a command. */
+export function kindOfAssignment({ cloudflare, work, variables, scrapy }: Assignment): JobKind {
+  return kindOf(cloudflare, 'template' in work || Boolean(variables || scrapy));
 }
 
-export function kindOfJob({ cloudflare, command }: FleetJob): JobKind {
-  return kindOf(cloudflare, command !== null);
+export function kindOfJob({ cloudflare, command, variables }: FleetJob): JobKind {
+  return kindOf(cloudflare, command !== null || Boolean(variables));
 }
 
 /** Null for a job that is not what its queue promises, such as a command among the crawls. */

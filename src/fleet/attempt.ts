@@ -1,6 +1,7 @@
 import { errorMessage } from '../errors/user-error.js';
 import type { Clock } from '../machine/clock.js';
 import type { ExplainedOutcome, JobProgress } from '../model/jobs.js';
+import { lacksVariable } from '../text/variables.js';
 import type { JobOutput } from './job-output.js';
 import type { AttemptResult, FleetJob, JobFigures, LaunchedJob, Launcher } from './launcher.js';
 import type { OperatorSteering } from './policy/operator-steering.js';
@@ -35,9 +36,11 @@ export class Attempt {
   /** Never rejects: a job that cannot be launched has failed like any other. */
   async run(launcher: Launcher, clock: Clock): Promise<AttemptResult> {
     const startedAt = clock.date();
-    const attempted = await this.#launchAndWait(launcher).catch((error) =>
-      this.#output.judge(this.job, { startedAt, stoppedFor: this.stoppedFor, startError: errorMessage(error) }),
-    );
+    const attempted = await this.#launchAndWait(launcher).catch((error) => {
+      const detail = errorMessage(error);
+      const invalid = lacksVariable(detail) ? ({ outcome: 'failed', reason: 'invalid', detail } as const) : null;
+      return this.#output.judge(this.job, { startedAt, stoppedFor: this.stoppedFor ?? invalid, startError: detail });
+    });
     this.#output.close();
     return { ...attempted, result: { ...attempted.result, attempts: this.number } };
   }

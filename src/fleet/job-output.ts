@@ -10,6 +10,7 @@ import type { AttemptResult, FleetJob, OutputStream } from './launcher.js';
 import { LineSplitter } from './line-splitter.js';
 import { type JobExit, judge } from './policy/judge.js';
 import { ScrapyLog } from './scrapy-log.js';
+import { secretMask } from './secret-mask.js';
 import type { SpiderLog } from './spider-log.js';
 
 const LONGEST_QUOTE = 200;
@@ -30,6 +31,7 @@ export class JobOutput {
   readonly #splitters = { stdout: new LineSplitter(), stderr: new LineSplitter() };
   readonly #latest = { stdout: '', stderr: '' };
   #report: CrawlReport | null = null;
+  #mask: ((lines: Buffer) => Buffer) | null = null;
 
   constructor(log: SpiderLog | null, show: LineSink, source: 'builtin' | 'command') {
     this.#log = log;
@@ -67,6 +69,11 @@ export class JobOutput {
     const text = (this.#latest.stderr || this.#latest.stdout).trimEnd();
     const line = text.slice(text.lastIndexOf('\n') + 1).trim();
     return line ? shortened(printable(withoutPasswords(line.slice(0, LONGEST_QUOTE * 10))), LONGEST_QUOTE) : null;
+  }
+
+  /** From now on, these are masked in all that is logged, shown or quoted. */
+  hide(secrets: readonly string[]): void {
+    this.#mask = secretMask(secrets);
   }
 
   /** A promise asks for no more output until it resolves. */
@@ -117,8 +124,9 @@ export class JobOutput {
     this.#log?.close();
   }
 
-  #pass(stream: OutputStream, lines: Buffer | null): Promise<void> | undefined {
-    if (!lines) return undefined;
+  #pass(stream: OutputStream, written: Buffer | null): Promise<void> | undefined {
+    if (!written) return undefined;
+    const lines = this.#mask?.(written) ?? written;
     this.#log?.append(lines);
     const text = lines.toString();
     if (/\S/.test(text)) this.#latest[stream] = text;

@@ -3,6 +3,8 @@ import type { CrawlCounts } from '../model/crawl-counts.js';
 import type { CrawlControl } from '../model/crawl-messages.js';
 import type { ExplainedOutcome, JobProgress, JobResult } from '../model/jobs.js';
 import type { LoggedCrawl } from '../model/logged-crawl.js';
+import type { SpiderLimits } from '../model/project.js';
+import type { JobVariable } from './job-inputs.js';
 import type { JobOutput } from './job-output.js';
 import type { MachineLoad, MemoryNeed } from './policy/admission.js';
 import type { Timed } from './policy/deadline.js';
@@ -27,6 +29,11 @@ export interface FleetJob extends Timed {
   readonly incremental: boolean;
   readonly hosts: readonly string[];
   readonly timeoutSeconds: number;
+  /** Those of the spider's own that no flag overrides. */
+  readonly limits?: SpiderLimits | undefined;
+  readonly variables?: readonly JobVariable[] | undefined;
+  /** Scrapy is to load our plugin. */
+  readonly scrapy?: boolean | undefined;
   readonly memory: MemoryNeed;
 }
 

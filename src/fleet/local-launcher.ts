@@ -3,11 +3,13 @@ import { systemClock as clock } from '../machine/clock.js';
 import { builtProgram } from '../machine/processes/built-programs.js';
 import type { JobProcess, ProcessSpec } from '../machine/processes/job-process.js';
 import type { ProcessKeeper } from '../machine/processes/process-keeper.js';
+import { scrapyEnvironment } from '../machine/python-environment.js';
 import type { MachineGauge } from '../machine/resources/machine-gauge.js';
 import { ProcessLimits } from '../machine/resources/process-limits.js';
 import { CRAWLER_NODE_FLAGS, type CrawlControl, type CrawlOrder } from '../model/crawl-messages.js';
 import type { StopPolicy } from '../model/stop-policy.js';
 import { parseCrawlReport } from './crawl-report.js';
+import { resolveVariables } from './job-inputs.js';
 import type { JobOutput } from './job-output.js';
 import {
   type AttemptResult,
@@ -50,7 +52,7 @@ export class LocalLauncher implements Launcher {
 
   async launch(job: FleetJob, output: JobOutput): Promise<LaunchedJob> {
     const { keeper, cwd } = this.#options;
-    const env = { ...this.#options.env, ...this.#options.identityOf?.(job) };
+    const env = environmentOf(job, output, cwd, { ...this.#options.env, ...this.#options.identityOf?.(job) });
     const order = job.command === null ? await this.#options.orderFor(job) : null;
     const child = keeper.spawn(
       job.command === null
@@ -97,6 +99,14 @@ export class LocalLauncher implements Launcher {
       idleCores: measuresCpu ? gauge.idleCores() : 0,
     };
   }
+}
+
+function environmentOf(job: FleetJob, output: JobOutput, cwd: string, env: ProcessSpec['env']): ProcessSpec['env'] {
+  if (!job.variables && !job.scrapy) return env;
+  const { env: own, secrets } = resolveVariables(job.variables ?? [], env);
+  output.hide(secrets);
+  const all = { ...env, ...own };
+  return job.scrapy ? { ...all, ...scrapyEnvironment(cwd, all) } : all;
 }
 
 /** A feed of the command's own is on the machine that ran it, which may be a worker. */

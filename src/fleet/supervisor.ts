@@ -256,7 +256,8 @@ export class Supervisor {
 
   #afterAttempt(attempt: Attempt, attempted: AttemptResult, madeWay: boolean): void {
     const { job, number } = attempt;
-    const { retries: attempts, retryDelay: firstDelaySeconds } = this.#plan.settings;
+    const { retries, retryDelay: firstDelaySeconds } = this.#plan.settings;
+    const attempts = job.limits?.retries ?? retries;
     const isFree = madeWay && attempted.result.outcome === 'interrupted';
     const delaySeconds = isFree ? 0 : retryDelayAfter(attempted.result, { attempts, firstDelaySeconds });
     const noRetryFor = attempt.cancelledFor ?? this.#stop?.queued;

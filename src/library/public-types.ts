@@ -15,6 +15,9 @@ export interface FleetOptions {
   due?: boolean | undefined;
 
   exec?: string | undefined;
+  scrapy?: boolean | undefined;
+  /** Each is `NAME=VALUE`. */
+  arg?: readonly string[] | undefined;
   builtin?: boolean | undefined;
   limit?: number | undefined;
   fresh?: boolean | undefined;

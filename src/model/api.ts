@@ -45,6 +45,8 @@ export interface ErrorReply {
 export interface StartRequest extends OptionsIn<'api'> {
   /** By default, all that are active. */
   readonly spiders?: readonly string[];
+  /** Only names that the spiders' definitions declare. */
+  readonly args?: Readonly<Record<string, string | number | boolean>>;
 }
 
 export interface StartedRun {

@@ -144,6 +144,12 @@ export interface Definition {
   tags?: string[];
   command?: string;
   timeout?: string | number;
+  stallTimeout?: string | number;
+  maxMemory?: string | number;
+  retries?: number;
+  /** These two may hold `${NAME}`. */
+  args?: Record<string, string>;
+  env?: Record<string, string>;
   schedule?: string | { cron: string; timezone?: string };
   /** Flat once the project's defaults are merged in. */
   safetyChecks?: SafetyChecks & { beforeIndexPublishing?: SafetyChecks };

@@ -25,6 +25,7 @@ export interface Notify {
 /** A validated project.json. */
 export interface ProjectConfig {
   command?: string;
+  scrapy?: boolean;
   settings?: Settings;
   schedule?: Definition['schedule'];
   safetyChecks?: SafetyChecks;
@@ -32,6 +33,16 @@ export interface ProjectConfig {
   hooks?: HooksConfig;
   notify?: Notify;
   budget?: Partial<Budget>;
+}
+
+/** What runs a Scrapy project's spider. Its `{args}` also gives the settings. */
+export const SCRAPY_COMMAND = 'scrapy crawl {} -o {output} {args}';
+
+/** A spider's own values for the options of these names, parsed. */
+export interface SpiderLimits {
+  readonly retries?: number | undefined;
+  readonly stallTimeout?: number | undefined;
+  readonly maxMemory?: number | undefined;
 }
 
 /** What the supervisor needs of a spider, with the project's defaults merged in. Thousands fit in memory. */
@@ -47,7 +58,10 @@ export interface SpiderSummary {
   /** Name and port of each host that it starts from. */
   readonly hosts: readonly string[];
   readonly command: string | null;
+  /** It comes from `scrapy list`, and its command is ours. */
+  readonly scrapy?: boolean | undefined;
   readonly timeoutSeconds: number | null;
+  readonly limits?: SpiderLimits | undefined;
   readonly schedule: Definition['schedule'] | null;
   /** Why it cannot run at all: the file, the field and the remedy. */
   readonly invalid: string | null;

@@ -14,7 +14,11 @@ export interface RunOptions extends OptionsIn<'record'> {
   cluster?: string | false;
   /** Its jobs work on lists of URLs. */
   lists?: boolean;
+  variant?: Variant | undefined;
 }
+
+/** How a run differs from the nightly one. It is then a trial, though unlike one with `--limit` it can be resumed. */
+export type Variant = 'arguments' | 'command';
 
 export function jobLogPathOf(options: RunOptions): string | undefined {
   return options.joblog?.replace(/^\+/, '');

@@ -34,6 +34,8 @@ export interface OutputRequest extends FinishedCrawl {
   /** What a Scrapy child logged at its end. */
   readonly loggedCounts: CrawlCounts | null;
   readonly logged?: LoggedCrawl | null;
+  /** A trial's items are also kept in `trials/` under this name, where the next trial does not replace them. */
+  readonly keptAs?: string | undefined;
 }
 
 /** A Scrapy command that keeps its own items. It is judged and recorded, and nothing is published. */

@@ -42,7 +42,8 @@ function keyPath(key: string, purpose: 'set' | 'unset'): FieldPath {
 
 function typedValue(path: FieldPath, text: string): unknown {
   const key = String(path.at(-1));
-  if (FREE_TEXTS.includes(key)) return text;
+  const isInput = path.length === 2 && (path[0] === 'args' || path[0] === 'env');
+  if (isInput || FREE_TEXTS.includes(key)) return text;
   if (/^\s*[[{]/.test(text)) return parseJson(text, `the value of ${key}`);
   if (WORD_LISTS.includes(key)) return text.split(',').flatMap((word) => word.trim() || []);
   try {

@@ -11,6 +11,8 @@ import { unsupportedFeatures } from './unsupported.js';
 export interface CheckedProject {
   readonly config: ProjectConfig;
   readonly warnings: readonly string[];
+  /** Those of them about settings that our crawler does not know. */
+  readonly ofSettings?: readonly string[];
 }
 
 /** Validates a project.json. It concerns every spider, so a fault is thrown. */
@@ -22,6 +24,7 @@ export function checkProject(input: unknown, source: string): CheckedProject {
     ? [{ path: ['settings', 'GENERATED_URLS'], message: "belongs to one spider; move it to that spider's settings" }]
     : [...crossCheck(config), ...unsupportedFeatures(config)];
   if (problems.length > 0) throw new UserError(wordProblems(source, problems));
-  const warnings = [...unknownSettingWarnings(config.settings), ...unknownFromWarnings(config)];
-  return { config, warnings: warnings.map((warning) => `${source}: ${warning}`) };
+  const located = (warnings: string[]): string[] => warnings.map((warning) => `${source}: ${warning}`);
+  const ofSettings = located(unknownSettingWarnings(config.settings));
+  return { config, warnings: [...ofSettings, ...located(unknownFromWarnings(config))], ofSettings };
 }

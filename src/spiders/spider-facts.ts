@@ -1,6 +1,7 @@
 import type { Definition } from '../model/definition.js';
-import type { ProjectConfig, SpiderSummary } from '../model/project.js';
+import { type ProjectConfig, SCRAPY_COMMAND, type SpiderLimits, type SpiderSummary } from '../model/project.js';
 import { parseDuration } from '../text/duration.js';
+import { parseMemoryLimit } from '../text/size.js';
 import { portOf } from '../text/web-url.js';
 import { isObject, wordProblems } from './problem.js';
 import { asBoolean, asList } from './spellings.js';
@@ -21,6 +22,15 @@ export interface SpiderFacts {
   readonly hosts?: readonly string[];
   readonly command?: string;
   readonly timeoutSeconds?: number;
+  readonly limits?: SpiderLimits;
+  /** It has `args` or `env`, so a run must read its definition. */
+  readonly hasInputs?: boolean;
+  /** Of an invalid definition: it has start URLs or a command. */
+  readonly standsAlone?: boolean;
+  /** Its file has gone. */
+  readonly retired?: boolean;
+  /** `scrapy list` names it. This one is never stored. */
+  readonly scrapy?: boolean;
   readonly schedule?: Definition['schedule'];
   readonly invalid?: string;
   readonly unsupported?: string;
@@ -39,6 +49,21 @@ function hostsOf({ start_urls = [], settings }: Definition): string[] {
   return [...new Set(hosts)];
 }
 
+function limitsOf({ retries, stallTimeout, maxMemory }: Definition): SpiderLimits | undefined {
+  if ((retries ?? stallTimeout ?? maxMemory) === undefined) return undefined;
+  return {
+    retries,
+    stallTimeout: stallTimeout === undefined ? undefined : parseDuration(stallTimeout, 'stallTimeout'),
+    maxMemory: maxMemory === undefined ? undefined : parseMemoryLimit(maxMemory, 'maxMemory'),
+  };
+}
+
+/** It has neither start URLs nor a command. A file that cannot be read at all is taken for one too. */
+export function isAddition({ invalid, standsAlone, command, unsupported }: SpiderFacts): boolean {
+  if (invalid !== undefined) return !standsAlone;
+  return command === undefined && (unsupported?.endsWith(NO_START.message) ?? false);
+}
+
 /** `source` says in messages where the definition is. */
 export function factsOf(definition: Definition, source: string): SpiderFacts {
   const lacks = hasStart(definition) ? unsupportedFeatures(definition) : [NO_START];
@@ -49,6 +74,8 @@ export function factsOf(definition: Definition, source: string): SpiderFacts {
     hosts: hostsOf(definition),
     command: definition.command,
     timeoutSeconds: definition.timeout === undefined ? undefined : parseDuration(definition.timeout, 'timeout'),
+    limits: limitsOf(definition),
+    hasInputs: (definition.args ?? definition.env) && true,
     schedule: definition.schedule,
     unsupported: lacks.length > 0 ? wordProblems(source, lacks) : undefined,
   };
@@ -61,11 +88,12 @@ function flagIn(value: unknown): boolean | undefined {
 
 /** What can be read even from a faulty definition, so that it is still disabled, filtered and counted as it asks. */
 export function salvagedFacts(input: unknown): SpiderFacts {
-  const { active, tags, settings } = isObject(input) ? input : {};
+  const { active, tags, settings, start_urls, command } = isObject(input) ? input : {};
   const { CLOUDFLARE_ENABLED, BROWSER_ENABLED, DELTAFETCH_ENABLED } = isObject(settings) ? settings : {};
   const tagList = asList(tags);
   return {
     active: flagIn(active),
+    standsAlone: start_urls || command ? true : undefined,
     cloudflareEnabled: flagIn(CLOUDFLARE_ENABLED),
     browserEnabled: flagIn(BROWSER_ENABLED),
     incremental: flagIn(DELTAFETCH_ENABLED),
@@ -75,6 +103,7 @@ export function salvagedFacts(input: unknown): SpiderFacts {
 
 export function summaryOf(name: string, facts: SpiderFacts, project: ProjectConfig): SpiderSummary {
   const { CLOUDFLARE_ENABLED = false, BROWSER_ENABLED = false, DELTAFETCH_ENABLED = false } = project.settings ?? {};
+  const scrapy = facts.scrapy && project.command === undefined ? true : undefined;
   return {
     name,
     active: facts.active ?? true,
@@ -84,7 +113,9 @@ export function summaryOf(name: string, facts: SpiderFacts, project: ProjectConf
     after: facts.after ?? NONE,
     tags: facts.tags ?? NONE,
     hosts: facts.hosts ?? NONE,
-    command: facts.command ?? project.command ?? null,
+    command: facts.command ?? project.command ?? (scrapy ? SCRAPY_COMMAND : null),
+    scrapy,
+    limits: facts.limits,
     timeoutSeconds: facts.timeoutSeconds ?? null,
     schedule: facts.schedule ?? project.schedule ?? null,
     invalid: facts.invalid ?? null,

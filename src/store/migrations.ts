@@ -171,6 +171,12 @@ const toVersion2: Migration = (schema, query) => [
   schema.alterTable('marks').addColumn('mutedAt', 'integer'),
   schema.alterTable('marks').addColumn('mutedUntil', 'integer'),
   schema.alterTable('marks').addColumn('muteNote', 'text'),
+  schema
+    .createTable('listings')
+    .addColumn('project', 'text', (column) => column.notNull().primaryKey())
+    .addColumn('names', 'text', required)
+    .addColumn('listedAt', 'integer', required)
+    .addColumn('fault', 'text'),
   // A pause is as old as the task that asked for it, unless that has been pruned.
   query
     .updateTable('marks')

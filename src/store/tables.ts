@@ -28,7 +28,7 @@ export interface RunRow {
   selection: string | null;
   /** JSON of RunOptions. */
   options: string;
-  /** 1 for a run that counts for no resume, spider health or report: a `--limit` trial, a batch or a recrawl. */
+  /** 1 for a run that counts for no spider health or report: a trial, a batch or a recrawl. */
   trial: 0 | 1;
   status: RunStatus;
   /** Names the supervisor process that last ran it; a resumed run has had several. Empty while it is in the queue. */
@@ -212,7 +212,17 @@ export interface MemorySampleRow {
   jobs: number;
 }
 
+/** What `scrapy list` last gave. A project that has a row is a Scrapy project, unless project.json says otherwise. */
+export interface ListingRow {
+  project: string;
+  /** A JSON list. */
+  names: string;
+  listedAt: number;
+  fault: string | null;
+}
+
 export interface Tables {
+  listings: ListingRow;
   pulses: PulseRow;
   memorySamples: MemorySampleRow;
   spiders: SpiderRow;

@@ -15,3 +15,8 @@ export function withVariables(text: string, env: Readonly<Record<string, string 
     throw new UserError(`${label} needs the variable ${name}, which is not set; put it in .env or the environment`);
   });
 }
+
+/** Whether a job's detail is the error of `withVariables`. */
+export function lacksVariable(detail: string | null | undefined): boolean {
+  return / needs the variable \w+, which is not set;/.test(detail ?? '');
+}

@@ -6,9 +6,9 @@ import type { Definition, Settings } from '../../model/definition.js';
 import { withProjectDefaults } from '../../spiders/project-defaults.js';
 import { bareHost } from '../../text/web-url.js';
 import { CrawlerError, refusal } from './crawler-error.js';
+import { changeOfAddition } from './operator-keys.js';
 import type { DefinedCrawler } from './find-crawler.js';
 
-const ON_SERVER = "can be changed only in the spider's file, on the server";
 const NEEDS_FLAG = 'the server would have to be started with --allow-private';
 const FIXED_SITE = /^https?:\/\/[^/\\?#{}\s]+(?:[/?#]|$)/i;
 
@@ -78,11 +78,8 @@ function checkSecrets(before: Definition, after: Definition, defaults: Settings 
 /** Throws unless the spider may go from its definition to `patched`. */
 export function checkChange(crawler: DefinedCrawler, patched: Definition, allowPrivate: boolean): void {
   const { definition, defaults } = crawler;
-  if (patched.name !== definition.name) throw refusal('forbidden_change', ['name'], ON_SERVER);
-  if (patched.command !== definition.command) throw refusal('forbidden_change', ['command'], ON_SERVER);
-  if (patched.settings?.CHROMIUM_PATH !== definition.settings?.CHROMIUM_PATH) {
-    throw refusal('forbidden_change', ['settings', 'CHROMIUM_PATH'], ON_SERVER);
-  }
+  const forbidden = crawler.isAddition ? changeOfAddition(definition, patched) : undefined;
+  if (forbidden) throw refusal('forbidden_change', forbidden.path, forbidden.message);
   const [before, after] = [withProjectDefaults(definition, defaults), withProjectDefaults(patched, defaults)];
   checkTemplates(before, after);
   if (!allowPrivate) checkNetwork(before, after);

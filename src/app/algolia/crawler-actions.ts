@@ -68,7 +68,7 @@ export class CrawlerActions {
     return this.#inTurn(name, async () => {
       const crawler = await this.#unpaused(name);
       const urls = typed.map((url, index) => parseWebUrl(url, `urls[${index}]`));
-      if ((crawler.definition.command ?? crawler.defaults.command) !== undefined) {
+      if (crawler.isAddition || (crawler.definition.command ?? crawler.defaults.command) !== undefined) {
         throw new CrawlerError('cannot_crawl', 'a command of its own crawls it, which takes no URLs; reindex it');
       }
       if (!this.#allowPrivate) checkPublicUrls(crawler, urls);

@@ -9,12 +9,12 @@ import { refusal } from './crawler-error.js';
 
 const MASKED_TEXT = /^\*\*\*$|:\*\*\*@|=\*\*\*(?!\*)|\b(?:Bearer|Basic) \*\*\*/;
 
-/** Beyond what `show` hides: any header may be a key. */
+/** Beyond what `show` hides: any header or variable may be a key. */
 export function withMaskedHeaders(definition: Definition): Definition {
   const masked = maskSecrets(definition);
   const headers = masked.settings?.DEFAULT_REQUEST_HEADERS ?? {};
   for (const name of Object.keys(headers).filter(mayBeSecret)) headers[name] = MASK;
-  return masked;
+  return masked.env ? { ...masked, env: Object.fromEntries(Object.keys(masked.env).map((name) => [name, MASK])) } : masked;
 }
 
 /** Any word of a command may be a key too. */

@@ -10,6 +10,7 @@ import { checkChange } from './config-guard.js';
 import { configError, refusal } from './crawler-error.js';
 import type { DefinedCrawler } from './find-crawler.js';
 import { foreignKeysIn } from './foreign-keys.js';
+import { operatorsChange } from './operator-keys.js';
 import { maskedDefinition, unmasked } from './masked-config.js';
 
 export type CrawlerConfig = Definition & { readonly startUrls: readonly string[] };
@@ -22,7 +23,7 @@ export interface PatchedConfig {
 }
 
 /** The operator's choices, which a caller who replaces `settings` need not know of. */
-const KEPT_SETTINGS = ['CHROMIUM_PATH', 'PROXY_TYPE'] as const;
+const KEPT_SETTINGS = ['CHROMIUM_PATH', 'PROXY_TYPE', 'SESSION'] as const;
 
 export function configOf(definition: Definition): CrawlerConfig {
   const masked = maskedDefinition(definition);
@@ -47,6 +48,11 @@ function withKeptSettings(patch: ConfigPatch, { settings: old = {} }: Definition
   return { ...patch, settings: { ...sent, ...Object.fromEntries(kept.map((name) => [name, old[name]])) } };
 }
 
+function refuseOperatorsChange(before: Definition, after: object): void {
+  const forbidden = operatorsChange(before, after);
+  if (forbidden) throw refusal('forbidden_change', forbidden.path, forbidden.message);
+}
+
 /** Replaces top-level keys, and removes those that are null. Throws for a result that is faulty or not allowed. */
 export function patchedConfig(crawler: DefinedCrawler, sent: ConfigPatch, allowPrivate: boolean): PatchedConfig {
   const unsafe = unsafeShape(sent);
@@ -56,8 +62,11 @@ export function patchedConfig(crawler: DefinedCrawler, sent: ConfigPatch, allowP
   const { definition: own, defaults, spider } = crawler;
   const shown = maskedDefinition(own);
   const patch = withKeptSettings(unmasked(underOwnNames(sent, shown), shown, own, []) as ConfigPatch, own);
+  // Before validation too, so that a key such as `hooks` is refused as forbidden, whatever it holds.
+  refuseOperatorsChange(own, { ...own, ...patch, name: own.name });
   const { definition, problems } = checkDefinition({ ...own, ...patch }, 'config', spider);
   if (!definition) throw configError('invalid_config', problems);
+  refuseOperatorsChange(own, definition);
   checkChange(crawler, definition, allowPrivate);
   if (canStart(own, defaults) && !canStart(definition, defaults)) throw configError('invalid_config', [NO_START]);
 

@@ -42,6 +42,7 @@ function requestFor(project: string, jobs: readonly ListJob[], { lists, fresh }:
     spiders,
     warnings: [],
     warningsFor: () => [],
+    inputsOf: (name: string) => ({ env: jobOf(name).definition.env }),
     definitionOf: async (name: string) => jobOf(name).definition,
   };
   return {

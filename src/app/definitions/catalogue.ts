@@ -1,10 +1,15 @@
 import { NotFoundError, UserError } from '../../errors/user-error.js';
 import type { Definition } from '../../model/definition.js';
+import type { ProjectConfig } from '../../model/project.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { SpiderFacts } from '../../spiders/spider-facts.js';
+import type { Listing } from '../../store/listing-records.js';
 import { findSpider } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
 import { didYouMean } from '../../text/names.js';
+import { withAdditions, withScrapySpiders } from './additions.js';
+import { readProjectConfig } from './project-config.js';
+import { type ListingOptions, scrapyListing } from './scrapy-listing.js';
 import { syncFiles } from './sync-files.js';
 
 export interface CatalogueEntry {
@@ -19,6 +24,8 @@ export interface Catalogue {
   /** By name. */
   readonly entries: readonly CatalogueEntry[];
   readonly warnings: readonly string[];
+  /** Of a Scrapy project. */
+  readonly listing?: Listing;
   /** Throws a UserError for a spider that is unknown or invalid. */
   ownDefinition(name: string): Definition;
 }
@@ -50,14 +57,37 @@ async function storedCatalogue(workspace: Workspace, store: Store, project: stri
   };
 }
 
-/** The workspace's spiders once their files are synced, or with `from`, those of a ScrapAI database. */
+export interface CatalogueOptions extends ListingOptions {
+  /** A ScrapAI database. */
+  readonly from?: string | undefined;
+}
+
+/** The workspace's spiders once their files are synced, with Scrapy's; or with `from`, those of a ScrapAI database. */
 export async function openCatalogue(
   workspace: Workspace,
   store: Store,
   project: string,
-  from?: string,
+  { from, ...options }: CatalogueOptions = {},
+  knownConfig?: ProjectConfig,
 ): Promise<Catalogue> {
-  if (from === undefined) return storedCatalogue(workspace, store, project);
+  const own = await storedCatalogue(workspace, store, project);
+  if (from !== undefined) return withAdditions(await scrapaiCatalogue(workspace, project, from), own);
+  const config = knownConfig ?? (await configOrNone(workspace, project));
+  const listing = await scrapyListing(workspace, store, project, config, options);
+  return listing ? { ...withScrapySpiders(own, listing, config.command !== undefined), listing } : own;
+}
+
+/** A faulty project.json does not keep a spider's data from being looked at. */
+async function configOrNone(workspace: Workspace, project: string): Promise<ProjectConfig> {
+  try {
+    return (await readProjectConfig(workspace, project)).config;
+  } catch (error) {
+    if (error instanceof UserError) return {};
+    throw error;
+  }
+}
+
+async function scrapaiCatalogue(workspace: Workspace, project: string, from: string): Promise<Catalogue> {
   const { readScrapaiCatalogue } = await import('./scrapai-catalogue.js');
   const { entries, definitions, warnings } = await readScrapaiCatalogue(workspace, project, from);
   return {

@@ -1,3 +1,7 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { unseenKeyWarning } from '../../spiders/unseen-keys.js';
+import { loadProject } from './load-project.js';
 import writeFileAtomic from 'write-file-atomic';
 import { explainStorageFault } from '../../errors/storage-fault.js';
 import { UserError } from '../../errors/user-error.js';
@@ -12,11 +16,9 @@ import { type Problem, wordProblems } from '../../spiders/problem.js';
 import { canStart, NO_START } from '../../spiders/unsupported.js';
 import { findSpider, saveSpider } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
-import { openCatalogue, unknownSpider } from './catalogue.js';
-import { definitionFile, storedLabel } from './locations.js';
+import { type CatalogueEntry, unknownSpider } from './catalogue.js';
+import { definitionFile, type FileLocation, storedLabel } from './locations.js';
 import { namedSpiders } from './named-spiders.js';
-import { readProjectConfig } from './project-config.js';
-import { syncFiles } from './sync-files.js';
 
 export interface EditedSpider {
   readonly name: string;
@@ -34,8 +36,27 @@ interface Original {
   write(text: string, checked: CheckedDefinition): void;
 }
 
-function originalOf(workspace: Workspace, store: Store, project: string, name: string): Original {
+function fileWriter({ path, label }: FileLocation): Original['write'] {
+  return (text) => {
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileAtomic.sync(path, text);
+    } catch (error) {
+      throw explainStorageFault(error, label);
+    }
+  };
+}
+
+function originalOf(workspace: Workspace, store: Store, project: string, entry: CatalogueEntry): Original {
+  const { name } = entry;
   const row = findSpider(store, project, name);
+  if (entry.facts.scrapy && entry.file === null && (!row || JSON.parse(row.summary).active === false)) {
+    // The first change to one of Scrapy's spiders begins its file.
+    const file = `${name}.json`;
+    const location = definitionFile(workspace, project, file);
+    const text = existsSync(location.path) ? readJsonText(location.path, location.label) : '{}\n';
+    return { text, label: location.label, file, write: fileWriter(location) };
+  }
   if (!row) throw unknownSpider(project, name, []);
   if (row.file === null) {
     const write: Original['write'] = (_text, { definition, facts }) =>
@@ -47,14 +68,7 @@ function originalOf(workspace: Workspace, store: Store, project: string, name: s
     return { text: row.definition ?? '', label: storedLabel(project, name), file: null, write };
   }
   const { path, label } = definitionFile(workspace, project, row.file);
-  const write: Original['write'] = (text) => {
-    try {
-      writeFileAtomic.sync(path, text);
-    } catch (error) {
-      throw explainStorageFault(error, label);
-    }
-  };
-  return { text: readJsonText(path, label), label, file: row.file, write };
+  return { text: readJsonText(path, label), label, file: row.file, write: fileWriter({ path, label }) };
 }
 
 /** The faults that the edit is to blame for. A file with several can then be mended, or disabled, a step at a time. */
@@ -116,12 +130,13 @@ export async function editSpiders(
   names: readonly string[],
   changes: readonly Change[],
 ): Promise<EditedSpider[]> {
-  const { config } = await readProjectConfig(workspace, project);
-  const entries = await namedSpiders(workspace, store, project, await openCatalogue(workspace, store, project), names);
+  const { config, catalogue } = await loadProject(workspace, store, project, {});
+  const entries = await namedSpiders(workspace, store, project, catalogue, names);
   // The write lock also keeps two edits of one file from losing each other.
   const edited = store.writeTransaction(() => {
-    const plans = entries.map(({ name }) => {
-      const original = originalOf(workspace, store, project, name);
+    const plans = entries.map((entry) => {
+      const { name } = entry;
+      const original = originalOf(workspace, store, project, entry);
       return { name, original, ...planEdit(name, original, changes, config) };
     });
     return plans.map(({ name, original, text, after }): EditedSpider => {
@@ -132,6 +147,14 @@ export async function editSpiders(
       return { name, file, changed, warnings: invalid === undefined ? warnings : [`still invalid: ${invalid}`] };
     });
   });
-  await syncFiles(workspace, store, project);
-  return edited;
+  const { spiders } = await loadProject(workspace, store, project, {});
+  const summaries = new Map(spiders.map((spider) => [spider.name, spider]));
+  const paths = changes.filter(({ value }) => value !== undefined).map(({ path }) => path);
+  return edited.map((spider) => {
+    const summary = summaries.get(spider.name);
+    if (!summary || summary.invalid !== null) return spider;
+    const unseen = paths.flatMap((path) => unseenKeyWarning(path, summary) ?? []);
+    // Scrapy knows settings that we do not.
+    return { ...spider, warnings: [...(summary.scrapy ? [] : spider.warnings), ...unseen] };
+  });
 }

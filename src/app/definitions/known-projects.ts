@@ -1,6 +1,7 @@
 import { NotFoundError, type UserError } from '../../errors/user-error.js';
 import { projectsDir, type Workspace } from '../../model/workspace.js';
 import { scrapaiSource } from '../../spiders/scrapai/source.js';
+import { projectsWithListings } from '../../store/listing-records.js';
 import { projectsWithRuns } from '../../store/run-records.js';
 import { projectsWithSpiders } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
@@ -18,7 +19,7 @@ export async function knownProjects(
     return (await readScrapaiProjects(scrapaiSource(from, workspace.home))).filter(isValidName);
   }
   const folders = foldersIn(projectsDir(workspace));
-  return [...new Set([...folders, ...projectsWithSpiders(store)])].sort();
+  return [...new Set([...folders, ...projectsWithSpiders(store), ...projectsWithListings(store)])].sort();
 }
 
 export function unknownProject(project: string, known: readonly string[]): UserError {

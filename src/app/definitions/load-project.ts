@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import type { JobInputs } from '../../fleet/job-inputs.js';
 import type { Definition } from '../../model/definition.js';
 import type { ProjectConfig, SpiderSummary } from '../../model/project.js';
 import { projectDir, type Workspace } from '../../model/workspace.js';
@@ -6,8 +7,10 @@ import { groupWarnings } from '../../spiders/group-warnings.js';
 import { SCRAPAI_DEFAULTS, withProjectDefaults } from '../../spiders/project-defaults.js';
 import { summaryOf } from '../../spiders/spider-facts.js';
 import type { Store } from '../../store/store.js';
-import { type Catalogue, openCatalogue } from './catalogue.js';
+import { standsAlone } from './additions.js';
+import { type Catalogue, type CatalogueOptions, openCatalogue } from './catalogue.js';
 import { readProjectConfig } from './project-config.js';
+import { isScrapaiCheckout, SCRAPAI_COMMAND } from './scrapai-checkout.js';
 
 export interface LoadedProject {
   /** Empty without a project.json. */
@@ -21,6 +24,8 @@ export interface LoadedProject {
   warningsFor(spiders: ReadonlySet<string>): string[];
   /** Read when it is asked for, with the project's settings and safety checks. Rejects with a UserError if faulty. */
   definitionOf(name: string): Promise<Definition>;
+  /** A spider's `args` and `env`, and under Scrapy its settings. Nothing for one that is unknown or invalid. */
+  inputsOf(name: string): JobInputs;
 }
 
 function withScrapaiDefaults(config: ProjectConfig): ProjectConfig {
@@ -32,27 +37,35 @@ export async function loadProject(
   workspace: Workspace,
   store: Store,
   project: string,
-  { from }: { from?: string },
+  options: CatalogueOptions,
 ): Promise<LoadedProject & { readonly catalogue: Catalogue }> {
-  const { config, warnings } = await readProjectConfig(workspace, project);
-  const catalogue = await openCatalogue(workspace, store, project, from);
-  const { entries, ownDefinition } = catalogue;
+  const { from } = options;
+  const { config, ofSettings = [], ...checked } = await readProjectConfig(workspace, project);
+  const catalogue = await openCatalogue(workspace, store, project, options, config);
+  const { entries, ownDefinition, listing } = catalogue;
+  // Scrapy knows settings that we do not.
+  const warnings = checked.warnings.filter((warning) => !listing || !ofSettings.includes(warning));
   const defaults = from === undefined ? config : withScrapaiDefaults(config);
   const warned = entries
     .filter(({ facts }) => facts.warnings && facts.active !== false)
     .map(({ name, facts }) => ({ name, warnings: facts.warnings }));
-  const withGeneral = (spiders: typeof warned): string[] => [
-    ...warnings,
-    ...catalogue.warnings,
-    ...groupWarnings(spiders),
-  ];
+  const withGeneral = (some: typeof warned): string[] => [...warnings, ...catalogue.warnings, ...groupWarnings(some)];
+  // Only a run reads ScrapAI's database. Elsewhere, an addition is known as one of ScrapAI's spiders by its file.
+  const addsToScrapai =
+    from === undefined && !listing && !entries.some(standsAlone) && isScrapaiCheckout(workspace.home);
+  const spiders = entries.map(({ name, facts }) =>
+    summaryOf(name, facts, addsToScrapai ? { command: SCRAPAI_COMMAND, ...config } : defaults),
+  );
+  const readable = entries.filter(({ facts }) => facts.invalid === undefined && (facts.hasInputs || facts.scrapy));
+  const withInputs = new Set(readable.map(({ name }) => name));
   return {
     catalogue,
     config,
     exists: entries.length > 0 || existsSync(projectDir(workspace, project)),
-    spiders: entries.map(({ name, facts }) => summaryOf(name, facts, defaults)),
+    spiders,
     warnings: withGeneral(warned),
-    warningsFor: (spiders) => withGeneral(warned.filter(({ name }) => spiders.has(name))),
+    warningsFor: (names) => withGeneral(warned.filter(({ name }) => names.has(name))),
+    inputsOf: (name) => (withInputs.has(name) ? withProjectDefaults(ownDefinition(name), defaults) : {}),
     definitionOf: async (name) => withProjectDefaults(ownDefinition(name), defaults),
   };
 }

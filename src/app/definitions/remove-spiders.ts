@@ -1,3 +1,4 @@
+import { UserError } from '../../errors/user-error.js';
 import { lstatSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { explainStorageFault } from '../../errors/storage-fault.js';
@@ -49,5 +50,10 @@ export async function removeSpiders(
   names: readonly string[],
 ): Promise<RemovedSpider[]> {
   const entries = await namedSpiders(workspace, store, project, await openCatalogue(workspace, store, project), names);
+  const listed = entries.find(({ facts }) => facts.scrapy);
+  if (listed) {
+    const remedy = `delete it from the Scrapy project, or use crawlctl disable ${project} ${listed.name}`;
+    throw new UserError(`${listed.name} comes from scrapy list; ${remedy}`);
+  }
   return entries.map(({ name }) => store.writeTransaction(() => removeSpider(workspace, store, project, name)));
 }

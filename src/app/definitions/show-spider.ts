@@ -12,6 +12,7 @@ export interface ShownSpider {
   /** With the project's defaults: what a run uses. */
   readonly effective: Definition;
   readonly file: string | null;
+  readonly isListed: boolean;
   readonly warnings: readonly string[];
 }
 
@@ -26,16 +27,18 @@ export async function showSpider(
   const [entry] = await namedSpiders(workspace, store, project, catalogue, [typedName], options);
   const name = typedName.trim();
   const own = catalogue.ownDefinition(name);
-  const { command, schedule } = loaded.config;
-  const lack = (own.command ?? command) ? undefined : entry?.facts.unsupported;
+  const { schedule } = loaded.config;
+  const command = loaded.spiders.find((spider) => spider.name === name)?.command ?? undefined;
+  const lack = command ? undefined : entry?.facts.unsupported;
   return {
     definition: options.from === undefined ? own : withProjectDefaults(own, { settings: SCRAPAI_DEFAULTS }),
     effective: {
       ...(await loaded.definitionOf(name)),
-      command: own.command ?? command,
+      command,
       schedule: own.schedule ?? schedule,
     },
     file: entry?.file ? definitionFile(workspace, project, entry.file).label : null,
+    isListed: entry?.facts.scrapy === true,
     warnings: [...(entry?.facts.warnings ?? []), ...(lack === undefined ? [] : [lack])],
   };
 }

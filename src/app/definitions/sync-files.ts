@@ -57,14 +57,14 @@ function retire(store: Store, project: string, name: string): void {
     return;
   }
   const definition: Definition = { ...JSON.parse(stored), active: false };
-  const summary = JSON.stringify(factsOf(definition, storedLabel(project, name)));
+  const summary = JSON.stringify({ ...factsOf(definition, storedLabel(project, name)), retired: true });
   saveSpider(store, project, { name, file: null, fileStamp: null, definition: JSON.stringify(definition), summary });
 }
 
 function clashSummary(label: string, claimed: string | null, owner: string, summary: string): string {
-  const { active, tags }: SpiderFacts = JSON.parse(summary);
+  const { active, tags, standsAlone }: SpiderFacts = JSON.parse(summary);
   const message = `${owner} already defines ${claimed}; change "name" in one of them, or remove one`;
-  return JSON.stringify({ active, tags, invalid: wordProblems(label, [{ path: ['name'], message }]) });
+  return JSON.stringify({ active, tags, standsAlone, invalid: wordProblems(label, [{ path: ['name'], message }]) });
 }
 
 /** Looks at the folder and the rows again under the write lock, so that a slower run undoes nothing of a faster one. */

@@ -34,7 +34,7 @@ function unsucceededHook(store: Store, run: string): HookRow | undefined {
   return hooksOf(store, run).find(({ hook, state }) => hook === 'beforeRun' && state !== 'ok');
 }
 
-/** Null if the hook is not to run. It reads no definition, unless `--due` must find out what is due. */
+/** Null if the hook is not to run. It reads no definition, unless it must find out what is due, or whether the run is a trial. */
 export async function beginningOf(
   workspace: Workspace,
   store: Store,
@@ -53,6 +53,11 @@ export async function beginningOf(
     settings,
     expected: outset.names?.filter(isValidName) ?? [],
   };
+  if (!resumed && (outset.options.arg ?? outset.options.exec) !== undefined) {
+    // Other arguments or another command make a trial, which runs no hook.
+    const plan = await planRun(workspace, store, request, askedAt).catch(() => null);
+    if (plan?.options.variant) return null;
+  }
   if (resumed || request.queued || !request.options?.due) return named;
   // Most ticks have nothing to do. A plan that fails may be just what the hook mends.
   const fleet = (await planRun(workspace, store, request, askedAt).catch(() => null))?.fleet;

@@ -70,7 +70,7 @@ export function crawlsOf(workspace: Workspace, project: string, spider: string):
   const trials = recorded(owner, join(folder, 'trial'), true);
   const others = [
     ...(trials.length > 0 ? trials : loose(owner, join(folder, 'trial', 'items.jsonl'), 'trial')),
-    ...loose(owner, commandOutputFile(workspace, project, spider), 'unpublished'),
+    ...loose(owner, commandOutputFile(workspace, project, { spider, incremental: false }, {}), 'unpublished'),
   ];
   for (const other of others) {
     const older = crawls.findIndex(({ view }) => view.crawl.updatedAt < other.view.crawl.updatedAt);

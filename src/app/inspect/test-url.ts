@@ -54,7 +54,7 @@ async function definitionFor(
   // A replacement may come over the network, so it never chooses a program to start.
   const settings = { ...definition.settings, CHROMIUM_PATH: (own ?? loaded.config).settings?.CHROMIUM_PATH };
   const warnings = [...(draft?.warnings ?? entry?.facts.warnings ?? [])];
-  if (definition.command ?? loaded.config.command) {
+  if (entry?.facts.scrapy || (definition.command ?? loaded.config.command)) {
     warnings.push(`${spider} runs as a command; this is what the built-in crawler makes of its definition`);
   }
   const lacks = unsupportedFeatures(definition);

@@ -12,8 +12,8 @@ import { forgetToldFault } from './told-fault.js';
 type Warn = (line: string) => void;
 
 /** A trial or a batch tells nobody. */
-function notifyOf({ request, source }: RunPlan): Notify | undefined {
-  return request.limit === undefined && !request.lists ? source.loaded.config.notify : undefined;
+function notifyOf({ request, options, source }: RunPlan): Notify | undefined {
+  return request.limit === undefined && !request.lists && !options.variant ? source.loaded.config.notify : undefined;
 }
 
 /** Returns the function that tells of the run's end. It waits for no server, and nothing here fails the run. */

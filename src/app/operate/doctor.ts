@@ -66,7 +66,7 @@ export async function examine(workspace: Workspace): Promise<Finding[]> {
     for (const project of await knownProjects(workspace, opened, {})) {
       let active: SpiderSummary[] = [];
       await check(`project ${project}`, async () => {
-        const loaded = await loadProject(workspace, opened, project, {});
+        const loaded = await loadProject(workspace, opened, project, { maxAgeMs: 0 });
         active = loaded.spiders.filter((spider) => spider.active);
         return checkProject(project, loaded, active);
       });
@@ -148,7 +148,8 @@ function checkProject(project: string, { config, warnings }: LoadedProject, acti
 /** Only where a command's first word is plain, with no placeholder, variable or quote in it. */
 function spidersByProgram(spiders: readonly SpiderSummary[]): Map<string, string[]> {
   const programs = new Map<string, string[]>();
-  for (const { name, command } of spiders) {
+  // Scrapy has answered for its own spiders, perhaps from .venv.
+  for (const { name, command } of spiders.filter(({ scrapy }) => !scrapy)) {
     const program = /^\s*([\w./][\w./+-]*)(?:\s|$)/.exec(command ?? '')?.[1];
     if (!program) continue;
     const names = programs.get(program) ?? [];

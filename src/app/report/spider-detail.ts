@@ -56,13 +56,15 @@ export async function spiderDetail(
       spiders.map((each) => ({ name: each.spider })),
     );
   const stored = findSpider(store, project, spider);
+  // Scrapy knows settings that we do not.
+  const isScrapy = fleet.projects.find((each) => each.project === project)?.spiders.find((each) => each.name === spider)?.scrapy;
   const { invalid, warnings = [] }: SpiderFacts = JSON.parse(stored?.summary ?? '{}');
   const definition = invalid === undefined ? await storedDefinition(workspace, store, name) : null;
   return {
     spider: row,
     definition: definition && withMaskedHeaders(definition),
     file: stored?.file ? definitionFile(workspace, project, stored.file).label : null,
-    warnings,
+    warnings: isScrapy ? [] : warnings,
     held: heldCrawlOf(workspace, project, spider),
     jobs: latestJobsOf(store, project, spider, LATEST_JOBS).map((job) => ({ ...jobViewOf(job), run: job.run })),
   };

@@ -19,7 +19,7 @@ type SpiderWithHealth = ListedSpider & { readonly health: SpiderState };
 function rowOf(spider: SpiderWithHealth): (string | null)[] {
   const { project, name, active, command, cloudflare, hosts, schedule, tags } = spider;
   const status = active ? (faultOfSpider(spider) === null ? 'active' : 'invalid') : 'inactive';
-  const kind = `${cloudflare ? 'cloudflare' : 'regular'}${command === null ? '' : ', command'}`;
+  const kind = `${cloudflare ? 'cloudflare' : 'regular'}${command === null ? '' : `, ${spider.scrapy ? 'scrapy' : spider.onlyRan ? '--exec' : 'command'}`}`;
   const sites = listed(
     hosts.map((host) => host.replace(/:(?:80|443)$/, '')),
     1,
@@ -70,7 +70,9 @@ export function register(program: Command): void {
           : listSpiders(workspace, store, project, options));
         printWarnings(warnings);
         if (options.names) {
-          const names = spiders.filter(({ active }) => active || options.all).map(({ name }) => name);
+          // A list that is piped into a run must not gain a name which someone once tried with --exec.
+          const defined = spiders.filter(({ onlyRan }) => !onlyRan);
+          const names = (defined.length > 0 ? defined : spiders).filter(({ active }) => active || options.all).map(({ name }) => name);
           print({ names }, () => names);
         } else {
           const { withHealth } = await import('../../app/report/project-report.js');

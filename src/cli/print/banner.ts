@@ -26,6 +26,7 @@ export function bannerLines(plan: RunPlan): string[] {
       source.from !== undefined &&
         `the ScrapAI ${source.scrapaiCommand ? 'checkout here, ' : ''}database ${withoutSecrets(source.from)}`,
     ],
+    ['Source', source.listing !== undefined && 'the Scrapy project here'],
     ['Command', command && withoutPasswords(command)],
     ['Resume', resumeNote(plan)],
     ['Spiders', `${total} (${cloudflare} CF + ${regular} regular)`],
@@ -35,6 +36,7 @@ export function bannerLines(plan: RunPlan): string[] {
     ['Parallel', parallelNote(plan)],
     ['Timeout', timeout],
     ...deadlineRows(plan),
+    ['Trial', options.variant !== undefined && 'this is not the nightly run; nothing is published'],
     ['Trial', request.limit !== undefined && `at most ${counted(request.limit, 'item')} each; nothing is published`],
     [
       'Tip',

@@ -19,6 +19,7 @@ export interface SummaryContext {
   readonly logDir: string;
   readonly trial: boolean;
   readonly quiet?: boolean | undefined;
+  readonly variant?: boolean;
 }
 
 /** With those that an earlier part of a resumed run did, and this part skipped. */
@@ -48,7 +49,7 @@ export function breaksSilence({ exitStatus, warnings, jobs, outages = [] }: RunR
   return warnings.length > 0 || unmuted(jobs).some(({ warnings }) => warnings.length > 0);
 }
 
-export function summaryLines(report: RunReport, { workspace, logDir, trial, quiet }: SummaryContext): string[] {
+export function summaryLines(report: RunReport, { workspace, logDir, trial, quiet, variant }: SummaryContext): string[] {
   const { jobs, project } = report;
   const isHere = workspace.home === process.cwd();
   const shown = (path: string): string => (isHere ? workspacePath(workspace, path) : resolve(workspace.home, path));
@@ -85,7 +86,7 @@ export function summaryLines(report: RunReport, { workspace, logDir, trial, quie
     ? '; the deadline came, so they go first next time'
     : '';
   if (left.length > 0) lines.push(labelled('Left', `${listed(left.map((job) => job.spider))}${why}`));
-  if (trial || delivered.length === 1) {
+  if (trial || variant || delivered.length === 1) {
     for (const job of delivered.slice(0, MOST_TRIAL_FILES)) lines.push(labelled('Items', shown(job.output ?? '')));
   } else if (delivered.length > 0) {
     lines.push(labelled('Items', `${shown(resolve(workspace.dataDir, project))}/*/latest.jsonl`));

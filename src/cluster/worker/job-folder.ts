@@ -16,12 +16,12 @@ export class JobFolder {
   #assignment: Assignment;
 
   constructor(assignment: Assignment, path: string) {
-    const { project, spider, work, cloudflare, incremental, timeoutSeconds, memory } = assignment;
+    const { project, spider, work, cloudflare, incremental, timeoutSeconds, memory, variables, scrapy } = assignment;
     const template = 'template' in work ? work.template : null;
     this.#assignment = assignment;
     this.#path = path;
     this.job = {
-      ...{ spider, template, cloudflare, incremental, timeoutSeconds, memory },
+      ...{ spider, template, cloudflare, incremental, timeoutSeconds, memory, variables, scrapy },
       command: template === null ? null : renderCommand(template, { spider, project, output: this.#outputFile }),
       writesOutput: template?.includes('{output}') ?? false,
       // The submitter has decided when it runs.

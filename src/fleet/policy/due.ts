@@ -3,6 +3,7 @@ import type { SpiderHealth } from '../../model/spider-health.js';
 import { DAY_MS, HOUR_MS } from '../../model/units.js';
 import { type CronSchedule, nextSlot } from '../../spiders/cron-slots.js';
 import { readSchedule, type Schedule } from '../../spiders/schedule.js';
+import { lacksVariable } from '../../text/variables.js';
 
 /** Allowed for the time from a cron tick until the spider's first attempt starts. */
 const START_UP_MS = 30_000;
@@ -15,7 +16,8 @@ const LONGEST_GRACE_MS = 2 * HOUR_MS;
 const SCHEDULE_OF_INVALID: Schedule = { everySeconds: DAY_MS / 1000 };
 
 export type DueSpider = Pick<SpiderSummary, 'schedule' | 'invalid' | 'unsupported'>;
-export type DueHistory = Pick<SpiderHealth, 'recent' | 'lastEndedAt' | 'lastOkAt' | 'lastSeconds' | 'failuresInRow'>;
+export type DueHistory = Pick<SpiderHealth, 'recent' | 'lastEndedAt' | 'lastOkAt' | 'lastSeconds' | 'failuresInRow'> &
+  Partial<Pick<SpiderHealth, 'detail'>>;
 
 function scheduleOf({ schedule, invalid }: DueSpider): Schedule | null {
   if (schedule) return readSchedule(schedule);
@@ -30,7 +32,9 @@ export function nextDueAt(spider: DueSpider, history: DueHistory | undefined): n
   const { lastEndedAt, lastOkAt } = history;
   const reason = history.recent[0]?.reason;
   // A spider that failed only for its definition, which is now valid, need not wait out a back-off.
-  const isMended = reason === 'invalid' && spider.invalid === null && spider.unsupported === null;
+  // Whether a variable is still missing shows only where the job runs.
+  const isMended =
+    reason === 'invalid' && spider.invalid === null && spider.unsupported === null && !lacksVariable(history.detail);
   if (isMended && lastOkAt === null) return 0;
   // A held crawl ran its course, and would most likely be held again.
   const failures = isMended || reason === 'held' ? 0 : history.failuresInRow;

@@ -12,6 +12,7 @@ import {
 import type { StopPolicy, StopStep } from '../../model/stop-policy.js';
 import { parseDeadline } from '../../text/deadline.js';
 import { parseDuration } from '../../text/duration.js';
+import { parseMegabytes, parseMemoryLimit } from '../../text/size.js';
 import type { JobsChoice } from './budget.js';
 import { parseHaltRule } from './halt.js';
 
@@ -21,7 +22,7 @@ const PARSERS = {
   duration: parseDuration,
   deadline: parseDeadline,
   size: parseMegabytes,
-  sizeOrZero: (typed: string, label: string): number => (typed === '0' ? 0 : parseMegabytes(typed, label)),
+  sizeOrZero: parseMemoryLimit,
   jobs: parseJobs,
   halt: parseHaltRule,
   signals: parseTermSequence,
@@ -96,13 +97,6 @@ function parseJobs(typed: string, label: string): JobsChoice {
   if (/^[+-]\d{1,9}$/.test(typed)) return { kind: 'cores-plus', value: Number(typed) };
   if (/^\d{1,9}(\.\d+)?%$/.test(typed)) return { kind: 'percent-of-cores', value: Number.parseFloat(typed) };
   return refuse(label, typed, 'a number of jobs; write it like 8, 0 (all), 150%, +2, -1 or auto');
-}
-
-/** A unit is required: GNU parallel would read `512` as bytes, and people mean megabytes. */
-function parseMegabytes(typed: string, label: string): number {
-  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?([kmgt])(?:i?b)?$/.exec(typed.toLowerCase()) ?? [];
-  const megabytes = Number(amount) * 1024 ** ('kmgt'.indexOf(unit) - 1);
-  return megabytes > 0 ? megabytes : refuse(label, typed, 'a size; write it with a unit, like 8G or 700M');
 }
 
 /** GNU parallel's `TERM,200,KILL,25`: signals, each with the milliseconds to wait after it. */

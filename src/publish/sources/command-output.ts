@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { constants, copyFileSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beginCrawl } from '../../dataset/crawls.js';
 import { heldCrawlIn } from '../../dataset/held.js';
@@ -57,8 +57,11 @@ async function judgeOutput(dataset: Dataset, request: OutputRequest, gathered: G
     // Out of the way, so that no later crawl takes these items for leftovers.
     const output = join(folder, 'trial', 'items.jsonl');
     mkdirSync(dirname(output), { recursive: true });
+    const kept = request.keptAs ? join(folder, 'trials', request.keptAs) : output;
+    mkdirSync(dirname(kept), { recursive: true });
+    if (kept !== output) copyFileSync(file, kept, constants.COPYFILE_FICLONE);
     renameSync(file, output);
-    return { counts, output, failure: null };
+    return { counts, output: kept, failure: null };
   }
   const crawl = beginCrawl(dataset, run, COMMAND_HASH, Date.now()).id;
   const carried = held?.hold.incremental ? await appendMissingItems(join(folder, held.output), file) : 0;

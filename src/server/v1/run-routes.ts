@@ -1,3 +1,4 @@
+import { listIfUnknown, requireDeclared, whyNoCommand } from '../../app/run/plan/api-start.js';
 import * as z from 'zod';
 import { acceptSpiders } from '../../app/operate/accept.js';
 import { listRuns, requireRun, runDetail } from '../../app/operate/view-runs.js';
@@ -39,14 +40,24 @@ export function registerRunRoutes(api: Api, queue: StartQueue): void {
     summary: 'Start a run, or queue it until the budget has room. It outlives the server',
     body: z.strictObject({
       spiders: spiderNames.describe('By default, all that are active'),
+      args: z
+        .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
+        .describe("Other values for arguments that the spiders' definitions declare. The run is then a trial")
+        .optional(),
       ...optionShape('api', { count: z.int().min(1).max(1e9) }),
     }),
     reply: startedRun,
-    answer({ params: { project }, body }) {
-      return start({ ...body, project }, async () => {
+    answer({ params: { project }, body: { args = {}, ...body } }) {
+      const asked = { ...body, project };
+      const arg = Object.entries(args).map(([key, value]) => `${key}=${value}`);
+      return start(arg.length > 0 ? { ...asked, arg } : asked, async () => {
+        await listIfUnknown(workspace, store, project, body.spiders ?? []);
         views.noteChange();
         // Any other name would be handed to the project's command, or go on record as a broken spider.
         requireMembers(await views.fleet(), project, body.spiders ?? []);
+        const refusal = await whyNoCommand(workspace, store, asked);
+        if (refusal !== null) throw new HttpError('conflict', refusal);
+        if (arg.length > 0) await requireDeclared(workspace, store, asked, args);
       });
     },
   });

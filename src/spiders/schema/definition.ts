@@ -2,11 +2,11 @@ import { isIPv6 } from 'node:net';
 import * as z from 'zod';
 import { UserError } from '../../errors/user-error.js';
 import type { Definition } from '../../model/definition.js';
-import { parseDuration } from '../../text/duration.js';
 import { isValidName, NAME_RULE } from '../../text/names.js';
 import { quoted } from '../problem.js';
 import { defaultsShape, spiderSafetyChecks } from './defaults.js';
 import { callback, sectionExtract } from './extraction.js';
+import { duration, jobShape } from './job-keys.js';
 import {
   anyText,
   css,
@@ -43,19 +43,10 @@ const name = z
   .trim()
   .refine(isValidName, { error: ({ input }) => `${quoted(input)} is not a spider name; ${NAME_RULE}` });
 
-export function checkDuration(typed: string | number): void {
-  try {
-    parseDuration(typed, 'timeout');
-  } catch {
-    throw new UserError(`${quoted(typed)} is not a duration; write it like 90, 30s, 1h30m or 2d`);
-  }
-}
-
 /** Elsewhere a bare number is seconds. Here people would mean days, and miss every correction. */
 function checkAge(typed: string | number): void {
   if (Number(typed) > 0)
     throw new UserError(`${quoted(typed)} needs a unit; write it like "${Number(typed)}d" or "12h"`);
-  checkDuration(typed);
 }
 
 const MAX_GLOB_LENGTH = 2000;
@@ -94,13 +85,8 @@ const shape = {
   priority: integer.optional().describe('Higher starts first'),
   after: listOf(name).optional().describe('Spiders that must succeed first, if they are running too'),
   tags: listOf(text).optional().describe('For --tag'),
-  timeout: z
-    .union([z.string(), z.number()])
-    .superRefine(passes(checkDuration))
-    .optional()
-    .describe('For one attempt, like 2h'),
-  revisit: z
-    .union([z.string(), z.number()])
+  ...jobShape,
+  revisit: duration
     .superRefine(passes(checkAge))
     .optional()
     .describe('An incremental spider reads again the items that are younger than this, like 3d; 0 is never'),

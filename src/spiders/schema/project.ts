@@ -3,9 +3,9 @@ import { NOTIFY_FORMATS, type Notify, type ProjectConfig } from '../../model/pro
 import { MASK } from '../../text/printable.js';
 import { variablesIn } from '../../text/variables.js';
 import { defaultsShape } from './defaults.js';
-import { checkDuration } from './definition.js';
+import { duration } from './job-keys.js';
 import { optionShape } from './run-options.js';
-import { anyText, count, flag, isWebUrl, keys, numeric, oneOf, passes, positiveCount, shellCommand } from './values.js';
+import { anyText, count, flag, isWebUrl, keys, numeric, oneOf, positiveCount, shellCommand } from './values.js';
 
 // The address is a secret, so the message leaves it out.
 const secretUrl = z
@@ -35,9 +35,7 @@ const hooks = keys({
   beforeRun: shellCommand.optional().describe('Runs before the spiders are read; if it fails, the run stops'),
   afterSpider: shellCommand.optional().describe('Runs when a spider has succeeded or failed, after publishing'),
   afterRun: shellCommand.optional().describe('Runs when the spiders and their hooks have ended'),
-  timeout: z
-    .union([z.string(), z.number()])
-    .superRefine(passes(checkDuration))
+  timeout: duration
     .optional()
     .describe('For one call of a hook; 1h by default, and 0 is none'),
   concurrency: positiveCount.optional().describe('How many afterSpider hooks of a run go at once; 4 by default'),
@@ -59,6 +57,7 @@ export const projectSchema: z.ZodType<ProjectConfig & { $schema?: string; descri
   $schema: z.string().optional().describe('The schema that an editor checks this file against'),
   description: anyText.optional().describe('A note'),
   ...defaultsShape,
+  scrapy: flag.optional().describe('The workspace is a Scrapy project, whose spiders scrapy list names'),
   run: keys(optionShape('project', { switch: flag }))
     .optional()
     .describe('Defaults for the flags of parallel-crawl'),

@@ -16,6 +16,7 @@ const FALSE_IS_A_MISTAKE = new Set([
   'maxFailedUrls',
   'halt',
   'stallTimeout',
+  'maxMemory',
   'MAX_PAGES_PER_SECOND',
   'DOWNLOAD_DELAY',
   'RETRY_TIMES',

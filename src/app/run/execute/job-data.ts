@@ -19,7 +19,7 @@ import { commandOutputFile } from '../plan/job-maker.js';
 import type { RunPlan } from '../plan/plan-run.js';
 import type { OpenRun } from '../record/open-run.js';
 
-export type OutputPlace = Omit<OutputRequest, 'from' | 'limits' | 'loggedCounts' | 'logged'>;
+export type OutputPlace = Omit<OutputRequest, 'from' | 'limits' | 'loggedCounts' | 'logged' | 'keptAs'>;
 
 /** The result of a job whose crawl was published after its process had ended. */
 export function withCrawlResult(
@@ -127,7 +127,8 @@ export class JobData {
       const incremental = place.incremental || loggedCounts?.incremental === true;
       const crawl = { ...place, incremental, limits };
       if (job.writesOutput || !logged) {
-        return withCrawlResult(result, await publish({ from: 'output', ...crawl, loggedCounts, logged }));
+        const keptAs = this.#plan.options.variant && `${place.run}.jsonl`;
+        return withCrawlResult(result, await publish({ from: 'output', ...crawl, loggedCounts, logged, keptAs }));
       }
       const isScrapai = /\bscrapai\b/.test(job.template ?? '');
       const judged = withCrawlResult(result, await publish({ from: 'log', ...crawl, logged, isScrapai }));
@@ -146,7 +147,7 @@ export class JobData {
       spider,
       folder,
       incremental,
-      file: commandOutputFile(this.#workspace, project, spider),
+      file: commandOutputFile(this.#workspace, project, { spider, incremental }, this.#plan.options),
       run: id,
       trial: trial === 1,
     };

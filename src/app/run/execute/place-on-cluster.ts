@@ -24,12 +24,12 @@ export async function placeOnCluster(
   if (options.cluster && options.cluster !== request.defaultCluster) rememberAddress(workspace, cluster.address);
 
   async function filesFor(job: FleetJob, output: JobOutput): Promise<JobFiles> {
-    const { spider, template, cloudflare, incremental, memory, timeoutSeconds } = job;
+    const { spider, template, cloudflare, incremental, memory, timeoutSeconds, variables, scrapy, limits } = job;
     const place = data.placeOf(job);
     const assigned = (work: Assignment['work']): Assignment => ({
-      ...{ project, spider, run: place.run, work, cloudflare, incremental, memory, timeoutSeconds },
-      stallSeconds: fleet.settings.stallTimeout,
-      maxMemoryMb: fleet.settings.maxMemory,
+      ...{ project, spider, run: place.run, work, cloudflare, incremental, memory, timeoutSeconds, variables, scrapy },
+      stallSeconds: limits?.stallTimeout ?? fleet.settings.stallTimeout,
+      maxMemoryMb: limits?.maxMemory ?? fleet.settings.maxMemory,
       stopPolicy: stopPolicyOf(fleet.settings),
     });
     if (template !== null)

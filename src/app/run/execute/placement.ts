@@ -21,7 +21,7 @@ export interface Placement {
 }
 
 export function placeHere(workspace: Workspace, plan: RunPlan, data: JobData, keeper: ProcessKeeper): Placement {
-  const { memory, stallTimeout: stallSeconds, maxMemory: maxMemoryMb } = plan.fleet.settings;
+  const { memory, stallTimeout, maxMemory } = plan.fleet.settings;
   const launcher = new LocalLauncher({
     keeper,
     gauge: new MachineGauge(),
@@ -29,7 +29,11 @@ export function placeHere(workspace: Workspace, plan: RunPlan, data: JobData, ke
     env: { ...process.env, ...plan.source.env },
     memoryCapMb: memory,
     measuresCpu: plan.fleet.capacity.mode === 'auto',
-    limitsFor: ({ timeoutSeconds }) => ({ timeoutSeconds, stallSeconds, maxMemoryMb }),
+    limitsFor: ({ timeoutSeconds, limits }) => ({
+      timeoutSeconds,
+      stallSeconds: limits?.stallTimeout ?? stallTimeout,
+      maxMemoryMb: limits?.maxMemory ?? maxMemory,
+    }),
     identityOf: (job) => runVariables(data.placeOf(job)),
     orderFor: (job) => data.orderFor(job),
   });

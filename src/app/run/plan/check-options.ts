@@ -11,6 +11,7 @@ import {
   type OptionKind,
   RUN_OPTIONS,
 } from '../../../model/run-options.js';
+import { parseArguments } from '../../../text/spider-arguments.js';
 import type { RunRequest } from './run-request.js';
 
 export interface CheckedOptions extends Pick<RunRequest, 'options' | 'resume' | 'limit'> {
@@ -42,6 +43,7 @@ export function checkOptions(given: GivenOptions, nameOf: (key: OptionKey) => st
     if (other) throw new UserError(`${labelOf(key)} cannot go with ${nameOf(other)}; ${remedy}`);
   }
   const { limit, resumeWithin: withinSeconds } = parseOptions(given, labelOf);
+  parseArguments(given.arg, labelOf('arg'));
   const normalized = (key: OptionKey, value: unknown): unknown =>
     typeof value === 'string' ? (NORMALIZERS[RUN_OPTIONS[key].kind]?.(value, labelOf(key)) ?? value) : value;
   const needsDefaultCluster = given.cluster === true;

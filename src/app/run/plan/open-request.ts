@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
+import { isInScrapyProject } from '../../../machine/python-environment.js';
 import { CLUSTER_VARIABLE, requireClusterUrl } from '../../../model/cluster.js';
 import { projectDir, type Workspace } from '../../../model/workspace.js';
 import { openStore, openStoreIfPresent, openStoreToRead } from '../../../store/open-store.js';
 import type { Store } from '../../../store/store.js';
+import { isScrapaiCheckout } from '../../definitions/scrapai-checkout.js';
 import type { CheckedOptions } from './check-options.js';
 import type { RunRequest } from './run-request.js';
-import { isScrapaiCheckout } from './spider-source.js';
 
 export type AskedRequest = CheckedOptions & Pick<RunRequest, 'project' | 'names'>;
 
@@ -28,6 +29,7 @@ export function openRequest(
   const mayHaveSpiders =
     existsSync(projectDir(workspace, asked.project.trim())) ||
     (options.exec ?? options.from) !== undefined ||
+    (options.scrapy === true && isInScrapyProject(workspace.home)) ||
     isScrapaiCheckout(workspace.home);
   return { request, store: mayHaveSpiders ? openStore(workspace) : openStoreIfPresent(workspace) };
 }

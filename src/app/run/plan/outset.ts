@@ -34,7 +34,7 @@ export function outsetOf(workspace: Workspace, store: Store, request: RunRequest
   const earlier: EarlierRun =
     request.begun?.earlier ??
     (resume && jobLog === undefined
-      ? findEarlierRun(store, project, selectionOf(names), resume, request.queued?.run)
+      ? findEarlierRun(store, project, selectionOf(names), resume, request.queued?.run, given.arg)
       : { run: null, liveSince: null });
   const stored: RunOptions = JSON.parse(earlier.run?.options ?? '{}');
   const options = withDeadlineFixed(overlaid(stored, given), given, askedAt);

@@ -6,6 +6,7 @@ import { isDefaultHalt, type ParsedSettings } from '../../../fleet/policy/run-se
 import type { SettledJob, SupervisorPlan } from '../../../fleet/supervisor-plan.js';
 import { MachineGauge } from '../../../machine/resources/machine-gauge.js';
 import { parseClusterAddress } from '../../../model/cluster.js';
+import { runVariables } from '../../../model/hooks.js';
 import { type ExplainedOutcome, resultWithoutAttempt } from '../../../model/jobs.js';
 import type { Budget } from '../../../model/project.js';
 import type { RunOptions, RunPlanReport } from '../../../model/runs.js';
@@ -19,12 +20,13 @@ import { knownProjects, unknownProject } from '../../definitions/known-projects.
 import { type HookPlan, planHooks } from '../../hooks/plan-hooks.js';
 import { FAILED_EARLIER, reasonToSkip, resultsInJobLog, resultsOnRecord } from './already-done.js';
 import { scheduleWarnings, whyNotDue } from './due-spiders.js';
-import { faultOf, type JobSources, makeJob } from './job-maker.js';
+import { argumentWarnings, faultOf, type JobSources, makeJob } from './job-maker.js';
 import { outsetOf } from './outset.js';
 import { pausesFor } from './paused-spiders.js';
 import { afterFailures, faultsOfAfter } from './plan-after.js';
 import type { ClusterPlan } from './plan-cluster.js';
 import { type PlannedOrder, planOrder } from './plan-order.js';
+import { variantWarnings, withVariant } from './plan-variant.js';
 import type { RunRequest } from './run-request.js';
 import { activeNames, checkFilters, filterOf, type Member, newMembers, resumedMembers } from './selection.js';
 import { settingsForRun } from './settings-for-run.js';
@@ -64,27 +66,32 @@ export async function planRun(
   askedAt: number = Date.now(),
 ): Promise<RunPlan> {
   const { resume, options: given = {} } = request;
-  const { project, names, jobLog, earlier, stored, options, selection } = outsetOf(workspace, store, request, askedAt);
+  const { project, names, jobLog, earlier, stored, options: asked, selection } = outsetOf(workspace, store, request, askedAt);
   const resumed = earlier.run;
 
-  const source = request.lists?.source ?? (await openSpiderSource(workspace, store, project, options));
-  const { settings: asked, budget } = settingsForRun(project, options, source);
-  const hooks = planHooks(store, request, source.loaded.config.hooks, asked, resumed);
-  const settings = { ...asked, until: hooks.jobsUntil };
-  if (!source.loaded.exists && (selection === null || options.exec === undefined)) {
-    throw await missingProject(workspace, store, project, options, source);
+  const source = request.lists?.source ?? (await openSpiderSource(workspace, store, project, asked, names));
+  const { settings: parsed, budget } = settingsForRun(project, asked, source);
+  if (!source.loaded.exists && (selection === null || asked.exec === undefined)) {
+    throw await missingProject(workspace, store, project, asked, source);
   }
   const summaries = new Map(source.loaded.spiders.map((spider) => [spider.name, spider]));
   const history = planningFactsIn(store, project);
-  const timeoutSeconds = settings.timeout;
-  const sources: JobSources = { workspace, project, source, summaries, history, options, budget, timeoutSeconds };
+  const timeoutSeconds = parsed.timeout;
+  const url = asked.cluster ?? request.defaultCluster;
+  const env = url ? null : { ...process.env, ...source.env, ...runVariables({ project, run: '', spider: '' }) };
+  const known = { workspace, project, source, summaries, history, budget, timeoutSeconds, env };
+  const usual: JobSources = { ...known, options: asked };
   const filterWarnings = checkFilters(given, summaries, names);
 
   const earlierJobs = resumed ? jobsOf(store, resumed.id) : [];
-  const whole = selection === null ? { names: projectMembers(sources), admits: filterOf(stored, summaries) } : null;
+  const whole = selection === null ? { names: projectMembers(usual), admits: filterOf(stored, summaries) } : null;
   const everyone = resumed ? resumedMembers(earlierJobs, whole) : newMembers(whole?.names ?? names ?? []);
   const admits = filterOf(given, summaries);
   const members = everyone.filter(({ name }) => admits(name));
+  const options = resumed || request.limit !== undefined ? asked : withVariant(store, usual, members);
+  const sources = { ...known, options };
+  const hooks = planHooks(store, request, options.variant ? undefined : source.loaded.config.hooks, parsed, resumed);
+  const settings = { ...parsed, until: hooks.jobsUntil };
 
   const before = jobLog === undefined ? resultsOnRecord(members) : resultsInJobLog(jobLog, members, sources);
   const notDue = options.due ? whyNotDue(store, sources, Date.now(), request.begun?.id) : null;
@@ -105,7 +112,6 @@ export async function planRun(
   const settled = options.due ? sorted.settled : [...sorted.settled, ...blocked];
   const skipped = options.due ? [...sorted.skipped, ...blocked] : sorted.skipped;
   // With nothing to run, as at most ticks of --due, an absent cluster is no fault.
-  const url = options.cluster ?? request.defaultCluster;
   const cluster =
     url && jobs.length > 0
       ? await (await import('./plan-cluster.js')).planCluster(
@@ -148,6 +154,8 @@ export async function planRun(
       // Cron mails every line, so a batch or a tick is silent on the spiders that it does not start.
       ...source.loaded.warningsFor(new Set(jobs.map(({ spider }) => spider))),
       ...filterWarnings,
+      ...variantWarnings(options),
+      ...argumentWarnings(jobs, sources),
       ...before.warnings,
       ...(options.due ? [] : pauses.warnings),
       ...(given.due ? scheduleWarnings(sources) : []),
@@ -186,6 +194,7 @@ async function missingProject(
   options: RunOptions,
   source: SpiderSource,
 ): Promise<UserError> {
+  if (source.listing?.fault) return new UserError(source.listing.fault);
   if (options.exec !== undefined) {
     return new UserError(`there is no project ${project}, so --exec needs names; list them, or use -a FILE`);
   }
@@ -222,7 +231,7 @@ function sortOut(
       skipped.push({ job, result: { ...resultWithoutAttempt(name, skip), ...earlier } });
       continue;
     }
-    const detail = faultOf(name, sources) ?? afterFaults.get(name) ?? null;
+    const detail = faultOf(job, sources) ?? afterFaults.get(name) ?? null;
     if (detail === null) jobs.push(job);
     else settled.push({ job, result: resultWithoutAttempt(name, { outcome: 'failed', reason: 'invalid', detail }) });
   }

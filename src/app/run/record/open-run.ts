@@ -9,6 +9,7 @@ import { runLogDir, type Workspace } from '../../../model/workspace.js';
 import { columnsOf, forgetJobs, forgetUnfinishedJob, queueJobs, updateJob } from '../../../store/job-records.js';
 import { addRun, closeRun, countJobs, runById, supervisedRuns, updateRun } from '../../../store/run-records.js';
 import { isInQueue } from '../../../store/start-records.js';
+import { deleteListing, saveListing } from '../../../store/listing-records.js';
 import type { Store } from '../../../store/store.js';
 import type { HookRow, RunRow } from '../../../store/tables.js';
 import { takeOwedHooks } from '../../hooks/owed-hooks.js';
@@ -45,6 +46,7 @@ export function openRun(workspace: Workspace, store: Store, plan: RunPlan, super
 /** Records a run and its jobs, and makes its folder of logs. Call inside a transaction. */
 export function recordRun(workspace: Workspace, store: Store, plan: RunPlan, supervisor: string): RunRow {
   const row = takeRun(store, plan, supervisor);
+  rememberScrapy(store, plan);
   for (const spider of plan.retired) forgetUnfinishedJob(store, row.id, spider);
   queueJobs(store, row, [...plan.fleet.jobs, ...plan.fleet.settled.map(({ job }) => job)]);
   const logDir = runLogDir(workspace, plan.project, row.id);
@@ -54,6 +56,12 @@ export function recordRun(workspace: Workspace, store: Store, plan: RunPlan, sup
     throw explainStorageFault(error, logDir);
   }
   return row;
+}
+
+/** So that the other commands and the server know the project without the flag. */
+function rememberScrapy(store: Store, { project, options, source: { listing } }: RunPlan): void {
+  if (options.scrapy === false) deleteListing(store, project);
+  else if (listing && options.scrapy) saveListing(store, project, listing);
 }
 
 type LiveColumn = 'status' | 'supervisor' | 'pid' | 'seenAt' | 'endedAt' | 'exitStatus' | 'tally' | 'unfinished';
@@ -88,7 +96,7 @@ function takeRun(store: Store, plan: RunPlan, supervisor: string): RunRow {
     project: plan.project,
     selection: plan.selection,
     options: JSON.stringify(plan.options),
-    trial: plan.request.limit === undefined && !plan.request.lists ? 0 : 1,
+    trial: plan.request.limit === undefined && !plan.request.lists && !plan.options.variant ? 0 : 1,
     startedAt: (begun && runById(store, begun.id)?.startedAt) || live.seenAt,
     degraded: 0,
   };
@@ -125,6 +133,7 @@ export function hasWork({ fleet, hooks }: RunPlan): boolean {
 export function settleEmptyPlan(store: Store, plan: RunPlan): (Omit<RunReport, 'run'> & { run: string | null }) | null {
   if (hasWork(plan)) return null;
   closeEmptyResume(store, plan);
+  rememberScrapy(store, plan);
   const jobs = plan.skipped.map(({ result }) => result);
   const run = plan.request.begun?.id ?? plan.resumed?.id ?? null;
   return { run, project: plan.project, status: 'finished', exitStatus: 0, seconds: 0, errors: [], warnings: [], jobs };

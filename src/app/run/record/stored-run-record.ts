@@ -25,7 +25,7 @@ import {
   updateJob,
 } from '../../../store/job-records.js';
 import { muteOf, putMute } from '../../../store/mute-records.js';
-import { closeRun, type RunClosure, updateRun } from '../../../store/run-records.js';
+import { closeRun, type RunClosure, runById, updateRun } from '../../../store/run-records.js';
 import { hasSteering, takeSteering } from '../../../store/steering-records.js';
 import type { Store } from '../../../store/store.js';
 import { SurvivorRecovery } from '../execute/survivor-recovery.js';
@@ -84,6 +84,8 @@ export class StoredRunRecord implements RunRecord {
       const holder = claimOn(store, project, spider);
       if (holder && holder.supervisor !== supervisor) {
         if (!this.#recovery.isAlive(holder.supervisor) || holder.run === NO_RUN || this.#needsOwnCrawl) return 'later';
+        // A variant does not do the night's work, so the night waits for it.
+        if (!trial && JSON.parse(runById(store, holder.run)?.options ?? '{}').variant) return 'later';
         this.#otherRuns.sawIn(holder.run, spider);
         return 'already-running';
       }
