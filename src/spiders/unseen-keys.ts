@@ -5,10 +5,19 @@ const CRAWLER_KEYS = ['allowed_domains', 'extraUrls', 'exclusionPatterns', 'rule
 /** The supervisor reads these, whatever runs the spider. */
 const FLEET_SETTINGS = ['DELTAFETCH_ENABLED', 'CLOUDFLARE_ENABLED', 'BROWSER_ENABLED'];
 /** Scrapy is given these too, but has no such settings. */
-const NOT_SCRAPYS = ['MAX_PAGES_PER_SECOND', 'MAX_CRAWL_DELAY', 'KEEP_JUNK', 'ALLOW_PRIVATE_ADDRESSES', 'CHROMIUM_PATH'];
+const NOT_SCRAPYS = [
+  'MAX_PAGES_PER_SECOND',
+  'MAX_CRAWL_DELAY',
+  'KEEP_JUNK',
+  'ALLOW_PRIVATE_ADDRESSES',
+  'CHROMIUM_PATH',
+];
 
 /** Why a key that was just set will not reach what runs the spider, if it will not. */
-export function unseenKeyWarning(path: FieldPath, { command, scrapy }: Pick<SpiderSummary, 'command' | 'scrapy'>): string | null {
+export function unseenKeyWarning(
+  path: FieldPath,
+  { command, scrapy }: Pick<SpiderSummary, 'command' | 'scrapy'>,
+): string | null {
   const [key = '', setting = ''] = path.map(String);
   const lead = `${wordPath(path)} has no effect`;
   if (key === 'args') {
@@ -16,8 +25,10 @@ export function unseenKeyWarning(path: FieldPath, { command, scrapy }: Pick<Spid
     return command.includes('{args}') ? null : `${lead} until the spider's command has {args} in it`;
   }
   if (command === null) return null;
-  if (CRAWLER_KEYS.includes(key)) return `${lead}, because a command runs this spider; only the built-in crawler reads it`;
+  if (CRAWLER_KEYS.includes(key))
+    return `${lead}, because a command runs this spider; only the built-in crawler reads it`;
   if ((key !== 'settings' && key !== 'maxUrls') || FLEET_SETTINGS.includes(setting)) return null;
-  if (scrapy) return NOT_SCRAPYS.includes(setting) ? `${lead}, because Scrapy has no such setting; use one of its own` : null;
+  if (scrapy)
+    return NOT_SCRAPYS.includes(setting) ? `${lead}, because Scrapy has no such setting; use one of its own` : null;
   return `${lead}, because a command runs this spider and never sees it; put it in the command, or use --scrapy`;
 }

@@ -6,8 +6,8 @@ import type { Definition, Settings } from '../../model/definition.js';
 import { withProjectDefaults } from '../../spiders/project-defaults.js';
 import { bareHost } from '../../text/web-url.js';
 import { CrawlerError, refusal } from './crawler-error.js';
-import { changeOfAddition } from './operator-keys.js';
 import type { DefinedCrawler } from './find-crawler.js';
+import { changeOfAddition } from './operator-keys.js';
 
 const NEEDS_FLAG = 'the server would have to be started with --allow-private';
 const FIXED_SITE = /^https?:\/\/[^/\\?#{}\s]+(?:[/?#]|$)/i;

@@ -3,17 +3,17 @@ import type { ProjectConfig } from '../../model/project.js';
 import type { Workspace } from '../../model/workspace.js';
 import { quoted } from '../../spiders/problem.js';
 import type { SpiderFacts } from '../../spiders/spider-facts.js';
+import { hasStart } from '../../spiders/unsupported.js';
+import { listingOf } from '../../store/listing-records.js';
 import { findSpider } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
 import type { SpiderRow } from '../../store/tables.js';
 import type { SpiderName } from '../../text/names.js';
 import { isValidName } from '../../text/names.js';
+import { openCatalogue } from '../definitions/catalogue.js';
 import { knownProjects } from '../definitions/known-projects.js';
 import { readProjectConfig } from '../definitions/project-config.js';
-import { openCatalogue } from '../definitions/catalogue.js';
 import { isScrapaiCheckout } from '../definitions/scrapai-checkout.js';
-import { listingOf } from '../../store/listing-records.js';
-import { hasStart } from '../../spiders/unsupported.js';
 import { CrawlerError } from './crawler-error.js';
 
 export interface DefinedCrawler extends SpiderName {

@@ -14,7 +14,9 @@ export function withMaskedHeaders(definition: Definition): Definition {
   const masked = maskSecrets(definition);
   const headers = masked.settings?.DEFAULT_REQUEST_HEADERS ?? {};
   for (const name of Object.keys(headers).filter(mayBeSecret)) headers[name] = MASK;
-  return masked.env ? { ...masked, env: Object.fromEntries(Object.keys(masked.env).map((name) => [name, MASK])) } : masked;
+  return masked.env
+    ? { ...masked, env: Object.fromEntries(Object.keys(masked.env).map((name) => [name, MASK])) }
+    : masked;
 }
 
 /** Any word of a command may be a key too. */

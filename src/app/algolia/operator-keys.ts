@@ -26,7 +26,8 @@ function newVariable(after: unknown, before: unknown, path: FieldPath): FieldPat
 
 /** The first change that only the operator may make. `sent` may be a patch that has not been validated. */
 export function operatorsChange(before: Definition, sent: object): Problem | undefined {
-  const hasChanged = (path: FieldPath): boolean => !isDeepStrictEqual(valueAt(sent, path) ?? undefined, valueAt(before, path));
+  const hasChanged = (path: FieldPath): boolean =>
+    !isDeepStrictEqual(valueAt(sent, path) ?? undefined, valueAt(before, path));
   const changed = OPERATORS.find(hasChanged);
   if (changed) return { path: changed, message: ON_SERVER };
   const path = newVariable(sent, before, []);
@@ -35,7 +36,8 @@ export function operatorsChange(before: Definition, sent: object): Problem | und
 
 /** `before` has neither start URLs nor a command, and adds to a spider of Scrapy's or ScrapAI's. */
 export function changeOfAddition(before: Definition, after: Definition): Problem | undefined {
-  if (hasStart(after)) return { path: ['startUrls'], message: `would replace the project's own spider, so it ${ON_SERVER}` };
+  if (hasStart(after))
+    return { path: ['startUrls'], message: `would replace the project's own spider, so it ${ON_SERVER}` };
   const path = OF_SCRAPY.find((key) => !isDeepStrictEqual(valueAt(after, key), valueAt(before, key)));
   return path && { path, message: `goes to Scrapy, so it ${ON_SERVER}` };
 }

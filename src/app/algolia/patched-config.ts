@@ -10,8 +10,8 @@ import { checkChange } from './config-guard.js';
 import { configError, refusal } from './crawler-error.js';
 import type { DefinedCrawler } from './find-crawler.js';
 import { foreignKeysIn } from './foreign-keys.js';
-import { operatorsChange } from './operator-keys.js';
 import { maskedDefinition, unmasked } from './masked-config.js';
+import { operatorsChange } from './operator-keys.js';
 
 export type CrawlerConfig = Definition & { readonly startUrls: readonly string[] };
 export type ConfigPatch = Readonly<Record<string, unknown>>;

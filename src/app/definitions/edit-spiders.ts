@@ -1,7 +1,5 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { unseenKeyWarning } from '../../spiders/unseen-keys.js';
-import { loadProject } from './load-project.js';
 import writeFileAtomic from 'write-file-atomic';
 import { explainStorageFault } from '../../errors/storage-fault.js';
 import { UserError } from '../../errors/user-error.js';
@@ -13,10 +11,12 @@ import { stemOf } from '../../spiders/definition-folder.js';
 import { editJson, valueAt } from '../../spiders/edit-json.js';
 import { parseJson, readJsonText } from '../../spiders/json-file.js';
 import { type Problem, wordProblems } from '../../spiders/problem.js';
+import { unseenKeyWarning } from '../../spiders/unseen-keys.js';
 import { canStart, NO_START } from '../../spiders/unsupported.js';
 import { findSpider, saveSpider } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
 import { type CatalogueEntry, unknownSpider } from './catalogue.js';
+import { loadProject } from './load-project.js';
 import { definitionFile, type FileLocation, storedLabel } from './locations.js';
 import { namedSpiders } from './named-spiders.js';
 

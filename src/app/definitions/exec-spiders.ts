@@ -8,6 +8,10 @@ export function execSpiders(store: Store, project: string, defined: ReadonlySet<
   const others = spiderHealthIn(store, project).filter(({ spider }) => !defined.has(spider));
   if (others.length === 0) return [];
   const hasExec = (options: RunOptions): boolean => options.exec !== undefined;
-  const runs = new Set(findRuns(store, { project }).flatMap(({ id, options }) => (hasExec(JSON.parse(options)) ? id : [])));
-  return others.filter(({ recent, leftByRun }) => runs.has(recent[0]?.run ?? leftByRun ?? '')).map(({ spider }) => spider);
+  const runs = new Set(
+    findRuns(store, { project }).flatMap(({ id, options }) => (hasExec(JSON.parse(options)) ? id : [])),
+  );
+  return others
+    .filter(({ recent, leftByRun }) => runs.has(recent[0]?.run ?? leftByRun ?? ''))
+    .map(({ spider }) => spider);
 }

@@ -1,10 +1,10 @@
-import { summaryOf } from '../../spiders/spider-facts.js';
-import { projectsWithRuns } from '../../store/run-records.js';
-import { execSpiders } from './exec-spiders.js';
 import { UserError } from '../../errors/user-error.js';
 import type { SpiderSummary } from '../../model/project.js';
 import type { Workspace } from '../../model/workspace.js';
+import { summaryOf } from '../../spiders/spider-facts.js';
+import { projectsWithRuns } from '../../store/run-records.js';
 import type { Store } from '../../store/store.js';
+import { execSpiders } from './exec-spiders.js';
 import { knownProjects, unknownProject } from './known-projects.js';
 import { loadProject } from './load-project.js';
 import { definitionFile } from './locations.js';
@@ -33,16 +33,19 @@ export async function listSpiders(
   if (listing?.fault && loaded.spiders.length === 0) throw new UserError(listing.fault);
   const defined = new Set(loaded.spiders.map(({ name }) => name));
   const ranWithExec = options.from === undefined ? execSpiders(store, project, defined) : [];
-  if (!loaded.exists && ranWithExec.length === 0) throw unknownProject(project, await knownProjects(workspace, store, options));
+  if (!loaded.exists && ranWithExec.length === 0)
+    throw unknownProject(project, await knownProjects(workspace, store, options));
   const spiders = loaded.spiders.map((spider, index): ListedSpider => {
     const file = catalogue.entries[index]?.file;
     return { project, ...spider, file: file ? definitionFile(workspace, project, file).label : null };
   });
   const { command = '--exec' } = loaded.config;
-  const others = ranWithExec.map((name): ListedSpider => ({
-    ...{ project, ...summaryOf(name, { command }, loaded.config) },
-    ...{ file: null, onlyRan: true },
-  }));
+  const others = ranWithExec.map(
+    (name): ListedSpider => ({
+      ...{ project, ...summaryOf(name, { command }, loaded.config) },
+      ...{ file: null, onlyRan: true },
+    }),
+  );
   return { spiders: [...spiders, ...others], warnings: loaded.warnings };
 }
 
@@ -55,7 +58,9 @@ export async function listAllSpiders(
   const lists: SpiderList[] = [];
   const defined = await knownProjects(workspace, store, options);
   const ran = options.from === undefined ? projectsWithRuns(store) : [];
-  const withExec = ran.filter((project) => !defined.includes(project) && execSpiders(store, project, new Set()).length > 0);
+  const withExec = ran.filter(
+    (project) => !defined.includes(project) && execSpiders(store, project, new Set()).length > 0,
+  );
   for (const project of [...defined, ...withExec].sort()) {
     try {
       lists.push(await listSpiders(workspace, store, project, options));

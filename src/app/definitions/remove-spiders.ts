@@ -1,7 +1,7 @@
-import { UserError } from '../../errors/user-error.js';
 import { lstatSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { explainStorageFault } from '../../errors/storage-fault.js';
+import { UserError } from '../../errors/user-error.js';
 import { projectDir, type Workspace } from '../../model/workspace.js';
 import { deleteHealth } from '../../store/health-records.js';
 import { deleteMarks } from '../../store/mark-records.js';

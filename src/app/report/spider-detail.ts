@@ -57,7 +57,9 @@ export async function spiderDetail(
     );
   const stored = findSpider(store, project, spider);
   // Scrapy knows settings that we do not.
-  const isScrapy = fleet.projects.find((each) => each.project === project)?.spiders.find((each) => each.name === spider)?.scrapy;
+  const isScrapy = fleet.projects
+    .find((each) => each.project === project)
+    ?.spiders.find((each) => each.name === spider)?.scrapy;
   const { invalid, warnings = [] }: SpiderFacts = JSON.parse(stored?.summary ?? '{}');
   const definition = invalid === undefined ? await storedDefinition(workspace, store, name) : null;
   return {

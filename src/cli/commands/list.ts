@@ -72,7 +72,9 @@ export function register(program: Command): void {
         if (options.names) {
           // A list that is piped into a run must not gain a name which someone once tried with --exec.
           const defined = spiders.filter(({ onlyRan }) => !onlyRan);
-          const names = (defined.length > 0 ? defined : spiders).filter(({ active }) => active || options.all).map(({ name }) => name);
+          const names = (defined.length > 0 ? defined : spiders)
+            .filter(({ active }) => active || options.all)
+            .map(({ name }) => name);
           print({ names }, () => names);
         } else {
           const { withHealth } = await import('../../app/report/project-report.js');

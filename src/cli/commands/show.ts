@@ -23,7 +23,8 @@ export function register(program: Command): void {
         const { maskSecrets } = await import('../../spiders/mask-secrets.js');
         const shown = await showSpider(workspace, store, checkedName('project', project), name, options);
         const definition = options.effective ? shown.effective : shown.definition;
-        const origin = shown.file ?? (options.from === undefined ? (shown.isListed ? 'scrapy list' : 'the database') : 'ScrapAI');
+        const origin =
+          shown.file ?? (options.from === undefined ? (shown.isListed ? 'scrapy list' : 'the database') : 'ScrapAI');
         printWarnings(shown.warnings);
         print(definition, () => [
           `${definition.name}, from ${origin}`,

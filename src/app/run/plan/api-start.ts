@@ -3,11 +3,11 @@ import { UserError } from '../../../errors/user-error.js';
 import type { Workspace } from '../../../model/workspace.js';
 import { quoted } from '../../../spiders/problem.js';
 import { isAddition } from '../../../spiders/spider-facts.js';
+import { listingOf } from '../../../store/listing-records.js';
+import { findSpider } from '../../../store/spider-records.js';
 import type { Store } from '../../../store/store.js';
 import { variablesIn } from '../../../text/variables.js';
 import { listed } from '../../../text/wording.js';
-import { listingOf } from '../../../store/listing-records.js';
-import { findSpider } from '../../../store/spider-records.js';
 import { openCatalogue } from '../../definitions/catalogue.js';
 import { execSpiders } from '../../definitions/exec-spiders.js';
 import { loadProject } from '../../definitions/load-project.js';
@@ -20,7 +20,12 @@ interface AskedStart {
 }
 
 /** A spider that has just been committed to a Scrapy project can be started at once. */
-export async function listIfUnknown(workspace: Workspace, store: Store, project: string, spiders: readonly string[]): Promise<void> {
+export async function listIfUnknown(
+  workspace: Workspace,
+  store: Store,
+  project: string,
+  spiders: readonly string[],
+): Promise<void> {
   const last = listingOf(store, project);
   if (!last) return;
   const names = new Set(last.names);
@@ -29,7 +34,11 @@ export async function listIfUnknown(workspace: Workspace, store: Store, project:
 }
 
 /** Why the server cannot start spiders that have only ever been run with `--exec`, or null. */
-export async function whyNoCommand(workspace: Workspace, store: Store, { project, spiders }: AskedStart): Promise<string | null> {
+export async function whyNoCommand(
+  workspace: Workspace,
+  store: Store,
+  { project, spiders }: AskedStart,
+): Promise<string | null> {
   // The usual start, of spiders with definitions of their own, need not read the whole project.
   if (spiders?.every((name) => standsAlone(findSpider(store, project, name)?.summary))) return null;
   const loaded = await loadProject(workspace, store, project, {});

@@ -46,7 +46,8 @@ export async function openSpiderSource(
     const hasOthers = catalogue.entries.some(
       (entry) => !entry.facts.scrapy && standsAlone(entry) && isAsked(entry.name, entry.facts.active),
     );
-    if (listing.fault !== null && maxAgeMs !== Number.POSITIVE_INFINITY && !hasOthers) throw new UserError(listing.fault);
+    if (listing.fault !== null && maxAgeMs !== Number.POSITIVE_INFINITY && !hasOthers)
+      throw new UserError(listing.fault);
     return { ...ours, listing, env: virtualEnvironment(workspace.home) };
   }
   if (!isCheckout) return ours;

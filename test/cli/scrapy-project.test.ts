@@ -1,0 +1,132 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: this is how a variable is written
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { crawlctl, fixtures } from '../support/commands.js';
+import { fleet, verdicts } from '../support/fleet.js';
+import { serve } from '../support/http-server.js';
+import { testWith } from '../support/programs.js';
+import { serve as startServer } from '../support/server.js';
+
+const SLOW = 120_000;
+const SETTINGS = `SPIDER_MODULES = ["stores"]
+TELNETCONSOLE_ENABLED = False
+ITEM_PIPELINES = {"stores.Stamp": 1}
+FEEDS = {"feeds/%(name)s.csv": {"format": "csv"}}
+FEED_EXPORT_FIELDS = ["number"]
+LOG_FILE = "own.log"
+LOG_LEVEL = "WARNING"
+LOG_STDOUT = True
+STATS_DUMP = False
+`;
+
+testWith('scrapy')(
+  'a Scrapy project runs as it is, and keeps its own feeds, pipelines and log',
+  async () => {
+    const { origin, requests } = await serve(({ url }, response) =>
+      response.writeHead(url.startsWith('/refused') ? 403 : 200).end('<p>'),
+    );
+    const stores = readFileSync(join(fixtures, 'scrapy/stores.py'), 'utf8');
+    const f = fleet({
+      'scrapy.cfg': '[settings]\ndefault = settings\n',
+      'settings.py': SETTINGS,
+      'stores.py': stores,
+      '.env': `SITE=${origin}\nSTORE_KEY=sesame-0451\n`,
+      'projects/shop/spiders/plain.json': {
+        args: { topic: `it's "$(touch x)" {}`, key: '${STORE_KEY}' },
+        env: { REGION: 'north' },
+        settings: { COLOURS: ['red', 'blue'] },
+      },
+    });
+    const night = await f.run(['shop', '--scrapy', '--json', '--halt', 'never']);
+    const report = JSON.parse(night.stdout);
+    expect(verdicts(report)).toEqual({ own_feed: 'ok', plain: 'ok', refused: 'blocked' });
+    expect(report.jobs[1]).toMatchObject({ judgedBy: 'log', warnings: [], stats: { item_scraped_count: 3 } });
+    const given = { topic: `it's "$(touch x)" {}`, region: 'north', colours: ['red', 'blue'] };
+    expect(f.items('plain', 'shop')[0]).toEqual({ number: 0, raw: 'bytes', stamped: true, ...given });
+    expect(f.items('own_feed', 'shop').map(({ region }) => region)).toEqual([null, null, null]);
+    expect([f.lines('feeds/plain.csv').length, f.lines('feeds/own.csv').length]).toEqual([4, 4]);
+    expect([f.has('feeds/own_feed.csv'), f.read('own.log').includes('INFO')]).toEqual([false, false]);
+    expect(JSON.stringify(requests)).toContain('/plain?key=sesame-0451');
+    expect(f.read(report.jobs[1].log)).toContain('/plain?key=***');
+    expect(night.stderr).not.toMatch(/^warning|sesame/m);
+
+    f.write({ 'stores.py': `${stores}\nclass Fresh(Store):\n    name = "fresh"\n` });
+    expect((await f.json(['shop', '--dry-run'])).order).toContain('fresh');
+
+    f.write({ 'stores.py': `${stores}\nimport no_such_module\n` });
+    const broken = await f.run(['shop', '--scrapy']);
+    expect(broken.stderr).toMatch(
+      /^[^\n]*scrapy list failed: [^\n]*no_such_module[^\n]*\(stores\.py, line \d+\); [^\n]+$/,
+    );
+  },
+  SLOW,
+);
+
+/** Stands in for Scrapy where only our side is tested. It lists the file `names`, and a crawl writes its words. */
+const FAKE = `#!/bin/sh
+[ "$1" = list ] && exec cat names
+echo "$*" >> crawled
+echo '{"n":1}' > "$4"
+`;
+const faked = (files = {}) => fleet({ '.venv/bin/scrapy': FAKE, 'scrapy.cfg': '', names: 'a\nb\n', ...files });
+
+test('a failing scrapy list gets one line with its remedy, and stops only the spiders that need it', async () => {
+  const f = faked({ '.venv/bin/scrapy': '#!/bin/sh\nexit 127\n' });
+  const { stderr, exitCode } = await f.run(['p', '--scrapy']);
+  expect([stderr, exitCode > 0]).toEqual([expect.stringMatching(/^[^\n]*no scrapy on PATH; install[^\n]*$/), true]);
+
+  f.write({ '.venv/bin/scrapy': FAKE, 'projects/p/spiders/own.json': { command: 'true' } });
+  await f.run(['p', '--scrapy']);
+  rmSync(join(f.home, 'names'));
+  expect(verdicts(await f.json(['p', '--scrapy']))).toEqual({ a: 'invalid', b: 'invalid', own: 'ok' });
+});
+
+test('the other commands know a Scrapy project without stub files, and a file adds to a spider until it goes', async () => {
+  const f = faked();
+  const ctl = (...args) => crawlctl(f.home, args);
+  const order = async (...flags) => (await f.json(['p', '--dry-run', ...flags])).order.sort();
+  await f.run(['p', '--scrapy']);
+  expect((await ctl('list', 'p')).stdout).toMatch(/^a +active +regular, scrapy .* ok$/m);
+  expect((await ctl('set', 'p', 'a', 'MY_SETTING=1', 'args.page=007')).stderr).toBe('');
+  await ctl('disable', 'p', 'b');
+  await f.run(['p']);
+  expect(f.lines('crawled').slice(2)).toEqual([expect.stringMatching(/^crawl a -o \S+ -a page=007 -s MY_SETTING=1$/)]);
+
+  rmSync(join(f.home, 'projects/p/spiders/b.json'));
+  f.write({ 'projects/p/spiders/aa.json': { timeout: '1h' } });
+  const { order: names, settled } = await f.json(['p', '--dry-run']);
+  expect([names.sort(), settled[0].detail]).toEqual([['a', 'b'], expect.stringContaining('did you mean a?')]);
+  expect(await order('--no-scrapy')).toEqual([]);
+});
+
+test("the server schedules and starts Scrapy's spiders, and lets no caller change what they run", async () => {
+  const f = faked({
+    'projects/p/project.json': { scrapy: true },
+    'projects/p/spiders/a.json': { args: { topic: 'all' }, env: { REGION: 'far-north' } },
+    'projects/p/spiders/b.json': { schedule: 'every 1 day' },
+  });
+  const server = await startServer(f.home, { scheduler: true });
+  const start = (body) => server.post('/api/v1/projects/p/runs', body);
+  await expect.poll(() => f.has('data/p/b/latest.jsonl')).toBe(true);
+  f.write({ names: 'a\nb\nc\n' });
+  expect((await start({ spiders: ['c'] })).status).toBe(200);
+  expect((await start({ spiders: ['a'], args: { topic: '$(touch x); y' } })).status).toBe(200);
+  await expect.poll(() => f.read('crawled')).toMatch(/^crawl a .* -a topic=\$\(touch x\); y$/m);
+  await expect.poll(() => f.has('data/p/c/latest.jsonl')).toBe(true);
+  for (const args of [{ other: '1' }, { topic: '${HOME}' }])
+    expect((await start({ spiders: ['a'], args })).status).toBe(400);
+
+  const patch = async (spider, body) => (await server.request("PATCH", `/api/1/crawlers/p:${spider}/config`, body)).status;
+  const forbidden = [
+    ...[{ env: { A: 'b' } }, { args: { more: '1' } }, { hooks: {} }, { deliver: [] }, { description: '${HOME}' }],
+    ...[{ settings: { ITEM_PIPELINES: {} } }, { settings: { SESSION: 'x' } }, { startUrls: ['https://shop.example/'] }],
+  ];
+  for (const body of forbidden) expect([body, await patch('c', body)]).toEqual([body, 403]);
+  expect([await patch('c', { timeout: '1h' }), await patch('a', { timeout: '1h' })]).toEqual([200, 200]);
+  expect(JSON.parse(f.read('projects/p/spiders/c.json'))).toEqual({ timeout: '1h' });
+  for (const path of ['/api/1/crawlers/p:a?withConfig=true', '/api/v1/projects/p/spiders/a'])
+    expect(JSON.stringify((await server.get(path)).body)).toContain('"REGION":"***"');
+  await expect.poll(() => f.sql("SELECT id FROM runs WHERE status = 'running'")).toEqual([]);
+  expect([f.has('x'), f.has('data/p/a/latest.jsonl')]).toEqual([false, false]);
+});
