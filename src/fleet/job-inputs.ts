@@ -82,5 +82,8 @@ export function resolveVariables(
     name,
     withVariables(value, isJson ? escaped : env, label),
   ]);
-  return { env: Object.fromEntries(entries), secrets: used.flatMap((name) => (IDENTITY.test(name) ? [] : (env[name] ?? []))) };
+  return {
+    env: Object.fromEntries(entries),
+    secrets: used.flatMap((name) => (IDENTITY.test(name) ? [] : (env[name] ?? []))),
+  };
 }

@@ -26,5 +26,9 @@ export function checkProject(input: unknown, source: string): CheckedProject {
   if (problems.length > 0) throw new UserError(wordProblems(source, problems));
   const located = (warnings: string[]): string[] => warnings.map((warning) => `${source}: ${warning}`);
   const ofSettings = located(unknownSettingWarnings(config.settings));
-  return { config, warnings: [...ofSettings, ...located(unknownFromWarnings(config))], ofSettings };
+  return {
+    config,
+    warnings: [...ofSettings, ...located(unknownFromWarnings(config))],
+    ...(ofSettings.length > 0 && { ofSettings }),
+  };
 }

@@ -117,7 +117,8 @@ test("the server schedules and starts Scrapy's spiders, and lets no caller chang
   for (const args of [{ other: '1' }, { topic: '${HOME}' }])
     expect((await start({ spiders: ['a'], args })).status).toBe(400);
 
-  const patch = async (spider, body) => (await server.request("PATCH", `/api/1/crawlers/p:${spider}/config`, body)).status;
+  const patch = async (spider, body) =>
+    (await server.request('PATCH', `/api/1/crawlers/p:${spider}/config`, body)).status;
   const forbidden = [
     ...[{ env: { A: 'b' } }, { args: { more: '1' } }, { hooks: {} }, { deliver: [] }, { description: '${HOME}' }],
     ...[{ settings: { ITEM_PIPELINES: {} } }, { settings: { SESSION: 'x' } }, { startUrls: ['https://shop.example/'] }],

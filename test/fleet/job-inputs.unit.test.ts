@@ -52,5 +52,7 @@ test.each([
   ["another command than the file's", 400, { written: 'old', past: [night(null)] }, false],
   ["a line that has always overridden the file's", 400, { written: 'old', past: [night('new')] }, true],
 ])('whether --exec is the nightly command: %s', (_case, spiders, history, isUsual) => {
-  expect(isUsualCommand('new', spiders, { written: null, live: undefined, past: [], idleMs: 0, ...history })).toBe(isUsual);
+  expect(isUsualCommand('new', spiders, { written: null, live: undefined, past: [], idleMs: 0, ...history })).toBe(
+    isUsual,
+  );
 });

@@ -49,7 +49,10 @@ export function breaksSilence({ exitStatus, warnings, jobs, outages = [] }: RunR
   return warnings.length > 0 || unmuted(jobs).some(({ warnings }) => warnings.length > 0);
 }
 
-export function summaryLines(report: RunReport, { workspace, logDir, trial, quiet, variant }: SummaryContext): string[] {
+export function summaryLines(
+  report: RunReport,
+  { workspace, logDir, trial, quiet, variant }: SummaryContext,
+): string[] {
   const { jobs, project } = report;
   const isHere = workspace.home === process.cwd();
   const shown = (path: string): string => (isHere ? workspacePath(workspace, path) : resolve(workspace.home, path));

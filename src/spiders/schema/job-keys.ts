@@ -21,7 +21,10 @@ function readBy(parse: (typed: string | number, label: string) => number, fault:
   return z.union([z.string(), z.number()]).superRefine(passes(check));
 }
 
-export const duration: z.ZodType<string | number> = readBy(parseDuration, 'a duration; write it like 90, 30s, 1h30m or 2d');
+export const duration: z.ZodType<string | number> = readBy(
+  parseDuration,
+  'a duration; write it like 90, 30s, 1h30m or 2d',
+);
 const size = readBy(parseMemoryLimit, 'a size; write it with a unit, like 1G or 700M, or 0 for no limit');
 
 // The messages leave the value out, since it may be a secret.

@@ -35,9 +35,7 @@ const hooks = keys({
   beforeRun: shellCommand.optional().describe('Runs before the spiders are read; if it fails, the run stops'),
   afterSpider: shellCommand.optional().describe('Runs when a spider has succeeded or failed, after publishing'),
   afterRun: shellCommand.optional().describe('Runs when the spiders and their hooks have ended'),
-  timeout: duration
-    .optional()
-    .describe('For one call of a hook; 1h by default, and 0 is none'),
+  timeout: duration.optional().describe('For one call of a hook; 1h by default, and 0 is none'),
   concurrency: positiveCount.optional().describe('How many afterSpider hooks of a run go at once; 4 by default'),
 });
 

@@ -43,7 +43,11 @@ test("a spider's own limits beat the project's, and give way to a flag", async (
   const spiders = { bad1: { retries: 3 }, bad2: {}, slow: { maxMemory: '0.01M' } };
   const f = fleet(project(spiders, { run: { retries: 2, retryDelay: 0, halt: 'never' } }));
   const { jobs } = await f.finish(undefined);
-  expect(jobs.map(({ attempts, reason }) => [attempts, reason])).toEqual([[3, 'exit'], [2, 'exit'], [1, 'memory']]);
+  expect(jobs.map(({ attempts, reason }) => [attempts, reason])).toEqual([
+    [3, 'exit'],
+    [2, 'exit'],
+    [1, 'memory'],
+  ]);
   expect((await f.finish(['bad1'], { retries: 1 })).jobs[0].attempts).toBe(1);
   const command = "echo 'Crawled 1 pages (at 1 pages/min), scraped 0 items'; ./job {}";
   f.write(project({ slow: { command, stallTimeout: 0.1 } }));
@@ -97,17 +101,26 @@ test('spiders that ran with --exec are listed, and the server says why it cannot
   const server = await serve(f.home);
   for (const body of [{ spiders: ['a'] }, {}]) {
     const reply = await server.post('/api/v1/projects/p/runs', body);
-    expect([reply.status, reply.body.error.message]).toEqual([409, expect.stringContaining('only a command that is in a file')]);
+    expect([reply.status, reply.body.error.message]).toEqual([
+      409,
+      expect.stringContaining('only a command that is in a file'),
+    ]);
   }
   expect(f.sql('SELECT id FROM runs')).toHaveLength(1);
 });
 
 test('in a ScrapAI checkout, a file is an override for as long as it is there', async () => {
   const f = fleet({ scrapai: '#!/bin/sh\n' });
-  writeScrapaiDatabase(join(f.home, 'scrapai.db'), ['a', 'b'].map((name) => ({ name, project: 'p' })));
+  writeScrapaiDatabase(
+    join(f.home, 'scrapai.db'),
+    ['a', 'b'].map((name) => ({ name, project: 'p' })),
+  );
   const timeouts = async () => {
     const { jobs, settled } = (await f.plan(undefined)).fleet;
-    return [...jobs.map((job) => `${job.spider} ${job.timeoutSeconds}`), ...settled.map(({ job }) => `${job.spider} invalid`)];
+    return [
+      ...jobs.map((job) => `${job.spider} ${job.timeoutSeconds}`),
+      ...settled.map(({ job }) => `${job.spider} invalid`),
+    ];
   };
   const file = 'projects/p/spiders/a.json';
   f.write({ [file]: { timeout: '1h' } });

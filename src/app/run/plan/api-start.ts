@@ -72,6 +72,8 @@ export async function requireDeclared(
       throw new UserError(`body.args: ${spider} declares no argument ${quoted(name)}; ${remedy}`);
     }
     if (variablesIn(String(value)).length > 0)
-      throw new UserError(`body.args: ${name} names a variable, which only a file on the server may do; send the value itself`);
+      throw new UserError(
+        `body.args: ${name} names a variable, which only a file on the server may do; send the value itself`,
+      );
   }
 }

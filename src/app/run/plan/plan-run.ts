@@ -66,7 +66,15 @@ export async function planRun(
   askedAt: number = Date.now(),
 ): Promise<RunPlan> {
   const { resume, options: given = {} } = request;
-  const { project, names, jobLog, earlier, stored, options: asked, selection } = outsetOf(workspace, store, request, askedAt);
+  const {
+    project,
+    names,
+    jobLog,
+    earlier,
+    stored,
+    options: asked,
+    selection,
+  } = outsetOf(workspace, store, request, askedAt);
   const resumed = earlier.run;
 
   const source = request.lists?.source ?? (await openSpiderSource(workspace, store, project, asked, names));
@@ -170,7 +178,7 @@ export async function planRun(
       auto: capacity.mode === 'auto',
       limitedBy: sizing.limitedBy,
       timeoutSeconds,
-      until: isoTime(asked.until),
+      until: isoTime(parsed.until),
       projectedSeconds: projection.seconds === null ? null : Math.round(projection.seconds * 10) / 10,
       wontFit: projection.wontFit.map(({ spider }) => spider),
       jobsToFit: projection.slotsToFit,
