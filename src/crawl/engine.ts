@@ -1,5 +1,5 @@
 import { setImmediate as nextLoopTurn, setTimeout as sleep } from 'node:timers/promises';
-import { type PageOutcome, type QueuedPage, TRAP_REASON } from '../dataset/page.js';
+import { FORBIDDEN_REASON, type PageOutcome, type QueuedPage, TRAP_REASON } from '../dataset/page.js';
 import type { CrawlSession } from './crawl-session.js';
 import type { FetchRequest, PageSource } from './fetch/fetcher.js';
 import { SOCKET_BUDGET } from './fetch/socket-budget.js';
@@ -140,7 +140,7 @@ export class Engine {
     const access = await this.#parts.outages.accessTo(url);
     if ('reason' in access) return access;
     if (access.allows(page.url)) return null;
-    return { result: page.depth === 0 ? 'refused' : 'skipped', reason: 'robots.txt forbids it' };
+    return { result: page.depth === 0 ? 'refused' : 'skipped', reason: FORBIDDEN_REASON };
   }
 
   async #visit(task: Task, url: URL, turn: Turn): Promise<void> {

@@ -73,6 +73,8 @@ export interface PagesProfile {
   readonly junk: Sighting;
   /** Pages of an incremental spider that should have given an item, and gave nothing. */
   readonly blank: Sighting;
+  /** Pages that would have given an item, and that robots.txt forbids. Known only of our own crawler. */
+  readonly forbidden?: Sighting | undefined;
 }
 
 /** What went wrong in a command's own code, as Scrapy logged it. */

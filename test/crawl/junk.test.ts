@@ -172,6 +172,21 @@ test('old dead links and blank pages raise nothing on a quiet night, and new ref
   }
 });
 
+test('a new ban in robots.txt is named on its first night, although an incremental spider loses nothing', async () => {
+  let [robots, listed] = ['Disallow: /item/0', paths(0, 6)];
+  const { url } = await site(
+    0,
+    (path) => ({ '/robots.txt': `User-agent: *\n${robots}`, '/': links(listed) })[path] ?? story(path),
+  );
+  const home = scratch();
+  expect(named(await crawl(home, articles(url)))).toBe('');
+  [robots, listed] = ['Disallow: /item/', paths(0, 10)];
+  const { warnings } = await crawl(home, articles(url));
+  expect(warnings).toMatchObject([
+    { check: 'failed-pages', message: expect.stringContaining('robots.txt forbids 5 new pages') },
+  ]);
+});
+
 test('a site that becomes a parking page is named, and its start page leads to nothing', async () => {
   const { url, state, home } = await newsSite([...paths(0, 5), 'http://other.test/item/1']);
   await crawl(home, articles(url));

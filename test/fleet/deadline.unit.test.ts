@@ -125,7 +125,7 @@ test.each(SEEDS)('400 spiders of varying length end within 10%% of the lower bou
 });
 
 test.each(SEEDS)(
-  'with room for 70%% of the work, every spider that can fit finishes within three nights (seed %i)',
+  'with room for seven tenths of the work, every spider that can fit finishes within three nights (seed %i)',
   async (seed) => {
     const { usual, night } = fleetOf(seed);
     const slots = seed % 2 ? 16 : 6;

@@ -4,6 +4,7 @@ import type { Check, CheckInput } from './check.js';
 import { cutShort } from './cut-short.js';
 import { errors } from './errors.js';
 import { field } from './field.js';
+import { forbiddenPages } from './forbidden-pages.js';
 import { garbled } from './garbled.js';
 import { lostItems } from './lost-items.js';
 import { lostRequests } from './lost-requests.js';
@@ -12,7 +13,18 @@ import { quiet } from './quiet.js';
 import { repeated } from './repeated.js';
 
 /** In the order in which their findings are told: causes before their effects. */
-const CHECKS: readonly Check[] = [errors, cutShort, noLinks, lostRequests, lostItems, repeated, garbled, field, quiet];
+const CHECKS: readonly Check[] = [
+  errors,
+  cutShort,
+  noLinks,
+  lostRequests,
+  forbiddenPages,
+  lostItems,
+  repeated,
+  garbled,
+  field,
+  quiet,
+];
 const UNPROVEN = ', in an earlier crawl; too little is new to tell that it is mended';
 
 export function runChecks(facts: Omit<CheckInput, 'baseline'>): Finding[] {

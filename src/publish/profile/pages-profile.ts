@@ -1,6 +1,6 @@
 import { ASKED_IDENTITY, IS_MISSING } from '../../dataset/lost-pages.js';
 import type { Dataset } from '../../dataset/open-dataset.js';
-import { HARVESTED_REASON } from '../../dataset/page.js';
+import { FORBIDDEN_REASON, HARVESTED_REASON } from '../../dataset/page.js';
 import type { CrawlCounts } from '../../model/crawl-counts.js';
 import type { CrawlProfile, PagesProfile, Sighting, StartLinks } from '../../model/crawl-profile.js';
 import { withoutLogin } from '../../text/web-url.js';
@@ -57,6 +57,7 @@ export function pagesProfileIn(
     // A page that redirects to junk is junk itself, and the two count as one.
     junk: sighting(`result = 'junk' AND coalesce(redirected_from, id) = id`),
     blank: sighting(`result = 'blank'`),
+    forbidden: sighting(`result = 'skipped' AND reason = '${FORBIDDEN_REASON}' AND visit ->> 'callback' IS NOT NULL`),
   };
 }
 
