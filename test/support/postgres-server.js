@@ -36,8 +36,11 @@ export async function freePort() {
   return port;
 }
 
-/** A throwaway server on loopback that asks for a password. Call `remove` when done, as from `onTestFinished`. */
-export async function startPostgres(password = 'test-password', { durable = false } = {}) {
+/**
+ * A throwaway server on loopback that asks for a password. `files` go in its data folder.
+ * Call `remove` when done, as from `onTestFinished`.
+ */
+export async function startPostgres(password = 'test-password', { durable = false, files = {} } = {}) {
   const user = serverUser();
   const folder = mkdtempSync(join(tmpdir(), 'parallel-crawl-pg-'));
   if (user) chownSync(folder, user.uid, user.gid);
@@ -72,6 +75,10 @@ export async function startPostgres(password = 'test-password', { durable = fals
   if (user) chownSync(passwordFile, user.uid, user.gid);
   const auth = ['--username=postgres', '--auth=scram-sha-256', `--pwfile=${passwordFile}`];
   await run('initdb', [...auth, '--no-sync', '--no-locale', '--encoding=UTF8']);
+  for (const [name, content] of Object.entries(files)) {
+    writeFileSync(join(data, name), content, { mode: 0o600 });
+    if (user) chownSync(join(data, name), user.uid, user.gid);
+  }
   await server.start();
   return server;
 }

@@ -3,6 +3,7 @@ import { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type PgQueryable, PostgresConnection, runMigrations } from 'bullmq';
 import { UserError } from '../../errors/user-error.js';
+import { openPostgres, type PostgresConfig } from '../../machine/open-postgres.js';
 import type { ClusterAddress } from '../../model/cluster.js';
 import { explainFault, isTransient } from './faults.js';
 import { migrate, QUEUE_SCHEMA } from './schema.js';
@@ -24,10 +25,10 @@ export class ClusterDatabase {
   readonly #sockets = new Set<Socket>();
   #listening: PgQueryable | undefined;
 
-  private constructor({ url, label }: ClusterAddress) {
+  private constructor(label: string, config: PostgresConfig) {
     this.label = label;
     this.connection = new PostgresConnection({
-      connectionString: url,
+      ...config,
       schema: QUEUE_SCHEMA,
       max: POOL_SIZE,
       connectionTimeoutMillis: CONNECT_MS,
@@ -39,14 +40,20 @@ export class ClusterDatabase {
   }
 
   /** Sets the database up if it is empty. Throws a UserError that names the remedy, and never the password. */
-  static async open(address: ClusterAddress): Promise<ClusterDatabase> {
-    const database = new ClusterDatabase(address);
+  static async open({ url, label }: ClusterAddress): Promise<ClusterDatabase> {
     try {
-      await database.#setUp();
-      return database;
+      return await openPostgres(url, async (config) => {
+        const database = new ClusterDatabase(label, config);
+        try {
+          await database.#setUp();
+          return database;
+        } catch (error) {
+          await database.close();
+          throw error;
+        }
+      });
     } catch (error) {
-      await database.close();
-      throw error instanceof UserError ? error : explainFault(error, address.label);
+      throw error instanceof UserError ? error : explainFault(error, label);
     }
   }
 

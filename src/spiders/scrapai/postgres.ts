@@ -1,6 +1,7 @@
 import pg from 'pg';
 import { type Remedies, wordPostgresFault } from '../../errors/postgres-fault.js';
 import { UserError } from '../../errors/user-error.js';
+import { openPostgres, type PostgresConfig } from '../../machine/open-postgres.js';
 import type { Snapshot } from './source.js';
 
 const CONNECT_MS = 10_000;
@@ -27,6 +28,20 @@ function snapshotOf(client: pg.Client): Snapshot {
   return { rows, columns: async (table) => (await rows(columnsSql, table)).map((row) => String(row.attname)) };
 }
 
+async function connect(config: PostgresConfig): Promise<pg.Client> {
+  const limits = { connectionTimeoutMillis: CONNECT_MS, query_timeout: QUERY_MS };
+  const client = new pg.Client({ ...config, ...limits, types: jsonAsText() });
+  // A lost connection also fails the query in flight, which reports it.
+  client.on('error', () => {});
+  try {
+    await client.connect();
+    return client;
+  } catch (error) {
+    await client.end();
+    throw error;
+  }
+}
+
 export async function readPostgres<Result>(
   url: string,
   label: string,
@@ -34,15 +49,7 @@ export async function readPostgres<Result>(
 ): Promise<Result> {
   let client: pg.Client | undefined;
   try {
-    client = new pg.Client({
-      connectionString: url,
-      connectionTimeoutMillis: CONNECT_MS,
-      query_timeout: QUERY_MS,
-      types: jsonAsText(),
-    });
-    // A lost connection also fails the query in flight, which reports it.
-    client.on('error', () => {});
-    await client.connect();
+    client = await openPostgres(url, connect);
     await client.query(`BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL lock_timeout = ${LOCK_WAIT_MS}`);
     return await read(snapshotOf(client));
   } catch (error) {
