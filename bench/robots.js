@@ -12,8 +12,7 @@ if (!path) {
 const { parseRobots } = await importSource('src/crawl/politeness/robots-rules.ts');
 const cases = JSON.parse(readFileSync(path, 'utf8'));
 const wrong = cases.filter(({ robots, agent, url, allowed }) => {
-  const { origin, href } = new URL(url);
-  return parseRobots(origin, Buffer.from(robots), agent).allows(href) !== allowed;
+  return parseRobots(Buffer.from(robots), agent).allows(url) !== allowed;
 });
 
 for (const { topic, agent, url, allowed } of wrong) {

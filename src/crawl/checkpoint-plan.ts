@@ -9,7 +9,7 @@ export const RECENT_MS: number = HOUR_MS;
 
 /** Settings that say how fast to crawl, not what. */
 const PACE_SETTING =
-  /^(MAX_PAGES_PER_SECOND|(RANDOMIZE_)?DOWNLOAD_DELAY|CONCURRENT_REQUESTS\w*|AUTOTHROTTLE_\w+|MAX_CRAWL_DELAY|DOWNLOAD_TIMEOUT|RETRY_TIMES)$/;
+  /^(MAX_PAGES_PER_SECOND|(RANDOMIZE_)?DOWNLOAD_DELAY|CONCURRENT_REQUESTS\w*|AUTOTHROTTLE_\w+|MAX_CRAWL_DELAY|RATE_LIMIT_BY|DOWNLOAD_TIMEOUT|RETRY_TIMES)$/;
 
 export type CheckpointPlan =
   | { readonly action: 'begin'; readonly discarded: string | null }

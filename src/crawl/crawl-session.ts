@@ -20,6 +20,7 @@ import type { Outage } from './politeness/outage.js';
 import { monotonicNow } from './politeness/rate.js';
 import { Scheduler } from './politeness/scheduler.js';
 import { SharedLimits } from './politeness/shared-limits.js';
+import { SiteFinder } from './politeness/site-finder.js';
 import type { SupervisorLink } from './supervisor-link.js';
 
 const SAVE_EVERY_MS = 250;
@@ -88,7 +89,9 @@ export class CrawlSession {
     this.#shared = new SharedLimits(runtimeDir(order.workspace), `${order.project}/${definition.name}`);
     const capacity = (): number => Math.min(this.fetcher.capacity, this.recorder.pagesLeft);
     const { fail } = this;
-    this.scheduler = new Scheduler({ settings, shared: this.#shared, now: monotonicNow, capacity, say, fail });
+    const sites = new SiteFinder();
+    const siteOf = (host: string): Promise<string> | null => sites.siteOf(host);
+    this.scheduler = new Scheduler({ settings, shared: this.#shared, siteOf, now: monotonicNow, capacity, say, fail });
   }
 
   get counts(): CrawlCounts {

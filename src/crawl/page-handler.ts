@@ -159,10 +159,15 @@ export class PageHandler {
   async #readPage(page: QueuedPage, answer: FetchResponse, measures: Measures): Promise<void> {
     const { definition, reader, enqueuer, cache, judge, settle, signal } = this.#parts;
     const { url, headers, body } = answer;
+    const defaultEncoding = definition.settings?.DEFAULT_ENCODING;
     let reading: PageReading;
     try {
       reading = await soonWithinTimeLimit(() =>
-        reader.read({ url, contentType: headers['content-type'], body }, this.#visitOf(page), judge?.scrutinyOf(page)),
+        reader.read(
+          { url, contentType: headers['content-type'], body, defaultEncoding },
+          this.#visitOf(page),
+          judge?.scrutinyOf(page),
+        ),
       );
     } catch (error) {
       settle(page, { ...measures, result: 'failed', reason: errorMessage(error) });

@@ -24,6 +24,8 @@ export interface FetchedPage {
   readonly url: string;
   readonly contentType: string | undefined;
   readonly body: Buffer;
+  /** The spider's DEFAULT_ENCODING. */
+  readonly defaultEncoding?: string | undefined;
 }
 
 /** Asks for a page to be examined for junk. */

@@ -76,6 +76,7 @@ export interface Settings {
   DOWNLOAD_DELAY?: number;
   CONCURRENT_REQUESTS?: number;
   CONCURRENT_REQUESTS_PER_DOMAIN?: number;
+  RATE_LIMIT_BY?: 'site' | 'host';
   AUTOTHROTTLE_ENABLED?: boolean;
   ROBOTSTXT_OBEY?: boolean;
   MAX_CRAWL_DELAY?: number;
@@ -88,6 +89,8 @@ export interface Settings {
   USER_AGENT?: string;
   DEFAULT_REQUEST_HEADERS?: Record<string, string>;
   COOKIES_ENABLED?: boolean;
+  VERIFY_TLS?: boolean;
+  DEFAULT_ENCODING?: string;
   DELTAFETCH_ENABLED?: boolean;
   KEEP_JUNK?: boolean;
   CLEAN_URLS?: boolean;

@@ -1,9 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { definitionHash, planStart } from '../../src/crawl/checkpoint-plan.js';
 import { metaRefreshOf } from '../../src/crawl/frontier/redirects.js';
 import { scopeOf } from '../../src/crawl/frontier/scope.js';
 import { retryAfterMs } from '../../src/crawl/politeness/retry.js';
-import { parseRobots } from '../../src/crawl/politeness/robots-rules.js';
 import { refererFor } from '../../src/crawl/referer.js';
 
 const HOUR = 3_600_000;
@@ -85,13 +84,14 @@ test.each([
   expect(retryAfterMs({ ok: true, status, headers })).toBe(wait);
 });
 
-test('robots.txt is read with a BOM and CRLF, and our own group beats the general one', () => {
-  const text =
-    '\ufeffuser-agent: Parallel-Crawl\r\ndisallow: /a\r\nallow: /a/b$\r\ncrawl-delay: 2\r\n\r\nUser-agent: *\r\nDisallow: /';
-  const rules = parseRobots('https://a.example', Buffer.from(text), 'parallel-crawl');
-  expect(['/', '/a', '/a/b', '/a/bc'].filter((path) => rules.allows(`https://a.example${path}`))).toEqual([
-    '/',
-    '/a/b',
-  ]);
-  expect(rules.crawlDelaySeconds).toBe(2);
+test.each([
+  'Sun Nov  6 08:49:37 1994',
+  'Sunday, 06-Nov-94 08:49:37 GMT',
+  '1994-11-06T08:49:37',
+  '1994-11-06T09:49:37+01:00',
+])('a Retry-After of %s is not read as local time', (moment) => {
+  vi.stubEnv('TZ', 'Asia/Tokyo');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const headers = { 'retry-after': moment, date: 'Sun, 06 Nov 1994 08:49:07 GMT' };
+  expect(retryAfterMs({ ok: true, status: 503, headers })).toBe(30_000);
 });

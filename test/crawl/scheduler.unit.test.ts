@@ -1,25 +1,38 @@
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import '../../src/crawl/politeness/public-suffixes.js';
 import { Scheduler } from '../../src/crawl/politeness/scheduler.js';
 import { SharedLimits } from '../../src/crawl/politeness/shared-limits.js';
+import { SiteFinder } from '../../src/crawl/politeness/site-finder.js';
 import { scratch } from '../support/scratch.js';
 
 beforeEach(() => void vi.useFakeTimers({ now: 0 }));
 afterEach(() => void vi.useRealTimers());
 
-const alone = { claim: () => 0, update() {}, closeHost() {}, forget() {} };
+const alone = { claim: () => [], update() {}, closeHost() {}, forget() {} };
 const pass = (ms) => vi.advanceTimersByTimeAsync(ms);
 
-/** A spider that always has another page for one host, which answers as `host` says at that moment. */
-function eagerSpider(settings, host = { latencyMs: 10, status: 200 }, shared = alone) {
+/** Every name is on one server, but for those that say otherwise. */
+async function lookup(name) {
+  if (name.startsWith('unknown')) throw new Error('no such name');
+  const numbers = name.startsWith('far') ? [9] : name.startsWith('both') ? [2, 1] : name.startsWith('two') ? [2] : [1];
+  return numbers.map((number) => ({ address: `192.0.2.${number}`, family: 4 }));
+}
+
+/** A spider that always has another page for each of its hosts, which answer as `host` says at that moment. */
+function eagerSpider(settings, host = { latencyMs: 10, status: 200 }, shared = alone, names = ['host']) {
   const fail = (error) => expect.unreachable(error);
-  const scheduler = new Scheduler({ settings, shared, now: Date.now, capacity: () => 1000, say() {}, fail });
+  const sites = new SiteFinder(lookup);
+  const siteOf = (name) => sites.siteOf(name);
+  const scheduler = new Scheduler({ settings, shared, siteOf, now: Date.now, capacity: () => 1000, say() {}, fail });
   const starts = [];
+  const asked = [];
   const load = { now: 0, peak: 0 };
-  (async () => {
+  const crawl = async (name) => {
     for (;;) {
-      const turn = await scheduler.turn('host', 'page');
+      const turn = await scheduler.turn(name, 'page');
       starts.push(Date.now());
+      asked.push(name);
       load.peak = Math.max(load.peak, ++load.now);
       const answer = { ok: true, headers: {}, ...host };
       setTimeout(() => {
@@ -27,9 +40,16 @@ function eagerSpider(settings, host = { latencyMs: 10, status: 200 }, shared = a
         turn.end(answer);
       }, host.latencyMs);
     }
-  })();
+  };
+  for (const name of names) crawl(name);
   const inLast = (ms) => starts.filter((at) => at > Date.now() - ms).length;
-  return { scheduler, starts, load, inLast };
+  return { scheduler, starts, asked, load, inLast };
+}
+
+/** The list of public suffixes is imported on demand, which takes real time. */
+async function sitesFound() {
+  await vi.dynamicImportSettled();
+  await pass(0);
 }
 
 function sharing(folder, name) {
@@ -164,4 +184,63 @@ test('a Retry-After that one spider is given holds for the others', async () => 
   expect(starts).toEqual([]);
   await pass(1000);
   expect(starts.length).toBeGreaterThan(0);
+});
+
+test('ten subdomains on one server share one limit, in equal parts', async () => {
+  const names = Array.from({ length: 10 }, (_, n) => `s${n}.news.example`);
+  const { asked, load } = eagerSpider({ AUTOTHROTTLE_ENABLED: false }, { latencyMs: 900, status: 200 }, alone, names);
+  await sitesFound();
+  await pass(9990);
+  expect(names.map((name) => asked.filter((one) => one === name).length)).toEqual(names.map(() => 3));
+  expect(load.peak).toBe(3);
+});
+
+test.each([
+  ['a.example www.a.example:8080 shop.a.example.', {}, 1],
+  ['both.a.example two.a.example one.a.example', {}, 1],
+  ['unknown1.a.example unknown2.a.example', {}, 1],
+  ['x.a.co.uk www.a.co.uk', {}, 1],
+  ['a.example far.a.example', {}, 2],
+  ['a.example b.example', {}, 2],
+  ['a.co.uk b.co.uk', {}, 2],
+  ['a.github.io b.github.io', {}, 2],
+  ['127.0.0.1:81 127.0.0.1:82', {}, 2],
+  ['a.example www.a.example', { RATE_LIMIT_BY: 'host' }, 2],
+])('%s with %j have %i limits', async (names, settings, limits) => {
+  const { starts } = eagerSpider(settings, undefined, alone, names.split(' '));
+  await sitesFound();
+  await pass(9990);
+  expect(starts).toHaveLength(30 * limits);
+});
+
+test("one subdomain's Crawl-delay does not slow the others", async () => {
+  const { scheduler, asked } = eagerSpider({}, undefined, alone, ['a.example', 'www.a.example']);
+  scheduler.setCrawlDelay('a.example', 10);
+  await pass(9990);
+  expect([asked.filter((name) => name === 'a.example').length, asked.length]).toEqual([1, 30]);
+});
+
+test.each([
+  ['different hosts of a site', 'a.example', {}],
+  ['one host, though one of them limits by host', 'www.a.example', { RATE_LIMIT_BY: 'host' }],
+])('two spiders share a limit on %s', async (_name, otherHost, settings) => {
+  const folder = scratch();
+  const spiders = [
+    eagerSpider({ MAX_PAGES_PER_SECOND: 4 }, undefined, sharing(folder, 'strict').shared, ['www.a.example']),
+    eagerSpider({ ...settings, MAX_PAGES_PER_SECOND: 0 }, undefined, sharing(folder, 'eager').shared, [otherHost]),
+  ];
+  await pass(10_000);
+  expect(spiders.map(({ inLast }) => inLast(9000))).toEqual([18, 18]);
+});
+
+test('a site keeps its limit when its idle hosts are forgotten', async () => {
+  const { scheduler, inLast } = eagerSpider({}, undefined, alone, ['a.example']);
+  await pass(100);
+  for (let port = 1; port <= 1001; port += 1) scheduler.setCrawlDelay(`127.0.0.1:${port}`, 0);
+  const granted = vi.fn();
+  scheduler.turn('www.a.example', 'page').then(granted);
+  await pass(200);
+  expect(granted).not.toHaveBeenCalled();
+  await pass(699);
+  expect([granted.mock.calls.length, inLast(1000)]).toEqual([1, 2]);
 });

@@ -97,6 +97,10 @@ test.each([
   [processors({ type: 'cast', to: 'flaot' }), 'processors[0].to: "flaot" is unknown; did you mean float?'],
   [{ settings: { DOWNLOAD_DELAY: '1,5' } }, 'settings.DOWNLOAD_DELAY: is "1,5"; write a number'],
   [{ settings: { DOWNLOAD_DELAY: -1 } }, 'settings.DOWNLOAD_DELAY: is -1; make it at least 0'],
+  [
+    { settings: { DEFAULT_ENCODING: 'ansi' } },
+    'settings.DEFAULT_ENCODING: "ansi" is no character set; write it like windows-1252 or shift_jis',
+  ],
   [{ settings: { ROBOTSTXT_OBEY: 'maybe' } }, 'settings.ROBOTSTXT_OBEY: is "maybe"; write true or false'],
   [{ settings: { SITEMAP_SINCE: '2025-02-30' } }, 'settings.SITEMAP_SINCE: "2025-02-30" is no age or date'],
   [{ settings: { DEFAULT_REQUEST_HEADERS: { Cookie: 'a\r\nb' } } }, 'HEADERS.Cookie: holds a line break'],

@@ -9,7 +9,7 @@ import { variablesIn } from '../../text/variables.js';
 const ON_SERVER = "can be changed only in the spider's file, on the server";
 const OPERATORS: readonly FieldPath[] = [
   ...['name', 'command', 'args', 'env', 'hooks', 'deliver'].map((key) => [key]),
-  ...['CHROMIUM_PATH', 'SESSION'].map((name) => ['settings', name]),
+  ...['CHROMIUM_PATH', 'SESSION', 'VERIFY_TLS'].map((name) => ['settings', name]),
 ];
 /** These become Scrapy's `-s`, and a setting can name a Python class to load. */
 const OF_SCRAPY: readonly FieldPath[] = [['settings'], ['maxUrls']];

@@ -23,7 +23,7 @@ export interface PatchedConfig {
 }
 
 /** The operator's choices, which a caller who replaces `settings` need not know of. */
-const KEPT_SETTINGS = ['CHROMIUM_PATH', 'PROXY_TYPE', 'SESSION'] as const;
+const KEPT_SETTINGS = ['CHROMIUM_PATH', 'PROXY_TYPE', 'SESSION', 'VERIFY_TLS'] as const;
 
 export function configOf(definition: Definition): CrawlerConfig {
   const masked = maskedDefinition(definition);

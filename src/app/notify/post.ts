@@ -3,7 +3,8 @@ import https from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { failureFrom } from '../../crawl/fetch/failure.js';
 import type { FetchResponse } from '../../crawl/fetch/fetcher.js';
-import { chooseProxies } from '../../crawl/fetch/proxy-choice.js';
+import { PATIENT_CONNECT } from '../../crawl/fetch/name-lookup.js';
+import { fromUsualVariables } from '../../crawl/fetch/proxy-choice.js';
 import { basicAuthorization } from '../../crawl/fetch/request-headers.js';
 import { UpstreamProxy } from '../../crawl/fetch/upstream-proxy.js';
 import { OWN_USER_AGENT } from '../../crawl/fetch/user-agent.js';
@@ -57,10 +58,12 @@ function postOnce({ url, contentType, body, timeoutMs }: Post): Promise<PostAnsw
   };
   const options = { method: 'POST', host: bareHost(url), port: portOf(url), path: url.pathname + url.search, headers };
   // AUTO_PROXY_URL is left out: it is for crawling, and is often paid for by the byte.
-  const address = chooseProxies(undefined, { ...process.env, AUTO_PROXY_URL: '' })(url);
-  const proxy = address && new UpstreamProxy(address, {});
+  const address = fromUsualVariables(process.env)(url);
+  const proxy = address && new UpstreamProxy(address);
   const direct = url.protocol === 'https:' ? https : http;
-  const request = proxy ? proxy.request(url, options) : direct.request({ ...options, agent: false });
+  const request = proxy
+    ? proxy.request(url, options)
+    : direct.request({ ...options, ...PATIENT_CONNECT, agent: false });
   let timer: NodeJS.Timeout;
   return new Promise<PostAnswer>((resolve) => {
     const late = { ok: false, detail: `no answer in ${timeoutMs / 1000} s`, retryable: false } as const;

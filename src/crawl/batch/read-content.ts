@@ -1,11 +1,12 @@
 import { MIMEType } from 'node:util';
-import { decodeBuffer } from 'encoding-sniffer';
+import { TextDecoder } from '@exodus/bytes/encoding.js';
 import type { PageContent } from '../../dataset/pages/page-content.js';
 import { toMarkdown } from '../../extract/article/markdown.js';
 import { isTextless } from '../../extract/article/marks.js';
 import { plainText } from '../../extract/article/plain-text.js';
 import { readArticle } from '../../extract/article/read-article.js';
 import { simplifiedHtml } from '../../extract/article/simplified-html.js';
+import { pageEncoding } from '../../extract/page-encoding.js';
 import type { FetchedPage } from '../../extract/page-reader.js';
 import { type ParsedPage, parsePage } from '../../extract/parse-page.js';
 import { primaryLanguage } from '../../text/language.js';
@@ -22,13 +23,13 @@ function readMarkup(page: ParsedPage): PageContent {
   return { ...about, text: plainText(page.root, isTextless), markdown: toMarkdown(whole) };
 }
 
-function readPlain({ contentType = '', body }: FetchedPage): PageContent {
+function readPlain({ contentType = '', body, defaultEncoding }: FetchedPage): PageContent {
   if (!PLAIN_TYPE.test(contentType))
     throw new Error(`not a web page or text, but ${contentType || 'of no stated type'}`);
   if (body.length > MAX_PLAIN_BYTES)
     throw new Error(`more than ${MAX_PLAIN_BYTES} bytes of text is too much for a page`);
-  const charset = new MIMEType(contentType).params.get('charset') ?? undefined;
-  const text = decodeBuffer(body, { transportLayerEncodingLabel: charset, defaultEncoding: 'utf-8' }).trim();
+  const charset = new MIMEType(contentType).params.get('charset');
+  const text = new TextDecoder(pageEncoding(body, charset, defaultEncoding)).decode(body).trim();
   return { title: /^#+ +(.+)/.exec(text)?.[1] ?? null, text, markdown: text, language: null };
 }
 

@@ -1,9 +1,9 @@
-import { lookup } from 'node:dns';
 import { isIP, isIPv6, type LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import type { Definition } from '../../model/definition.js';
 import { bareHost } from '../../text/web-url.js';
 import { FetchError, failure } from './failure.js';
+import { lookupName } from './name-lookup.js';
 import { ownSites } from './own-sites.js';
 
 export const PRIVATE_REMEDY = 'set ALLOW_PRIVATE_ADDRESSES to crawl it';
@@ -41,7 +41,7 @@ export class AddressGuard {
   readonly #exempt: ReadonlySet<string>;
   readonly #resolve: LookupFunction;
 
-  constructor(definition: Definition, resolve: LookupFunction = lookup) {
+  constructor(definition: Definition, resolve: LookupFunction = lookupName) {
     this.#allowsAll = definition.settings?.ALLOW_PRIVATE_ADDRESSES === true;
     this.#exempt = new Set([...new Set(hostsWrittenIn(definition))].filter(isSpelledPrivate));
     this.#resolve = resolve;

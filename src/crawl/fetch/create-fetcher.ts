@@ -2,10 +2,12 @@ import type { Definition, Settings } from '../../model/definition.js';
 import { AddressGuard } from './address-guard.js';
 import { isChallenge } from './challenge.js';
 import { failure, unlessLocalFault } from './failure.js';
-import type { Fetcher, FetcherHooks } from './fetcher.js';
+import type { Fetcher, FetcherHooks, FetchFailure, FetchResponse } from './fetcher.js';
 import { HttpClient } from './http-client.js';
 import { Network } from './network.js';
+import { unlessPartial } from './partial-answer.js';
 import { chooseProxies } from './proxy-choice.js';
+import { tlsOptionsOf, withTlsRemedy } from './tls-options.js';
 
 const NEEDS_BROWSER = 'the site answered with a browser challenge; set CLOUDFLARE_ENABLED to load it in Chromium';
 
@@ -14,11 +16,16 @@ function strategyOf(settings: Settings = {}): 'http' | 'hybrid' | 'browser_only'
   return settings.CLOUDFLARE_STRATEGY ?? (settings.CLOUDFLARE_ENABLED ? 'hybrid' : 'browser_only');
 }
 
-function plainFetcher(http: HttpClient, network: Network): Fetcher {
+/** What holds for an answer whether it came over plain HTTP or from the browser. */
+function checked(answer: FetchResponse | FetchFailure, { settings }: Definition): FetchResponse | FetchFailure {
+  return answer.ok ? unlessPartial(answer, settings) : withTlsRemedy(unlessLocalFault(answer), settings);
+}
+
+function plainFetcher(definition: Definition, http: HttpClient, network: Network): Fetcher {
   return {
     capacity: Number.POSITIVE_INFINITY,
     async fetch(request) {
-      const result = unlessLocalFault(await http.fetch(request));
+      const result = checked(await http.fetch(request), definition);
       return result.ok && isChallenge(result) ? failure('challenged', NEEDS_BROWSER) : result;
     },
     close: async () => network.close(),
@@ -31,10 +38,14 @@ export function createFetcher(
   hooks: FetcherHooks,
   guard: AddressGuard = new AddressGuard(definition),
 ): Fetcher {
-  const network = new Network(guard, chooseProxies(definition.settings, process.env));
+  const network = new Network(
+    guard,
+    chooseProxies(definition.settings, process.env),
+    tlsOptionsOf(definition.settings),
+  );
   const http = new HttpClient(definition, network);
   const strategy = strategyOf(definition.settings);
-  if (strategy === 'http') return plainFetcher(http, network);
+  if (strategy === 'http') return plainFetcher(definition, http, network);
 
   // The browser's code loads only for the spiders that use it.
   let loaded: Fetcher | undefined;
@@ -46,7 +57,7 @@ export function createFetcher(
     get capacity() {
       return loaded?.capacity ?? 1;
     },
-    fetch: async (request) => unlessLocalFault(await (await loading).fetch(request)),
+    fetch: async (request) => checked(await (await loading).fetch(request), definition),
     async close() {
       await (await loading).close();
       network.close();

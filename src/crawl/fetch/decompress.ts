@@ -2,10 +2,13 @@ import zlib from 'node:zlib';
 import { errorCode } from '../../errors/user-error.js';
 import { FetchError, failure } from './failure.js';
 import { type Limits, tooLarge } from './limits.js';
+import { hasZlibHeader, inflateSloppy, isGzip } from './sloppy-deflate.js';
 
 export const ACCEPT_ENCODING: string = 'gzip, deflate, br';
 
 const MAX_LAYERS = 3;
+/** A stream that fails may have expanded this much more than it gave up. */
+const READ_AHEAD_BYTES = 1024 * 1024;
 const GZIP = { whole: zlib.gunzipSync, stream: zlib.createGunzip };
 const BROTLI = { whole: zlib.brotliDecompressSync, stream: zlib.createBrotliDecompress };
 const DEFLATE = { whole: zlib.inflateSync, stream: zlib.createInflate };
@@ -23,23 +26,36 @@ function layersOf(contentEncoding: string): string[] {
 }
 
 function codecFor(layer: string, data: Buffer): typeof GZIP | typeof BROTLI {
-  if (layer === 'gzip') return GZIP;
   if (layer === 'br') return BROTLI;
-  // Servers disagree on whether "deflate" has zlib's header, whose low four bits are 8.
-  return data.readUInt8(0) % 16 === 8 ? DEFLATE : BARE_DEFLATE;
+  // Servers mix up gzip and deflate, and disagree on whether deflate has zlib's header.
+  if (hasZlibHeader(data)) return DEFLATE;
+  return layer === 'gzip' || isGzip(data) ? GZIP : BARE_DEFLATE;
 }
 
 function damaged(layer: string): FetchError {
   return new FetchError(failure('bad-response', `the ${layer} body is damaged or cut short`));
 }
 
+function isTooLarge(error: unknown): boolean {
+  return errorCode(error) === 'ERR_BUFFER_TOO_LARGE';
+}
+
+function expand(layer: string, data: Buffer, maxBytes: number): Buffer {
+  try {
+    return codecFor(layer, data).whole(data, { maxOutputLength: maxBytes });
+  } catch (error) {
+    if (isTooLarge(error)) throw error;
+    return inflateSloppy(data, maxBytes);
+  }
+}
+
 /** Synchronous, which costs less CPU than a stream and lets only one bomb swell at a time. */
 export function decompress(wire: Buffer, contentEncoding: string, limits: Limits): Buffer {
   return layersOf(contentEncoding).reduce((data, layer) => {
     try {
-      return data.length === 0 ? data : codecFor(layer, data).whole(data, { maxOutputLength: limits.maxBytes });
+      return data.length === 0 ? data : expand(layer, data, limits.maxBytes);
     } catch (error) {
-      throw errorCode(error) === 'ERR_BUFFER_TOO_LARGE' ? new FetchError(tooLarge(limits)) : damaged(layer);
+      throw isTooLarge(error) ? new FetchError(tooLarge(limits)) : damaged(layer);
     }
   }, wire);
 }
@@ -57,7 +73,11 @@ async function expandStart(layer: string, data: Buffer, length: number, isCut: b
       if (size >= length) break;
     }
   } catch {
-    throw damaged(layer);
+    try {
+      return inflateSloppy(data, length + READ_AHEAD_BYTES);
+    } catch {
+      throw damaged(layer);
+    }
   }
   return Buffer.concat(chunks, Math.min(size, length));
 }

@@ -29,6 +29,11 @@ function isStale(request: ClientRequest, error: unknown): boolean {
   return request.reusedSocket && (errorCode(error) === 'ECONNRESET' || errorCode(error) === 'EPIPE');
 }
 
+/** A redirect or an error says all in its head, so it counts even if its body is cut or damaged. */
+export function needsBody({ statusCode = 0 }: IncomingMessage): boolean {
+  return statusCode < 300;
+}
+
 /** One request and its body as sent, under one deadline that runs from the name's look-up to the last byte. */
 export function exchange(
   prepared: Promise<() => ClientRequest>,
@@ -68,7 +73,7 @@ export function exchange(
         finish();
         resolve({ response, wire: Buffer.concat(chunks, size), latencyMs });
       };
-      response.on('error', fail).on('end', succeed);
+      response.on('error', needsBody(response) ? fail : succeed).on('end', succeed);
       response.on('data', (chunk: Buffer) => {
         chunks.push(chunk);
         size += chunk.length;
@@ -98,7 +103,7 @@ export function exchange(
       });
       request.on('error', (error) => {
         // Stray bytes after a whole answer spoil only the connection.
-        if (answer?.complete) return;
+        if (answer && (answer.complete || !needsBody(answer))) return;
         if (answer === undefined && isStale(request, error)) send(start);
         else fail(error);
       });

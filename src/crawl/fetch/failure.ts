@@ -17,7 +17,12 @@ const PLAIN_WORDS: Readonly<Record<string, string>> = {
   ENETUNREACH: 'the network is unreachable',
   ENOTFOUND: 'no such host name',
   EAI_AGAIN: 'the name server did not answer',
-  EPROTO: 'the TLS handshake failed',
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE: 'the certificate comes without its intermediate one, or from an unknown authority',
+  UNABLE_TO_GET_ISSUER_CERT_LOCALLY: 'the certificate chain is incomplete, or ends at an unknown authority',
+  SELF_SIGNED_CERT_IN_CHAIN: 'the certificate is from an unknown authority',
+  DEPTH_ZERO_SELF_SIGNED_CERT: 'the certificate is self-signed',
+  CERT_HAS_EXPIRED: 'the certificate has expired',
+  ERR_TLS_CERT_ALTNAME_INVALID: 'the certificate is for another host name',
 };
 
 export function failure(
@@ -59,11 +64,17 @@ export function unlessLocalFault<Answer extends FetchResponse | FetchFailure>(an
   return answer;
 }
 
+function wordsFor(error: unknown, code: string): string {
+  const message = errorMessage(error);
+  const fromOpenSsl = /SSL routines:[^:]*:([^:]+)/.exec(message)?.[1];
+  return PLAIN_WORDS[code] ?? (fromOpenSsl === undefined ? message : `the TLS handshake failed: ${fromOpenSsl}`);
+}
+
 export function failureFrom(error: unknown): FetchFailure {
   if (error instanceof FetchError) return error.failure;
   if (isOutOfDescriptors(error)) return failure('open-files', NO_DESCRIPTORS);
   const code = errorCode(error) ?? '';
-  const words = PLAIN_WORDS[code] ?? errorMessage(error);
+  const words = wordsFor(error, code);
   const detail = code === '' ? words : `${words} (${code})`;
   if (code === 'ENOTFOUND' || code.startsWith('EAI_')) return failure('dns', detail);
   if (code.startsWith('HPE_')) return failure('bad-response', detail);

@@ -4,7 +4,7 @@ import { percentEncoded } from '../../extract/links/percent-encoding.js';
 import type { Definition } from '../../model/definition.js';
 import { CookieStore } from './cookie-store.js';
 import { ACCEPT_ENCODING, decompress, decompressStart } from './decompress.js';
-import { exchange } from './exchange.js';
+import { type Exchange, exchange, needsBody } from './exchange.js';
 import { failure, failureFrom } from './failure.js';
 import type { FetchFailure, FetchRequest, FetchResponse } from './fetcher.js';
 import { type Limits, limitsOf } from './limits.js';
@@ -52,21 +52,30 @@ export class HttpClient {
 
   async #get(url: URL, request: FetchRequest): Promise<FetchResponse> {
     const prepared = this.#network.prepare(url, 'GET', this.#requestHeaders(url, request));
-    const { response, wire, latencyMs } = await exchange(prepared, request, this.#limits);
-    const { 'set-cookie': setCookies, 'content-encoding': encoding = '' } = response.headers;
+    const exchanged = await exchange(prepared, request, this.#limits);
+    const { response, wire, latencyMs } = exchanged;
+    const setCookies = response.headers['set-cookie'];
     if (setCookies !== undefined && this.#keepsCookies) await this.cookies.remember(setCookies, url.href);
     return {
       ok: true,
       url: request.url,
       status: response.statusCode ?? 0,
       headers: responseHeaders(response.headers),
-      body:
-        request.truncateAt === undefined
-          ? decompress(wire, encoding, this.#limits)
-          : await decompressStart(wire, encoding, request.truncateAt),
+      body: await this.#bodyOf(exchanged, request),
       transferred: wire.length,
       latencyMs,
     };
+  }
+
+  async #bodyOf({ response, wire }: Exchange, { truncateAt }: FetchRequest): Promise<Buffer> {
+    const encoding = response.headers['content-encoding'] ?? '';
+    try {
+      if (truncateAt === undefined) return decompress(wire, encoding, this.#limits);
+      return await decompressStart(wire, encoding, truncateAt);
+    } catch (error) {
+      if (needsBody(response)) throw error;
+      return Buffer.alloc(0);
+    }
   }
 
   #requestHeaders(url: URL, request: FetchRequest): HeaderMap {

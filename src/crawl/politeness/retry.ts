@@ -20,11 +20,17 @@ export function backOffMs(attempts: number, settings: Settings): number | null {
   return Math.min(FIRST_BACK_OFF_MS * 2 ** (attempts - 1), MAX_BACK_OFF_MS);
 }
 
+/** HTTP's dates are in UTC, also in the form that names no zone, which `Date.parse` would take for local time. */
+function httpDate(text = ''): number {
+  const hasNoZone = /[ T]\d\d?:\d\d:\d\d(\.\d+)?( \d{4})?$/.test(text);
+  return Date.parse(hasNoZone ? `${text.replace(/(?<=\d)T/, ' ')} GMT` : text);
+}
+
 /** The wait that a 429 or 503 asks for, or 0. A date is compared with the server's own clock. */
 export function retryAfterMs(answer: Pick<FetchResponse, 'ok' | 'status' | 'headers'> | FetchFailure): number {
   if (!answer.ok || (answer.status !== 429 && answer.status !== 503)) return 0;
   const value = answer.headers['retry-after']?.trim() ?? '';
   if (/^\d+(\.\d+)?$/.test(value)) return Number(value) * 1000;
-  const wait = Date.parse(value) - (Date.parse(answer.headers.date ?? '') || Date.now());
+  const wait = httpDate(value) - (httpDate(answer.headers.date) || Date.now());
   return Math.max(wait || 0, 0);
 }

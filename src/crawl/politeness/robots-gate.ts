@@ -8,6 +8,7 @@ import { locationOf } from '../frontier/redirects.js';
 import { longClosure, type Outage } from './outage.js';
 import { backOffMs, isTransientFault } from './retry.js';
 import { NO_RULES, parseRobots, type RobotsRules } from './robots-rules.js';
+import { RobotsStore } from './robots-store.js';
 import type { Scheduler } from './scheduler.js';
 
 // The figures of RFC 9309.
@@ -21,7 +22,8 @@ const REMEMBERED_ORIGINS = 500;
 type Pacer = Pick<Scheduler, 'turn' | 'setCrawlDelay'>;
 
 interface Entry {
-  readonly verdict: Promise<RobotsRules | Outage>;
+  /** Null once the rules are in the store. */
+  readonly outage: Promise<Outage | null>;
   expiresAt: number;
 }
 
@@ -32,6 +34,7 @@ export class RobotsGate {
   readonly #scheduler: Pacer;
   readonly #signal: AbortSignal;
   readonly #entries = new Map<string, Entry>();
+  readonly #store = new RobotsStore();
 
   constructor(definition: Definition, fetcher: PageSource, scheduler: Pacer, signal: AbortSignal) {
     this.#definition = definition;
@@ -43,19 +46,35 @@ export class RobotsGate {
   async rulesFor(origin: string): Promise<RobotsRules | Outage> {
     if (this.#definition.settings?.ROBOTSTXT_OBEY === false) return NO_RULES;
     const known = this.#entries.get(origin);
-    if (known && known.expiresAt > Date.now()) return known.verdict;
-
-    const entry = { verdict: this.#load(origin), expiresAt: Date.now() + RULES_LIFE_MS };
-    const [oldest = origin] = this.#entries.keys();
-    if (this.#entries.size >= REMEMBERED_ORIGINS) this.#entries.delete(oldest);
+    const entry = known && known.expiresAt > Date.now() ? known : this.#begin(origin);
+    // The origin that has gone unused the longest comes first.
+    this.#entries.delete(origin);
     this.#entries.set(origin, entry);
-    const verdict = await entry.verdict;
-    if ('reason' in verdict) entry.expiresAt = Date.now() + OUTAGE_LIFE_MS;
-    return verdict;
+    return (await entry.outage) ?? this.#store.get(origin) ?? this.rulesFor(origin);
   }
 
   forget(origin: string): void {
     this.#entries.delete(origin);
+    this.#store.delete(origin);
+  }
+
+  #begin(origin: string): Entry {
+    for (const unused of this.#entries.keys()) {
+      if (this.#entries.size < REMEMBERED_ORIGINS) break;
+      this.forget(unused);
+    }
+    const outage = this.#load(origin).then((loaded) => {
+      if ('reason' in loaded) {
+        entry.expiresAt = Date.now() + OUTAGE_LIFE_MS;
+        return loaded;
+      }
+      // It may have been forgotten while it loaded.
+      if (!this.#entries.has(origin)) this.#entries.set(origin, entry);
+      this.#store.set(origin, loaded);
+      return null;
+    });
+    const entry: Entry = { outage, expiresAt: Date.now() + RULES_LIFE_MS };
+    return entry;
   }
 
   async #load(origin: string): Promise<RobotsRules | Outage> {
@@ -72,7 +91,7 @@ export class RobotsGate {
         };
       }
       if (answer.status < 300) {
-        const rules = parseRobots(origin, wholeLines(answer.body), robotsTokenOf(this.#definition));
+        const rules = parseRobots(wholeLines(answer.body), robotsTokenOf(this.#definition));
         this.#scheduler.setCrawlDelay(new URL(origin).host, rules.crawlDelaySeconds);
         return rules;
       }

@@ -2,7 +2,7 @@ import type { Settings } from '../../model/definition.js';
 import type { Slowdown } from '../../model/jobs.js';
 import { formatDuration } from '../../text/duration.js';
 import type { FetchFailure, FetchResponse } from '../fetch/fetcher.js';
-import { HostPace } from './host-pace.js';
+import { type Host as HostOf, HostTable, type Limit } from './host-table.js';
 import { configuredInterval, intervalOf } from './rate.js';
 import { MAX_RETRY_AFTER_MS, retryAfterMs } from './retry.js';
 import type { HostUse, SharedLimits } from './shared-limits.js';
@@ -10,7 +10,6 @@ import type { HostUse, SharedLimits } from './shared-limits.js';
 const DEFAULT_CONCURRENCY = 16;
 const DEFAULT_HOST_CONCURRENCY = 8;
 const DEFAULT_MAX_CRAWL_DELAY = 10;
-const REMEMBERED_HOSTS = 1000;
 const MAX_SLEEP_MS = 1000;
 
 /** An auxiliary request (robots.txt, or a browser's own) obeys the rate but takes no slot, since a page in a slot may wait for it. */
@@ -24,6 +23,8 @@ export interface Turn {
 export interface SchedulerParts {
   readonly settings: Settings;
   readonly shared: Pick<SharedLimits, 'claim' | 'update' | 'closeHost' | 'forget'>;
+  /** The site whose limit a host shares with others, if any. */
+  siteOf(host: string): Promise<string> | null;
   now(): number;
   /** A limit on pages in flight, beside CONCURRENT_REQUESTS. */
   capacity(): number;
@@ -36,19 +37,12 @@ interface Waiter {
   grant(turn: Turn): void;
 }
 
-interface Host {
-  readonly name: string;
-  readonly pace: HostPace;
-  readonly waiters: Waiter[];
-  /** Set while other spiders keep this one waiting. */
-  waitingSince: number | null;
-  askAgainAt: number;
-}
+type Host = HostOf<Waiter>;
 
-/** Hands out turns to make a request, serving hosts in rotation and each at its own pace. */
+/** Hands out turns to make a request, serving hosts in rotation, each at its own pace and its site's. */
 export class Scheduler {
   readonly #parts: SchedulerParts;
-  readonly #hosts = new Map<string, Host>();
+  readonly #hosts: HostTable<Waiter>;
   /** Hosts with a waiter or a request in flight, the least recently served first. */
   readonly #busy = new Set<Host>();
   #intervalMs: number;
@@ -60,16 +54,23 @@ export class Scheduler {
   constructor(parts: SchedulerParts) {
     this.#parts = parts;
     this.#intervalMs = configuredInterval(parts.settings);
+    this.#hosts = new HostTable({
+      siteOf: (host) => (parts.settings.RATE_LIMIT_BY === 'host' ? null : parts.siteOf(host)),
+      onSiteKnown: () => this.#serve(),
+      isIdle: (host) => this.#isIdle(host),
+      onForget: ({ name }) => parts.shared.forget(name),
+      fail: parts.fail,
+    });
   }
 
   turn(name: string, kind: TurnKind): Promise<Turn> {
-    return new Promise((grant) => this.#enqueue(this.#host(name), { kind, grant }));
+    return new Promise((grant) => this.#enqueue(this.#hosts.named(name), { kind, grant }));
   }
 
   /** For a request whose answer the scheduler never sees. An abort ends the wait, and leaves the turn to another. */
   async waitForTurn(name: string, signal: AbortSignal): Promise<void> {
     if (signal.aborted) return;
-    const host = this.#host(name);
+    const host = this.#hosts.named(name);
     const turn = await new Promise<Turn | null>((resolve) => {
       const giveUp = (): void => {
         resolve(null);
@@ -90,7 +91,7 @@ export class Scheduler {
 
   setCrawlDelay(name: string, seconds: number): void {
     const obeyed = Math.min(seconds, this.#parts.settings.MAX_CRAWL_DELAY ?? DEFAULT_MAX_CRAWL_DELAY);
-    const { pace } = this.#host(name);
+    const { pace } = this.#hosts.named(name);
     if (obeyed * 1000 <= pace.crawlDelayMs) return;
     pace.crawlDelayMs = obeyed * 1000;
     const capped = obeyed < seconds ? `; MAX_CRAWL_DELAY cuts that to ${formatDuration(obeyed)}` : '';
@@ -99,7 +100,7 @@ export class Scheduler {
 
   setSpeed(pagesPerSecond: number | null): void {
     this.#intervalMs = pagesPerSecond === null ? configuredInterval(this.#parts.settings) : intervalOf(pagesPerSecond);
-    for (const host of this.#hosts.values()) this.#parts.shared.update(this.#use(host), this.#parts.now());
+    this.#tellOtherSpiders(this.#hosts.limits);
     this.#serve();
   }
 
@@ -134,9 +135,9 @@ export class Scheduler {
     host.waiters.splice(host.waiters.indexOf(waiter), 1);
     if (host.pace.inFlight === 0 && host.waiters.length === 0) this.#busy.delete(host);
     // Tell the other spiders that this one no longer waits for the host.
-    host.waitingSince = null;
+    for (const limit of host.limits) limit.waitingSince = null;
     try {
-      this.#parts.shared.update(this.#use(host), this.#parts.now());
+      this.#tellOtherSpiders(host.limits);
     } catch (error) {
       this.#parts.fail(error);
     }
@@ -161,17 +162,19 @@ export class Scheduler {
   /** Returns when to offer again, or infinity if that depends on another event. */
   #offerTurn(host: Host, now: number): number {
     const [waiter] = host.waiters;
-    if (!waiter || (waiter.kind === 'page' && !this.#hasSlot(host))) return Number.POSITIVE_INFINITY;
-    const dueAt = Math.max(host.pace.dueAt(this.#intervalMs), host.askAgainAt);
+    if (!waiter || host.limits.length === 0) return Number.POSITIVE_INFINITY;
+    if (waiter.kind === 'page' && !this.#hasSlot(host)) return Number.POSITIVE_INFINITY;
+    const dueAt = Math.max(
+      ...host.limits.map(({ pace, askAgainAt }) => Math.max(pace.dueAt(this.#intervalMs), askAgainAt)),
+    );
     if (dueAt > now) return dueAt;
+    const wait = this.#claim(host.limits, waiter.kind, now);
+    if (wait > 0) return now + wait;
 
-    host.waitingSince ??= now;
-    const wait = this.#parts.shared.claim(this.#use(host), waiter.kind === 'page' ? host.pace.inFlight : 0, now);
-    host.askAgainAt = now + wait;
-    if (wait > 0) return host.askAgainAt;
-
-    host.waitingSince = null;
-    host.pace.take(this.#intervalMs, now);
+    for (const limit of host.limits) {
+      limit.waitingSince = null;
+      limit.pace.take(this.#intervalMs, now);
+    }
     host.waiters.shift();
     if (waiter.kind === 'page') this.#pagesInFlight += 1;
     this.#busy.delete(host);
@@ -180,7 +183,16 @@ export class Scheduler {
     return Number.POSITIVE_INFINITY;
   }
 
-  #hasSlot({ pace }: Host): boolean {
+  /** Takes the turn among all spiders and returns 0, or returns how long they make this one wait. */
+  #claim(limits: readonly Limit[], kind: TurnKind, now: number): number {
+    for (const limit of limits) limit.waitingSince ??= now;
+    const claims = limits.map((limit) => ({ ...this.#use(limit), heldBy: kind === 'page' ? limit.pace.inFlight : 0 }));
+    const waits = this.#parts.shared.claim(claims, now);
+    for (const [index, limit] of limits.entries()) limit.askAgainAt = now + (waits[index] ?? 0);
+    return Math.max(0, ...waits);
+  }
+
+  #hasSlot({ pace, limits }: Host): boolean {
     const { settings, capacity } = this.#parts;
     const slots = Math.min(settings.CONCURRENT_REQUESTS || DEFAULT_CONCURRENCY, capacity());
     // Equal shares keep slow hosts from filling every slot.
@@ -189,7 +201,7 @@ export class Scheduler {
       !this.#paused &&
       this.#pagesInFlight < slots &&
       pace.inFlight < Math.min(share, settings.CONCURRENT_REQUESTS_PER_DOMAIN || DEFAULT_HOST_CONCURRENCY) &&
-      pace.hasRoom(this.#intervalMs)
+      limits.every((limit) => limit.pace.hasRoom(this.#intervalMs))
     );
   }
 
@@ -201,12 +213,12 @@ export class Scheduler {
     isRetry: boolean,
   ): void {
     if (this.#stopped) return;
-    host.pace.inFlight -= 1;
+    for (const { pace } of host.limits) pace.inFlight -= 1;
     if (kind === 'page') this.#pagesInFlight -= 1;
     if (host.pace.inFlight === 0 && host.waiters.length === 0) this.#busy.delete(host);
     if (answer) this.#honourRetryAfter(host, answer);
     if (answer && kind === 'page') this.#throttle(host, startedAt, answer, isRetry);
-    this.#parts.shared.update(this.#use(host), this.#parts.now());
+    this.#tellOtherSpiders(host.limits);
     this.#serve();
   }
 
@@ -232,25 +244,17 @@ export class Scheduler {
     if (cause !== before) this.#parts.say(cause ? `slowing down: ${name} ${cause}` : `${name} has recovered`);
   }
 
-  #use({ name, pace, waitingSince }: Host): HostUse {
+  #use({ name, pace, waitingSince }: Limit): HostUse {
     return { host: name, intervalMs: pace.usualInterval(this.#intervalMs), inFlight: pace.inFlight, waitingSince };
   }
 
-  #host(name: string): Host {
-    const known = this.#hosts.get(name);
-    if (known) return known;
-    if (this.#hosts.size >= REMEMBERED_HOSTS) this.#forgetIdleHosts();
-    const host = { name, pace: new HostPace(), waiters: [], waitingSince: null, askAgainAt: 0 };
-    this.#hosts.set(name, host);
-    return host;
+  #tellOtherSpiders(limits: readonly Limit[]): void {
+    for (const limit of limits) this.#parts.shared.update(this.#use(limit), this.#parts.now());
   }
 
-  #forgetIdleHosts(): void {
-    const now = this.#parts.now();
-    for (const host of this.#hosts.values()) {
-      if (this.#busy.has(host) || host.pace.crawlDelayMs > 0 || host.pace.dueAt(this.#intervalMs) > now) continue;
-      this.#hosts.delete(host.name);
-      this.#parts.shared.forget(host.name);
-    }
+  #isIdle(host: Host): boolean {
+    const isOwed = ({ pace }: Limit): boolean =>
+      pace.crawlDelayMs > 0 || pace.dueAt(this.#intervalMs) > this.#parts.now();
+    return !this.#busy.has(host) && !host.limits.some(isOwed);
   }
 }

@@ -35,12 +35,17 @@ const STATEMENTS = {
   leaveHost: 'DELETE FROM users WHERE host = ? AND spider = ?',
 };
 
-/** One spider's use of a host, as the others are told of it. */
+/** One spider's use of a host, as the others are told of it. A site is told of like a host, under its own name. */
 export interface HostUse {
   readonly host: string;
   readonly intervalMs: number;
   readonly inFlight: number;
   readonly waitingSince: number | null;
+}
+
+export interface Claim extends HostUse {
+  /** How many of the spider's own requests in flight count against this one. */
+  readonly heldBy: number;
 }
 
 interface Company {
@@ -51,12 +56,12 @@ interface Company {
   readonly closedUntil: number;
 }
 
-/** Holds all spiders of a workspace to the strictest limit that any of them has for a host. */
+/** Holds all spiders of a workspace to the strictest limit that any of them has for a host or a site. */
 export class SharedLimits {
   readonly #database: Database.Database;
   readonly #spider: string;
   readonly #sql: Statements<typeof STATEMENTS>;
-  readonly #claimAtomically: Database.Transaction<(use: HostUse, heldBy: number, now: number) => number>;
+  readonly #claimAtomically: Database.Transaction<(claims: readonly Claim[], now: number) => number[]>;
   readonly #announced = new Set<string>();
   /** Hosts that nobody limits are looked up a few times a second, not for each request. */
   readonly #unlimitedUntil = new Map<string, number>();
@@ -70,21 +75,12 @@ export class SharedLimits {
     this.#unlessLocked(() => this.#sql.leave.run(spider));
   }
 
-  /**
-   * Takes the host's next turn and returns 0, or returns how long to wait before asking again.
-   * `heldBy` is how many of the spider's own requests in flight count against this one.
-   */
-  claim(use: HostUse, heldBy: number, now: number): number {
-    if (use.intervalMs === 0 && now < (this.#unlimitedUntil.get(use.host) ?? 0)) return 0;
-    const wait = this.#unlessLocked(() => {
-      const company = use.intervalMs === 0 ? this.#company(use, now) : null;
-      if (company?.interval !== 0 || company.closedUntil > now)
-        return this.#claimAtomically.immediate(use, heldBy, now);
-      this.forget(use.host);
-      this.#unlimitedUntil.set(use.host, now + RECHECK_MS);
-      return 0;
-    });
-    return wait ?? 0;
+  /** Takes the next turn of all these at once and returns no wait, or returns how long to wait for each before asking again. */
+  claim(claims: readonly Claim[], now: number): number[] {
+    const waits = this.#unlessLocked(() =>
+      claims.every((claim) => this.#isUnlimited(claim, now)) ? [] : this.#claimAtomically.immediate(claims, now),
+    );
+    return waits ?? [];
   }
 
   update(use: HostUse, now: number): void {
@@ -111,19 +107,35 @@ export class SharedLimits {
     this.#database.close();
   }
 
-  #claim(use: HostUse, heldBy: number, now: number): number {
+  #isUnlimited(use: HostUse, now: number): boolean {
+    if (use.intervalMs > 0) return false;
+    if (now < (this.#unlimitedUntil.get(use.host) ?? 0)) return true;
     const company = this.#company(use, now);
-    const interval = Math.max(company.interval, use.intervalMs);
-    const dueAt = Math.max(company.turnAt + interval, company.closedUntil);
-    const isFull = company.inFlight + heldBy >= maxInFlight(interval);
-    const wait = Math.max(dueAt + company.ahead * HEAD_START_MS - now, isFull ? BUSY_RECHECK_MS : 0);
-    if (wait > 0) {
-      this.#announce(use, now);
-      return Math.min(wait, RECHECK_MS);
+    if (company.interval > 0 || company.closedUntil > now) return false;
+    this.forget(use.host);
+    this.#unlimitedUntil.set(use.host, now + RECHECK_MS);
+    return true;
+  }
+
+  #claim(claims: readonly Claim[], now: number): number[] {
+    const turns = claims.map((claim) => ({ claim, ...this.#nextTurn(claim, now) }));
+    if (turns.some(({ wait }) => wait > 0)) {
+      for (const claim of claims) this.#announce(claim, now);
+      return turns.map(({ wait }) => Math.min(wait, RECHECK_MS));
     }
-    this.#sql.take.run(use.host, turnTime(dueAt, now));
-    this.#announce({ ...use, inFlight: use.inFlight + 1, waitingSince: null }, now);
-    return 0;
+    for (const { claim, dueAt } of turns) {
+      this.#sql.take.run(claim.host, turnTime(dueAt, now));
+      this.#announce({ ...claim, inFlight: claim.inFlight + 1, waitingSince: null }, now);
+    }
+    return [];
+  }
+
+  #nextTurn(claim: Claim, now: number): { readonly dueAt: number; readonly wait: number } {
+    const company = this.#company(claim, now);
+    const interval = Math.max(company.interval, claim.intervalMs);
+    const dueAt = Math.max(company.turnAt + interval, company.closedUntil);
+    const isFull = company.inFlight + claim.heldBy >= maxInFlight(interval);
+    return { dueAt, wait: Math.max(dueAt + company.ahead * HEAD_START_MS - now, isFull ? BUSY_RECHECK_MS : 0) };
   }
 
   #company({ host, waitingSince }: HostUse, now: number): Company {

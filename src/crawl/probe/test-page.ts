@@ -97,7 +97,8 @@ class PageTest {
   }
 
   #readPage({ url, headers, body }: FetchResponse, verdict: UrlVerdict): UrlTest['items'] {
-    const page = { url, contentType: headers['content-type'], body };
+    const defaultEncoding = this.#order.definition.settings?.DEFAULT_ENCODING;
+    const page = { url, contentType: headers['content-type'], body, defaultEncoding };
     // The links of a page that no rule wants still show what the rules would take.
     const follow = verdict.follow || verdict.rule === null;
     const scrutiny = { askedUrl: this.#order.url, isStart: this.#judge.isStartUrl(this.#order.url) };

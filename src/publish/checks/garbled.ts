@@ -7,7 +7,8 @@ import { example } from './wording.js';
 /** Every large site has a few pages that were garbled before they were published. */
 const LEAST_RISE = 0.05;
 const LEAST_ON_FIRST_CRAWL = 0.2;
-const REMEDY = "compare the page's declared character set with its bytes";
+const REMEDY =
+  'if the page declares no character set, set DEFAULT_ENCODING, such as to windows-1252; otherwise compare the declared one with its bytes';
 
 const shareIn = ({ garbled, count }: ItemsProfile): Share => ({ count: garbled.count, of: count });
 

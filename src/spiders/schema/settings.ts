@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Settings } from '../../model/definition.js';
+import { encodingNamed } from '../../text/encoding-name.js';
 import { quoted } from '../problem.js';
 import { fields } from './extraction.js';
 import { urlTemplate } from './url-templates.js';
@@ -37,11 +38,16 @@ const since = text.refine(
   { error: ({ input }) => `${quoted(input)} is no age or date; write it like 2y, 6m, 30d or 2025-01-31` },
 );
 
+const encoding = text.refine((typed) => encodingNamed(typed) !== null, {
+  error: ({ input }) => `${quoted(input)} is no character set; write it like windows-1252 or shift_jis`,
+});
+
 const known = {
-  MAX_PAGES_PER_SECOND: amount.describe('Per host; 0 is no limit'),
-  DOWNLOAD_DELAY: amount.describe('Seconds between requests to a host; 0 is no limit'),
+  MAX_PAGES_PER_SECOND: amount.describe('Per site; 0 is no limit'),
+  DOWNLOAD_DELAY: amount.describe('Seconds between requests to a site; 0 is no limit'),
   CONCURRENT_REQUESTS: positiveCount.describe('Requests in flight'),
   CONCURRENT_REQUESTS_PER_DOMAIN: positiveCount.describe('Requests in flight to one host'),
+  RATE_LIMIT_BY: oneOf('site', 'host').describe('site makes the subdomains on one server share the rate'),
   AUTOTHROTTLE_ENABLED: flag.describe('Slow down when a host slows or errs'),
   ROBOTSTXT_OBEY: flag.describe('Obey robots.txt'),
   MAX_CRAWL_DELAY: amount.describe('Cap on Crawl-delay, in seconds'),
@@ -54,6 +60,8 @@ const known = {
   USER_AGENT: headerValue.describe("The crawler's own name by default"),
   DEFAULT_REQUEST_HEADERS: headers.describe('Sent with requests'),
   COOKIES_ENABLED: flag.describe('Keep cookies'),
+  VERIFY_TLS: flag.describe("Check each site's certificate"),
+  DEFAULT_ENCODING: encoding.describe('The character set of pages that declare none'),
   DELTAFETCH_ENABLED: flag.describe('Skip pages that already gave an item'),
   KEEP_JUNK: flag.describe('Take items even from pages that look like walls or error pages'),
   CLEAN_URLS: flag.describe('Drop tracking parameters and session ids, and copies of a page; true by default'),
@@ -70,7 +78,7 @@ const known = {
   MAX_SCROLLS: count.describe('5 by default'),
   SCROLL_DELAY: amount.describe('Seconds between scrolls'),
   CHROMIUM_PATH: text.describe('The browser to start; found on PATH by default'),
-  PROXY_TYPE: text.describe('none, or a NAME whose address is in NAME_PROXY_URL'),
+  PROXY_TYPE: text.describe('none, or a NAME whose address is in NAME_PROXY_URL or NAME_PROXY_HOST'),
   ALLOW_PRIVATE_ADDRESSES: flag.describe('Let links lead to loopback and private addresses'),
   FIELDS: fields.describe("Fields that add to or override an article's"),
   FIELD_EXTRACT: fields.describe('The older name of FIELDS'),

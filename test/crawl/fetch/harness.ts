@@ -63,3 +63,28 @@ export async function serveProxy(port, login) {
   });
   return { ...proxy, tunnels };
 }
+
+/** The same as a SOCKS5 proxy (RFC 1928 and 1929). */
+export async function serveSocks(port, login = '') {
+  const tunnels = [];
+  const origin = await serveRaw(async (socket) => {
+    const read = () => new Promise((resolve) => socket.once('data', resolve));
+    const reply = (...bytes) => socket.write(Buffer.from(bytes));
+    const method = login ? 2 : 0;
+    if (!(await read()).subarray(2).includes(method)) return void socket.end(Buffer.from([5, 255]));
+    reply(5, method);
+    if (login) {
+      const sent = await read();
+      const given = `${sent.subarray(2, 2 + sent[1])}:${sent.subarray(3 + sent[1])}`;
+      if (given !== login) return void socket.end(Buffer.from([1, 1]));
+      reply(1, 0);
+    }
+    const request = await read();
+    const host = request[3] === 3 ? request.subarray(5, -2) : request.subarray(4, -2).join('.');
+    tunnels.push(`${host}:${request.readUInt16BE(request.length - 2)}`);
+    const far = connect(port, '127.0.0.1', () => reply(5, 0, 0, 1, 0, 0, 0, 0, 0, 0));
+    far.on('error', () => socket.end(Buffer.from([5, 5, 0, 1, 0, 0, 0, 0, 0, 0])));
+    socket.pipe(far).pipe(socket);
+  });
+  return { host: new URL(origin).host, tunnels };
+}

@@ -1,14 +1,11 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
-import { join } from 'node:path';
-import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { chooseProxies } from '../../../src/crawl/fetch/proxy-choice.js';
+import { certificate } from '../../support/certificates.js';
 import { serve } from '../../support/http-server.js';
 import { testWith } from '../../support/programs.js';
-import { scratch } from '../../support/scratch.js';
-import { fetcherFor, serveProxy } from './harness.js';
+import { fetcherFor, serveProxy, serveSocks } from './harness.js';
 
 const withLogin = (proxy, login) => proxy.origin.replace('//', `//${login}@`);
 
@@ -34,10 +31,7 @@ test.each(['http', 'https'])('blames the proxy, without its password, when %s ca
 });
 
 testWith('openssl')('checks certificates, directly and through a tunnel that it reuses', async () => {
-  const folder = scratch();
-  const certify = 'req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=localhost';
-  await execa('openssl', certify.split(' '), { cwd: folder });
-  const pair = { key: readFileSync(join(folder, 'key')), cert: readFileSync(join(folder, 'cert')) };
+  const pair = await certificate('localhost');
   const site = createServer(pair, (request, response) => response.end(String(request.headers['proxy-authorization'])));
   await once(site.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void site.close());
@@ -74,10 +68,75 @@ test('PROXY_TYPE none ignores the usual variables', () => {
   ).toBeNull();
 });
 
-test.each([[undefined], ['http://me:hunter2#@proxy.example'], ['socks5://me:hunter2@proxy.example']])(
+test.each([[undefined], ['http://me:hunter2#@proxy.example'], ['socks4://me:hunter2@proxy.example']])(
   'names the variable, and not its value, when a named proxy is %s',
   (DATACENTER_PROXY_URL) => {
     const choose = () => chooseProxies({ PROXY_TYPE: 'datacenter' }, { DATACENTER_PROXY_URL });
     expect(choose).toThrow(/^(?!.*hunter2).*DATACENTER_PROXY_URL/);
   },
 );
+
+const PARTS = { DATACENTER_PROXY_HOST: 'proxy.example', DATACENTER_PROXY_PORT: '10000' };
+
+test.each([
+  [PARTS, 'http://proxy.example:10000/'],
+  [
+    { ...PARTS, DATACENTER_PROXY_USERNAME: 'me', DATACENTER_PROXY_PASSWORD: 'p@ss/#:' },
+    'http://me:p%40ss%2F%23%3A@proxy.example:10000/',
+  ],
+  [{ ...PARTS, DATACENTER_PROXY_HOST: 'socks5h://proxy.example' }, 'socks5h://proxy.example:10000'],
+  [{ DATACENTER_PROXY_HOST: 'proxy.example:80' }, 'http://proxy.example/'],
+  [{ ...PARTS, DATACENTER_PROXY_URL: 'http://whole.example:1' }, 'http://whole.example:1/'],
+])("takes a proxy from ScrapAI's variables: %j", (env, address) => {
+  for (const PROXY_TYPE of ['datacenter', 'static']) {
+    expect(chooseProxies({ PROXY_TYPE }, env)(new URL('http://a.example')).href).toBe(address);
+  }
+});
+
+test.each(['', 'abc', '70000'])('does not guess the port of a proxy for which it is "%s"', (DATACENTER_PROXY_PORT) => {
+  const choose = () => chooseProxies({ PROXY_TYPE: 'datacenter' }, { ...PARTS, DATACENTER_PROXY_PORT });
+  expect(choose).toThrow('DATACENTER_PROXY_PORT must be');
+});
+
+test.each([
+  ['socks5', '', '127.0.0.1:81'],
+  ['socks5h', 'me:p%40ss@', 'localhost:81'],
+])('goes through a %s proxy, on one connection', async (scheme, login, target) => {
+  const site = await serve((request, response) => response.end(`${request.headers.host} ${request.url}`));
+  const proxy = await serveSocks(site.port, login && 'me:p@ss');
+  const { text } = fetcherFor('http://localhost:81/', {}, { env: { ALL_PROXY: `${scheme}://${login}${proxy.host}` } });
+  expect([await text('http://localhost:81/a'), await text('http://localhost:81/b')]).toEqual([
+    'localhost:81 /a',
+    'localhost:81 /b',
+  ]);
+  expect(proxy.tunnels).toEqual([target]);
+});
+
+test('says what went wrong at a SOCKS proxy, without its password', async () => {
+  const closed = await serve(() => {});
+  closed.server.close();
+  const { host } = await serveSocks(closed.port, 'me:hunter2');
+  const url = 'http://localhost:81/';
+  const through = (address) => fetcherFor(url, {}, { env: { ALL_PROXY: `socks5h://${address}` } }).get(url);
+  const results = [
+    await through(`me:hunter2x@${host}`),
+    await through(host),
+    await through(`me:hunter2@${host}`),
+    await through(`me:hunter2@127.0.0.1:${closed.port}`),
+  ];
+  expect(results).toMatchObject([
+    { fault: 'proxy', retryable: false, detail: expect.stringContaining('check its user name and password') },
+    { fault: 'proxy', retryable: false, detail: expect.stringContaining('check its user name and password') },
+    { fault: 'proxy', retryable: true, detail: expect.stringContaining('could not reach the site') },
+    { fault: 'proxy', retryable: true, detail: expect.stringContaining('connection refused') },
+  ]);
+  expect(JSON.stringify(results)).not.toContain('hunter2');
+});
+
+test('keeps the address guard in front of a SOCKS proxy', async () => {
+  const site = await serve((_request, response) => response.end());
+  const proxy = await serveSocks(site.port);
+  const { get } = fetcherFor('http://localhost:81/', {}, { env: { ALL_PROXY: `socks5h://${proxy.host}` } });
+  expect(await get(site.origin)).toMatchObject({ fault: 'private-address' });
+  expect(proxy.tunnels).toEqual([]);
+});

@@ -105,6 +105,7 @@ test('a config gives away no secret, comes back unharmed, and cannot reach past 
   for (const [change, status, why] of [
     [{ command: 'true' }, 403, 'command'],
     [{ settings: { CHROMIUM_PATH: '/bin/true' } }, 403, 'CHROMIUM_PATH'],
+    [{ settings: { VERIFY_TLS: false } }, 403, 'VERIFY_TLS'],
     [{ settings: { ALLOW_PRIVATE_ADDRESSES: 'true' } }, 403, 'ALLOW_PRIVATE_ADDRESSES'],
     [{ settings: { PROXY_TYPE: 'inner' } }, 403, 'PROXY_TYPE'],
     [{ settings: { GENERATED_URLS: [{ template: `${other.origin}/` }] } }, 403, 'private'],

@@ -17,6 +17,8 @@ export interface ProxyWatcher {
 const ASK_FOR_LOGIN =
   'HTTP/1.1 407 Proxy Authentication Required\r\nProxy-Authenticate: Basic realm="crawl"\r\nConnection: close\r\nContent-Length: 0\r\n\r\n';
 const HOP_BY_HOP = /^(connection|keep-alive|proxy-.*|transfer-encoding)$/i;
+/** After a certificate error Chromium asks Google whether it is behind a captive portal, and uses the page's proxy. */
+const PORTAL_CHECK = /^http:\/\/\w+\.gstatic\.com\/generate_204$/;
 
 /**
  * The browser's only way out. It sees every connection of every frame, worker and WebSocket, and makes it through
@@ -58,7 +60,7 @@ export class GuardProxy {
       request.socket.end(ASK_FOR_LOGIN);
       return null;
     }
-    if (URL.canParse(address)) return new URL(address);
+    if (URL.canParse(address) && !PORTAL_CHECK.test(address)) return new URL(address);
     request.socket.destroy();
     return null;
   }

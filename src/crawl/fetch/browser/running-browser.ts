@@ -132,6 +132,7 @@ export class RunningBrowser {
     const context = await this.#browser.newContext({
       proxy: { server: this.#proxyAddress, bypass: '<-loopback>' },
       userAgent: this.#parts.http.userAgent,
+      ignoreHTTPSErrors: this.#parts.definition.settings?.VERIFY_TLS === false,
       acceptDownloads: false,
       serviceWorkers: 'block',
     });
