@@ -85,6 +85,28 @@ test('a site that has lost every article for a night has withdrawn none, until t
   expect((await night()).changes).toMatchObject({ gone: 6 });
 });
 
+test('when the only young articles are withdrawn, an old one shows that the site is well', async () => {
+  const pages = frontPage({ ...stories('a', 'b'), '/news/old': story('old', { date: daysAgo(9) }) });
+  const { night, asked } = await published(pages);
+  Object.assign(pages, { '/news/a': 404, '/news/b': 410 });
+  expect([(await night()).changes.gone, asked()]).toEqual([2, ['/news/a 404', '/news/b 410', '/news/old 304']]);
+});
+
+test('an article whose first address dies lives on at the address of its copy', async () => {
+  const pages = frontPage(stories('a', 'b'));
+  const { home, night } = await published(pages);
+  Object.assign(pages, { '/': ['/news/a2', '/news/b2'], '/news/a2': pages['/news/a'], '/news/b2': pages['/news/b'] });
+  await night();
+  Object.assign(pages, { '/news/a': 404, '/news/b': movedTo('/news/b2') });
+  expect((await night()).items).toEqual([]);
+  await night();
+  const records = sql(home, 'SELECT url, gone_at FROM records').map(({ url, gone_at }) => [url.slice(-2), gone_at]);
+  expect(records).toEqual([
+    ['a2', null],
+    ['b2', null],
+  ]);
+});
+
 test('an article that redirects to its section is gone, and one that redirects to a login is not', async () => {
   const pages = { ...stories('a', 'b', 'c'), '/': ['/world'], '/world': ['/news/a', '/news/b', '/news/c'] };
   const { home, night } = await published(pages);

@@ -25,6 +25,7 @@ export function revisitFeed({ input, recorder, frontier }: CrawlSession, parts: 
   const recipe = recipeOf(input.crawl.definitionHash);
   /** Each record's id, and whether it is due whatever its section. */
   let waiting: [number, boolean][] | undefined;
+  let hasAskedControl = false;
 
   function choose(): [number, boolean][] {
     // A new page that looks like a published one may be that one renamed, which its old address will tell.
@@ -56,6 +57,10 @@ export function revisitFeed({ input, recorder, frontier }: CrawlSession, parts: 
   return () => {
     if (!recorder.counts.incremental || recorder.counts.succeeded === 0) return false;
     waiting ??= choose();
+    if (waiting.length === 0 && !hasAskedControl) {
+      hasAskedControl = true;
+      waiting = records.controlPages().map((id) => [id, true]);
+    }
     const batch = waiting.splice(-BATCH).map(([id, isDue]) => ({ record: records.get(id), isDue }));
     const due = withinTimeLimit(() =>
       batch

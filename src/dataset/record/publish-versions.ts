@@ -9,7 +9,13 @@ const WAS_READ = `versions.crawl = :crawl AND (change = 'unchanged' OR (change I
 const ADD_CHANGE = 'INSERT INTO changes (record, op, url, crawl, at)';
 const replaced = (columns: string): string => columns.replace(/\w+/g, '$& = excluded.$&');
 
+/** The page may live on at one of them, so they are fetched again when something links to them. */
+const OTHER_ADDRESSES_OF_GONE = `FROM harvested WHERE record IN (SELECT id FROM records WHERE identity IN (${withChange(`'gone'`)}))
+  AND identity NOT IN (${withChange(`'gone'`)})`;
+
 const MARK_GONE = [
+  `REPLACE INTO forgotten_addresses SELECT identity, record ${OTHER_ADDRESSES_OF_GONE}`,
+  `DELETE ${OTHER_ADDRESSES_OF_GONE}`,
   `${ADD_CHANGE} SELECT id, 'gone', url, :crawl, :now FROM records WHERE gone_at IS NULL AND identity IN (${withChange(`'gone'`)})`,
   `UPDATE records SET gone_at = coalesce(gone_at, :now), checked_at = :at, missing_since = NULL, failed_reads = 0
     WHERE identity IN (${withChange(`'gone', 'absent'`)})`,

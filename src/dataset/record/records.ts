@@ -1,5 +1,7 @@
 // A record is what has been published of one page. A version is what one crawl saw of it, and counts once that is published.
+
 import { VERSION } from '../../model/version.js';
+import { IS_MISSING } from '../lost-pages.js';
 import type { Dataset } from '../open-dataset.js';
 import { HARVESTED_REASON, type NewPage } from '../page.js';
 import { prepareAll, type Statements, writeUncommitted } from '../statements.js';
@@ -121,6 +123,15 @@ export class Records {
     return this.#dataset
       .prepare<object, RecordTimes & Sightings & { id: number }>(sql)
       .iterate({ crawl: this.#crawl, skipped: HARVESTED_REASON });
+  }
+
+  /** If several pages are missing and none has answered: a page whose answer will tell whether the site is at fault. */
+  controlPages(): number[] {
+    const sql = `SELECT id FROM records WHERE gone_at IS NULL AND NOT EXISTS (SELECT 1 FROM versions WHERE crawl = :crawl)
+      AND (SELECT count(*) FROM pages WHERE +crawl = :crawl AND source = 'revisit' AND ${IS_MISSING}) > 1
+      AND NOT EXISTS (SELECT 1 FROM pages WHERE crawl = :crawl AND identity = records.identity AND reason IS NOT :skipped)
+      ORDER BY id DESC LIMIT 1`;
+    return this.#dataset.prepare<object, number>(sql).pluck().all({ crawl: this.#crawl, skipped: HARVESTED_REASON });
   }
 
   newVersions(): Iterable<Pick<Fingerprint, 'title' | 'text'>> {
