@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { clusters, definitions, expectPublishedOnce, heard } from '../cluster/cluster.js';
 import { site } from '../crawl/sample-site.js';
@@ -104,6 +106,37 @@ testWith('scrapy')(
   },
   120_000,
 );
+
+test('when the last spider fails, the sites that answered earlier tell a dead site from an outage', async () => {
+  const down = new Set(['c']);
+  let takesAllDown = false;
+  const sites = {};
+  for (const name of ['a', 'b', 'c']) {
+    sites[name] = await site(1, (_path, request) => {
+      if (name === 'c' && takesAllDown) down.add('a').add('b');
+      if (down.has(name)) request.socket.destroy();
+    });
+  }
+  const f = fleet(definitions(sites, ONE_BY_ONE));
+  const night = () => f.json(['p', 'a', 'b', 'c', '-j1', '--outage-wait', '0.1s']);
+  takesAllDown = true;
+  expect(verdicts(await night())).toEqual({ a: 'ok', b: 'ok', c: 'outage' });
+  takesAllDown = false;
+  for (const name of ['a', 'b']) down.delete(name);
+  expect(verdicts(await night())).toEqual({ a: 'ok', b: 'ok', c: 'unreachable' });
+});
+
+test('commands whose last words blame the network need no probe', async () => {
+  const names = ['a', 'b', 'c', 'd'];
+  const command = `test ! -e down || { echo "curl: (6) Could not resolve host: {}.example" >&2; exit 6; }`;
+  const f = fleet(project(Object.fromEntries(names.map((name) => [name, { command }]))));
+  await f.finish(names);
+  f.write({ down: '' });
+  const run = await f.start(names, { jobs: 1 });
+  await expect.poll(run.notices).toMatch(/seems to be down \(host name not resolved\)/);
+  rmSync(join(f.home, 'down'));
+  expect(await run.finished).toMatchObject({ exitStatus: 0, jobs: names.map(() => ({ outcome: 'ok', attempts: 1 })) });
+});
 
 test('an outage past the wait ends as a run that --resume completes', async () => {
   const f = fleet(project(['ok', 'bad1', 'bad2', 'bad3']));
