@@ -146,8 +146,8 @@ describe('pause', () => {
 
 test('speed changes the rate of a running crawl', async () => {
   const links = Array.from({ length: 60 }, (_, page) => `<a href="/p/${page}">x</a>`).join('');
-  const site = await serve((_request, response) =>
-    response.setHeader('content-type', 'text/html').end(`<h1>t</h1>${links}`),
+  const site = await serve((request, response) =>
+    response.setHeader('content-type', 'text/html').end(`<h1>${request.url}</h1>${links}`),
   );
   const home = scratch({
     'projects/p/spiders/a.json': {

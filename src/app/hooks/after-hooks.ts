@@ -5,6 +5,7 @@ import { type FleetJob, WATCH_MS } from '../../fleet/launcher.js';
 import { stopForDeadline } from '../../fleet/policy/deadline.js';
 import { CANCELLED, type RunStop } from '../../fleet/policy/run-stop.js';
 import type { ExplainedOutcome, JobResult } from '../../model/jobs.js';
+import { withMute } from '../../model/mutes.js';
 import type { RunReport } from '../../model/runs.js';
 import { isJudged } from '../../model/spider-health.js';
 import { addHook, newHook, unfinishedSpiderHooks } from '../../store/hook-records.js';
@@ -24,6 +25,7 @@ const STEERING_MS = 500;
 export interface AfterHooksParts extends Omit<HookSetting, 'config'> {
   readonly store: Store;
   readonly writes: HookWrites;
+  isMuted(spider: string): boolean;
   notice(message: string): void;
 }
 
@@ -152,7 +154,7 @@ export class AfterHooks {
       warnings: warningsOfHooks(this.#ended.filter((hook) => !isOnJob(hook))),
       jobs: report.jobs.map((job) => {
         const hook = bySpider.get(job.spider);
-        return hook ? { ...job, warnings: withHookResult(job.warnings, hook) } : job;
+        return hook ? withMute({ ...job, warnings: withHookResult(job.warnings, hook) }, this.#parts) : job;
       }),
     };
   }

@@ -1,9 +1,11 @@
 // What the end of a hook means for its job, its spider's health and its run.
+
 import type { Updateable } from 'kysely';
 import type { Warning } from '../../model/warnings.js';
 import { replaceWarnings, spiderHealthOf } from '../../store/health-records.js';
 import { hooksOf, isUnfinishedHook, unfinishedSpiderHooks, updateHook } from '../../store/hook-records.js';
 import { jobOf, judgementOf, updateJob } from '../../store/job-records.js';
+import { muteOf, putMute } from '../../store/mute-records.js';
 import { latestEndedRun, recountRun } from '../../store/run-records.js';
 import type { Store } from '../../store/store.js';
 import type { HookRow } from '../../store/tables.js';
@@ -30,7 +32,14 @@ export function recordHookEnd(store: Store, ended: HookRow, changes: Updateable<
     const warnings = job && JSON.stringify(withHookResult(judgementOf(job).warnings, ended));
     if (warnings) updateJob(store, run, spider, { warnings });
     const health = spiderHealthOf(store, project, spider);
-    if (health?.recent[0]?.run === run) replaceWarnings(store, health, withHookResult(health.warnings, ended));
+    const [latest, previous] = health?.recent ?? [];
+    if (health && latest?.run === run) {
+      const left = withHookResult(health.warnings, ended);
+      replaceWarnings(store, health, left);
+      const hadFailed = [latest, previous].some((result) => result?.checks?.includes('hook'));
+      const hasRecovered = hadFailed && latest.reason === null && left.length === 0;
+      if (hasRecovered && muteOf(store, project, spider)) putMute(store, project, spider, null);
+    }
   }
   recountRun(store, run);
 }

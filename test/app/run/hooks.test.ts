@@ -80,6 +80,17 @@ test('failed hooks are warnings everywhere, and --resume-failed runs them again 
   expect(await ctl(f, 'report')).toBe('p: 1 healthy');
 });
 
+test('a spider that is muted for its failing hook stays muted until the hook is mended', async () => {
+  const f = fleet(project(['a'], { hooks: { afterSpider: '[ -e mended ]' } }));
+  await f.finish(undefined);
+  await ctl(f, 'mute', 'p', 'a');
+  expect((await f.finish(undefined)).jobs).toMatchObject([{ muted: true, warnings: [{ check: 'hook' }] }]);
+  f.write({ mended: '' });
+  await f.finish(undefined);
+  f.write({ 'projects/p/project.json': { hooks: { afterSpider: 'false' } } });
+  expect((await f.finish(undefined)).jobs[0].muted).toBeUndefined();
+});
+
 test('afterSpider holds no slot, only so many run at once, and a dependent waits for it in any run', async () => {
   const hooks = { afterSpider: `${note(NAME)}; ./gate ${NAME}`, concurrency: 2 };
   const f = fleet(project({ a: {}, b: {}, c: {}, own: { after: ['a'] }, other: { after: ['a'] }, z: {} }, { hooks }));

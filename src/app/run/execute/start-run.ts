@@ -111,7 +111,16 @@ async function supervise(
     return new JobOutput(log, listener.linesOf(job), job.command === null ? 'builtin' : 'command');
   };
   const conclude = data.conclude.bind(data);
-  const hooks = new AfterHooks(plan, run, { workspace, store, writes: record.writes, keeper, logFault, notice });
+  const isMuted = (spider: string): boolean => record.isMuted(spider);
+  const hooks = new AfterHooks(plan, run, {
+    workspace,
+    store,
+    writes: record.writes,
+    isMuted,
+    keeper,
+    logFault,
+    notice,
+  });
   const network = networkAccess(workspace, plan, { data, placement, warn });
   const surroundings = { clock: systemClock, hooks, launcher, record, network, outputFor, conclude, emit };
   const supervisor = new Supervisor(plan.fleet, surroundings, load);
