@@ -3,6 +3,7 @@ import { asSent, basicAuthorization, mayBeSecret } from '../crawl/fetch/request-
 import type { Definition } from '../model/definition.js';
 import { secretsIn } from '../spiders/mask-secrets.js';
 import { MASK } from '../text/printable.js';
+import { variablesIn } from '../text/variables.js';
 
 /** A shorter one would be found in all sorts of other text. */
 const SHORTEST_SECRET = 8;
@@ -19,7 +20,9 @@ export function secretsOf(definition: Definition): string[] {
     .filter(([name]) => mayBeSecret(name) && !ORDINARY_HEADER.test(name.trim()))
     .flatMap(([, value]) => [value.trim(), asSent(value)]);
   const logins = ownSites(definition).flatMap((site) => basicAuthorization(site)?.replace('Basic ', '') ?? []);
-  const all = new Set([...secretsIn(definition), ...headers, ...logins]);
+  const { args, env, settings } = definition;
+  const variables = variablesIn(JSON.stringify([args, env, settings])).flatMap((name) => process.env[name] ?? []);
+  const all = new Set([...secretsIn(definition), ...headers, ...logins, ...variables]);
   return [...all].filter((secret) => secret.length >= SHORTEST_SECRET);
 }
 

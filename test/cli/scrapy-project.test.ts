@@ -79,6 +79,8 @@ test('a failing scrapy list gets one line with its remedy, and stops only the sp
   f.write({ '.venv/bin/scrapy': FAKE, 'projects/p/spiders/own.json': { command: 'true' } });
   await f.run(['p', '--scrapy']);
   rmSync(join(f.home, 'names'));
+  const { stdout: table, stderr: warning } = await crawlctl(f.home, ['list', 'p']);
+  expect([table.includes('invalid'), warning]).toEqual([false, expect.stringContaining('scrapy list failed')]);
   expect(verdicts(await f.json(['p', '--scrapy']))).toEqual({ a: 'invalid', b: 'invalid', own: 'ok' });
 });
 

@@ -1,8 +1,9 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: this is how a variable is written
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { jobVariables, resolveVariables, shownArgumentWords } from '../../src/fleet/job-inputs.js';
 import { isUsualCommand } from '../../src/fleet/policy/usual-command.js';
 import { secretMask } from '../../src/fleet/secret-mask.js';
+import { secretsOf } from '../../src/server/secret-texts.js';
 import { checkDefinition } from '../../src/spiders/check-definition.js';
 import { parseArguments } from '../../src/text/spider-arguments.js';
 
@@ -21,6 +22,13 @@ test('a secret is masked in its usual spellings, and other bytes stay', () => {
   const lines = Buffer.concat([Buffer.from('sé/same 0451 s%C3%A9%2Fsame+0451 uk line-two-of-it'), Buffer.from([255])]);
   expect(mask(lines).toString('latin1')).toBe('*** *** uk ***\xff');
   expect(secretMask(['1', 'scrapy'])).toBeNull();
+});
+
+test("the server masks a variable's value where an item repeats it", () => {
+  vi.stubEnv('SHOP_LOGIN', 'sesame-0451');
+  const secrets = secretsOf({ name: 'a', args: { login: '${SHOP_LOGIN}' } });
+  vi.unstubAllEnvs();
+  expect(secrets).toEqual(['sesame-0451']);
 });
 
 test.each([

@@ -73,8 +73,7 @@ export function withScrapySpiders(own: Catalogue, { names, fault }: Listing, has
     if (!added) unwritten.add(name);
     // Scrapy knows settings that we do not.
     const { warnings: _unknownSettings, ...facts } = added ? addedFacts(added) : ({} as SpiderFacts);
-    const invalid = facts.invalid ?? fault ?? undefined;
-    entries.set(name, { name, file: added?.file ?? null, facts: { ...facts, invalid, scrapy: true } });
+    entries.set(name, { name, file: added?.file ?? null, facts: { ...facts, scrapy: true } });
     additions.delete(name);
   }
   for (const entry of hasCommand ? [] : additions.values()) {

@@ -18,7 +18,7 @@ import type { Store } from '../../store/store.js';
 import { type CatalogueEntry, unknownSpider } from './catalogue.js';
 import { loadProject } from './load-project.js';
 import { definitionFile, type FileLocation, storedLabel } from './locations.js';
-import { namedSpiders } from './named-spiders.js';
+import { listIfUnknown, namedSpiders } from './named-spiders.js';
 
 export interface EditedSpider {
   readonly name: string;
@@ -130,6 +130,7 @@ export async function editSpiders(
   names: readonly string[],
   changes: readonly Change[],
 ): Promise<EditedSpider[]> {
+  await listIfUnknown(workspace, store, project, names);
   const { config, catalogue } = await loadProject(workspace, store, project, {});
   const entries = await namedSpiders(workspace, store, project, catalogue, names);
   // The write lock also keeps two edits of one file from losing each other.

@@ -23,7 +23,7 @@ export async function morningReport(
   for (const project of await projectsToShow(workspace, store, options.project)) {
     let spiders: SpiderSummary[] = [];
     try {
-      ({ spiders } = await loadProject(workspace, store, project, {}));
+      ({ spiders } = await loadProject(workspace, store, project, { maxAgeMs: Number.POSITIVE_INFINITY }));
     } catch (error) {
       // A broken project.json is likely the very reason that nothing ran.
       if (!(error instanceof UserError)) throw error;

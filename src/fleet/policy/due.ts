@@ -24,6 +24,11 @@ function scheduleOf({ schedule, invalid }: DueSpider): Schedule | null {
   return invalid === null ? null : SCHEDULE_OF_INVALID;
 }
 
+/** The definition does not tell whether these faults are still there. */
+function showsOnlyInRun(detail: string | null | undefined): boolean {
+  return lacksVariable(detail) || (detail?.startsWith('scrapy list ') ?? false);
+}
+
 /** When a spider is next due, which may be past: 0 if it never ran, and null if it has no schedule or no further slot. */
 export function nextDueAt(spider: DueSpider, history: DueHistory | undefined): number | null {
   const schedule = scheduleOf(spider);
@@ -32,9 +37,8 @@ export function nextDueAt(spider: DueSpider, history: DueHistory | undefined): n
   const { lastEndedAt, lastOkAt } = history;
   const reason = history.recent[0]?.reason;
   // A spider that failed only for its definition, which is now valid, need not wait out a back-off.
-  // Whether a variable is still missing shows only where the job runs.
   const isMended =
-    reason === 'invalid' && spider.invalid === null && spider.unsupported === null && !lacksVariable(history.detail);
+    reason === 'invalid' && spider.invalid === null && spider.unsupported === null && !showsOnlyInRun(history.detail);
   if (isMended && lastOkAt === null) return 0;
   // A held crawl ran its course, and would most likely be held again.
   const failures = isMended || reason === 'held' ? 0 : history.failuresInRow;

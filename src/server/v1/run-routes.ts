@@ -1,10 +1,11 @@
 import * as z from 'zod';
+import { listIfUnknown } from '../../app/definitions/named-spiders.js';
 import { acceptSpiders } from '../../app/operate/accept.js';
 import { listRuns, requireRun, runDetail } from '../../app/operate/view-runs.js';
 import { requireMembers } from '../../app/report/fleet-overview.js';
 import { logPieceOf, requireJob, runTelemetry } from '../../app/report/run-progress.js';
 import type { DetachedRunRequest } from '../../app/run/execute/detached-run.js';
-import { listIfUnknown, requireDeclared, whyNoCommand } from '../../app/run/plan/api-start.js';
+import { requireDeclared, whyNoCommand } from '../../app/run/plan/api-start.js';
 import { checkOptions } from '../../app/run/plan/check-options.js';
 import type { StartQueue } from '../../app/run/queue/start-queue.js';
 import { recordDeadRuns } from '../../app/run/record/dead-runs.js';

@@ -3,12 +3,10 @@ import { UserError } from '../../../errors/user-error.js';
 import type { Workspace } from '../../../model/workspace.js';
 import { quoted } from '../../../spiders/problem.js';
 import { isAddition } from '../../../spiders/spider-facts.js';
-import { listingOf } from '../../../store/listing-records.js';
 import { findSpider } from '../../../store/spider-records.js';
 import type { Store } from '../../../store/store.js';
 import { variablesIn } from '../../../text/variables.js';
 import { listed } from '../../../text/wording.js';
-import { openCatalogue } from '../../definitions/catalogue.js';
 import { execSpiders } from '../../definitions/exec-spiders.js';
 import { loadProject } from '../../definitions/load-project.js';
 
@@ -17,20 +15,6 @@ const standsAlone = (summary: string | undefined): boolean => summary !== undefi
 interface AskedStart {
   readonly project: string;
   readonly spiders?: readonly string[] | undefined;
-}
-
-/** A spider that has just been committed to a Scrapy project can be started at once. */
-export async function listIfUnknown(
-  workspace: Workspace,
-  store: Store,
-  project: string,
-  spiders: readonly string[],
-): Promise<void> {
-  const last = listingOf(store, project);
-  if (!last) return;
-  const names = new Set(last.names);
-  const isKnown = (name: string): boolean => names.has(name) || findSpider(store, project, name) !== undefined;
-  if (last.fault !== null || !spiders.every(isKnown)) await openCatalogue(workspace, store, project, { maxAgeMs: 0 });
 }
 
 /** Why the server cannot start spiders that have only ever been run with `--exec`, or null. */

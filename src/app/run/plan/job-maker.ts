@@ -132,9 +132,11 @@ export function makeJob({ name, seq }: Member, sources: JobSources): FleetJob {
 }
 
 /** Why a spider cannot start, or null. */
-export function faultOf({ spider, variables }: FleetJob, sources: JobSources): string | null {
+export function faultOf({ spider, variables, scrapy }: FleetJob, sources: JobSources): string | null {
   const fault = faultOfName(spider, sources);
   if (fault !== null) return fault;
+  // Only a run fails them for this. Another command may merely lack the PATH that the crontab has.
+  if (scrapy && sources.source.listing?.fault) return sources.source.listing.fault;
   if (sources.options.arg?.length && !takesArguments(spider, sources))
     return '--arg: it takes no arguments; only Scrapy does, and a command with {args} in it';
   try {
