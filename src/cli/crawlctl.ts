@@ -19,6 +19,7 @@ import { register as mute } from './commands/mute.js';
 import { register as notify } from './commands/notify.js';
 import { register as paths } from './commands/paths.js';
 import { register as pause } from './commands/pause.js';
+import { register as preset } from './commands/preset.js';
 import { register as prune } from './commands/prune.js';
 import { register as recrawl } from './commands/recrawl.js';
 import { register as remove } from './commands/remove.js';
@@ -41,6 +42,7 @@ const commands: ((program: Command) => void)[] = [
   demo,
   add,
   importFiles,
+  preset,
   list,
   show,
   set,

@@ -23,6 +23,7 @@ export function definitionHash(definition: Definition): string {
     .filter(([key]) => !PACE_SETTING.test(key))
     .sort(([left], [right]) => (left < right ? -1 : 1));
   const essence = [name, allowed_domains, start_urls, rules, sections, callbacks, settings, ...exclusionPatterns];
+  if (definition.preset) essence.push(definition.preset);
   return createHash('sha256').update(JSON.stringify(essence)).digest('hex');
 }
 

@@ -6,6 +6,7 @@ import type { Link } from '../extract/page-reader.js';
 import type { CrawlOrder } from '../model/crawl-messages.js';
 import type { StartLinks } from '../model/crawl-profile.js';
 import type { PageSigns } from '../model/page-signs.js';
+import type { Judgement } from '../model/page-types.js';
 import { VERSION } from '../model/version.js';
 import { definitionHash } from './checkpoint-plan.js';
 import type { FetchResponse } from './fetch/fetcher.js';
@@ -21,6 +22,10 @@ export interface CachedPage {
   readonly sitemaps?: readonly string[];
   /** Lines of JSON. */
   readonly items: readonly string[];
+  /** When each of the sitemaps changed, where an index says so. */
+  readonly sitemapDates?: Readonly<Record<string, number>>;
+  readonly feeds?: readonly string[] | undefined;
+  readonly judgement?: Judgement | undefined;
   readonly warning?: string | undefined;
   readonly signs?: PageSigns | undefined;
   readonly listing?: string | undefined;

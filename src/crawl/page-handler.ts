@@ -13,6 +13,7 @@ import { MAX_REDIRECTS, redirectOf } from './frontier/redirects.js';
 import { type CachedPage, type PageCache, validatorsIn } from './page-cache.js';
 import type { Loss, PageJudge } from './page-judge.js';
 import { isTransientFault } from './politeness/retry.js';
+import type { PresetCrawl, Ways } from './preset/preset-crawl.js';
 import type { VersionKeeper } from './revisit/version-keeper.js';
 import { soonWithinTimeLimit } from './time-limit.js';
 
@@ -32,6 +33,7 @@ export interface HandlerParts {
   /** A batch has none, and takes each page as it comes. */
   readonly judge?: PageJudge;
   readonly versions?: VersionKeeper;
+  readonly preset?: PresetCrawl | undefined;
   /** Entries of a sitemap that changed before this time are left out. */
   readonly sitemapSince?: number | null;
   readonly signal: AbortSignal;
@@ -70,7 +72,7 @@ export class PageHandler {
     const target = await redirectOf(answer);
     if (target !== null) {
       const url = new URL(target);
-      if (this.#recordRedirect(page, url, measures)) this.#parts.enqueuer.addRedirect(url, page);
+      if (this.#recordRedirect(page, url, measures)) this.#parts.enqueuer.addRedirect(url, this.#redirected(page, url));
     } else if (status === 304) {
       this.#takeUnmodified(page, answer, measures);
     } else if (!isRead) {
@@ -79,7 +81,7 @@ export class PageHandler {
         result: REFUSALS.has(status) ? 'refused' : 'failed',
         reason: describeStatus(status),
       });
-    } else if (page.kind === 'sitemap') {
+    } else if (this.#parts.preset?.isSource(page, answer) ?? page.kind === 'sitemap') {
       await this.#readSitemap(page, answer, measures);
     } else {
       const landing = this.#landing(page, answer, measures);
@@ -104,14 +106,31 @@ export class PageHandler {
     const hasChanged = this.#parts.versions?.note(page, reading, validatorsIn(answer));
     this.#parts.settle(
       page,
-      { ...measures, result: 'done', reason: reading.warning, hasChanged, ...notes, ...loss },
+      {
+        ...measures,
+        result: 'done',
+        reason: reading.warning,
+        judgement: reading.judgement,
+        hasChanged,
+        ...notes,
+        ...loss,
+      },
       reading.items,
     );
   }
 
-  #follow(page: QueuedPage, { links, sitemaps = [] }: Pick<CachedPage, 'links' | 'sitemaps'>): void {
-    for (const url of sitemaps) this.#parts.enqueuer.addChildSitemap(url, page);
-    this.#parts.enqueuer.addLinks(links, page);
+  #follow(page: QueuedPage, ways: Ways): void {
+    const { enqueuer, preset } = this.#parts;
+    if (preset) {
+      preset.follow(page, ways);
+      return;
+    }
+    for (const url of ways.sitemaps ?? []) enqueuer.addChildSitemap(url, page);
+    enqueuer.addLinks(ways.links, page);
+  }
+
+  #redirected(page: QueuedPage, url: URL): QueuedPage {
+    return this.#parts.judge?.redirected(page, url) ?? page;
   }
 
   /**
@@ -130,8 +149,8 @@ export class PageHandler {
 
   /** Returns whether the redirect is to be followed. */
   #recordRedirect(page: QueuedPage, url: URL, measures: Measures): boolean {
-    const { enqueuer, judge, settle } = this.#parts;
-    const objection = enqueuer.objectionTo(url, page);
+    const { enqueuer, judge, preset, settle } = this.#parts;
+    const objection = enqueuer.objectionTo(url, page) ?? preset?.sources.objectionToRedirect(page, url) ?? null;
     const signs = judge?.signsOfRedirect(page, url);
     if (page.redirects >= MAX_REDIRECTS) {
       settle(page, { ...measures, result: 'failed', reason: `a redirect loop: over ${MAX_REDIRECTS} redirects` });
@@ -152,12 +171,12 @@ export class PageHandler {
       return page;
     const url = new URL(landed);
     return this.#recordRedirect(page, url, { ...measures, bytes: 0 })
-      ? this.#parts.enqueuer.claimLanding(url, page)
+      ? this.#parts.enqueuer.claimLanding(url, this.#redirected(page, url))
       : null;
   }
 
   async #readPage(page: QueuedPage, answer: FetchResponse, measures: Measures): Promise<void> {
-    const { definition, reader, enqueuer, cache, judge, settle, signal } = this.#parts;
+    const { definition, reader, enqueuer, cache, judge, preset, settle, signal } = this.#parts;
     const { url, headers, body } = answer;
     const defaultEncoding = definition.settings?.DEFAULT_ENCODING;
     let reading: PageReading;
@@ -175,27 +194,40 @@ export class PageHandler {
     }
     if (signal.aborted) return;
     const loss = judge?.lossIn(page, reading);
-    const { links, signs, listing, canonical } = reading;
+    const { links, signs, listing, canonical, judgement, feeds } = reading;
     const items = (loss ? [] : reading.items).map((fields) =>
       JSON.stringify(stampedItem(definition.name, enqueuer.clean(url), fields)),
     );
-    const whole = { links, items, signs, listing, canonical, warning: reading.errors.join('; ') || undefined };
-    const isKept = loss === undefined || loss.result === 'done';
+    const whole = {
+      links,
+      items,
+      signs,
+      listing,
+      canonical,
+      judgement,
+      feeds,
+      warning: reading.errors.join('; ') || undefined,
+    };
+    if (judgement && !loss) preset?.undated.note(page, judgement.type, answer);
+    // What an undated page is depends on the rest of the site.
+    const isKept = (loss === undefined || loss.result === 'done') && judgement?.type !== 'undated';
     cache?.keep(page, answer, isKept ? whole : null);
     this.#take(page, answer, whole, measures, loss);
   }
 
   /** A start URL that no callback wants may have been redirected to a page that one does. */
   #visitOf(page: QueuedPage): Visit {
-    const visit: Visit = JSON.parse(page.visit);
-    return page.source === 'start' && visit.callback === null ? this.#parts.reader.visitForStartUrl(page.url) : visit;
+    const { reader, preset } = this.#parts;
+    const stored: Visit = JSON.parse(page.visit);
+    const visit = page.source === 'start' && stored.callback === null ? reader.visitForStartUrl(page.url) : stored;
+    return preset ? { ...visit, context: preset.contextOf(page) } : visit;
   }
 
   async #readSitemap(page: QueuedPage, answer: FetchResponse, measures: Measures): Promise<void> {
     const { reader, cache, judge, settle, sitemapSince = null, signal } = this.#parts;
     const { sitemapLinks } = await import('./sources/sitemap-links.js');
     const taken = { all: 0, toItems: 0 };
-    const whole = { links: [] as Link[], sitemaps: [] as string[], items: [], taken };
+    const whole = { links: [] as Link[], sitemaps: [] as string[], sitemapDates: {}, items: [], taken };
     let room = cache?.canKeep(answer) ? MAX_KEPT_ENTRIES : -1;
     for await (const found of sitemapLinks(answer, reader, sitemapSince)) {
       if (signal.aborted) return;
@@ -208,6 +240,7 @@ export class PageHandler {
       if (room < 0) continue;
       whole.links.push(...found.links);
       whole.sitemaps.push(...found.sitemaps);
+      Object.assign(whole.sitemapDates, found.sitemapDates);
     }
     if (signal.aborted) return;
     cache?.keep(page, answer, room < 0 ? null : whole);

@@ -5,6 +5,7 @@ import type { StartLinks } from '../model/crawl-profile.js';
 import type { Definition } from '../model/definition.js';
 import type { Enqueuer } from './frontier/enqueuer.js';
 import type { CachedPage } from './page-cache.js';
+import { withinTimeLimit } from './time-limit.js';
 
 const MOST_START_PAGES = 100;
 
@@ -56,16 +57,25 @@ export class PageJudge {
   }
 
   takenOf(page: QueuedPage, links: readonly Link[]): StartLinks {
-    const taken = links.filter(({ url }) => {
+    const taken = links.filter(({ url, place }) => {
       const target = URL.parse(url);
-      return target !== null && url !== page.url && this.#enqueuer.objectionTo(target) === null;
+      return target !== null && url !== page.url && (place === 'feed' || this.#enqueuer.objectionTo(target) === null);
     });
-    return { all: taken.length, toItems: taken.filter(({ visit }) => visit.callback !== null).length };
+    const mayGiveItem = ({ visit, place }: Link): boolean =>
+      visit.callback !== null && place !== 'menu' && place !== 'aside';
+    return { all: taken.length, toItems: taken.filter(mayGiveItem).length };
+  }
+
+  /** The page as its redirect's target takes it over. */
+  redirected(page: QueuedPage, { href: url }: URL): QueuedPage {
+    if (page.kind === 'sitemap') return page;
+    const redirect = { askedUrl: page.askedUrl, visit: JSON.parse(page.visit), url };
+    return { ...page, visit: JSON.stringify(withinTimeLimit(() => this.#reader.visitForRedirect(redirect))) };
   }
 
   signsOfRedirect(page: QueuedPage, target: URL): PageOutcome['signs'] {
-    const { callback }: Visit = JSON.parse(page.visit);
-    if (callback === null || this.#keepsJunk) return undefined;
+    const visit: Visit = JSON.parse(page.visit);
+    if ((visit.asked ?? visit).callback === null || this.#keepsJunk) return undefined;
     const signs = redirectSigns(page.askedUrl, target, this.#reader.visitForStartUrl(target.href).callback !== null);
     const [identity, landing] = [this.#enqueuer.identityOf(page.askedUrl), this.#enqueuer.identityOf(target.href)];
     // A page that only hands out a session id has not left.

@@ -3,7 +3,7 @@ import { CHECKPOINT_LIFE_MS } from './checkpoint-plan.js';
 import type { CrawlParts, CrawlSession } from './crawl-session.js';
 import { Enqueuer } from './frontier/enqueuer.js';
 import { PageCache } from './page-cache.js';
-import { PageHandler } from './page-handler.js';
+import { PageHandler, type Settle } from './page-handler.js';
 import { PageJudge } from './page-judge.js';
 import { Outages } from './politeness/outages.js';
 import { monotonicNow } from './politeness/rate.js';
@@ -19,7 +19,7 @@ const PROGRESS_CHECK_MS = 1000;
 /** A spider's crawl: it sets out from the definition's URLs, follows links, and keeps its items in the checkpoint. */
 export async function assembleSpiderCrawl(session: CrawlSession): Promise<CrawlParts> {
   const { order, dataset, crawl } = session.input;
-  const { checkpoint, frontier, recorder, fetcher, scheduler, log, signal, settle } = session;
+  const { checkpoint, frontier, recorder, fetcher, scheduler, log, signal } = session;
   const { definition } = order;
   const { start_urls: [firstUrl] = [], settings = {} } = definition;
   session.every(PROGRESS_CHECK_MS, () => log.progress(session.counts, frontier.size, monotonicNow()));
@@ -38,13 +38,17 @@ export async function assembleSpiderCrawl(session: CrawlSession): Promise<CrawlP
   const rules = new (await import('./revisit/revisit-rules.js')).RevisitRules(definition);
   const feedOwed = owedPageFeed(session, reader, enqueuer);
   const feedRevisits = revisitFeed(session, { records, rules, reader, enqueuer });
+  const preset =
+    definition.preset && new (await import('./preset/preset-crawl.js')).PresetCrawl(session, enqueuer, robots);
+  const settle: Settle = (page, outcome, items) =>
+    session.settle(page, preset?.outcomeOf(page, outcome) ?? outcome, items);
   const mayPostpone = order.limit === null && Date.now() - crawl.startedAt < CHECKPOINT_LIFE_MS;
   return {
     seeds,
-    feedOwed: () => feedOwed() || feedRevisits(),
+    feedOwed: () => feedOwed() || preset?.feed() || feedRevisits(),
     enqueuer,
     outages: new Outages(robots, checkpoint, mayPostpone),
-    fetcherFor: () => fetcher,
+    fetcherFor: (page) => preset?.undated.keptAnswerTo(page) ?? fetcher,
     handler: new PageHandler({
       definition,
       reader,
@@ -53,6 +57,7 @@ export async function assembleSpiderCrawl(session: CrawlSession): Promise<CrawlP
       cache,
       judge,
       versions: new VersionKeeper(session, records, rules),
+      preset,
       sitemapSince: since,
       signal,
       settle,

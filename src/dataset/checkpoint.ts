@@ -18,6 +18,7 @@ const STATEMENTS = {
   find: `${QUEUED_PAGE} WHERE crawl = ? AND identity = ?`,
   record: `UPDATE pages SET result = ?, reason = ?, status = coalesce(?, status), attempts = attempts + ?,
     fetched_at = ?, milliseconds = ?, bytes = ?, items = items + ? WHERE id = ?`,
+  recordType: 'UPDATE pages SET page_type = ?, reason = coalesce(reason, ?) WHERE id = ?',
   recordLinks: 'UPDATE pages SET links = ?, item_links = ? WHERE id = ?',
   recordSigns:
     'REPLACE INTO signs (identity, crawl, signature, name, title, least, said, target) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
@@ -82,7 +83,8 @@ export class Checkpoint {
       page,
     );
     for (const item of items) writeUncommitted(this.#sql.addItem, this.#crawl, page, item);
-    const { taken, signs } = outcome;
+    const { taken, signs, judgement } = outcome;
+    if (judgement) writeUncommitted(this.#sql.recordType, judgement.type, judgement.reason, page);
     if (taken) writeUncommitted(this.#sql.recordLinks, taken.all, taken.toItems, page);
     if (!signs) return;
     const { identity, signature, name, title, least, said, target = null } = signs;

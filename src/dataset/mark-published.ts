@@ -1,3 +1,4 @@
+import { rememberPages } from './known-pages.js';
 import { settleLosses } from './lost-pages.js';
 import type { Dataset } from './open-dataset.js';
 import { HARVESTED_REASON } from './page.js';
@@ -11,6 +12,7 @@ export function markMoved(dataset: Dataset, crawl: number, state: 'published' | 
   if (state === 'held') return;
   markHarvested(dataset, crawl);
   publishVersions(dataset, crawl);
+  rememberPages(dataset, crawl);
   settleLosses(dataset, crawl);
   withdrawFromCheckpoint(dataset, crawl);
   dropUnusedReadings(dataset, crawl);

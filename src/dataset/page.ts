@@ -1,5 +1,6 @@
 import type { StartLinks } from '../model/crawl-profile.js';
 import type { PageSigns } from '../model/page-signs.js';
+import type { Judgement } from '../model/page-types.js';
 
 /**
  * `redirected` led to another row. `skipped` was left alone on purpose. `refused` and `failed` are as in CrawlCounts.
@@ -44,6 +45,8 @@ export interface PageOutcome {
   readonly bytes?: number;
   /** Its items are kept although the page has been harvested. */
   readonly hasChanged?: boolean | undefined;
+  /** Its reason stands where the outcome has none. */
+  readonly judgement?: Judgement | undefined;
   /** For a start page or sitemap. */
   readonly taken?: StartLinks | undefined;
   /** `identity` is the page's, or for a redirect that of the chain's first page. */

@@ -197,5 +197,16 @@ export const MIGRATIONS: readonly string[] = [
   -- Which edition of CLEAN_URLS the identities have been through, or 0, and a figure that rises with each recrawl.
   CREATE TABLE memory (cleaning INTEGER NOT NULL, recrawls INTEGER NOT NULL);
   INSERT INTO memory VALUES (0, 0);
+
+  -- What the articles preset took a page for, and where the crawl saw it listed as an article.
+  ALTER TABLE pages ADD COLUMN page_type TEXT;
+  ALTER TABLE pages ADD COLUMN listed_in TEXT;
+  -- The same types from published crawls, with the site's feeds and sitemaps.
+  CREATE TABLE known_pages (
+    identity TEXT PRIMARY KEY,
+    url TEXT NOT NULL,
+    type TEXT NOT NULL,
+    read_at INTEGER NOT NULL
+  ) WITHOUT ROWID;
   `,
 ];

@@ -1,6 +1,6 @@
 import { isBlank } from '../model/blank-value.js';
 import type { Definition } from '../model/definition.js';
-import { ARTICLE_CALLBACK } from '../model/definition.js';
+import { ARTICLE_CALLBACK, PRESET_CALLBACK } from '../model/definition.js';
 import { listed } from '../text/wording.js';
 import { type CompiledCallback, compileCallback, NO_ARTICLE, type Yield } from './callbacks.js';
 import { type CrawlPlan, crawlPlan } from './crawl-plan.js';
@@ -10,17 +10,29 @@ import { urlCleanerOf } from './links/clean-url.js';
 import { declaredCanonical } from './links/declared-canonical.js';
 import { createAddressResolver } from './links/link-resolver.js';
 import { compileRules, type LinkRule, takeLinks } from './links/link-rules.js';
+import { redirectVisit } from './links/redirect-visit.js';
 import type { FetchedPage, Link, PageReader, PageReading, Scrutiny, Visit } from './page-reader.js';
+import { listingReason } from './page-type/judge-page.js';
+import { surveyPage } from './page-type/survey-page.js';
 import { type ParsedPage, parsePage } from './parse-page.js';
+import type { PresetReader, PresetYield } from './preset/preset-reader.js';
+import { FOLLOWED } from './preset/preset-rules.js';
 
 const NOTHING: PageReading = { links: [], items: [], errors: [] };
 const LONGEST_NOTICE = 500;
+
+interface Compiled {
+  readonly rules: readonly LinkRule[];
+  readonly callbacks: ReadonlyMap<string, CompiledCallback>;
+  readonly clean: (url: string) => string;
+  readonly preset: PresetReader | undefined;
+}
 
 /** Only those that a visit can name, since the article reader is slow to load. */
 async function compileCallbacks(definition: Definition, plan: CrawlPlan): Promise<Map<string, CompiledCallback>> {
   const { GENERATED_URLS = [], USE_SITEMAP } = definition.settings ?? {};
   const named = new Set([
-    ...(plan.rules.length === 0 ? [ARTICLE_CALLBACK] : []),
+    ...(plan.rules.length === 0 || definition.preset ? [ARTICLE_CALLBACK] : []),
     ...plan.rules.map((rule) => rule.callback ?? (USE_SITEMAP && ARTICLE_CALLBACK)),
     ...GENERATED_URLS.map((template) => template.callback),
     ...[...plan.callbacks.values()].map((callback) => callback.iterate?.follow.callback),
@@ -39,23 +51,42 @@ function attempt(callback: CompiledCallback | undefined, page: ParsedPage, visit
   }
 }
 
-function readParsed(
-  page: ParsedPage,
-  visit: Visit,
-  rules: LinkRule[],
-  clean: (url: string) => string,
-  callback?: CompiledCallback,
-  scrutiny?: Scrutiny,
-): PageReading {
-  const { items = [], links: rowLinks = [], errors = [], own } = attempt(callback, page, visit);
+/** A product's page may be mostly links too, but has more to show for itself than a heading. */
+function unlessListing(page: ParsedPage, found: Yield): PresetYield {
+  const values = Object.values(found.own?.fields ?? {});
+  const hasData = found.own?.isArticle === false && values.length > 1 && !values.some(isBlank);
+  if (!found.items?.length || hasData || page.root.tree.isXml) return found;
+  const why = listingReason(surveyPage(page).traits, false);
+  return why === null ? found : { judgement: { type: 'listing', reason: `another page redirects here, and ${why}` } };
+}
+
+function readParsed(page: ParsedPage, visit: Visit, compiled: Compiled, scrutiny?: Scrutiny): PageReading {
+  const { rules, callbacks, clean, preset } = compiled;
+  const callback = callbacks.get(visit.callback === PRESET_CALLBACK ? ARTICLE_CALLBACK : (visit.callback ?? ''));
+  const isDoubted = visit.isDoubted && visit.callback !== PRESET_CALLBACK;
+  const extract = (): PresetYield => {
+    const found = attempt(callback, page, visit);
+    return isDoubted ? unlessListing(page, found) : found;
+  };
+  const found = preset ? preset.read(page, visit, extract) : extract();
+  const { items = [], links: rowLinks = [], otherLinks = [], errors = [], own, judgement, feeds } = found;
   const links = new Map<string, Link>();
   for (const link of rowLinks) if (!links.has(link.url)) links.set(link.url, link);
   if (visit.follow && !page.root.tree.isXml) takeLinks(rules, page.root, createAddressResolver(page, clean), links);
+  for (const link of otherLinks) if (!links.has(link.url)) links.set(link.url, link);
   const canonical = (items.length > 0 && declaredCanonical(page)) || undefined;
-  const reading = { links: [...links.values()], items, errors: [...page.errors, ...errors], canonical };
-  if (!scrutiny || !(own || scrutiny.isStart)) return reading;
+  const reading = {
+    links: [...links.values()],
+    items,
+    errors: [...page.errors, ...errors],
+    canonical,
+    judgement,
+    feeds,
+  };
+  const blank = found.blank === undefined ? own && blankness(own) : (found.blank ?? undefined);
+  if (!scrutiny || !(own || blank || scrutiny.isStart)) return reading;
   const { junk, signs, listing }: Examination = page.root.tree.isXml ? {} : examinePage(page, scrutiny.askedUrl, own);
-  return { ...reading, junk, signs, listing, blank: own && blankness(own) };
+  return { ...reading, junk, signs, listing, blank };
 }
 
 function blankness({ fields, isArticle }: OwnFields): string | undefined {
@@ -84,20 +115,37 @@ function sitemapVisit(rules: readonly LinkRule[], url: string): Visit | null {
   return owner || rules.length === 0 ? { callback: owner?.visit.callback ?? ARTICLE_CALLBACK, follow: false } : null;
 }
 
+/** Of the rules that might take a link, one that extracts is preferred, since its place on a page is unknown. */
+function linkVisit(rules: readonly LinkRule[], url: string): Visit | null {
+  const matching = rules.filter((rule) => rule.matches(url));
+  return (
+    (matching.find(({ regions, visit }) => regions.length === 0 || visit.callback !== null) ?? matching[0])?.visit ??
+    null
+  );
+}
+
 /** Loads the article, Markdown and date libraries only for a definition that uses them. */
 export async function createPageReader(definition: Definition): Promise<PageReader> {
   const plan = crawlPlan(definition);
   const rules = compileRules(plan.rules);
-  const callbacks = await compileCallbacks(definition, plan);
   const clean = urlCleanerOf(definition);
+  const preset =
+    definition.preset && new (await import('./preset/preset-reader.js')).PresetReader(definition, rules, clean);
+  const compiled = { rules, clean, preset, callbacks: await compileCallbacks(definition, plan) };
+  const byAddress = (url: string): Visit | null => {
+    if (preset) return linkVisit(rules, url) ?? preset.rules.visitForEntry(url);
+    return definition.settings?.USE_SITEMAP || rules.length === 0 ? sitemapVisit(rules, url) : linkVisit(rules, url);
+  };
   return {
-    visitForStartUrl: (url) => ({ callback: startCallback(rules, url), follow: true }),
-    visitForSitemapEntry: (url) => sitemapVisit(rules, clean(url)),
+    visitForStartUrl: (url) => ({
+      callback: preset ? (linkVisit(rules, url) ?? FOLLOWED).callback : startCallback(rules, url),
+      follow: true,
+    }),
+    visitForSitemapEntry: (url) => (preset ? byAddress(clean(url)) : sitemapVisit(rules, clean(url))),
+    visitForRedirect: (redirect) => redirectVisit(redirect, { rules, visitFor: (url) => byAddress(clean(url)) }),
     read(fetched, visit, scrutiny) {
       const page = parsePage(fetched);
-      return page
-        ? readParsed(page, visit, rules, clean, callbacks.get(visit.callback ?? ''), scrutiny)
-        : readUnparsed(fetched, visit, scrutiny);
+      return page ? readParsed(page, visit, compiled, scrutiny) : readUnparsed(fetched, visit, scrutiny);
     },
   };
 }

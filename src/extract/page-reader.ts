@@ -1,5 +1,7 @@
 import type { Json } from '../model/definition.js';
+import type { Judgement, LinkPlace, PageContext } from '../model/page-types.js';
 import type { Examination } from './junk/page-signs.js';
+import type { Redirect } from './links/redirect-visit.js';
 
 export type Fields = Record<string, Json>;
 
@@ -9,12 +11,23 @@ export interface Visit {
   readonly follow: boolean;
   /** Fields from the listing row that led here, merged into this page's item. */
   readonly carried?: Fields;
+  /** After a redirect: the visit that was asked for, and whether a listing is to give no item. */
+  readonly asked?: Visit;
+  readonly isDoubted?: boolean;
+  /** How the preset came upon a feed or a sitemap that the definition does not name. */
+  readonly found?: 'named' | 'guessed';
+  /** It may be on any host, as an entry of a feed that the definition names. */
+  readonly offsite?: boolean;
+  /** For the preset. It is given with a page to read, and never stored. */
+  readonly context?: PageContext;
 }
 
 export interface Link {
   /** Absolute, http or https, without a fragment. */
   readonly url: string;
   readonly visit: Visit;
+  /** Known only of a feed's entries, and of the links that the preset takes. */
+  readonly place?: LinkPlace | undefined;
   /** When the page last changed, by a sitemap's or feed's word, in milliseconds. */
   readonly changedAt?: number | undefined;
 }
@@ -37,6 +50,10 @@ export interface Scrutiny {
 }
 
 export interface PageReading extends Examination {
+  /** What the preset takes the page for. */
+  readonly judgement?: Judgement | undefined;
+  /** Those that a listing names, under the preset. */
+  readonly feeds?: readonly string[] | undefined;
   /** Under scrutiny: why a page that should give an item gave nothing of its own. */
   readonly blank?: string | undefined;
   /** Each URL once. Offsite ones are included: scope is the engine's business. */
@@ -54,5 +71,6 @@ export interface PageReader {
   visitForStartUrl(url: string): Visit;
   /** Null when no rule wants this entry of a sitemap. */
   visitForSitemapEntry(url: string): Visit | null;
+  visitForRedirect(redirect: Redirect): Visit;
   read(page: FetchedPage, visit: Visit, scrutiny?: Scrutiny): PageReading;
 }

@@ -97,6 +97,8 @@ export interface ErrorsProfile {
 export interface StartLinks {
   readonly all: number;
   readonly toItems: number;
+  /** The articles preset read the page, and counted the links of its content in place of those with a callback. */
+  readonly byPreset?: true;
 }
 
 export interface Repeats {

@@ -129,6 +129,7 @@ export interface Definition {
   name: string;
   description?: string;
   source_url?: string;
+  preset?: 'articles';
   allowed_domains?: string[];
   start_urls?: string[];
   extraUrls?: string[];
@@ -160,3 +161,6 @@ export interface Definition {
 
 /** The callback that every spider has without defining it. */
 export const ARTICLE_CALLBACK = 'parse_article';
+
+/** The articles preset's: like ARTICLE_CALLBACK, for a page that turns out to be an article. */
+export const PRESET_CALLBACK = 'parse_if_article';

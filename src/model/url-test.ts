@@ -39,6 +39,10 @@ export const urlTest = z.object({
     .nullable()
     .describe('Null when no page came'),
   links: listOf(ruleMatch.extend({ url: text, followed: flag })).describe('The first 5,000; `linkCounts` counts all'),
+  judgement: z
+    .object({ isArticle: flag, reason: text })
+    .nullable()
+    .describe('What the articles preset makes of the page; null for a page that it does not judge'),
   linkCounts: numbers('found', 'followed'),
   items,
   errors: listOf(text),

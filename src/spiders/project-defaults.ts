@@ -1,5 +1,6 @@
 import type { Definition, Settings } from '../model/definition.js';
 import type { ProjectConfig } from '../model/project.js';
+import { withPreset, withPresetChecks } from './preset.js';
 
 /** ScrapAI crawls incrementally unless it is told not to. */
 export const SCRAPAI_DEFAULTS: Settings = { DELTAFETCH_ENABLED: true };
@@ -26,10 +27,10 @@ function inPlainForm({ maxUrls, ...definition }: Definition): Definition {
 }
 
 export function withProjectDefaults(own: Definition, project: ProjectConfig): Definition {
-  const definition = inPlainForm(own);
-  return {
+  const definition = withPreset(inPlainForm(own));
+  return withPresetChecks({
     ...definition,
     ...(project.settings && { settings: mergedSettings(definition.settings ?? {}, project.settings) }),
     ...(project.safetyChecks && { safetyChecks: { ...project.safetyChecks, ...definition.safetyChecks } }),
-  };
+  });
 }

@@ -88,7 +88,7 @@ function flagIn(value: unknown): boolean | undefined {
 
 /** What can be read even from a faulty definition, so that it is still disabled, filtered and counted as it asks. */
 export function salvagedFacts(input: unknown): SpiderFacts {
-  const { active, tags, settings, start_urls, command } = isObject(input) ? input : {};
+  const { active, tags, settings, start_urls, command, preset } = isObject(input) ? input : {};
   const { CLOUDFLARE_ENABLED, BROWSER_ENABLED, DELTAFETCH_ENABLED } = isObject(settings) ? settings : {};
   const tagList = asList(tags);
   return {
@@ -96,7 +96,7 @@ export function salvagedFacts(input: unknown): SpiderFacts {
     standsAlone: start_urls || command ? true : undefined,
     cloudflareEnabled: flagIn(CLOUDFLARE_ENABLED),
     browserEnabled: flagIn(BROWSER_ENABLED),
-    incremental: flagIn(DELTAFETCH_ENABLED),
+    incremental: flagIn(DELTAFETCH_ENABLED) ?? (preset ? true : undefined),
     tags: Array.isArray(tagList) ? tagList.filter((tag) => typeof tag === 'string') : undefined,
   };
 }

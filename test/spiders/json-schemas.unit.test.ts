@@ -2,9 +2,9 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { articleSpider } from '../../src/spiders/article-spider.js';
 import { checkDefinition } from '../../src/spiders/check-definition.js';
 import { checkProject } from '../../src/spiders/check-project.js';
+import { articleSpider } from '../../src/spiders/preset.js';
 import { definitionSchema } from '../../src/spiders/schema/definition.js';
 import { projectSchema } from '../../src/spiders/schema/project.js';
 import { fixtures, root } from '../support/commands.js';
@@ -48,7 +48,7 @@ test('the published schema takes real definitions, and not a misspelled key or a
   const real = [join(fixtures, 'scrapai/spiders'), join(root, 'projects/demo/spiders')].flatMap((folder) =>
     readdirSync(folder).map((file) => readJson(join(folder, file))),
   );
-  const added = articleSpider('news', new URL('https://news.example/world/'));
+  const added = articleSpider(new URL('https://news.example/world/'));
   const noted = { $schema: '../definition.schema.json', _why: 'a note', rules: [{ allow: ['/a/'], callback: null }] };
   for (const definition of [...real, added, noted]) {
     expect(schema.safeParse(definition).error).toBeUndefined();

@@ -3,7 +3,8 @@ import { dirname } from 'node:path';
 import { explainStorageFault } from '../../errors/storage-fault.js';
 import { errorCode, UserError } from '../../errors/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
-import { articleSpider, siteName, siteUrl } from '../../spiders/article-spider.js';
+import { articleSpider } from '../../spiders/preset.js';
+import { siteName, siteUrl } from '../../spiders/site-address.js';
 import { findSpider } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
 import { checkedName } from '../../text/names.js';
@@ -45,12 +46,11 @@ function addSite(workspace: Workspace, store: Store, project: string, url: URL, 
   }
   const { path, label } = definitionFile(workspace, project, `${name}.json`);
   // Without its name, a copy of the file is a spider of its own.
-  const { name: _sameAsFile, ...definition } = articleSpider(name, url);
-  const created = createFile(path, `${JSON.stringify(definition, null, 2)}\n`);
+  const created = createFile(path, `${JSON.stringify(articleSpider(url), null, 2)}\n`);
   return { ...site, outcome: created ? 'added' : 'exists', file: label };
 }
 
-/** Writes an incremental article spider for each site. Nothing is overwritten, and a bad address stops no other. */
+/** Writes a spider with the articles preset for each site. Nothing is overwritten, and a bad address stops no other. */
 export async function addSites(
   workspace: Workspace,
   store: Store,

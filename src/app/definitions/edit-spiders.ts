@@ -128,17 +128,18 @@ export async function editSpiders(
   store: Store,
   project: string,
   names: readonly string[],
-  changes: readonly Change[],
+  changes: readonly Change[] | ((name: string) => readonly Change[]),
 ): Promise<EditedSpider[]> {
   await listIfUnknown(workspace, store, project, names);
   const { config, catalogue } = await loadProject(workspace, store, project, {});
   const entries = await namedSpiders(workspace, store, project, catalogue, names);
+  const changesOf = (name: string): readonly Change[] => (typeof changes === 'function' ? changes(name) : changes);
   // The write lock also keeps two edits of one file from losing each other.
   const edited = store.writeTransaction(() => {
     const plans = entries.map((entry) => {
       const { name } = entry;
       const original = originalOf(workspace, store, project, entry);
-      return { name, original, ...planEdit(name, original, changes, config) };
+      return { name, original, ...planEdit(name, original, changesOf(name), config) };
     });
     return plans.map(({ name, original, text, after }): EditedSpider => {
       const changed = text !== original.text;
@@ -150,11 +151,11 @@ export async function editSpiders(
   });
   const { spiders } = await loadProject(workspace, store, project, {});
   const summaries = new Map(spiders.map((spider) => [spider.name, spider]));
-  const paths = changes.filter(({ value }) => value !== undefined).map(({ path }) => path);
   return edited.map((spider) => {
     const summary = summaries.get(spider.name);
     if (!summary || summary.invalid !== null) return spider;
-    const unseen = paths.flatMap((path) => unseenKeyWarning(path, summary) ?? []);
+    const made = changesOf(spider.name).filter(({ value }) => value !== undefined);
+    const unseen = made.flatMap(({ path }) => unseenKeyWarning(path, summary) ?? []);
     // Scrapy knows settings that we do not.
     return { ...spider, warnings: [...(summary.scrapy ? [] : spider.warnings), ...unseen] };
   });

@@ -1,6 +1,7 @@
 import { UserError } from '../../errors/user-error.js';
 import { askProgram } from '../../machine/processes/ask-program.js';
 import { builtProgram } from '../../machine/processes/built-programs.js';
+import type { PreviewOrder, SitePreview } from '../../model/site-preview.js';
 import type { ProbeOrder, UrlTest, UrlVerdict } from '../../model/url-test.js';
 
 const LIMITS = { heapMb: 512, answerMb: 32, timeoutMs: 180_000 };
@@ -18,15 +19,16 @@ export class ProbesBusyError extends UserError {
 
 let running = 0;
 
-/** Applies a definition to a URL in a child process. */
+/** Applies a definition to a URL, or to the first pages of its site, in a child process. */
 export function probe(order: ProbeOrder & { task: 'test' }, signal?: AbortSignal): Promise<UrlTest>;
 export function probe(order: ProbeOrder & { task: 'judge' }, signal?: AbortSignal): Promise<UrlVerdict>;
-export async function probe(order: ProbeOrder, signal?: AbortSignal): Promise<UrlTest | UrlVerdict> {
+export function probe(order: PreviewOrder, signal?: AbortSignal): Promise<SitePreview>;
+export async function probe(order: ProbeOrder | PreviewOrder, signal?: AbortSignal): Promise<object> {
   if (running >= MAX_AT_ONCE) throw new ProbesBusyError(`${MAX_AT_ONCE} URL tests are running; try again shortly`);
   running += 1;
   try {
     const question = { ...LIMITS, file: builtProgram('probe'), line: JSON.stringify(order), signal };
-    const answer = await askProgram<UrlTest | UrlVerdict>(question);
+    const answer = await askProgram<object>(question);
     if ('fault' in answer) throw new UserError(FAULTS[answer.fault]);
     return answer.result;
   } finally {

@@ -1,6 +1,6 @@
 import { UserError } from '../../errors/user-error.js';
-import { siteUrl } from '../../spiders/article-spider.js';
 import { quoted } from '../../spiders/problem.js';
+import { siteUrl } from '../../spiders/site-address.js';
 
 /** A URL, a bare host name, or a path on the site of `base`. */
 export function typedUrl(typed: string, base: string | undefined): string {

@@ -63,6 +63,7 @@ function testLines(test: UrlTest, allLinks: boolean): string[] {
       ['Status', response && `${response.status}, ${byteSize(response.bytes)} in ${grouped(response.milliseconds)} ms`],
       ['robots.txt', `${ROBOTS[test.robots]}${delay > 0 ? `, and asks for ${delay} s between requests` : ''}`],
       ['Rule', wordVerdict(test.verdict)],
+      ['Page', test.judgement?.reason ?? null],
     ]),
     ...(page ?? []),
     ...(errors.length > 0 ? section(counted(errors.length, 'error'), errors) : []),

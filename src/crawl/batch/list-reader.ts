@@ -57,6 +57,7 @@ export async function createListReader(
   return {
     visitForStartUrl: () => NO_VISIT,
     visitForSitemapEntry: () => null,
+    visitForRedirect: () => NO_VISIT,
     read: (page) => ({ links: [], items: [{ ...read(page) }], errors: [] }),
   };
 }

@@ -14,8 +14,9 @@ export class Bounds {
   }
 
   /** Why a link there, or a redirect from `from`, is not followed, or null. */
-  objectionTo(url: URL, from?: string): string | null {
-    const isOwn = this.#inScope(url.hostname) || (from !== undefined && new URL(from).hostname === url.hostname);
+  objectionTo(url: URL, from?: string, mayLeave = false): string | null {
+    const isOwn =
+      mayLeave || this.#inScope(url.hostname) || (from !== undefined && new URL(from).hostname === url.hostname);
     return isOwn ? (trapIn(url) ?? this.exclusionOf(url)) : `${url.hostname} is not in allowed_domains`;
   }
 }

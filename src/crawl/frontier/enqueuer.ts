@@ -57,10 +57,31 @@ export class Enqueuer {
     );
   }
 
-  addChildSitemap(url: string, parent: QueuedPage): void {
+  addChildSitemap(url: string, parent: QueuedPage, visit: Visit = SITEMAP_VISIT): void {
     const place: Place = { kind: 'sitemap', source: 'sitemap', depth: parent.depth + 1, referrer: parent.id };
     const objection = place.depth > MAX_SITEMAP_NESTING ? `sitemaps nest over ${MAX_SITEMAP_NESTING} deep` : null;
-    this.#consider({ url, visit: SITEMAP_VISIT }, place, objection);
+    this.#consider({ url, visit }, place, objection);
+  }
+
+  /** A feed or sitemap that a page led to. It goes ahead of the pages. */
+  addSource({ url, visit }: Link, parent: QueuedPage): void {
+    const address = new URL(url);
+    const page = this.#newPage(address, visit, { kind: 'sitemap', source: 'sitemap', depth: 1, referrer: parent.id });
+    const objection = this.objectionTo(address);
+    if (objection === null) this.#frontier.addFirst(page);
+    else this.#checkpoint.ignore(page.identity, parent.id, objection);
+  }
+
+  /** A link to read although it has been harvested. */
+  addAgain({ url, visit }: Link, parent: QueuedPage): void {
+    const address = new URL(url);
+    const place: Place = { kind: 'page', source: 'link', depth: parent.depth + 1, referrer: parent.id };
+    if (this.objectionTo(address) === null) this.#frontier.add(this.#newPage(address, visit, place));
+  }
+
+  /** Records why a link is not followed from this page. */
+  leave(url: string, parent: QueuedPage, reason: string): void {
+    this.#checkpoint.ignore(this.identityOf(url), parent.id, reason);
   }
 
   addLinks(links: readonly Link[], parent: QueuedPage): void {
@@ -85,7 +106,7 @@ export class Enqueuer {
 
   /** Why the crawl may not go to this URL from that page, or null. */
   objectionTo(url: URL, from?: QueuedPage): string | null {
-    return this.#bounds.objectionTo(url, from?.url);
+    return this.#bounds.objectionTo(url, from?.url, from && (JSON.parse(from.visit) as Visit).offsite);
   }
 
   /** Call after the result of `from` is recorded, since a page may redirect to itself. */
@@ -107,7 +128,7 @@ export class Enqueuer {
     const parsed = URL.parse(this.clean(url));
     if (!parsed) return;
     const page = this.#newPage(parsed, visit, place);
-    const reason = this.objectionTo(parsed) ?? objection;
+    const reason = this.#bounds.objectionTo(parsed, undefined, visit.offsite) ?? objection;
     if (reason === null) this.#admit(page, visit);
     else this.#checkpoint.ignore(page.identity, place.referrer, reason);
   }

@@ -46,6 +46,11 @@ export class Frontier {
     if (this.#checkpoint.add(page, 'queued')) this.#grow(page.host, 1);
   }
 
+  /** Ahead of its host's queue. */
+  addFirst(page: NewPage): void {
+    if (!this.#checkpoint.find(page.identity)) this.addRedirect(page);
+  }
+
   /** The target of a redirect goes first, while the cookie or signature that came with it is good. */
   addRedirect(target: NewPage): void {
     const page = this.claim(target);

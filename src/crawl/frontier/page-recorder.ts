@@ -54,6 +54,11 @@ export class PageRecorder {
     if (depth > this.#totals.deepestItem && !namesUnlikelyYear(url, this.#thisYear)) this.#totals.deepestItem = depth;
   }
 
+  /** For pages that were read, and have been queued again. */
+  reopen(count: number): void {
+    this.#totals.done -= count;
+  }
+
   record(page: QueuedPage, outcome: PageOutcome, items: readonly string[]): void {
     const totals = this.#totals;
     // A start page is read for its links even when its item is already stored or published.

@@ -10,12 +10,14 @@ function hostnameOf(text: string): string | undefined {
 }
 
 /** A domain covers its subdomains and any port. */
-export function scopeOf({ allowed_domains, start_urls = [], settings = {} }: Definition): Scope {
+export function scopeOf({ allowed_domains, start_urls = [], settings = {}, preset }: Definition): Scope {
+  // The preset takes www.news.example for the site news.example.
+  const starts = preset ? start_urls.map((url) => hostnameOf(url)?.replace(/^www\.(?=.*\.)/, '') ?? url) : start_urls;
   // Of a template's host, only the part after the last variable is known.
   const templates = (settings.GENERATED_URLS ?? []).map(({ template }) =>
     template.replace(/(?<=:\/\/)[^/:]*\}[^/.:]*\./, '').replace(/:\{[^/]*/, ''),
   );
-  const domains = new Set((allowed_domains?.length ? allowed_domains : [...start_urls, ...templates]).map(hostnameOf));
+  const domains = new Set((allowed_domains?.length ? allowed_domains : [...starts, ...templates]).map(hostnameOf));
   return (hostname) => {
     const labels = hostname.replace(/\.$/, '').split('.');
     return labels.some((_, index) => domains.has(labels.slice(index).join('.')));

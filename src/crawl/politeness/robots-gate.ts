@@ -7,7 +7,7 @@ import { robotsTokenOf } from '../fetch/user-agent.js';
 import { locationOf } from '../frontier/redirects.js';
 import { longClosure, type Outage } from './outage.js';
 import { backOffMs, isTransientFault } from './retry.js';
-import { NO_RULES, parseRobots, type RobotsRules } from './robots-rules.js';
+import { NO_RULES, parseRobots, type RobotsRules, sitemapsIn } from './robots-rules.js';
 import { RobotsStore } from './robots-store.js';
 import type { Scheduler } from './scheduler.js';
 
@@ -25,6 +25,7 @@ interface Entry {
   /** Null once the rules are in the store. */
   readonly outage: Promise<Outage | null>;
   expiresAt: number;
+  sitemaps?: readonly string[];
 }
 
 /** Fetches and remembers each origin's robots.txt. */
@@ -53,6 +54,11 @@ export class RobotsGate {
     return (await entry.outage) ?? this.#store.get(origin) ?? this.rulesFor(origin);
   }
 
+  /** Those that an origin's robots.txt names, for a spider with the preset. Null unless it has been read. */
+  sitemapsOf(origin: string): readonly string[] | null {
+    return this.#entries.get(origin)?.sitemaps ?? null;
+  }
+
   forget(origin: string): void {
     this.#entries.delete(origin);
     this.#store.delete(origin);
@@ -71,13 +77,14 @@ export class RobotsGate {
       // It may have been forgotten while it loaded.
       if (!this.#entries.has(origin)) this.#entries.set(origin, entry);
       this.#store.set(origin, loaded);
+      entry.sitemaps = loaded.sitemaps ?? [];
       return null;
     });
     const entry: Entry = { outage, expiresAt: Date.now() + RULES_LIFE_MS };
     return entry;
   }
 
-  async #load(origin: string): Promise<RobotsRules | Outage> {
+  async #load(origin: string): Promise<(RobotsRules & Pick<Entry, 'sitemaps'>) | Outage> {
     let url: string | null = `${origin}/robots.txt`;
     for (let redirects = 0; url !== null && redirects <= MAX_REDIRECTS; redirects += 1) {
       const answer: FetchResponse | FetchFailure = await this.#fetch(url);
@@ -93,7 +100,7 @@ export class RobotsGate {
       if (answer.status < 300) {
         const rules = parseRobots(wholeLines(answer.body), robotsTokenOf(this.#definition));
         this.#scheduler.setCrawlDelay(new URL(origin).host, rules.crawlDelaySeconds);
-        return rules;
+        return this.#definition.preset ? { ...rules, sitemaps: sitemapsIn(wholeLines(answer.body)) } : rules;
       }
       url = locationOf(answer);
     }

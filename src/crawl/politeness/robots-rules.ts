@@ -42,6 +42,11 @@ function linesOf(body: Buffer): string[] {
   return percentEncoded(text, /[\x80-\xff]/g).split(/[\r\n]+/);
 }
 
+/** As written. They are for every crawler, in whichever group they stand. */
+export function sitemapsIn(body: Buffer): string[] {
+  return linesOf(body).flatMap((line) => /^site-?map\s*:\s*(\S+)/i.exec(line.trim())?.[1] ?? []);
+}
+
 /** What a robots.txt says to the crawler with this product token. */
 export function parseRobots(body: Buffer, token: string): RobotsRules {
   const names = [token.toLowerCase(), '*'];

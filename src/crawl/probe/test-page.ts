@@ -2,14 +2,17 @@ import { stampedItem } from '../../dataset/stamped-item.js';
 import { errorMessage, UserError } from '../../errors/user-error.js';
 import { crawlPlan } from '../../extract/crawl-plan.js';
 import { createPageReader } from '../../extract/create-page-reader.js';
-import type { PageReader } from '../../extract/page-reader.js';
+import type { PageReader, Visit } from '../../extract/page-reader.js';
+import type { JudgedLink } from '../../extract/rule-judge.js';
+import { isArticle } from '../../model/page-types.js';
 import type { ProbeOrder, TestedLink, UrlTest, UrlVerdict } from '../../model/url-test.js';
 import { quoted, suggestion } from '../../spiders/problem.js';
 import { withoutPasswords } from '../../text/printable.js';
 import { describeStatus } from '../describe-status.js';
 import type { FetchResponse } from '../fetch/fetcher.js';
+import { showsSource } from '../preset/site-sources.js';
 import { sitemapLinks } from '../sources/sitemap-links.js';
-import { sitemapSince } from '../sources/sitemap-settings.js';
+import { sitemapSince, startsAsSitemap } from '../sources/sitemap-settings.js';
 import { withinTimeLimit } from '../time-limit.js';
 import { PageFetch } from './page-fetch.js';
 import { UrlJudge } from './url-judge.js';
@@ -40,6 +43,7 @@ class PageTest {
   readonly #fetch: PageFetch;
   readonly #links: TestedLink[] = [];
   readonly #linkCounts = { found: 0, followed: 0 };
+  #judgement: UrlTest['judgement'] = null;
 
   constructor(order: ProbeOrder, reader: PageReader, signal: AbortSignal) {
     this.#order = order;
@@ -52,8 +56,10 @@ class PageTest {
     const { definition, url } = this.#order;
     const fetch = this.#fetch;
     const startedAt = new Date().toISOString();
-    const isSitemap = !!definition.settings?.USE_SITEMAP && (this.#judge.isStartUrl(url) || SITEMAP_URL.test(url));
-    const answer = await fetch.fetch(isSitemap).finally(() => fetch.close());
+    const seemsSitemap =
+      startsAsSitemap(definition, url) && (!!definition.preset || this.#judge.isStartUrl(url) || SITEMAP_URL.test(url));
+    const answer = await fetch.fetch(seemsSitemap).finally(() => fetch.close());
+    const isSitemap = (definition.preset && answer ? showsSource(answer) : null) ?? seemsSitemap;
     const verdict = withinTimeLimit(() => this.#verdict(answer?.url ?? url, isSitemap));
     let items: UrlTest['items'] = [];
     try {
@@ -80,6 +86,7 @@ class PageTest {
         milliseconds,
       },
       links: this.#links,
+      judgement: this.#judgement,
       linkCounts: this.#linkCounts,
       items,
       errors: errors.map(withoutPasswords),
@@ -89,11 +96,19 @@ class PageTest {
 
   #verdict(landing: string, isSitemap: boolean): UrlVerdict {
     const { url, callback } = this.#order;
-    if (isSitemap) return { wanted: true, rule: 'USE_SITEMAP', callback: null, follow: true, reason: null };
+    if (isSitemap) return { wanted: true, rule: this.#judge.sitemapRule, callback: null, follow: true, reason: null };
     const first = this.#judge.verdictOn(url, this.#order.fragment);
     // As in a crawl, a start URL without a callback takes that of the page it redirects to.
     const verdict = first.callback === null && this.#judge.isStartUrl(url) ? this.#judge.asStartUrl(landing) : first;
-    return callback === undefined ? verdict : { ...verdict, callback };
+    if (callback !== undefined) return { ...verdict, callback };
+    const { callback: own, follow } = this.#visitAt(landing, verdict);
+    return { ...verdict, callback: own, follow };
+  }
+
+  #visitAt(url: string, { callback, follow }: UrlVerdict): Visit {
+    const [askedUrl, visit] = [this.#order.url, { callback, follow }];
+    const isRedirected = this.#fetch.redirects.length > 0 && this.#order.callback === undefined;
+    return isRedirected ? this.#reader.visitForRedirect({ askedUrl, visit, url }) : visit;
   }
 
   #readPage({ url, headers, body }: FetchResponse, verdict: UrlVerdict): UrlTest['items'] {
@@ -102,22 +117,34 @@ class PageTest {
     // The links of a page that no rule wants still show what the rules would take.
     const follow = verdict.follow || verdict.rule === null;
     const scrutiny = { askedUrl: this.#order.url, isStart: this.#judge.isStartUrl(this.#order.url) };
-    const reading = this.#reader.read(page, { callback: verdict.callback, follow }, scrutiny);
+    const context = { listed: null, isStart: scrutiny.isStart, takesUndated: false };
+    const { isDoubted } = this.#visitAt(url, verdict);
+    const reading = this.#reader.read(page, { callback: verdict.callback, follow, isDoubted, context }, scrutiny);
+    if (reading.judgement)
+      this.#judgement = { isArticle: isArticle(reading.judgement.type), reason: reading.judgement.reason };
     const junk = this.#order.definition.settings?.KEEP_JUNK ? undefined : reading.junk;
     if (junk) this.#fetch.errors.push(`a crawl would take this page for junk, and keep no item: ${junk}`);
     this.#fetch.errors.push(...reading.errors);
     const unfollowed = `${verdict.rule} does not follow the links of this page`;
     const judged = new Map(this.#judge.rules.linksOn(page).map((link) => [link.url, link]));
-    for (const { url: target, visit } of reading.links) {
-      const rule = visit.carried ? `callbacks.${verdict.callback}.iterate` : (judged.get(target)?.rule ?? null);
+    for (const { url: target, visit, place } of reading.links) {
+      const rule = visit.carried
+        ? `callbacks.${verdict.callback}.iterate`
+        : place
+          ? 'preset'
+          : (judged.get(target)?.rule ?? null);
       this.#addLink({ url: target, rule, callback: visit.callback, reason: null }, url);
       judged.delete(target);
     }
     for (const link of judged.values())
-      this.#addLink({ ...link, callback: null, reason: link.reason ?? unfollowed }, url);
+      this.#addLink({ ...link, callback: null, reason: this.#whyLeft(link, unfollowed) }, url);
     return (junk ? [] : reading.items).map((fields) =>
       stampedItem(this.#order.definition.name, this.#judge.rules.clean(url), fields),
     );
+  }
+
+  #whyLeft({ url, reason }: JudgedLink, unfollowed: string): string {
+    return (this.#order.definition.preset ? this.#judge.presetReason(url) : reason) ?? unfollowed;
   }
 
   async #readSitemap(answer: FetchResponse): Promise<void> {
@@ -127,7 +154,7 @@ class PageTest {
       if ('fault' in found) throw new UserError(found.fault);
       withinTimeLimit(() => {
         for (const url of found.sitemaps)
-          this.#addLink({ url, rule: 'USE_SITEMAP', callback: null, reason: null }, answer.url);
+          this.#addLink({ url, rule: this.#judge.sitemapRule, callback: null, reason: null }, answer.url);
         for (const { url } of found.links) this.#addLink({ url, ...this.#judge.asSitemapEntry(url) }, answer.url);
       });
     }

@@ -1,5 +1,8 @@
 import { canonicalUrl } from '../../extract/canonical-url.js';
+import { crawlPlan } from '../../extract/crawl-plan.js';
+import { compileRules } from '../../extract/links/link-rules.js';
 import type { PageReader } from '../../extract/page-reader.js';
+import { PresetRules } from '../../extract/preset/preset-rules.js';
 import { RuleJudge, unwanted } from '../../extract/rule-judge.js';
 import type { Definition, UrlTemplate } from '../../model/definition.js';
 import type { UrlVerdict } from '../../model/url-test.js';
@@ -18,11 +21,13 @@ export class UrlJudge {
   readonly bounds: Bounds;
   readonly #definition: Definition;
   readonly #reader: PageReader;
+  readonly #preset: PresetRules | undefined;
 
   constructor(definition: Definition, reader: PageReader) {
     this.rules = new RuleJudge(definition);
     this.#definition = definition;
     this.#reader = reader;
+    this.#preset = definition.preset && new PresetRules(definition, compileRules(crawlPlan(definition).rules));
     this.bounds = new Bounds(definition);
   }
 
@@ -54,7 +59,7 @@ export class UrlJudge {
       if (callback === undefined) return { ...this.asStartUrl(url, rule), follow: follow ?? true };
       return { wanted: true, rule, callback, follow: follow ?? false, reason: null };
     }
-    const verdict = USE_SITEMAP ? this.asSitemapEntry(url) : this.rules.asLink(url + fragment);
+    const verdict = USE_SITEMAP ? this.asSitemapEntry(url) : this.#asLink(url, fragment);
     const objection = this.bounds.objectionTo(new URL(url));
     return objection === null ? verdict : { ...verdict, wanted: false, reason: objection };
   }
@@ -62,6 +67,30 @@ export class UrlJudge {
   asSitemapEntry(url: string): UrlVerdict {
     const visit = this.#reader.visitForSitemapEntry(url);
     if (!visit) return unwanted(this.rules.denial(url) ?? 'no rule matches it');
-    return { wanted: true, rule: this.rules.ruleGiving(visit.callback, url) ?? 'USE_SITEMAP', ...visit, reason: null };
+    return {
+      wanted: true,
+      rule: this.rules.ruleGiving(visit.callback, url) ?? this.sitemapRule,
+      ...visit,
+      reason: null,
+    };
+  }
+
+  /** What makes a crawl read a sitemap. */
+  get sitemapRule(): string {
+    return this.#preset ? 'preset' : 'USE_SITEMAP';
+  }
+
+  /** Why the preset did not take a link from a page, or null for a spider without it. */
+  presetReason(url: string): string | null {
+    const visit = this.#preset?.visitFor(url, { place: 'menu', isOnListing: false });
+    return typeof visit === 'string' ? (this.rules.denial(url) ?? visit) : null;
+  }
+
+  #asLink(url: string, fragment: string): UrlVerdict {
+    const own = this.rules.asLink(url + fragment);
+    if (own.wanted || !this.#preset) return own;
+    const visit = this.#preset.visitFor(url, { place: 'list', isOnListing: true });
+    if (typeof visit === 'string') return unwanted(this.rules.denial(url) ?? visit);
+    return { wanted: true, rule: 'preset', ...visit, reason: null };
   }
 }

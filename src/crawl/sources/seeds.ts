@@ -5,6 +5,7 @@ import { webUrl } from '../../text/web-url.js';
 import type { Enqueuer } from '../frontier/enqueuer.js';
 import type { Frontier } from '../frontier/frontier.js';
 import { withinTimeLimit } from '../time-limit.js';
+import { startsAsSitemap } from './sitemap-settings.js';
 import { type Sequence, templateUrls } from './template-urls.js';
 
 const BATCH = 200;
@@ -54,8 +55,10 @@ export class Seeds {
   /** Those that the crawl has seen are left as they are. */
   addStartUrls(): void {
     const urls = (this.#definition.start_urls ?? []).map((url) => checkedUrl(url, 'start_urls'));
-    if (!this.#definition.settings?.USE_SITEMAP) this.#add(urls, 'start', (url) => this.#reader.visitForStartUrl(url));
-    else for (const url of urls) this.#enqueuer.addStartSitemap(url);
+    const isSitemap = (url: string): boolean => startsAsSitemap(this.#definition, url);
+    for (const url of urls.filter(isSitemap)) this.#enqueuer.addStartSitemap(url);
+    const pages = urls.filter((url) => !isSitemap(url));
+    if (pages.length > 0) this.#add(pages, 'start', (url) => this.#reader.visitForStartUrl(url));
     const extras = (this.#definition.extraUrls ?? []).map((url) => checkedUrl(url, 'extraUrls'));
     if (extras.length > 0) this.#add(extras, 'start', (url) => this.#reader.visitForStartUrl(url));
   }

@@ -10,6 +10,7 @@ const DATES = new Set(['lastmod', 'pubdate', 'updated']);
 export interface SitemapEntry {
   readonly address: string;
   readonly isSitemap: boolean;
+  readonly isOfFeed?: boolean;
   readonly lastModified: string;
 }
 
@@ -51,7 +52,8 @@ export function xmlEntries(found: (entry: SitemapEntry) => void): EntryParser {
         // A feed may give the day of publishing after that of the last change.
         if (isField() && DATES.has(name) && !(Date.parse(text) < Date.parse(lastModified))) lastModified = text.trim();
         if (ENTRIES.has(name) && path.length <= 3 && !isField()) {
-          if (address) found({ address, isSitemap: name === 'sitemap', lastModified });
+          if (address)
+            found({ address, isSitemap: name === 'sitemap', isOfFeed: /^(?:item|entry)$/.test(name), lastModified });
           address = '';
           lastModified = '';
         }

@@ -12,6 +12,7 @@ const CHUNK_BYTES = 65_536;
 
 interface Entries {
   readonly sitemaps: string[];
+  readonly sitemapDates: Record<string, number>;
   readonly links: Link[];
 }
 
@@ -26,16 +27,20 @@ export async function* sitemapLinks(
 ): AsyncGenerator<SitemapFinding> {
   try {
     for await (const entries of entriesOf(body)) {
-      const recent: Entries = { sitemaps: [], links: [] };
-      const old: Entries = { sitemaps: [], links: [] };
+      const recent: Entries = { sitemaps: [], sitemapDates: {}, links: [] };
+      const old: Entries = { sitemaps: [], sitemapDates: {}, links: [] };
       withinTimeLimit(() => {
-        for (const { address, isSitemap, lastModified } of entries) {
+        for (const { address, isSitemap, isOfFeed, lastModified } of entries) {
           const target = webUrl(address, url);
           if (target === null) continue;
-          const { sitemaps, links } = since !== null && isBefore(lastModified, since) ? old : recent;
+          const { sitemaps, sitemapDates, links } = since !== null && isBefore(lastModified, since) ? old : recent;
           const visit = isSitemap ? null : reader.visitForSitemapEntry(target);
+          const changedAt = changeTimeOf(lastModified);
+          // A feed may list a static page, and date it to the year 1 or to the start of 1970.
+          const place = isOfFeed && !/\b(?:0001|1970)\b/.test(lastModified) ? 'feed' : undefined;
           if (isSitemap) sitemaps.push(target);
-          else if (visit) links.push({ url: target, visit, changedAt: changeTimeOf(lastModified) });
+          else if (visit) links.push({ url: target, visit, changedAt, place });
+          if (isSitemap && changedAt) sitemapDates[target] = changedAt;
         }
       });
       yield { ...recent, old };

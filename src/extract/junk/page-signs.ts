@@ -32,7 +32,7 @@ export interface OwnFields {
 }
 
 const NO_FIELDS: OwnFields = { fields: {}, isArticle: false };
-const METADATA = new Set(['title', 'author', 'published_date']);
+const METADATA = new Set(['title', 'author', 'published_date', 'canonical_url', 'language', 'modified_date', 'tags']);
 
 interface Evidence {
   readonly text: PageText;

@@ -15,6 +15,8 @@ export interface LinkRule {
   matches(url: string): boolean;
   denies(url: string): boolean;
   readonly onlyDenies: boolean;
+  /** It has patterns to allow. */
+  readonly isChoosy: boolean;
 }
 
 // Scrapy's list: archives, images, audio, video, office files and programs.
@@ -40,6 +42,7 @@ function compileRule(rule: Rule): LinkRule {
   const denies = (url: string): boolean => deny.some((pattern) => pattern.test(url));
   return {
     denies,
+    isChoosy: allow.length > 0,
     onlyDenies: allow.length === 0 && deny.length > 0,
     visit: { callback: rule.callback ?? null, follow: rule.follow ?? true },
     tags: rule.tags?.length ? rule.tags.map((tag) => tag.toLowerCase()) : ['a', 'area'],

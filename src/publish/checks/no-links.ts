@@ -1,4 +1,4 @@
-import type { Finding, StartLinks } from '../../model/crawl-profile.js';
+import type { Finding } from '../../model/crawl-profile.js';
 import { counted, grouped } from '../../text/wording.js';
 import type { CheckInput } from './check.js';
 import { median } from './shares.js';
@@ -11,8 +11,10 @@ export function noLinks({ crawl, baseline }: CheckInput): Finding[] {
   const { usual } = baseline('no-links');
   const dead = Object.entries(crawl.starts ?? {}).flatMap(([url, now]) => {
     const before = usual.flatMap(({ starts }) => starts?.[url] ?? []);
-    const isLost = (kind: keyof StartLinks): boolean =>
-      now[kind] === 0 && before.length > 0 && before.every((links) => links[kind] > 0);
+    const isLost = (kind: 'all' | 'toItems'): boolean => {
+      const alike = before.filter(({ byPreset }) => kind === 'all' || byPreset === now.byPreset);
+      return now[kind] === 0 && alike.length > 0 && alike.every((links) => links[kind] > 0);
+    };
     const kind = (['all', 'toItems'] as const).find(isLost);
     return kind ? { url, kind, usually: median(before.map((links) => links[kind])) } : [];
   });

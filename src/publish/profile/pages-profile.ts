@@ -64,12 +64,15 @@ export function pagesProfileIn(
 /** By the address that was asked for. One that failed or was junk led to nothing. */
 export function startsIn(dataset: Dataset, crawl: number): Record<string, StartLinks> {
   const sql = `SELECT coalesce((SELECT url FROM pages AS origin WHERE origin.id = pages.redirected_from), url) AS url,
-      iif(result = 'done', links, 0) AS "all", iif(result = 'done', item_links, 0) AS toItems FROM pages
+      iif(result = 'done', links, 0) AS "all", iif(result = 'done', item_links, 0) AS toItems,
+      page_type AS pageType FROM pages
     WHERE +crawl = ? AND (source = 'start' OR kind = 'sitemap')
       AND (result IN ('failed', 'refused', 'junk') OR (result = 'done' AND links IS NOT NULL))
     ORDER BY depth, coalesce(redirected_from, id) LIMIT ${MOST_STARTS}`;
-  const rows = dataset.prepare<[number], StartLinks & { url: string }>(sql).all(crawl);
-  return Object.fromEntries(rows.map(({ url, ...links }) => [withoutLogin(url), links]));
+  const rows = dataset.prepare<[number], StartLinks & { url: string; pageType: string | null }>(sql).all(crawl);
+  return Object.fromEntries(
+    rows.map(({ url, pageType, ...links }) => [withoutLogin(url), pageType ? { ...links, byPreset: true } : links]),
+  );
 }
 
 /** The little that counts alone say. They do not tell missing pages from failed ones, so each may be all of them. */

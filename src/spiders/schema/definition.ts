@@ -15,6 +15,7 @@ import {
   keys,
   listOf,
   named,
+  oneOf,
   passes,
   pattern,
   positiveCount,
@@ -90,6 +91,7 @@ const shape = {
     .superRefine(passes(checkAge))
     .optional()
     .describe('An incremental spider reads again the items that are younger than this, like 3d; 0 is never'),
+  preset: oneOf('articles').optional().describe("Find the site's articles; every other key overrides it"),
   allowed_domains: listOf(domain).optional().describe("With their subdomains; the start URLs' hosts by default"),
   start_urls: listOf(webUrl).optional().describe('Where the crawl starts'),
   extraUrls: listOf(webUrl).optional().describe('More pages to fetch in each crawl; they do not widen its domains'),

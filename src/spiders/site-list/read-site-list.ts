@@ -3,8 +3,9 @@
 import { UserError } from '../../errors/user-error.js';
 import { isValidName } from '../../text/names.js';
 import { grouped, listed } from '../../text/wording.js';
-import { articleSpider, siteName, siteUrl } from '../article-spider.js';
+import { articleSpider } from '../preset.js';
 import { quoted } from '../problem.js';
+import { siteName, siteUrl } from '../site-address.js';
 import { columnsFor, otherColumns } from './columns.js';
 import { type Row, readRows } from './read-rows.js';
 
@@ -89,12 +90,12 @@ function definitionOf(url: URL, cells: readonly string[], columns: ReadonlyMap<s
     cells[column] ? [[key, cellValue(key, cells[column])] as const] : [],
   );
   const isSetting = ([key]: readonly [string, unknown]): boolean => key === key.toUpperCase();
-  const spider = articleSpider(nameFrom(cells[columns.get('name') ?? -1], url), url);
+  const settings = given.filter(isSetting);
   return {
-    ...spider,
+    ...articleSpider(url),
     ...Object.fromEntries(given.filter((entry) => !isSetting(entry))),
-    name: spider.name,
-    settings: { ...spider.settings, ...Object.fromEntries(given.filter(isSetting)) },
+    name: nameFrom(cells[columns.get('name') ?? -1], url),
+    ...(settings.length > 0 && { settings: Object.fromEntries(settings) }),
   };
 }
 
