@@ -34,7 +34,7 @@ export interface LocalLauncherOptions {
   readonly measuresCpu: boolean;
   orderFor(job: FleetJob): Promise<CrawlOrder>;
   /** Which run, project and spider the job belongs to, for its environment. */
-  identityOf?(job: FleetJob): ProcessSpec['env'];
+  runVariablesOf?(job: FleetJob): ProcessSpec['env'];
   limitsFor(job: FleetJob): JobLimits;
   /** For jobs that do not all end by the keeper's own policy. */
   stopPolicyFor?(job: FleetJob): StopPolicy;
@@ -52,7 +52,7 @@ export class LocalLauncher implements Launcher {
 
   async launch(job: FleetJob, output: JobOutput): Promise<LaunchedJob> {
     const { keeper, cwd } = this.#options;
-    const env = environmentOf(job, output, cwd, { ...this.#options.env, ...this.#options.identityOf?.(job) });
+    const env = environmentOf(job, output, cwd, { ...this.#options.env, ...this.#options.runVariablesOf?.(job) });
     const order = job.command === null ? await this.#options.orderFor(job) : null;
     const child = keeper.spawn(
       job.command === null

@@ -73,7 +73,7 @@ export class ClusterWorker {
       ...setup.children,
       orderFor: async (job) => workerJobOf(job).folder.order(setup.workspace),
       limitsFor: (job) => workerJobOf(job).assignment,
-      identityOf: (job) => runVariables(workerJobOf(job).assignment),
+      runVariablesOf: (job) => runVariables(workerJobOf(job).assignment),
       stopPolicyFor: (job) => workerJobOf(job).assignment.stopPolicy,
     });
     this.#health = new WorkerHealth(setup, () => this.#membership.refresh());

@@ -34,7 +34,7 @@ export function placeHere(workspace: Workspace, plan: RunPlan, data: JobData, ke
       stallSeconds: limits?.stallTimeout ?? stallTimeout,
       maxMemoryMb: limits?.maxMemory ?? maxMemory,
     }),
-    identityOf: (job) => runVariables(data.placeOf(job)),
+    runVariablesOf: (job) => runVariables(data.placeOf(job)),
     orderFor: (job) => data.orderFor(job),
   });
   return { launcher: data.preparing(launcher) };
