@@ -20,7 +20,7 @@ test('a start and an accept over the API run the hooks, which the run shows and 
   expect(f.lines('hooked').sort()).toEqual(['a ok', 'held failed', 'held ok']);
   const change = { hooks: { afterRun: 'true' } };
   expect((await server.post('/api/v1/projects/p/runs', change)).status).toBe(400);
-  expect((await server.request('PATCH', '/api/1/crawlers/p:a/config', change)).status).toBe(400);
+  expect((await server.request('PATCH', '/api/1/crawlers/p:a/config', change)).status).toBe(403);
 });
 
 test('a resume over the API runs a hook when no job is left', async () => {
