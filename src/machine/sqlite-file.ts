@@ -30,7 +30,7 @@ export function openSqliteFile(file: string, format: SqliteFormat): Database.Dat
   try {
     mkdirSync(dirname(file), { recursive: true });
     // A connection that may write folds a dead process's log into the file as it closes, even after a refusal.
-    if (existsSync(`${file}-wal`)) openReadOnly(file, format).database.close();
+    if (existsSync(`${file}-wal`) && existsSync(file)) openReadOnly(file, format).database.close();
     database = new Database(file, { timeout: format.lockWaitMs });
     const version = checkedVersion(database, format);
     if (version === 0 && format.shrinks) patiently(database, 'auto_vacuum = INCREMENTAL', format);
