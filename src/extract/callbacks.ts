@@ -4,7 +4,7 @@ import { compilePattern } from '../text/pattern.js';
 import type { CallbackPlan } from './crawl-plan.js';
 import { compileDirective, compileFields, type FieldSource } from './fields/directives.js';
 import { ItemBudget } from './fields/item-budget.js';
-import type { OwnFields } from './junk/page-signs.js';
+import type { OwnFields } from './junk/evidence.js';
 import { createLinkResolver, withoutFragment } from './links/link-resolver.js';
 import type { Fields, Link } from './page-reader.js';
 import type { ParsedPage } from './parse-page.js';

@@ -10,6 +10,15 @@ const readers = {
     sections: [{ extract: { name: field('h1::text'), price: field('.price::text'), about: field('p::text') } }],
   }),
 };
+const meta = (name) => field(`meta[property="${name}"]::attr(content)`);
+for (const [kind, extract] of Object.entries({
+  heading: { name: field('h1::text') },
+  note: { name: field('h1::text'), text: field('p::text') },
+  variant: { name: field('h1::text'), text: field('p::text'), image: meta('og:image') },
+  shell: { name: field('title::text'), image: meta('og:image'), sale: meta('sale') },
+  story: { name: field('title::text'), image: meta('og:image'), text: field('p::text') },
+}))
+  readers[kind] = await createPageReader({ name: 's', sections: [{ extract }] });
 
 function read(kind, markup, path = '/news/some-story') {
   const url = `http://site.test${path}`;
@@ -104,4 +113,43 @@ test.each([
   ],
 ])('%s are no junk', (_what, page, pathOf = undefined) => {
   expect([areJunk('article', page, pathOf), areJunk('product', page, pathOf)]).toEqual([false, false]);
+});
+
+const tagged = (n, title) => `<title>${title}</title><meta property="og:image" content="http://cdn.test/${n}.jpg">`;
+test.each([
+  ['note', 'differ in a long number', (n) => `<h1>Auction</h1><p>This lot was sold for 1250${n} euros.</p>`],
+  ['note', 'differ in a date', (n) => `<h1>Council</h1><p>The meeting is on 2025-03-0${n + 1} at 18:30.</p>`],
+  ['note', 'differ in a code', (n) => `<h1>Spare part</h1><p>It fits the pump AB-100${n}-X only.</p>`],
+  [
+    'variant',
+    'differ in their picture',
+    (n) => `${tagged(n, 'Plain shirt')}<h1>Plain shirt</h1><p>It is made of cotton.</p>`,
+  ],
+  [
+    'shell',
+    'show nothing without scripts',
+    (n) => `${tagged(n, `Kettle ${n}`)}<div>Loading the shop, one moment</div>`,
+  ],
+  ['heading', 'say one word', () => '<h1>Announcements2025</h1>'],
+])('pages of a %s spider that %s are no junk', (kind, _how, page) => {
+  expect(areJunk(kind, page)).toBe(false);
+});
+
+test.each([
+  ['note', (n) => `<h1>Pääsy estetty</h1><p>Pyyntösi estettiin. Viite 8f3a${n}c21e, kello 02:1${n}:07</p>`],
+  ['note', (n) => `<h1>Hetkinen</h1><p>Please try again in 1000${n} seconds.</p>`],
+  ['variant', (n) => `${tagged(n, `Shirt ${n}`)}<h1>Hoppá</h1><p>A keresett oldal nem létezik.</p>`],
+  ['story', (n) => `${tagged(n, `Story ${n}`)}<p>Tilaa lehti ja lue koko juttu.</p>`],
+  ['shell', (n) => `${tagged(n, `Kettle ${n}`)}<div>Tento web používá soubory cookie.</div>`],
+  ['shell', () => `${tagged(0, 'Myytävänä')}<div>Tämä verkkotunnus on myytävänä</div>`],
+  ['heading', () => '<h1>Sivua ei ole olemassa</h1>'],
+  ['heading', () => '<h1>404</h1>'],
+])('a wall is junk although the selectors of a %s spider find something on it (%#)', (kind, page) => {
+  expect(areJunk(kind, page)).toBe(true);
+});
+
+test('a page is taken for a listing only if its links say something', () => {
+  const listing = (label) =>
+    read('heading', `<h1>Shop</h1>${[1, 2, 3].map((n) => `<a href="/${n}">${label(n)}</a>`).join('')}`).listing;
+  expect([listing(() => 'more'), listing((n) => `Kettle ${n}`)]).toEqual([undefined, expect.any(String)]);
 });

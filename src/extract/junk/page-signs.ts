@@ -1,18 +1,15 @@
 import type { PageSigns } from '../../model/page-signs.js';
 import { NEVER } from '../../model/page-signs.js';
 import { shortened } from '../../text/wording.js';
-import type { Fields } from '../page-reader.js';
 import type { ParsedPage } from '../parse-page.js';
+import { type Evidence, evidenceOf, type OwnFields, SENTENCE } from './evidence.js';
 import { LONGEST_READ, type PageText, pageText } from './page-text.js';
-import { digest, echoesOf, isLabelledId, nameIn, withoutVarying } from './varying-text.js';
-import { hasWallWords, isErrorHeadline, isNotice, isWallHeadline, mentionsCookies, plainWords } from './wall-words.js';
+import { digest, echoesOf, nameIn, withoutTokens, withoutVarying } from './varying-text.js';
+import { hasWallWords, isErrorHeadline, isNotice, isWallHeadline, mentionsCookies } from './wall-words.js';
 
 /** Characters of prose. */
 const LENGTH = { least: 15, notice: 300, short: 600, middling: 1500 };
 const LONGEST_QUOTE = 80;
-/** A value of fewer words is a name, a price or a code, and is compared as it is. */
-const SENTENCE = /\S+\s+\S+\s+\S+\s+\S|[\u3040-\u9fff]{8}/;
-const PRICE = /\p{Sc}|\d[.,]\d\d(?![.,]?\d)|^\d+$/u;
 /** With less of the text in its words, a wall may be a banner on a short page. */
 const LEAST_WALL_SHARE = 0.75;
 
@@ -25,66 +22,10 @@ export interface Examination {
   readonly listing?: string | undefined;
 }
 
-/** What a callback read from the page itself. */
-export interface OwnFields {
-  readonly fields: Fields;
-  readonly isArticle: boolean;
-}
-
-const NO_FIELDS: OwnFields = { fields: {}, isArticle: false };
-const METADATA = new Set(['title', 'author', 'published_date', 'canonical_url', 'language', 'modified_date', 'tags']);
-
-interface Evidence {
-  readonly text: PageText;
-  readonly asked: URL;
-  /** The item's values, apart from those that a wall may keep: the title, meta tags and address. */
-  readonly values: readonly string[];
-  /** The selectors found what only a real page has, such as a price. */
-  readonly hasData: boolean;
-  /** The address spells the headline. */
-  readonly isNamed: boolean;
-}
-
 const openingOf = ({ prose: [first = ''] }: PageText): string => first.split(/[.!](?:\s|$)/)[0] ?? '';
 
 const startOf = ({ headline, prose }: PageText): string =>
   [headline, ...prose.slice(0, 5)].join(' ').slice(0, LENGTH.short);
-
-function leavesOf(value: unknown): string[] {
-  if (typeof value === 'object') return Object.values(value ?? {}).flatMap(leavesOf);
-  const text = String(value).trim();
-  return text ? [text] : [];
-}
-
-function evidenceOf(page: ParsedPage, text: PageText, asked: URL, own: OwnFields | undefined): Evidence {
-  const { fields, isArticle } = own ?? NO_FIELDS;
-  const filled = Object.keys(fields)
-    .filter((name) => !(isArticle && METADATA.has(name)))
-    .map((name) => leavesOf(fields[name]));
-  const isKept = (value: string): boolean =>
-    value !== text.headline &&
-    (value === page.url || text.declared.some((one) => one.includes(value) && value.length * 2 >= one.length));
-  const values = ([] as string[]).concat(...filled).filter((value) => !isKept(value));
-  const isWhole = own?.isArticle === false && filled.every((leaves) => leaves.length > 0);
-  const isFigure = (value: string): boolean =>
-    value !== text.headline &&
-    /\d/.test(value) &&
-    !SENTENCE.test(value) &&
-    !isLabelledId(value) &&
-    !isErrorHeadline(value.replace(/\p{Sc}/u, '0'));
-  const slug = plainWords(asked.pathname.split('/').findLast(Boolean) ?? '').replace(/ html?$/, '');
-  const headline = plainWords(text.headline || text.title);
-  const isSpelled = headline !== '' && (slug.includes(headline) || (slug.includes(' ') && headline.includes(slug)));
-  return {
-    text,
-    asked,
-    values,
-    hasData:
-      own?.isArticle === false &&
-      ((isWhole && values.length === 0) || values.some((value) => isFigure(value) && (isWhole || PRICE.test(value)))),
-    isNamed: isSpelled || (/^\d{3}$/.test(slug) && headline.includes(slug)),
-  };
-}
 
 /** Only a short page can give itself away, and only by a whole headline or sentence. */
 function junkWords({ text, values, hasData, isNamed }: Evidence): string | undefined {
@@ -107,7 +48,22 @@ function junkWords({ text, values, hasData, isNamed }: Evidence): string | undef
   return isTaken && isNotice(opening) ? opening : undefined;
 }
 
-function signsOf({ text, asked, values, hasData, isNamed }: Evidence, url: string): PageSigns | undefined {
+/** A wall may keep a page's title and meta tags. But an app's empty shell, or a product's variant, differs in nothing else. */
+function restsOnDeclared({ text: { title, headline, prose }, values, isWhole, isMostlyFilled }: Evidence): boolean {
+  if (isWhole && headline !== '' && title.startsWith(headline)) return true;
+  const isShown = (value: string): boolean =>
+    value === headline ||
+    (SENTENCE.test(value) && prose.some((piece) => piece.includes(value) || value.includes(piece)));
+  return isMostlyFilled && !values.some(isShown) && !prose.some(hasWallWords);
+}
+
+/** One word is too little to condemn a page on which the selectors found all they look for. */
+function saysTooLittle({ text: { headline, length, linked }, isWhole }: Evidence): boolean {
+  return isWhole && length === 0 && !headline.includes(' ') && !SENTENCE.test(headline) && new Set(linked).size < 3;
+}
+
+function signsOf(evidence: Evidence, url: string): PageSigns | undefined {
+  const { text, asked, values, declared, hasData, isWhole, isNamed } = evidence;
   const { title, headline, prose, linked, length } = text;
   if (hasData) return undefined;
   if (length + headline.length < LENGTH.least && !values.some((value) => SENTENCE.test(value))) return undefined;
@@ -121,7 +77,10 @@ function signsOf({ text, asked, values, hasData, isNamed }: Evidence, url: strin
     asked,
     prose.some((piece) => piece.includes('%')),
   );
+  const isHarmless = !isWall && !mentionsCookies(startOf(text));
   const steady = (piece: string): string => {
+    // Where the selectors find all they look for, a date or a lot number may be what sets the page apart.
+    if (isHarmless && isWhole) return withoutTokens(piece, echoes);
     const rest = withoutVarying(piece, echoes);
     return isWall && isWorded(rest) ? rest.replace(/\d+/g, '') : rest;
   };
@@ -134,6 +93,7 @@ function signsOf({ text, asked, values, hasData, isNamed }: Evidence, url: strin
     heading,
     ...(isWall ? prose.map(steady) : [steady(prose.join('\n')), ...linked]),
     ...values.map((value) => (value === headline ? heading : SENTENCE.test(value) ? steady(value) : value)),
+    ...(isHarmless && restsOnDeclared(evidence) ? declared : []),
   ];
   const canonical = isWall || text.canonical === undefined ? null : URL.parse(text.canonical, url);
   const isOwn = isNamed || (text.isDated && !(isWall && length <= LENGTH.short));
@@ -168,5 +128,6 @@ export function examinePage(page: ParsedPage, asked: string, own: OwnFields | un
   const evidence = evidenceOf(page, text, new URL(asked), own);
   const said = junkWords(evidence);
   if (said !== undefined) return { junk: `it says "${shortened(said, LONGEST_QUOTE)}"` };
+  if (saysTooLittle(evidence)) return {};
   return { signs: own && signsOf(evidence, page.url), listing: listingOf(evidence, own?.isArticle === true) };
 }

@@ -34,7 +34,7 @@ const RULES: readonly Rule[] = [
     verb: 'were walls or error pages, and gave no item',
     rise: 0.1,
     atFirst: 0.25,
-    remedy: 'open that page in a browser',
+    remedy: 'open that page in a browser, and if it is a real page set KEEP_JUNK',
   },
   {
     check: 'field',

@@ -27,7 +27,10 @@ export function diagnoseCrawl(
   const losses = { refused: refused.count, failed: failed.count + missing.count };
   if (junk.count >= Math.max(fewest, blank.count, losses.refused + losses.failed)) {
     const detail = `found no item, and ${counted(junk.count, 'page')} with a wall or an error page in place of the content`;
-    return { reason: 'blocked', detail: `${detail}${example(junk.url, junk.what)}; open it in a browser` };
+    return {
+      reason: 'blocked',
+      detail: `${detail}${example(junk.url, junk.what)}; open it in a browser, and if it is a real page set KEEP_JUNK`,
+    };
   }
   const fault = diagnoseCounts({ ...counts, ...losses, succeeded: incremental ? read : counts.succeeded }, mayBeEmpty);
   if (blank.count >= fewest && (fault === null || fault.reason === 'empty')) {
