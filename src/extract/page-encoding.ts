@@ -4,6 +4,8 @@ import { encodingNamed } from '../text/encoding-name.js';
 
 // As far as Scrapy looks for a <meta charset>.
 const SNIFFED_BYTES = 4096;
+/** Bytes beyond the first of each character. */
+const LEAST_EVIDENCE = 20;
 const META_OR_SKIPPED = /<!--.*?(?:-->|$)|<script\b.*?(?:<\/script|$)|(<meta\s[^<>]*>)/gis;
 
 function sniff(bytes: Buffer, options: SnifferOptions): string | null {
@@ -27,10 +29,15 @@ function declaredLate(body: Buffer): string | null {
   return null;
 }
 
+/** A page that was converted to UTF-8 may keep its old <meta>. A few bytes of another set could be valid by chance. */
+function isConverted(body: Buffer, declared: string): boolean {
+  return !/^utf-/i.test(declared) && isUtf8(body) && body.length - body.toString().length >= LEAST_EVIDENCE;
+}
+
 /** `charset` is that of the Content-Type header, and `fallback` is for a page that declares none. */
 export function pageEncoding(body: Buffer, charset: string | null | undefined, fallback?: string): string {
   const declared = sniff(body, { transportLayerEncodingLabel: charset ?? undefined, maxBytes: bytesToSniff(body) });
-  if (declared !== null) return declared;
+  if (declared !== null) return !charset && isConverted(body, declared) ? 'UTF-8' : declared;
   // Text in another character set is hardly ever valid UTF-8, unless it is all ASCII.
   if (isUtf8(body) && (fallback === undefined || !isAscii(body))) return 'UTF-8';
   return declaredLate(body) ?? encodingNamed(fallback ?? '') ?? 'UTF-8';

@@ -42,6 +42,10 @@ test.each([
     "is a long site's name",
     `<meta property=og:title content="The Harbour Post and Shipping Advertiser"><title>The Harbour Post and Shipping Advertiser</title><article>${HEADLINE}`,
   ],
+  [
+    "is the site's name, as is an <h1> above the article",
+    `<title>Harbour Post</title><header><h1>Harbour Post</h1></header><article>${HEADLINE}`,
+  ],
   ['has the site after it', `<title>Harbour reopens|Harbour Post</title>${HEADLINE}`],
   ['has the site before it', `<title>Harbour Post: Harbour reopens</title>${HEADLINE}`],
   [

@@ -40,6 +40,13 @@ describe.each([
   });
 });
 
+test.each([
+  ['another date', '<footer>25/12/2019</footer>'],
+  ['its address', '<link rel=canonical href=https://harbour.co.uk/reopens>'],
+])('an English page puts the day first if %s shows that', async (_, sign) => {
+  expect(await published(dated('en', '<p class=date>01/11/2019</p>') + sign)).toBe('2019-11-01T00:00:00');
+});
+
 test("parse_datetime's languages take the place of the page's", async () => {
   const markup = dated('en-US', '<p class=date>01/11/2019</p>');
   expect(await parsed(markup, { languages: ['fr'] })).toBe('2019-11-01T00:00:00');
@@ -57,6 +64,10 @@ test.each([
   ['a dateline', `${HEADLINE}<p>Kiel, 1. November 2019 – ${'Der Hafen ist wieder offen. '.repeat(5)}</p>`],
   ['parts', `${HEADLINE}<div class=post-date><b>1</b><i>Nov</i><b>2019</b></div>${BODY}`],
   ['a line that also has an update', `${HEADLINE}<p>Updated 5 November 2019 | Published 1 November 2019</p>${BODY}`],
+  [
+    'a footer that speaks of the page',
+    `${HEADLINE}${BODY}<footer>This page was last edited on 1 November 2019.</footer>`,
+  ],
   ['the canonical address', `<link rel=canonical href=/2019/11/01/harbour>${HEADLINE}${BODY}`],
   ['a German meta tag', `<html lang=de><meta name=date content=01.11.2019>${HEADLINE}${BODY}`],
 ])('the date is found in %s', async (_, markup) => {
@@ -68,6 +79,7 @@ test.each([
   ['a comment', `${HEADLINE}${BODY}<div id=comments><time datetime=2024-05-06>6 May</time><p>Good news.</p></div>`],
   ["the site's footer", `${HEADLINE}${BODY}<div class=footer>Last updated on May 6, 2024.</div>`],
   ['code', `${HEADLINE}<pre>created 2024-05-06</pre>${BODY}`],
+  ['a deadline', `${HEADLINE}<p>Open until 6 May 2024</p>${BODY}`],
   ['a version', `${HEADLINE}<p>Release 3.11.12</p>${BODY}`],
   [
     'history',

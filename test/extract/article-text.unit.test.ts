@@ -105,7 +105,7 @@ test("a Sphinx page keeps a section whose id is a furniture's name, and its foot
 test("Markdown keeps the article's pictures and tables, without captions or what lies around it", async () => {
   const markup = `<img src=/logo.png><article>${HEADLINE}<p>${PARAGRAPHS[0]}</p>
     <figure><img src=/crane.jpg alt=Crane><figcaption>A crane</figcaption></figure><div class=share><img src=/x.png></div>
-    <table><tr><th>Berth<th><th>Depth<tr><td>One<td><td>12</table><p>${PARAGRAPHS[1]}</p></article>`;
+    <table><tr><th>Berth<th><th>Depth<tr><td class=author>One<td><td>12</table><p>${PARAGRAPHS[1]}</p></article>`;
   expect((await article(markup, { settings: { FIELDS: { markdown: { from: 'markdown' } } } })).markdown).toBe(
     `${PARAGRAPHS[0]}\n\n![Crane](http://shop.test/crane.jpg)\n\n| Berth |  | Depth |\n| --- | --- | --- |\n| One |  | 12 |\n\n${PARAGRAPHS[1]}`,
   );

@@ -10,6 +10,7 @@ test.each([
   ['one in a comment', `${LATE}<!-- <meta charset="koi8-r"> --><meta charset=gbk>é`, undefined, 'gbk'],
   ['one in a script', `${LATE}<script>'<meta charset="koi8-r">'</script>é`, 'big5', 'big5'],
   ['an early one', '<meta charset="koi8-r">é', 'big5', 'koi8-r'],
+  ['an old one over UTF-8', `<meta charset=gb2312>${'Ã©'.repeat(20)}`, undefined, 'utf-8'],
   ['none', '<p>é', 'latin-1', 'windows-1252'],
   ['none, in ASCII', '<p>e', 'iso-2022-jp', 'iso-2022-jp'],
   ['none, in UTF-8', '<p>Ã©', 'big5', 'utf-8'],

@@ -1,12 +1,12 @@
 // When an article was published and last changed: from what the page states for programs, then from what it shows.
 
 import { dateStyleOf } from '../dates/date-style.js';
-import { findDates } from '../dates/find-dates.js';
+import { type DateStyle, findDates } from '../dates/find-dates.js';
 import { onOwnDay } from '../dates/own-day.js';
 import { parseStatedDate } from '../dates/stated-date.js';
 import { type Declarations, declarationsOf } from './declarations.js';
 import type { Layout } from './layout.js';
-import { type ShownDate, SURE, shownDates } from './shown-dates.js';
+import { SCORE, type ShownDate, shownDates } from './shown-dates.js';
 import type { Surroundings } from './surroundings.js';
 
 export interface ArticleDates {
@@ -20,8 +20,13 @@ const PUBLISHED_META =
 const DATE_META = /(?:^|[.:])(?:date|created|date[-_]?created|creation[-_]?date|release_date)$/;
 const MODIFIED_META = /modified|updated?[-_]?(?:time|date|at)|dateupdate|lastmod|revised/;
 const DATE_IN_SCRIPT =
-  /(?:date_?published|(?:first_?)?publi(?:sh(?:ed)?|cation)_?(?:date|time|at)|pub_?date)\\?["']?\s*[:=]\s*\\?["']([^"'\\]{8,40})/i;
-const DATE_IN_ADDRESS = /(?<!\d)((?:19|20)\d\d)([-/])(\d\d?)\2(\d\d?)(?!\d)/;
+  /(?:date_?published|publi(?:sh(?:ed)?|cation)_?(?:date|time|at|on)|pub_?date)\\?["']?\s*[:=]\s*\\?["']([^"'\\]{8,40})/i;
+/** Only the first is seldom anything but the day of publication. */
+const DATES_IN_ADDRESS = [
+  /(?<!\d)(?<year>(?:19|20)\d\d)([-/_])(?<month>\d\d?)\2(?<day>\d\d?)(?!\d)/,
+  /(?<!\d)(?<day>\d\d)([-_.])(?<month>\d\d)\2(?<year>20\d\d)(?!\d)/,
+  /[-/_](?<year>20[012]\d)(?<month>\d\d)(?<day>\d\d)(?![\da-z])/,
+];
 const LONGEST_SCRIPT = 50_000;
 
 const metasLike = ({ metas }: Declarations, name: RegExp): string[] =>
@@ -34,15 +39,22 @@ function itemValues({ items }: Declarations, around: Surroundings, property: str
     .map((node) => node.attribute('content') ?? node.attribute('datetime') ?? node.attribute('title') ?? node.text());
 }
 
-function addressDates({ canonical, meta }: Declarations, url: string): string[] {
-  return [canonical, ...meta('og:url'), url].flatMap((address) => {
-    const [, year, , month, day] = DATE_IN_ADDRESS.exec(address ?? '') ?? [];
-    return year ? `${year}-${month}-${day}` : [];
-  });
+function datesIn(addresses: readonly (string | null)[], patterns: readonly RegExp[]): string[] {
+  return patterns.flatMap((pattern) =>
+    addresses.flatMap((address) => {
+      const { year, month, day } = pattern.exec(address ?? '')?.groups ?? {};
+      return year ? `${year}-${month}-${day}` : [];
+    }),
+  );
 }
 
 const scriptDates = ({ scripts }: Declarations): string[] =>
   scripts.flatMap((script) => DATE_IN_SCRIPT.exec(script.text().slice(0, LONGEST_SCRIPT))?.[1] ?? []);
+
+const titleDates = ({ title }: Declarations, style: DateStyle): string[] =>
+  findDates(title ?? '', style).flatMap(({ iso, hasShortYear }) => (hasShortYear || iso < '1990' ? [] : iso));
+
+const dayOf = (iso: string): string => iso.slice(0, 10);
 
 export function readDates(layout: Layout, around: Surroundings, url: string): ArticleDates {
   const declared = declarationsOf(layout.root);
@@ -51,9 +63,11 @@ export function readDates(layout: Layout, around: Surroundings, url: string): Ar
   const parsed = (values: readonly string[]): string[] =>
     values.flatMap((value) => parseStatedDate(value, style) ?? []);
   let ranked: ShownDate[] | undefined;
-  const shown = (isChange: boolean, least: number): string[] => {
+  const shown = (event: 'published' | 'changed', least: number): string[] => {
     ranked ??= shownDates(layout, around, style);
-    return ranked.filter((date) => date.isChange === isChange && date.score >= least).map(({ iso }) => iso);
+    return ranked
+      .filter((date) => date.isChange === (event === 'changed') && date.score >= least)
+      .map(({ iso }) => iso);
   };
 
   const stated = parsed([
@@ -64,35 +78,39 @@ export function readDates(layout: Layout, around: Surroundings, url: string): Ar
     ...linked.texts('dateCreated'),
   ]);
   const vague = parsed(metasLike(declared, DATE_META));
-  const inAddress = parsed(addressDates(declared, url));
-  const [statedChange] = parsed([
+  const addresses = [declared.canonical, ...meta('og:url'), url];
+  const inAddress = parsed(datesIn(addresses, DATES_IN_ADDRESS.slice(0, 1)));
+  const statedChanges = parsed([
     ...linked.texts('dateModified'),
     ...metasLike(declared, MODIFIED_META),
     ...itemValues(declared, around, 'dateModified'),
   ]);
 
+  const withTime = (iso: string, others: readonly string[]): string =>
+    others.find((other) => dayOf(other) === dayOf(iso)) ?? iso;
+  const orEarlierShown = (iso: string): string =>
+    [...shown('published', SCORE.likely), ...shown('changed', SCORE.sure)].find((other) => dayOf(other) < dayOf(iso)) ??
+    iso;
+
+  // From the surest to the least sure. A page that gives only its last change has that as its date.
   const sources: (() => readonly string[])[] = [
     () => stated,
-    // A meta tag of the same day adds the time.
-    () => shown(false, SURE).map((iso) => vague.find((other) => other.startsWith(iso.slice(0, 10))) ?? iso),
-    () => vague.map((iso) => shown(true, SURE).find((other) => other.slice(0, 10) < iso.slice(0, 10)) ?? iso),
-    () => inAddress.map((iso) => shown(false, 0).find((other) => other.startsWith(iso.slice(0, 10))) ?? iso),
-    () => shown(false, 3),
+    () => shown('published', SCORE.sure).map((iso) => withTime(iso, vague)),
+    () => vague.slice(0, 1).map(orEarlierShown),
+    () => inAddress.map((iso) => withTime(iso, shown('published', SCORE.possible))),
+    () => shown('published', SCORE.likely),
     () => parsed(scriptDates(declared)),
-    () => shown(true, 2),
-    () => shown(false, 2),
-    () => (statedChange ? [statedChange] : []),
-    () => shown(false, 0),
-    () =>
-      findDates(declared.title ?? '', style).flatMap(({ iso, hasShortYear }) =>
-        hasShortYear || iso < '1990' ? [] : iso,
-      ),
+    () => shown('changed', SCORE.plausible),
+    () => shown('published', SCORE.plausible),
+    () => statedChanges,
+    () => parsed(datesIn(addresses, DATES_IN_ADDRESS)),
+    () => shown('published', SCORE.possible),
+    () => titleDates(declared, style),
   ];
   const published = sources.reduce<string | undefined>((found, source) => found ?? source()[0], undefined);
+  const others = (): string[] => [...stated, ...vague, ...shown('published', SCORE.sure), ...inAddress];
   return {
-    publishedDate: published
-      ? onOwnDay(published, () => [...stated, ...vague, ...shown(false, SURE), ...inAddress])
-      : null,
-    modifiedDate: statedChange ?? shown(true, 0)[0] ?? null,
+    publishedDate: published ? onOwnDay(published, others) : null,
+    modifiedDate: statedChanges[0] ?? shown('changed', SCORE.possible)[0] ?? null,
   };
 }

@@ -11,6 +11,7 @@ type Counter = (node: PageNode) => number;
 
 const NO_TEXT = MARK.furniture | MARK.foreign | MARK.footer | MARK.author | MARK.date | MARK.facts;
 const NEVER_A_WRAPPER = tagSet('nav aside footer');
+const CELL_TAGS = tagSet('tr td th');
 const QUOTED_TAGS = tagSet('blockquote pre table');
 const QUOTED_POST = /tweet|twitter|instagram|embed/;
 
@@ -89,6 +90,8 @@ function declaredFurniture(outline: Outline, root: PageNode, headline: PageNode 
     if (isApart(node)) return true;
     if (is(node, MARK.hidden) || isCaption(node) || isHoverCard(outline, node))
       return share(node) <= LARGEST_HIDDEN_SHARE;
+    // A table's columns are often called "date" or "author".
+    if (CELL_TAGS.has(node.name) && !is(node, MARK.foreign | MARK.footer | MARK.facts)) return false;
     if (!is(node, NO_TEXT) || quotedPosts(node) > 0) return false;
     if (!is(node, NO_TEXT & ~MARK.date) && length(node) > LONGEST_CAPTION) return false;
     const isMenu =

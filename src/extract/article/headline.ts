@@ -5,11 +5,12 @@ import { serialize } from '../../markup/serialize.js';
 import { declarationsOf, tidy } from './declarations.js';
 import { letters } from './lines.js';
 import { MARK } from './marks.js';
-import { closest, type Outline, outlineOf } from './outline.js';
+import { closest, isUnread, type Outline, outlineOf } from './outline.js';
+import { cutsOf, likenessTo } from './title-likeness.js';
 
 export interface Headline {
   readonly text: string | null;
-  /** The element that shows it, or something like it. */
+  /** The element that shows it. */
   readonly node: PageNode | undefined;
 }
 
@@ -18,154 +19,127 @@ type SiteTest = (text: string) => boolean;
 interface Heading {
   readonly node: PageNode;
   readonly text: string;
-  /** From 0 to 1: how like a declared title it is. */
   readonly likeness: number;
   readonly score: number;
 }
 
-const SEPARATOR = / (?:[|\-–—·•»«/:]|::|--) |[|｜]|: /g;
 const LONGEST_HEADLINE = 300;
+const LONGEST_SITE_NAME = 40;
 const MAX_HEADINGS = 150;
-const MAX_CUTS = 8;
 const HOME_ADDRESS = /^(?:(?:https?:)?\/\/[^/?]+\/?|\/)(?:index\.\w+)?$/;
 const BARE_DATE = /^\d+[-./]\d+[-./]\d+$/;
+const CUT_SHORT = /(?:\.\.\.|…)$/;
 const ALIKE = 0.4;
+/** Added to a heading's likeness to the titles. */
+const SCORES = { h1: 0.5, h2: 0.15, named: 0.05, inArticle: 0.1, link: -0.05, hidden: -0.2, foreign: -0.5, site: -1.5 };
+const UNBEATABLE = 1.3;
+const BESIDE_HEADLINE = MARK.furniture | MARK.hidden | MARK.date | MARK.summary;
 
-/** Pairs of neighbouring letters, which compare texts in any script. */
-function pairsOf(plain: string): Set<number> {
-  const pairs = new Set<number>();
-  for (let at = 2; at < plain.length; at++)
-    pairs.add(
-      ((plain.charCodeAt(at - 2) << 20) ^ (plain.charCodeAt(at - 1) << 10) ^ plain.charCodeAt(at)) & 0x3fffffff,
-    );
-  return pairs;
-}
-
-function cutsOf(title: string): { kept: string; dropped: string }[] {
-  return [...title.matchAll(SEPARATOR)].slice(0, MAX_CUTS).flatMap(({ index, 0: separator }) => {
-    const [before, after] = [title.slice(0, index).trim(), title.slice(index + separator.length).trim()];
-    return [
-      { kept: before, dropped: after },
-      { kept: after, dropped: before },
-    ];
-  });
-}
-
-function withoutSiteName(title: string, isSite: SiteTest): string {
-  return cutsOf(title).find(({ kept, dropped }) => kept && isSite(dropped))?.kept ?? title;
-}
-
-/** How like the nearest of the titles a text is. A part of a title counts for more the larger it is. */
-function likenessTo(titles: readonly string[]): (text: string) => number {
-  const known = titles.map((title) => ({
-    plain: letters(title),
-    pairs: pairsOf(letters(title)),
-    parts: new Set([...cutsOf(title).map(({ kept }) => kept), ...title.split(SEPARATOR)].map(letters)),
-  }));
-  return (text) => {
-    const own = letters(text);
-    const ownPairs = pairsOf(own);
-    let best = 0;
-    for (const { plain, pairs, parts } of known) {
-      if (plain === own) return 1;
-      let shared = 0;
-      for (const pair of ownPairs) if (pairs.has(pair)) shared++;
-      const overlap = (1.8 * shared) / (pairs.size + ownPairs.size || 1);
-      best = Math.max(best, parts.has(own) ? 0.55 + (0.4 * own.length) / plain.length : overlap);
-    }
-    return best;
-  };
-}
+const isTop = ({ name }: PageNode): boolean => name === 'h1';
+const isLink = ({ name }: PageNode): boolean => name === 'a';
+const articleOf = (node: PageNode): PageNode | undefined =>
+  closest(node, ({ name }) => name === 'article' || name === 'main');
 
 function shownText(outline: Outline, heading: PageNode): string {
   const text = serialize(heading, (node) => {
     if (node.kind === 'text') return node.value;
     if (node === heading) return ['', ''];
-    const isAside =
-      outline.is(node, MARK.furniture | MARK.hidden | MARK.date | MARK.summary) &&
-      outline.length(node) * 3 < outline.length(heading) * 2;
-    if (isAside || node.kind === 'comment' || outline.is(node, MARK.textless)) return '';
-    if (node.name === 'a' && /^\s*[¶#§🔗]\s*$/u.test(node.text())) return '';
+    const isAside = outline.is(node, BESIDE_HEADLINE) && outline.length(node) * 3 < outline.length(heading) * 2;
+    if (isAside || isUnread(node)) return '';
     return node.name === 'br' || outline.is(node, MARK.block | MARK.title) ? [' ', ' '] : ['', ''];
   });
   return tidy(text) ?? '';
 }
 
-function linkOf(outline: Outline, node: PageNode): string | undefined {
-  const isLink = ({ name }: PageNode): boolean => name === 'a';
+function addressOf(outline: Outline, node: PageNode): string | undefined {
+  if (outline.linked(node) * 2 <= outline.length(node)) return undefined;
   const link = closest(node, isLink, 2) ?? outline.nodes.slice(node.index, node.end).find(isLink);
-  return outline.linked(node) * 2 > outline.length(node) ? link?.attribute('href')?.trim() : undefined;
+  return link?.attribute('href')?.trim();
+}
+
+const holdsMostProse = (outline: Outline, node: PageNode): boolean =>
+  outline.prose(node) * 2 > outline.prose(outline.nodes[0] as PageNode);
+
+/** The heading with which the page's main <article> or <main> begins. */
+function openingHeading(outline: Outline, headings: readonly PageNode[]): PageNode | undefined {
+  return headings.find((node) => {
+    const article = isTop(node) || (node.name === 'h2' && outline.is(node, MARK.title)) ? articleOf(node) : undefined;
+    const isFirst = !!article && outline.length({ index: article.index, end: node.index }) < LONGEST_SITE_NAME;
+    return isFirst && holdsMostProse(outline, article);
+  });
 }
 
 /** What a heading's tag and place say for or against it. */
-function standing(outline: Outline, node: PageNode, text: string, isSite: SiteTest): number {
-  const isAround = (outer: PageNode): boolean => outline.prose(outer) * 2 > outline.prose(outline.nodes[0] as PageNode);
+function standing(outline: Outline, node: PageNode, isSiteName: boolean): number {
   const isIn = (marks: number, levels?: number): boolean =>
-    !!closest(node, (outer) => outline.is(outer, marks) && !isAround(outer), levels);
-  const link = linkOf(outline, node);
-  let score = node.name === 'h1' ? 0.5 : node.name === 'h2' ? 0.15 : outline.is(node, MARK.heading) ? 0.05 : 0;
-  if (outline.is(node, MARK.title)) score += 0.05;
-  if (closest(node, ({ name }) => name === 'article' || name === 'main')) score += 0.1;
-  if (link !== undefined) score -= HOME_ADDRESS.test(link) ? 1 : 0.05;
-  if (isSite(text) || isIn(MARK.logo, 2)) score -= 1;
-  if (isIn(MARK.foreign | MARK.footer | MARK.comments | MARK.consent)) score -= 0.5;
-  if (isIn(MARK.hidden)) score -= 0.2;
-  return score;
+    !!closest(node, (outer) => outline.is(outer, marks) && !holdsMostProse(outline, outer), levels);
+  const address = addressOf(outline, node);
+  const signs = [
+    isTop(node) && SCORES.h1,
+    node.name === 'h2' && SCORES.h2,
+    outline.is(node, MARK.title) && SCORES.named,
+    articleOf(node) && SCORES.inArticle,
+    address !== undefined && SCORES.link,
+    isIn(MARK.hidden) && SCORES.hidden,
+    isIn(MARK.foreign | MARK.footer | MARK.comments | MARK.consent) && SCORES.foreign,
+    (isSiteName || HOME_ADDRESS.test(address ?? '') || isIn(MARK.logo, 2)) && SCORES.site,
+  ];
+  return signs.reduce<number>((sum, sign) => sum + (sign || 0), 0);
 }
 
 function bestHeading(outline: Outline, titles: readonly string[], isSite: SiteTest): Heading | undefined {
   const likenessOf = likenessTo(titles);
   const nodes = outline.elements.filter(
-    (node) =>
-      outline.is(node, MARK.heading | MARK.title) &&
-      outline.length(node) > 0 &&
-      outline.length(node) < LONGEST_HEADLINE,
+    (node) => outline.is(node, MARK.heading | MARK.title) && outline.length(node) < LONGEST_HEADLINE,
   );
-  const isTop = ({ name }: PageNode): boolean => name === 'h1';
+  const headings = [...nodes.filter(isTop), ...nodes.filter((node) => !isTop(node))].slice(0, MAX_HEADINGS);
+  const opening = openingHeading(outline, headings);
+  const isBanner = (node: PageNode): boolean =>
+    !!opening && node.index < opening.index && outline.length(node) < LONGEST_SITE_NAME && !articleOf(node);
   let best: Heading | undefined;
-  for (const node of [...nodes.filter(isTop), ...nodes.filter((one) => !isTop(one))].slice(0, MAX_HEADINGS)) {
-    // No lesser heading can beat a top one that is much like a title.
-    if (best && !isTop(node) && best.score > 1.3) break;
+  for (const node of headings) {
+    if (best && !isTop(node) && best.score > UNBEATABLE) break;
     const text = shownText(outline, node);
     const likeness = likenessOf(text);
-    if (BARE_DATE.test(text) && likeness < 1) continue;
-    if (text === '' || (likeness < ALIKE && !isTop(node) && titles.length > 0)) continue;
-    const score = likeness + standing(outline, node, text, isSite);
+    const isCandidate = likeness >= ALIKE || isTop(node) || node === opening || titles.length === 0;
+    if (text === '' || !isCandidate || (BARE_DATE.test(text) && likeness < 1)) continue;
+    const score = likeness + standing(outline, node, isSite(text) || isBanner(node));
     if (score > (best?.score ?? 0.1)) best = { node, text, likeness, score };
   }
   return best;
 }
 
+/** A heading may add a topic to the stated headline, or be cut short. */
+function wordingOf({ text, likeness }: Heading, stated: readonly string[]): string {
+  if (likeness === 1) return text;
+  const plain = letters(text);
+  const fits = CUT_SHORT.test(text)
+    ? (one: string) => letters(one).startsWith(plain)
+    : (one: string) => plain.includes(letters(one)) && one.length * 2 > text.length && !CUT_SHORT.test(one);
+  return stated.find(fits) ?? text;
+}
+
 export function findHeadline(root: PageNode, isSite: SiteTest): Headline {
   const { linked, meta, items, title } = declarationsOf(root);
-  const own = (texts: readonly (string | null | undefined)[]): string[] =>
-    texts.flatMap((text) => tidy(text) ?? []).flatMap((text) => (isSite(text) ? [] : withoutSiteName(text, isSite)));
-  const stated = own([
+  const withoutSite = (texts: readonly (string | null | undefined)[]): string[] =>
+    texts
+      .flatMap((text) => tidy(text) ?? [])
+      .filter((text) => !isSite(text))
+      .map((text) => cutsOf(text).find(({ kept, dropped }) => kept && isSite(dropped))?.kept ?? text);
+  const [item] = items('headline');
+  const stated = withoutSite([
     linked.articleTexts('headline')[0],
     meta('og:title')[0],
     meta('twitter:title dc.title citation_title')[0],
-    ...items('headline')
-      .slice(0, 1)
-      .map((node) => node.attribute('content') ?? node.text()),
+    item?.attribute('content') ?? item?.text(),
     linked.articleTexts('name')[0],
   ]);
-  const titles = [...new Set([...stated, ...own([title])])];
+  const titles = [...new Set([...stated, ...withoutSite([title])])];
   const heading = bestHeading(outlineOf(root), titles, isSite);
   if (!heading) return { text: titles[0] ?? title, node: undefined };
   const { node, text, likeness } = heading;
-  // A few words that are like no title name a section, if the page states a headline.
-  const isSection =
-    likeness < ALIKE &&
-    text.length * 2 < (stated[0]?.length ?? 0) &&
-    !(text.includes(' ') && closest(node, ({ name }) => name === 'article' || name === 'main'));
-  if (isSection) return { text: stated[0] ?? text, node: undefined };
-  // A heading may add a topic line to the stated headline.
-  const inner =
-    likeness < 1
-      ? stated.find((one) => letters(text).includes(letters(one)) && one.length * 2 > text.length)
-      : undefined;
-  const whole = /(?:\.\.\.|…)$/.test(text)
-    ? titles.find((one) => one.length > text.length && letters(one).startsWith(letters(text)))
-    : undefined;
-  return { text: whole ?? inner ?? text, node };
+  // A word or two that are like no title name a section, if the page states a headline.
+  const [first = ''] = stated;
+  const isSection = likeness < ALIKE && text.length * 2 < first.length && !(text.includes(' ') && articleOf(node));
+  return isSection ? { text: first, node: undefined } : { text: wordingOf(heading, stated), node };
 }

@@ -42,7 +42,7 @@ export function readLayout({ root, url }: ParsedPage): Layout {
   const headline = findHeadline(root, isSiteName);
   let furniture = findFurniture(outline, root, headline.node);
   const aboutCookies = /cookie/i.test(headline.text ?? '');
-  let shown = readLines(outline, root, furniture).filter(
+  let shown = readLines(outline, root, ({ index }) => furniture[index] === 1).filter(
     (line) => !isSkipLink(line) && (aboutCookies || !isUnmarkedNotice(line)),
   );
   if (shown.length === 0) {

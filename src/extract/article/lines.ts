@@ -1,4 +1,5 @@
 import type { PageNode } from '../../markup/page-tree.js';
+import type { NodeTest } from '../../markup/selectors/axes.js';
 import { MARK } from './marks.js';
 import type { Outline } from './outline.js';
 
@@ -25,8 +26,8 @@ export class Line {
 
 export const textOf = ({ value }: PageNode): string => value.trim().replace(/\s{2,}|[^\S ]/g, ' ');
 
-/** The lines inside `root`. `dropped` is 1 at the index of each element to leave out. */
-export function readLines(outline: Outline, root: PageNode, dropped?: Uint8Array): Line[] {
+/** The lines inside `root`, without the elements that `isDropped` names. */
+export function readLines(outline: Outline, root: PageNode, isDropped?: NodeTest): Line[] {
   const lines: Line[] = [];
   const blocks = [root];
   let line: Line | undefined;
@@ -50,7 +51,7 @@ export function readLines(outline: Outline, root: PageNode, dropped?: Uint8Array
       // A cell that holds more than a few words is a part of the layout rather than of a row.
       const isBlock = outline.is(node, MARK.block) || (node.name === 'td' && outline.length(node) > 200);
       if (isBlock || (node.name === 'br' && line)) line = undefined;
-      if (dropped?.[index] || outline.length(node) === 0) index = node.end - 1;
+      if (outline.length(node) === 0 || isDropped?.(node)) index = node.end - 1;
       else if (isBlock) blocks.push(node);
     }
   }

@@ -31,6 +31,8 @@ export const MARK = {
   /** A line of facts about the article, such as its date and author. */
   facts: 1 << 19,
   card: 1 << 20,
+  /** A long list of nothing but links. */
+  menu: 1 << 21,
 } as const;
 
 const table = (rows: readonly (readonly [mark: number, names: string])[]): ReadonlyMap<string, number> => {
@@ -87,7 +89,7 @@ const WORDS: readonly (readonly [mark: number, word: RegExp])[] = [
     MARK.furniture,
     /caption|^(?:credits?|copyright|gallery|slideshow|carousel|bio|tags|taglist|terms|cta|print|pullquote|disclaimer|nocontent|editsection|skip|skiplink|buttons?|btn|toolbar|ratings?|likes|donate|biography|affiliate|utility)$|^shar(?:e$|ing|iff|edaddy|eb|et)|^social|^addtoany|newsletter|^subscri|^signup/,
   ],
-  [MARK.furniture, /^(?:ads?|advert(?:isement|ising)?|sponsored|anzeige|werbung|promo|tooltip)$/],
+  [MARK.furniture, /^(?:ads?|advert(?:isement|ising)?|sponsored|anzeige|werbung|promo|tooltip|video)$/],
   [
     MARK.foreign,
     /^related|^recommend|^breadcrumb|sidebar$|^(?:trending|popular|nav|navbar|navi|navigation|navheader|navfooter|menu|pagination|pager|modal|popup|outbrain|taboola|yarpp|recirc|recirculation)$/,
@@ -110,7 +112,7 @@ const WORDS: readonly (readonly [mark: number, word: RegExp])[] = [
     /^(?:post|article)?authors?(?:names?|box|info|link|profile|bio|card)?$|^(?:byline|writer|autor(?:in|en\w*|es|e)?|auteurs?)$/,
   ],
   [MARK.name, /^(?:author|user|first|full)?names?$|^fn$/],
-  [MARK.facts, /^(?:post|entry)?meta(?:data)?$|^(?:submitted|postinfo|postdata)$/],
+  [MARK.facts, /^(?:single)?(?:post|entry|article|blog)?meta(?:data|info)?$|^(?:submitted|postinfo|postdata)$/],
   [MARK.picture, /^(?:image|img|photo|picture|figure|bild|foto)$/],
   [MARK.card, /teaser|^(?:card|tile)$/],
   [MARK.logo, /^(?:logo|brand|branding|masthead|sitename|sitetitle|blogtitle)$/],
@@ -119,7 +121,6 @@ const WORDS: readonly (readonly [mark: number, word: RegExp])[] = [
 /** Each is tried on a whole class or id. */
 const NAMES: readonly (readonly [mark: number, name: RegExp])[] = [
   [MARK.body, /(?:article|entry|post|story|news|blog)[-_]*(?:body|content|text)$/],
-  [MARK.textless, /^(?:headerlink|hash-link|header-anchor)$/],
   [MARK.logo, /^(?:site|blog)[-_](?:title|name)$|-site-title$/],
   [
     MARK.furniture,
@@ -131,7 +132,7 @@ const NAMES: readonly (readonly [mark: number, name: RegExp])[] = [
 const DESCRIPTIVE_NAME = /^(?:tag|category|has|with|no|is|js-has|show|hide)[-_]|[:[]/;
 const NOTE_CLASS = /footnote|admonition|callout|^topic$/;
 const HIDDEN_STYLE = /display:\s*none|visibility:\s*hidden/i;
-const MAX_REMEMBERED = 4000;
+const MAX_REMEMBERED = 10_000;
 const LONGEST_NAMES = 400;
 
 /** A site's pages use the same few names over and over. */
@@ -170,8 +171,10 @@ function isAnchorOfHeading({ name, firstChild, tree, index, end }: PageNode, id:
   return permalink?.name === 'a' && permalink.attribute('href') === `#${id}`;
 }
 
+export const marksOfTag = ({ name }: PageNode): number => TAGS.get(name) ?? 0;
+
 export function marksOf(element: PageNode): number {
-  let marks = TAGS.get(element.name) ?? 0;
+  let marks = marksOfTag(element);
   if (element.name === 'aside' && NOTE_CLASS.test(element.attribute('class') ?? '')) return MARK.block;
   if (element.name === 'body' || element.name === 'html') return marks;
   for (const { name, value } of element.attributes) {
@@ -189,7 +192,7 @@ export function marksOf(element: PageNode): number {
   return marks;
 }
 
-export const isBlock = (node: PageNode): boolean => ((TAGS.get(node.name) ?? 0) & MARK.block) !== 0;
+export const isBlock = (node: PageNode): boolean => (marksOfTag(node) & MARK.block) !== 0;
 
 export const isTextless = (node: PageNode): boolean =>
-  node.kind === 'comment' || node.name === 'noscript' || ((TAGS.get(node.name) ?? 0) & MARK.textless) !== 0;
+  node.kind === 'comment' || node.name === 'noscript' || (marksOfTag(node) & MARK.textless) !== 0;

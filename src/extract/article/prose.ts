@@ -1,6 +1,10 @@
 // How much a line looks like a part of an article.
 
 import type { Line } from './lines.js';
+import type { Outline, Span } from './outline.js';
+
+/** About one sentence. */
+export const LEAST_WORTH = 60;
 
 const SENTENCE_END = /[.!?。！？…:।؟]["'”“’»«)」\]]*$/;
 const LONG_LINE = 120;
@@ -19,4 +23,23 @@ export function worthOf(line: Line): number {
   const own = line.length - line.linked;
   if (isSentence(line) || line.block.name === 'pre') return own;
   return own > line.linked ? own / 4 : 0;
+}
+
+export interface Totals {
+  /** The worth of the prose in a span. */
+  good(span: Span): number;
+  /** The length of its links. */
+  poor(span: Span): number;
+}
+
+/** The sum of a measure over the lines that start in a span, in constant time. */
+export function totalOf(
+  outline: Outline,
+  lines: readonly Line[],
+  measure: (line: Line) => number,
+): (span: Span) => number {
+  const sums = new Float64Array(outline.nodes.length + 1);
+  for (const line of lines) sums[line.first.index + 1] = measure(line);
+  for (let index = 1; index < sums.length; index++) sums[index] = (sums[index] as number) + (sums[index - 1] as number);
+  return ({ index, end }) => (sums[end] as number) - (sums[index] as number);
 }

@@ -6,7 +6,7 @@ import type { ParsedPage } from '../parse-page.js';
 import { type Layout, readLayout } from './layout.js';
 import { MARK } from './marks.js';
 import { type Metadata, readMetadata } from './metadata.js';
-import { closest, contains, outlineOf } from './outline.js';
+import { closest, contains, isUnread, outlineOf } from './outline.js';
 import { plainText } from './plain-text.js';
 import { type AttributePicker, simplifiedHtml } from './simplified-html.js';
 
@@ -45,8 +45,7 @@ function selectionOf({ root, outline, lines, furniture }: Layout): { frame: Page
   const isDropped: NodeTest = (node) => {
     if (kept[node.index]) return false;
     if (node.kind === 'text') return outline.length(node) > 0;
-    if (node.kind === 'comment' || outline.is(node, MARK.textless) || furniture[node.index] || !isInside(node))
-      return true;
+    if (isUnread(node) || furniture[node.index] || !isInside(node)) return true;
     // What has no text stays, such as a line break or a picture, and so does a picture without its caption.
     return outline.length(node) > 0 && !(outline.is(node, MARK.picture) && outline.images(node) > 0);
   };

@@ -2,6 +2,8 @@ import type { PageNode } from '../../markup/page-tree.js';
 import { declarationsOf, hasToken } from './declarations.js';
 import { letters } from './lines.js';
 
+const LONGEST_NAME = 45;
+
 /** A test of whether a text is the name of the page's site, by what the page declares and by its address. */
 export function siteNameTest(root: PageNode, url: string): (text: string) => boolean {
   const { meta, linked, canonical, related } = declarationsOf(root);
@@ -13,5 +15,7 @@ export function siteNameTest(root: PageNode, url: string): (text: string) => boo
   const declared = [...meta('og:site_name'), ...meta('application-name'), ...linked.siteNames(), home?.text() ?? ''];
   const names = new Set([...hosts, ...declared.flatMap((name) => [name, name.split(/ [-|–] /)[0] ?? ''])].map(letters));
   names.delete('');
+  // Some templates put the headline where the site's name belongs.
+  for (const title of meta('og:title')) if (title.length > LONGEST_NAME) names.delete(letters(title));
   return (text) => [text, text.replace(/^www\.|\.[a-z]{2,3}$| \(.*\)$/g, '')].some((one) => names.has(letters(one)));
 }

@@ -35,7 +35,7 @@ export function summaryLines(outline: Outline, headline: PageNode, body: readonl
     const found = closest(first, (node) => contains(node, headline) || contains(node, start) || test(node));
     return !!found && !contains(found, headline) && !contains(found, start);
   };
-  return readLines(outline, frame).filter((line) => {
+  return readLines(outline, frame, (node) => node.end <= headline.end || node.index > start.index).filter((line) => {
     const { first, length, linked } = line;
     if (first.index < headline.end || first.index >= start.index) return false;
     if (length < SHORTEST_SUMMARY || linked * 2 > length) return false;

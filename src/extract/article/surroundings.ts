@@ -4,12 +4,13 @@ import type { PageNode } from '../../markup/page-tree.js';
 import type { Layout } from './layout.js';
 import { type Line, readLines } from './lines.js';
 import { MARK } from './marks.js';
-import { closest, contains } from './outline.js';
+import { closest, contains, type Outline } from './outline.js';
 
 /** `top` is by the headline or the first words, `end` by the last words, and `text` between them. */
 export type Place = 'top' | 'text' | 'end' | 'far';
 
 export interface Surroundings {
+  /** Every line of the page but its menus. */
   lines(): readonly Line[];
   placeOf(node: PageNode): Place;
   /** In characters, from the headline. What comes before it counts as farther. */
@@ -18,68 +19,79 @@ export interface Surroundings {
   isForeign(node: PageNode): boolean;
 }
 
-const LONGEST_MARGIN = 250;
+/** In characters of text. */
 const REACH = { beforeHeadline: 120, afterHeadline: 500, aroundStart: 150, beforeEnd: 150, afterEnd: 400 };
+const LONGEST_MARGIN = 250;
+const LONGEST_COUNT = 100;
+const LONGEST_LABEL = 15;
+const ARTICLE_CLASS = /entry|post|article|content/i;
 
-export function surroundingsOf({ root, outline, headline, lines }: Layout): Surroundings {
-  const { position, is } = outline;
+type Placing = Pick<Surroundings, 'placeOf' | 'distanceOf'>;
+
+function placing({ root, outline: { position }, headline, lines }: Layout): Placing {
   const first = lines[0]?.first ?? root;
-  const middle = lines[lines.length >> 1]?.first ?? root;
-  const anchor = headline.node ?? first;
-  const [top, below] = [position(anchor.index), position(headline.node?.end ?? first.index)];
+  const [top, below] = [position((headline.node ?? first).index), position(headline.node?.end ?? first.index)];
   const [start, end] = [position(first.index), position(lines.at(-1)?.pieces.at(-1)?.end ?? root.end)];
-  const isAround = (node: PageNode): boolean => contains(node, anchor) || contains(node, middle);
-  const isOwnFooter = (node: PageNode): boolean => {
-    const holder = closest(node, isAround) ?? root;
-    return (
-      holder.name === 'article' ||
-      /entry|post|article|content/i.test(
-        `${node.attribute('class')} ${holder.name === 'body' ? '' : holder.attribute('class')}`,
-      )
-    );
-  };
-  // A narrow column beside the text may hold its date and author.
-  const isMargin = (node: PageNode): boolean =>
-    node.name !== 'nav' &&
-    outline.length(node) <= LONGEST_MARGIN &&
-    placeOf(node) !== 'far' &&
-    !outline.nodes
-      .slice(node.index, Math.min(node.end, node.index + LONGEST_MARGIN))
-      .some((one) => is(one, MARK.heading) || (one.name === 'li' && outline.linked(one) > 15));
-  const isApart = (node: PageNode): boolean => {
-    if (is(node, MARK.comments | MARK.consent))
-      return (is(node, MARK.block) && !is(node, MARK.date | MARK.facts)) || outline.length(node) > 100;
-    if (node.name === 'blockquote' || is(node, MARK.code)) return true;
-    if (node.name === 'article') return placeOf(node) !== 'top';
-    if (is(node, MARK.footer)) return !isOwnFooter(node);
-    if (
-      node.name === 'aside' &&
-      node.parent?.name === 'article' &&
-      isAround(node.parent) &&
-      outline.linked(node) * 2 < outline.length(node)
-    )
-      return false;
-    return is(node, MARK.foreign) && !isMargin(node);
-  };
-  function placeOf({ index }: PageNode): Place {
-    const at = position(index);
-    if (at >= top - REACH.beforeHeadline && at <= below + REACH.afterHeadline) return 'top';
-    if (Math.abs(at - start) <= REACH.aroundStart) return 'top';
-    if (at >= end - REACH.beforeEnd && at <= end + REACH.afterEnd) return 'end';
-    return at > top && at < end ? 'text' : 'far';
-  }
-  let all: Line[] | undefined;
   return {
-    lines: () => {
-      all ??= readLines(outline, root);
-      return all;
+    placeOf({ index }) {
+      const at = position(index);
+      if (at >= top - REACH.beforeHeadline && at <= below + REACH.afterHeadline) return 'top';
+      if (Math.abs(at - start) <= REACH.aroundStart) return 'top';
+      if (at >= end - REACH.beforeEnd && at <= end + REACH.afterEnd) return 'end';
+      return at > top && at < end ? 'text' : 'far';
     },
+    distanceOf({ index }) {
+      const at = position(index);
+      return at < top ? (top - at) * 3 : Math.max(0, at - below);
+    },
+  };
+}
+
+/** A narrow column beside the text, with no heading and no list of links, may hold its date and author. */
+function isMargin({ is, length, linked, nodes }: Outline, node: PageNode): boolean {
+  if (node.name === 'nav' || length(node) > LONGEST_MARGIN) return false;
+  const inner = nodes.slice(node.index, Math.min(node.end, node.index + LONGEST_MARGIN));
+  return !inner.some((one) => is(one, MARK.heading) || (one.name === 'li' && linked(one) > LONGEST_LABEL));
+}
+
+/** `holder` is the nearest element around it that also holds the article's headline or text. */
+function isApart(outline: Outline, node: PageNode, holder: PageNode, place: Place): boolean {
+  const { is, length } = outline;
+  // A count of comments may share its element with the date.
+  if (is(node, MARK.comments | MARK.consent))
+    return (is(node, MARK.block) && !is(node, MARK.date | MARK.facts)) || length(node) > LONGEST_COUNT;
+  if (node.name === 'blockquote' || is(node, MARK.code)) return true;
+  if (node.name === 'article') return place !== 'top';
+  if (is(node, MARK.footer)) {
+    const classes = `${node.attribute('class')} ${holder.name === 'body' ? '' : holder.attribute('class')}`;
+    return holder.name !== 'article' && !ARTICLE_CLASS.test(classes);
+  }
+  if (node.name === 'aside' && holder.name === 'article' && node.parent === holder)
+    return length(node) > LONGEST_MARGIN;
+  return is(node, MARK.foreign) && (place === 'far' || !isMargin(outline, node));
+}
+
+export function surroundingsOf(layout: Layout): Surroundings {
+  const { root, outline, headline, lines } = layout;
+  const { placeOf, distanceOf } = placing(layout);
+  const anchors = [headline.node ?? lines[0]?.first ?? root, lines[lines.length >> 1]?.first ?? root];
+  const isAround = (node: PageNode): boolean => anchors.some((anchor) => contains(node, anchor));
+  const verdicts = new Map<PageNode, boolean>();
+  function isForeign(node: PageNode): boolean {
+    if (!node.parent || isAround(node)) return false;
+    let verdict = verdicts.get(node);
+    verdict ??= isForeign(node.parent) || isApart(outline, node, closest(node, isAround) ?? root, placeOf(node));
+    verdicts.set(node, verdict);
+    return verdict;
+  }
+  let shown: Line[] | undefined;
+  return {
     placeOf,
-    distanceOf: ({ index }) =>
-      position(index) < top ? (top - position(index)) * 3 : Math.max(0, position(index) - below),
-    isForeign(node) {
-      const outer = closest(node, (one) => isAround(one) || isApart(one));
-      return !!outer && !isAround(outer);
+    distanceOf,
+    isForeign,
+    lines() {
+      shown ??= readLines(outline, root, (node) => outline.is(node, MARK.menu));
+      return shown;
     },
   };
 }

@@ -50,14 +50,17 @@ function yearOf({ y1, y2, y3, y4, y5, short }: Groups): number {
   return year > 2500 && year < 2700 ? year - THAI_ERA : year;
 }
 
-function dayAndMonth(groups: Groups, { languages, dayFirst }: DateStyle): [day: number, month: number] {
+const isDayFirst = ({ dayFirst }: DateStyle, separator?: string): boolean =>
+  dayFirst === 'always' || (dayFirst === 'dotted' && separator === '.');
+
+function dayAndMonth(groups: Groups, style: DateStyle): [day: number, month: number] {
   if (groups.first) {
     const [first, second] = [Number(groups.first), Number(groups.second)];
-    const prefersDay = dayFirst === 'always' || (dayFirst === 'dotted' && groups.s2 === '.');
-    return first > 12 || (second <= 12 && prefersDay) ? [first, second] : [second, first];
+    if (first > 12 || second > 12) return first > 12 ? [first, second] : [second, first];
+    return isDayFirst(style, groups.s2) ? [first, second] : [second, first];
   }
   const name = groups.n3 ?? groups.n4 ?? groups.n5;
-  const month = name ? monthNumber(name, languages) : (groups.m1 ?? groups.m1e ?? groups.m3);
+  const month = name ? monthNumber(name, style.languages) : (groups.m1 ?? groups.m1e ?? groups.m3);
   return [Number(groups.d1 ?? groups.d3 ?? groups.d4 ?? groups.d5), Number(month ?? 0)];
 }
 

@@ -1,4 +1,5 @@
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
+import type { PageNode } from '../../markup/page-tree.js';
 import { detached } from '../detached.js';
 import type { ParsedPage } from '../parse-page.js';
 import { percentEncoded } from './percent-encoding.js';
@@ -22,8 +23,11 @@ function escaped({ href, protocol, pathname, search, hash }: URL): string {
   return authority + percentEncoded(pathname + search + hash, ESCAPED_BY_SCRAPY_ALONE);
 }
 
+const findBase = ({ tree }: PageNode): PageNode | undefined =>
+  tree.nodes.find((node) => node.name === 'base' && node.attribute('href')?.trim());
+
 function baseUrl({ root, url }: ParsedPage): URL | null {
-  const base = root.tree.nodes.find((node) => node.name === 'base' && node.attribute('href')?.trim());
+  const base = root.tree.once(findBase);
   const declared = base && URL.parse(base.attribute('href') ?? '', url);
   return isWeb(declared) ? declared : URL.parse(url);
 }
