@@ -1,4 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
+import { quoteLongIntegers } from '../../dataset/exact-json.js';
 import { type ItemBatches, parseItem } from '../../dataset/queries/item-batches.js';
 import { UserError } from '../../errors/user-error.js';
 import { grouped, shortened } from '../../text/wording.js';
@@ -47,13 +48,9 @@ export class CsvSheet {
   }
 }
 
-const STRING_OR_LONG_INTEGER = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.eE+-])(-?\d{16,})(?![\d.eE])/g;
-
 /** An integer too long for a JavaScript number, such as an id from a Python spider, becomes text and keeps its digits. */
 export function exactItem(line: string): Record<string, unknown> {
-  const quoteUnsafe = (token: string, digits?: string): string =>
-    digits === undefined || Number.isSafeInteger(Number(digits)) ? token : `"${digits}"`;
-  const item = parseItem(/\d{16}/.test(line) ? line.replace(STRING_OR_LONG_INTEGER, quoteUnsafe) : line);
+  const item = parseItem(quoteLongIntegers(line));
   // A column may be called `constructor`.
   return Object.assign(Object.create(null), item);
 }
