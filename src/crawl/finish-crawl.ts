@@ -9,6 +9,7 @@ import type { Definition } from '../model/definition.js';
 import { spiderDataDir } from '../model/workspace.js';
 import type { publish } from '../publish/publish.js';
 import type { SpiderPlace } from '../publish/request.js';
+import { counted } from '../text/wording.js';
 import { definitionHash, RECENT_MS } from './checkpoint-plan.js';
 import { describeChanges, describeCounts } from './crawl-log.js';
 
@@ -52,6 +53,10 @@ export async function finishCrawl(job: CrawlJob, counts: CrawlCounts): Promise<C
   const result = await job.publish({ from: 'checkpoint', ...placeOf(order), ...kind, limits, counts });
   const carried = result.counts.items - counts.items;
   if (carried > 0) job.say(`${carried} of the items come from the crawl that was held`);
+  if (carried < 0) {
+    const see = `crawlctl inspect ${order.project} ${order.definition.name}`;
+    job.say(`left out ${counted(-carried, 'item')} as junk or copies; see ${see}`);
+  }
   tell(job, result.failure ? 'held' : 'finished', result);
   return result;
 }

@@ -49,6 +49,8 @@ export interface ItemsProfile {
   /** By name; a nested field's is like `offer.price` or `reviews[].text`. */
   readonly fields: Readonly<Record<string, FieldProfile>>;
   readonly garbled: Sighting;
+  /** Items that have fields beside their address and time, and nothing in any of them. */
+  readonly blank?: Sighting | undefined;
   /** The item that the most different pages gave. */
   readonly commonest: Sighting;
   /** Items that say the same as an earlier one, apart from their address and time. Estimated in a large crawl. */

@@ -74,7 +74,8 @@ test('pages that say "Page not found" with 200 are no items, and a 304 does not 
     return { headers: { etag: '"1"' }, body };
   });
   for (const _night of range(2)) {
-    const { items } = await crawl(home, spider(served.url));
+    const { items, stdout } = await crawl(home, spider(served.url));
+    expect(stdout).toContain('left out 4 items as junk or copies');
     expect([titles(items), results(home).junk]).toEqual([paths(7, 10).map((path) => `Story ${path}`), 7]);
   }
   expect((await crawl(scratch(), spider(served.url, { KEEP_JUNK: true }))).items).toHaveLength(10);

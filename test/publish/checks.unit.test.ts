@@ -199,6 +199,38 @@ describe('a breakage', () => {
     ]);
   });
 
+  test.each([
+    ['added to the definition', 1, 'edited'],
+    ["mended in a command's code", 5, 'same'],
+  ])('is named in a field that was lately %s', (_how, since, definitionHash) => {
+    const { nights } = spider();
+    nights(times(12, 60), noPrice);
+    expect(nights(times(since, 60), undefined, { definitionHash })).toEqual(times(since, ''));
+    expect(nights([60, 60], noPrice, { definitionHash })).toEqual(times(2, 'field:price'));
+  });
+
+  test('is not seen in a field that comes for a short sale and goes', () => {
+    const { nights } = established();
+    const onSale = set('discount', (_, at) => at + 1);
+    expect([...nights([60, 60, 60], onSale), ...nights([60])]).toEqual(times(4, ''));
+  });
+
+  test.each([1, 2])('is named on its first night in a spider that watches %i pages', (count) => {
+    const { nights } = spider();
+    nights(times(4, count));
+    expect([...nights(times(4, count), noPrice), ...nights([count])]).toEqual([...times(4, 'field:price'), '']);
+  });
+
+  test('is named when most items of a first crawl are empty, until it is accepted', () => {
+    const { night, nights, accept } = spider();
+    const emptied = ({ url, title }, at) => ({ url, title: at < 2 ? title : null, offers: [] });
+    expect(night(20, emptied)[0].message).toMatch(/^every field is empty in 18 of 20 items \(such as https:/);
+    expect(nights([20], emptied)).toEqual(['field']);
+    accept();
+    expect(nights([20], emptied)).toEqual(['']);
+    expect(spider().night(20, ({ url }) => ({ url }))).toEqual([]);
+  });
+
   test('is told with the next step', () => {
     const [finding] = established().night(60, undefined, { pages: { refused: 30 } });
     expect(warningOf(finding, { project: 'p', spider: 's' }).message).toMatch(
@@ -236,6 +268,32 @@ describe('an incremental spider', () => {
     expect(nights(times(silence + 20, 0))).toEqual([...times(silence - 1, ''), ...times(21, 'quiet')]);
   });
 
+  test('is warned when its times turn constant, and not when a night of articles shares a day', () => {
+    const dated = (date) => set('date', (_, at) => date(at));
+    const timed = spider({ incremental: true });
+    timed.nights(
+      [40, 6, 6, 6],
+      dated((at) => new Date(1.7e12 + at * 6e4).toISOString()),
+    );
+    expect(
+      timed.nights(
+        [6, 3],
+        dated(() => '1970-01-01T00:00:00.000Z'),
+      ),
+    ).toEqual(times(2, 'field:date'));
+    const daily = spider({ incremental: true });
+    daily.nights(
+      [28],
+      dated((at) => `2025-01-${String(at + 1).padStart(2, '0')}`),
+    );
+    expect(
+      daily.nights(
+        [1, 6, 6, 6, 9],
+        dated(() => '2025-02-01'),
+      ),
+    ).toEqual(times(5, ''));
+  });
+
   test('is warned when a start page leads nowhere', () => {
     const { nights } = spider({ incremental: true });
     const starts = (toItems) => ({ starts: { 'https://shop.example/': { all: toItems + 3, toItems } } });
@@ -270,6 +328,16 @@ test.each([false, true])('the first night after an upgrade raises nothing (incre
   });
   history.push(...(incremental ? [0, 0, 0, 0, 9, 9, 9, 60] : [60, 60]).map(old));
   expect(nights([incremental ? 0 : 60], noPrice, { pages: { missing: 20, failed: 10 } })).toEqual(['']);
+});
+
+test.each([
+  [51, 9, ''],
+  [20, 40, 'repeated,lost-items'],
+])('after an upgrade, %i items and %i junk pages in place of 60 items give "%s"', (count, junk, said) => {
+  const { nights, history } = spider();
+  const counts = { items: 60, succeeded: 61, refused: 0, failed: 0, incremental: false };
+  history.push(...times(3, { profile: { counts }, findings: [] }));
+  expect(nights([count, count], undefined, { pages: { junk } })).toEqual([said, said]);
 });
 
 test('a stored profile holds no text of the site', () => {

@@ -55,7 +55,7 @@ const EVENTS = [
   ['feed', 'a feed could not be written', 'errors'],
   ['closing', 'a pipeline failed as it closed, and may not have saved its items', undefined],
 ] as const;
-const REMEDY = 'see its log with crawlctl logs';
+const REMEDY = 'see its log with crawlctl logs {spider}';
 const FEWEST = 3;
 const MANY = 10;
 const RECENT_CRAWLS = 3;

@@ -18,6 +18,8 @@ interface Rule extends Pick<Finding, 'check'> {
   readonly atFirst: number;
 }
 
+/** Of the pages of a crawl that has no other to be compared with. */
+export const MOST_UNTOLD_JUNK = 0.25;
 const ERRORS = ' --status errors';
 const RULES: readonly Rule[] = [
   {
@@ -33,7 +35,7 @@ const RULES: readonly Rule[] = [
     losses: ['junk'],
     verb: 'were walls or error pages, and gave no item',
     rise: 0.1,
-    atFirst: 0.25,
+    atFirst: MOST_UNTOLD_JUNK,
     remedy: 'open that page in a browser, and if it is a real page set KEEP_JUNK',
   },
   {
@@ -79,7 +81,10 @@ export function failedPages(input: CheckInput): Finding[] {
 function applyRule(rule: Rule, pages: PagesProfile, { crawl, baseline }: CheckInput): Finding[] {
   const { check, losses, remedy = seePages(crawl, ERRORS) } = rule;
   const { usual: crawls, isOpen } = baseline(check);
-  const usualPages = crawls.map(pagesOf).filter((past) => past.read > 0);
+  // The first release did not know junk, so its crawls do not say how much of it is usual.
+  const telling = losses.includes('junk') ? crawls.filter((past) => past.pages) : crawls;
+  const usualPages = telling.map(pagesOf).filter((past) => past.read > 0);
+  const skipped = crawls.length > 0 && telling.length === 0 ? (pages.known ?? 0) : 0;
   const amongNew = crawl.counts.incremental && usualPages.length > 0;
   const [now = { count: 0, of: 0 }, ...usual] = [pages, ...usualPages].map((one, at) =>
     amongNew
@@ -89,7 +94,7 @@ function applyRule(rule: Rule, pages: PagesProfile, { crawl, baseline }: CheckIn
   const usualShare = ratio(pooled(usual));
   const isFound =
     usual.length === 0
-      ? now.count >= FEWEST_AT_FIRST && ratio(now) >= rule.atFirst
+      ? now.count >= FEWEST_AT_FIRST && now.count / (now.of + skipped) >= rule.atFirst
       : hasRisen(now, usual, Math.max(rule.rise * (amongNew ? 2 : 1), Math.min(usualShare, 0.3)), isOpen);
   // Any night may bring a dead link or two.
   if (!isFound || (losses.includes('missing') && now.count < FEWEST_DEAD_LINKS)) return [];

@@ -47,6 +47,8 @@ const SHORTEST_TEXT = 16;
 /** Shorter values, such as a section or a count, coincide by chance. */
 const SHORTEST_NAME = 6;
 const FEWEST_FOR_VARIETY = 15;
+const STEADY_CRAWLS = 3;
+const FEWEST_WITH_ONE_DATE = 5;
 /** To an eighth, a quarter and a half. The smaller the fall, the more short articles in a row it takes to show it. */
 const SHORTENINGS = [
   { steps: 6, fewestItems: 1, margin: 0.3 },
@@ -58,15 +60,22 @@ const LONGER_BY = 5;
 const OTHER_MAGNITUDE = 10;
 
 /** The more reliably a field was filled, the smaller the fall that counts. An optional one must vanish outright. */
-function emptied({ now, usual, isOpen }: Comparison): Change | null {
+function emptied({ now, usual, isOpen, incremental }: Comparison): Change | null {
   const empty = ({ of, filled }: FieldProfile): Share => ({ count: of - filled, of });
   const fill = 1 - ratio(pooled(usual.map(empty)));
   const isOptional = fill < 0.5;
   if (fill < 0.3 || (isOptional && (now.filled > 0 || usual.length < 3))) return null;
   const margin = fill >= 0.9 ? 0.15 : fill * 0.6;
-  if (!hasRisen(empty(now), usual.map(empty), margin, isOpen)) return null;
+  const isProven = hasRisen(empty(now), usual.map(empty), margin, isOpen);
+  // A spider that watches a page or two reads the same ones every night, so there is no sample to weigh.
+  const isOutright = !incremental && now.filled === 0 && fill === 1 && usual.length >= STEADY_CRAWLS;
+  if (!isProven && !isOutright) return null;
   const figures = `${percent(now.filled / now.of)} of ${counted(now.of, 'item')}; usually ${percent(fill)}`;
-  return { message: `is filled in ${figures}${example(now.emptyAt)}`, share: ratio(empty(now)), holds: !isOptional };
+  return {
+    message: `is filled in ${figures}${example(now.emptyAt)}`,
+    share: ratio(empty(now)),
+    holds: isProven && !isOptional,
+  };
 }
 
 function countOf({ kinds }: FieldProfile, kind: ValueKind): number {
@@ -106,9 +115,16 @@ function changedKind({ now, usual, isOpen }: Comparison): Change | null {
   };
 }
 
+/** One night's articles may well share a date, unless they never have, as when it includes the time. */
+function mayShareDate(now: FieldProfile, usual: readonly FieldProfile[], isOpen: boolean): boolean {
+  const telling = usual.filter(({ filled }) => filled > 2);
+  const neverDid = telling.length >= STEADY_CRAWLS && usual.every(({ commonest }) => commonest.count <= 1);
+  return !neverDid || now.commonest.count < Math.max(now.filled, isOpen ? 2 : FEWEST_WITH_ONE_DATE);
+}
+
 function turnedConstant({ name, now, usual, isOpen, incremental }: Comparison): Change | null {
-  // One night's articles may well share a date.
-  if (incremental && (DATE_NAME.test(name) || mainKind(usual) === 'date')) return null;
+  const isDate = DATE_NAME.test(name) || mainKind(usual) === 'date';
+  if (incremental && isDate && mayShareDate(now, usual, isOpen)) return null;
   const repeats = ({ commonest, filled }: FieldProfile): Share => ({
     count: Math.max(0, commonest.count - 1),
     of: Math.max(0, filled - 1),

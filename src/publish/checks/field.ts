@@ -1,11 +1,14 @@
-import type { FieldProfile, Finding, ItemsProfile } from '../../model/crawl-profile.js';
+import type { CrawlProfile, FieldProfile, Finding, ItemsProfile } from '../../model/crawl-profile.js';
 import { counted, grouped } from '../../text/wording.js';
 import { type CheckInput, replacesItems } from './check.js';
 import { FIELD_CHANGES } from './field-changes.js';
-import { itemsToClear } from './shares.js';
+import { itemsToClear, pooled, ratio } from './shares.js';
 import { example, quoted } from './wording.js';
 
 const REMEDY = "check the field's selector against that page";
+const FEWEST_BLANK = 3;
+/** Without a change to the definition, a field that appears may be a passing one, such as a sale's price. */
+const SETTLED = { crawls: 5, fill: 0.9 };
 
 /** A field that is missing from a profile was in none of its items. Null for one inside an object that none had. */
 function fieldIn(items: ItemsProfile | undefined, name: string): FieldProfile | null {
@@ -39,8 +42,28 @@ export function field(input: CheckInput): Finding[] {
     found.filter(({ holds, field: name }) => holds && !name?.includes('.')).length * 2 > own.length;
   return [
     ...required,
+    ...blankAtFirst(items, input),
     ...found.map((finding) => ({ ...finding, holds: finding.holds && (replacesItems(input) || isMostlyBroken) })),
   ];
+}
+
+/** With nothing to compare a field with, items that have nothing in them are still plainly wrong. */
+function blankAtFirst({ blank, count }: ItemsProfile, { baseline }: CheckInput): Finding[] {
+  if (!blank || blank.count < Math.max(FEWEST_BLANK, count / 2) || baseline('field').usual.length > 0) return [];
+  const message = `every field is empty in ${grouped(blank.count)} of ${counted(count, 'item')}${example(blank.url)}`;
+  return [{ check: 'field', message, remedy: 'check the selectors against that page', clearsAfter: FEWEST_BLANK }];
+}
+
+/** The crawls from before a field was added or mended would make its emptiness look usual. */
+function sinceItAppeared(crawls: readonly CrawlProfile[], name: string): readonly CrawlProfile[] {
+  const recent = crawls.slice(0, crawls.findLastIndex(({ items }) => fieldIn(items, name)?.filled) + 1);
+  const [first, before] = [recent.at(-1), crawls[recent.length]];
+  if (!first || !before) return crawls;
+  const fills = recent
+    .flatMap(({ items }) => fieldIn(items, name) ?? [])
+    .map(({ filled, of }) => ({ count: filled, of }));
+  const isSettled = recent.length >= SETTLED.crawls && ratio(pooled(fills)) >= SETTLED.fill;
+  return isSettled || first.definitionHash !== before.definitionHash ? recent : crawls;
 }
 
 function changeIn(
@@ -53,7 +76,7 @@ function changeIn(
   const { usual: crawls, isOpen } = baseline('field', name);
   // A field that the operator took out of the definition is not missed.
   const isDropped = !Object.hasOwn(items.fields, name);
-  const usual = crawls
+  const usual = sinceItAppeared(crawls, name)
     .filter(({ definitionHash }) => !isDropped || definitionHash === crawl.definitionHash)
     .flatMap((past) => fieldIn(past.items, name) ?? []);
   for (const change of FIELD_CHANGES) {

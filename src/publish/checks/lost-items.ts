@@ -2,8 +2,9 @@ import type { CrawlProfile, Finding, PagesProfile } from '../../model/crawl-prof
 import { counted, grouped } from '../../text/wording.js';
 import { isUsual } from './baseline.js';
 import type { CheckInput } from './check.js';
+import { MOST_UNTOLD_JUNK } from './failed-pages.js';
 import { median, sum } from './shares.js';
-import { describeBreach, seePages } from './wording.js';
+import { describeBreach, example, seePages } from './wording.js';
 
 const RECENT_CRAWLS = 7;
 const DEFAULT_MAX_LOSS = 0.1;
@@ -43,9 +44,10 @@ function lostOfWhole(input: CheckInput): Finding[] {
   const { items } = crawl.counts;
   // What a spider gave while it was incremental says nothing of its whole size.
   const usual = baseline('lost-items').usual.filter(({ counts }) => !counts.incremental);
-  // The first release counted copies as items.
-  const copies = crawl.repeats?.copies ?? 0;
-  const counts = usual.map((past) => (past.repeats ? past.counts.items : Math.max(0, past.counts.items - copies)));
+  // The first release counted copies and junk as items.
+  const junk = usual.some(({ pages }) => pages) ? 0 : (crawl.pages?.junk.count ?? 0);
+  const dropped = (crawl.repeats?.copies ?? 0) + (junk < (items + junk) * MOST_UNTOLD_JUNK ? junk : 0);
+  const counts = usual.map((past) => (past.repeats ? past.counts.items : Math.max(0, past.counts.items - dropped)));
   const recent = baselineOf(counts);
   if (recent === null) return [];
   const given = limits.maxLostRecordsPercentage;
@@ -100,7 +102,10 @@ function lostNewItems({ crawl, baseline }: CheckInput): Finding[] {
   );
   const { pages } = crawl;
   if (!pages || usual.length < 2) return [];
-  const found = (message: string): Finding[] => [{ check: 'lost-items', message, remedy: seePages(crawl) }];
+  const start = example(Object.keys(crawl.starts ?? {})[0]);
+  const found = (figures: string): Finding[] => [
+    { check: 'lost-items', message: figures + start, remedy: seePages(crawl) },
+  ];
 
   const listed = ({ withItems, again = 0, known, refused, failed, junk, blank }: PagesProfile): number =>
     withItems + again + (known ?? 0) + refused.count + failed.count + junk.count + blank.count;

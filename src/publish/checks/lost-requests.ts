@@ -9,7 +9,7 @@ const FEWEST = 3;
 /** An incremental crawl asks for its few dead links every night, and may ask for little else. */
 const FEWEST_IF_INCREMENTAL = 5;
 const RECENT_CRAWLS = 3;
-const REMEDY = 'see its log with crawlctl logs';
+const REMEDY = 'see its log with crawlctl logs {spider}';
 
 const lostIn = ({ pages }: CrawlProfile): number => (pages ? pages.refused.count + pages.failed.count : 0);
 
@@ -29,10 +29,11 @@ export function lostRequests(input: CheckInput): Finding[] {
   const isBlocked = pages.refused.count >= pages.failed.count;
   const { url, what } = isBlocked ? pages.refused : pages.failed;
   const share = `${grouped(lost)} of ${counted(lost + pages.read, 'request')}`;
+  const usually = usual.length === 0 ? '' : `; usually ${grouped(median(usual.map(lostIn)))}`;
   return [
     {
       check: 'failed-pages',
-      message: `${isBlocked ? `the site refused ${share}` : `${share} failed`}${example(url, what)}`,
+      message: `${isBlocked ? `the site refused ${share}` : `${share} failed`}${usually}${example(url, what)}`,
       remedy: REMEDY,
       fails: isBlocked ? 'blocked' : 'unreachable',
       isLimit: true,

@@ -5,7 +5,7 @@ import type { CrawlFailure } from '../../model/crawl-messages.js';
 import { COMMAND_HASH, type CrawlProfile } from '../../model/crawl-profile.js';
 import type { LoggedCrawl } from '../../model/logged-crawl.js';
 import { runChecks } from '../checks/run-checks.js';
-import { quoted } from '../checks/wording.js';
+import { quoted, warningOf } from '../checks/wording.js';
 import type { FinishedCrawl } from '../request.js';
 
 const SPENT_JOBDIR = 'its JOBDIR remembers the pages of an earlier crawl, so delete it after each crawl that finishes';
@@ -48,13 +48,16 @@ export function faultOfEmpty(
 /** For a crawl that is not to be recorded: a trial, or one with no item. Its errors say more than its counts do. */
 export function failureWithoutRecord(
   dataset: Dataset,
-  { run, trial, incremental, limits }: FinishedCrawl,
+  request: FinishedCrawl,
   crawl: CrawlProfile,
   fault: CrawlFailure | null,
 ): CrawlFailure | null {
+  const { run, trial, incremental, limits } = request;
   const history = trial ? [] : pastCrawls(dataset, { run, crawl: null });
   const fatal = runChecks({ crawl, incremental, limits, history }).find(
     ({ check, fails }) => fails && (check === 'errors' || !fault || fault.reason === 'empty'),
   );
-  return fatal?.fails ? { reason: fatal.fails, detail: `${fatal.message}; ${fatal.remedy}` } : fault;
+  return fatal?.fails
+    ? { reason: fatal.fails, detail: warningOf({ ...fatal, isLimit: true }, request).message }
+    : fault;
 }

@@ -1,4 +1,5 @@
 import { crc32 } from 'node:zlib';
+import { isBlank } from '../../model/blank-value.js';
 import type { FieldProfile, ItemsProfile, Sighting } from '../../model/crawl-profile.js';
 import { Commonest } from './commonest.js';
 import { FieldTallies } from './field-tallies.js';
@@ -23,6 +24,7 @@ export class ItemsProfiler {
   #someUrl: string | undefined;
   #copyAt: string | undefined;
   #garbled: Sighting = { count: 0 };
+  #blank: Sighting = { count: 0 };
 
   add(item: Record<string, unknown>): void {
     const url = urlOf(item);
@@ -30,14 +32,18 @@ export class ItemsProfiler {
     this.#tallies.add(item, url ?? null);
     let content = '';
     let garbledField: string | undefined;
+    let isAllBlank: boolean | undefined;
     for (const name in item) {
       const value = item[name];
-      if (value === null || value === '' || value === url || this.#isStamp(name)) continue;
+      if (value === url || this.#isStamp(name)) continue;
+      isAllBlank = isAllBlank !== false && isBlank(value);
+      if (value === null || value === '') continue;
       const text = textOf(value);
       if (garbledField === undefined && isGarbled(text)) garbledField = name;
       content += `${content === '' ? '' : ' | '}${keyOf(text)}`;
     }
     if (garbledField !== undefined) this.#garbled = { url, what: garbledField, count: this.#garbled.count + 1 };
+    if (isAllBlank) this.#blank = { url, count: this.#blank.count + 1 };
     if (content !== '') this.#addContent(content, url);
   }
 
@@ -54,6 +60,7 @@ export class ItemsProfiler {
       someUrl: this.#someUrl,
       fields: Object.fromEntries(fields),
       garbled: this.#garbled,
+      blank: this.#blank,
       commonest: this.#withContent === 0 ? { count: 0 } : this.#commonest.sighting,
       copies: { count: Math.max(0, this.#withContent - different), url: this.#copyAt },
     };
