@@ -38,7 +38,9 @@ async function readRequest(project: string, spiders: string[], flags: GivenOptio
     (flags.argFile ?? []).map(async (file) => (await import('./name-list.js')).readNameList(file)),
   );
   const names = [...spiders, ...listed.flat()];
-  return { ...checked, project, names: names.length > 0 ? names : undefined };
+  const byHand = flags.exec !== undefined && (process.stdin.isTTY || process.stderr.isTTY);
+  const options = { ...checked.options, ...(byHand && { byHand }) };
+  return { ...checked, options, project, names: names.length > 0 ? names : undefined };
 }
 
 async function run(project: string, spiders: string[], { home }: { home?: string }, command: Command): Promise<void> {

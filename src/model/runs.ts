@@ -15,6 +15,8 @@ export interface RunOptions extends OptionsIn<'record'> {
   /** Its jobs work on lists of URLs. */
   lists?: boolean;
   variant?: Variant | undefined;
+  /** Its `--exec` was typed at a terminal. */
+  byHand?: boolean;
 }
 
 /** How a run differs from the nightly one. It is then a trial, though unlike one with `--limit` it can be resumed. */

@@ -32,6 +32,16 @@ testWith('tmux').each([
   expect([await f.announced('status'), f.started()]).toEqual(['0', started]);
 });
 
+testWith('tmux')(
+  "another --exec that is typed for a night's only spider is a trial, unlike one from cron",
+  async () => {
+    const f = fleet();
+    await f.finish(['a'], { exec: './job' });
+    await terminal(f, "p a --exec './job bad{}'").shows('it is a trial and publishes nothing');
+    expect((await f.run(['p', 'a', '--dry-run', '--exec', './job bad{}'])).stderr).toBe('');
+  },
+);
+
 testWith('tmux')('in a small window the bars stay below whole lines, and leave no trace', async () => {
   const f = fleet();
   const names = Array.from({ length: 9 }, (_, index) => `slow_spider_with_a_long_name_${index}`);

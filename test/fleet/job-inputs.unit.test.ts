@@ -39,6 +39,7 @@ test.each([
   [{ maxMemory: 512 }, 'write it with a unit'],
   [{ stallTimeout: 'soon' }, 'is not a duration'],
   [{ retries: 0 }, 'retries: '],
+  [{ safetyChecks: { ignore: ['hook'] } }, 'silence the spider with crawlctl mute'],
 ])('%j is refused', (keys, message) => {
   expect(checkDefinition(keys, 'a.json', 'a').facts.invalid).toContain(message);
 });
@@ -59,8 +60,18 @@ test.each([
   ['a try of the only spider of a definition', 1, { past: [night(null, 1)] }, false],
   ["another command than the file's", 400, { written: 'old', past: [night(null)] }, false],
   ["a line that has always overridden the file's", 400, { written: 'old', past: [night('new')] }, true],
-])('whether --exec is the nightly command: %s', (_case, spiders, history, isUsual) => {
-  expect(isUsualCommand('new', spiders, { written: null, live: undefined, past: [], idleMs: 0, ...history })).toBe(
-    isUsual,
-  );
+  ["an edit of a line that overrides the file's", 400, { written: 'own', past: [night('old')] }, true],
+  ['that line after a start from the dashboard', 1, { written: 'own', past: [night(null, 1), night('new', 1)] }, true],
+  ['a line that was a trial last night', 1, { written: 'own', past: [night(null)], wasTried: true }, true],
+  ['an edited line of one spider', 1, { past: [night('old', 1)] }, true],
+  ['a try of that spider at a terminal', 1, { byHand: true, past: [night('old', 1)], wasTried: true }, false],
+  [
+    'a second attempt of someone without a crontab',
+    1,
+    { byHand: true, past: [{ ...night('old', 1), byHand: true }] },
+    true,
+  ],
+])('whether --exec is the nightly command: %s', (_case, spiders, { byHand, ...history }, isUsual) => {
+  const none = { written: null, live: undefined, past: [], idleMs: 0, wasTried: false };
+  expect(isUsualCommand({ exec: 'new', spiders, byHand }, { ...none, ...history })).toBe(isUsual);
 });

@@ -25,10 +25,19 @@ const schedule = z
   )
   .superRefine(passes(parseSchedule));
 
+/** The others are no verdict on a crawl, but a step after it that failed. */
+const IGNORABLE: readonly string[] = CHECK_NAMES.filter((name) => name !== 'hook' && name !== 'delivery');
+
+function whyNotIgnorable(name: unknown): string {
+  return CHECK_NAMES.some((check) => check === name)
+    ? `is ${quoted(name)}, whose failures cannot be ignored; take it out, and silence the spider with crawlctl mute`
+    : `is ${quoted(name)}; write field:NAME, or one of ${IGNORABLE.join(', ')}`;
+}
+
 const ignorable = z.preprocess(
   (name) => (typeof name === 'string' ? name.trim().replace(/^[^:]*/, (check) => check.toLowerCase()) : name),
-  text.refine((name) => /^field:./.test(name) || CHECK_NAMES.some((check) => check === name), {
-    error: ({ input }) => `is ${quoted(input)}; write field:NAME, or one of ${CHECK_NAMES.join(', ')}`,
+  text.refine((name) => /^field:./.test(name) || IGNORABLE.includes(name), {
+    error: ({ input }) => whyNotIgnorable(input),
   }),
 );
 

@@ -93,6 +93,17 @@ test('a queued spider that is tried by hand with another command is still crawle
   expect(f.items('a')).toHaveLength(51);
 });
 
+test("a crontab line whose --exec overrides the file's command is a trial for one night at most", async () => {
+  const f = fleet({ ...project(['a']), items: ITEMS });
+  const night = () => f.finish(undefined, { exec: ': {}; ./items {output} 5' });
+  await night();
+  await night();
+  expect(f.items('a')).toEqual([]);
+  f.sql('UPDATE runs SET startedAt = startedAt - 86400000 RETURNING id');
+  await night();
+  expect(f.items('a')).toHaveLength(5);
+});
+
 test('spiders that ran with --exec are listed, and the server says why it cannot start them', async () => {
   const f = fleet();
   await f.finish(['a', 'b'], { exec: './job' });
