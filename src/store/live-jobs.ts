@@ -1,4 +1,4 @@
-import type { SelectQueryBuilder } from 'kysely';
+import { type SelectQueryBuilder, sql } from 'kysely';
 import type { SpiderName } from '../text/names.js';
 import type { JobRecord } from './job-records.js';
 import { NO_SUPERVISOR } from './start-records.js';
@@ -27,6 +27,23 @@ function jobsUnderWay(store: Store, project: string): SelectQueryBuilder<Tables,
 /** A spider's unfinished jobs in live runs other than trials. */
 export function liveJobsOf(store: Store, project: string, spider: string): JobRecord[] {
   return store.all(jobsUnderWay(store, project).selectAll().where('spider', '=', spider));
+}
+
+/** The run, other than a trial, in which a spider last came to an end of its own, if that was after this moment. */
+export function runThatEndedSince(store: Store, { project, spider }: SpiderName, since: number): string | undefined {
+  const endedAt = sql<number>`coalesce(jobs.startedAt + 1000 * jobs.seconds, runs.endedAt, runs.startedAt)`;
+  const jobs = store.query.selectFrom('runs').innerJoin('jobs', 'jobs.run', 'runs.id').select('run');
+  return store.get(
+    jobs
+      .where('runs.project', '=', project)
+      .where('spider', '=', spider)
+      .where('trial', '=', 0)
+      .where('state', '=', 'done')
+      .where(sql<boolean>`(outcome != 'skipped' OR reason = 'upstream')`)
+      .where(endedAt, '>=', since)
+      .orderBy(endedAt, 'desc')
+      .limit(1),
+  )?.run;
 }
 
 /** The spiders that a live run, other than a trial, is running or has yet to start. A run in the queue may never begin. */

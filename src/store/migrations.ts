@@ -148,6 +148,8 @@ const toVersion2: Migration = (schema, query) => [
     .addColumn('askedAt', 'integer', required)
     .addColumn('ownCrawl', 'integer', required)
     .addColumn('local', 'integer', required)
+    .addColumn('until', 'integer')
+    .addColumn('after', 'text')
     .addColumn('takenBy', 'text'),
   schema.alterTable('runs').addColumn('hooksSpiders', 'integer', (column) => column.notNull().defaultTo(0)),
   schema

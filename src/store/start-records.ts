@@ -1,5 +1,5 @@
 // The queue of starts. Each is a live run from the moment it is asked for, and has no supervisor until it begins.
-import type { Insertable, Selectable, SelectQueryBuilder } from 'kysely';
+import { type Insertable, type Selectable, type SelectQueryBuilder, sql } from 'kysely';
 import { reusableQuery } from './reusable-query.js';
 import type { Store } from './store.js';
 import type { RunRow, StartRow, Tables } from './tables.js';
@@ -50,6 +50,17 @@ export function nextStart(store: Store): StartRecord | undefined {
   const claimed = query.selectFrom('claims').select(['project', 'spider']).where('run', 'in', live);
   const promised = query.selectFrom('jobs').select(['project', 'spider']).where('run', 'in', taken);
   const busy = claimed.union(promised.where('state', '!=', 'done'));
+  const unfinished = query
+    .selectFrom('jobs')
+    .select(['project', 'spider'])
+    .where('run', 'in', live.where('trial', '=', 0))
+    .where('state', '!=', 'done');
+  // Begun too early, it would keep its place in the budget from the very spider that it waits for. One result since
+  // the request is enough, or a spider that is asked for again and again would starve it.
+  const isItsTurn = sql<boolean>`(starts.after IS NULL OR NOT EXISTS (
+    SELECT 1 FROM json_each(starts.after, '$."' || jobs.spider || '"')
+    WHERE (jobs.project, value) IN ${unfinished} AND NOT EXISTS (
+      SELECT 1 FROM standings WHERE project = jobs.project AND spider = value AND lastEndedAt > starts.askedAt)))`;
   return store.get(
     startsWithRuns(store)
       .selectAll('starts')
@@ -70,6 +81,7 @@ export function nextStart(store: Store): StartRecord | undefined {
               .select('spider')
               .whereRef('jobs.run', '=', 'starts.run')
               .where('state', '=', 'queued')
+              .where(isItsTurn)
               .where((eb) =>
                 eb.or([
                   eb('starts.ownCrawl', '=', 0),
@@ -82,6 +94,12 @@ export function nextStart(store: Store): StartRecord | undefined {
       .orderBy('starts.id')
       .limit(1),
   );
+}
+
+/** Those whose deadline has come while they waited. */
+export function lateStarts(store: Store, now: number): { run: string; until: number }[] {
+  const waiting = store.query.selectFrom('starts').select(['run', 'until']).where('takenBy', 'is', null);
+  return store.all(waiting.where('until', '<=', now).$narrowType<{ until: number }>());
 }
 
 /** Those that are beginning or have begun, until their runs end. */

@@ -165,6 +165,9 @@ export interface StartRow {
   ownCrawl: 0 | 1;
   /** 0 if its jobs run on a cluster. */
   local: 0 | 1;
+  until: number | null;
+  /** JSON of each spider's `after`, by name. Null if none has one. */
+  after: string | null;
   /** The queue's supervisor that has given it a slot. */
   takenBy: string | null;
 }

@@ -62,7 +62,7 @@ test('a queued run can be paused, cancelled and resumed, and survives the death 
   await server.post(`/api/v1/runs/${both.run}/cancel`, { spiders: ['c'] });
   expect(await detail(b)).toMatchObject({ status: 'interrupted', crashed: false, tally: { 'not-started': 1 } });
   await untilStarted('slow');
-  await expect.poll(async () => (await detail(late)).seconds).toBeGreaterThan(1);
+  await expect.poll(async () => (await detail(late)).status).toBe('finished');
 
   process.kill((await detail(slow)).pid, 'SIGKILL');
   await expect.poll(isPending).toBe(false);
@@ -114,6 +114,34 @@ test('a start that needs its own crawl waits for the spider, and one that can no
     status: 'interrupted',
     jobs: [{ outcome: 'not-started', detail: expect.stringMatching(/could not start: .*project\.json/) }],
   });
+});
+
+test('starts keep to "after" in whatever order they were asked for, and one whose deadline comes ends in the queue', async () => {
+  const spiders = {
+    slow: {},
+    a: { after: ['b'] },
+    b: {},
+    bad: {},
+    c: { after: ['bad'] },
+    d: { after: ['c'] },
+    late: {},
+  };
+  const hooks = { beforeRun: 'echo $PARALLEL_CRAWL_RUN >> begun' };
+  const f = fleet(project(spiders, { ...slots(1), hooks }));
+  const server = await serve(f.home);
+  await startEach(server, ['slow', 'a', 'b', 'd', 'bad', 'c']);
+  const [{ run }] = await startEach(server, ['late'], { until: '1s' });
+  await expect
+    .poll(async () => (await server.get(`/api/v1/runs/${run}`)).body)
+    .toMatchObject({ status: 'finished', exitStatus: 0, jobs: [{ outcome: 'not-started', reason: 'deadline' }] });
+  f.release('all');
+  await expect.poll(() => f.sql(LIVE)).toEqual([]);
+  expect(f.started()).toEqual(['slow', 'b', 'a', 'bad']);
+  expect(f.sql("SELECT spider FROM jobs WHERE reason = 'upstream' ORDER BY 1")).toEqual([
+    { spider: 'c' },
+    { spider: 'd' },
+  ]);
+  expect(f.lines('begun')).not.toContain(run);
 });
 
 test('a full queue refuses a start until one has been cancelled', async () => {

@@ -38,6 +38,12 @@ export function planStart(
   return planRun(workspace, store, { ...requestOf(request), ...turn }, askedAt);
 }
 
+/** The members of a circle are not among the jobs, so no two starts wait for each other. */
+export function storedAfter({ fleet }: RunPlan): string | null {
+  const entries = fleet.jobs.flatMap(({ spider, after }) => (after.length > 0 ? [[spider, after]] : []));
+  return entries.length > 0 ? JSON.stringify(Object.fromEntries(entries)) : null;
+}
+
 /** How many jobs may run in the workspace, this start's first included. */
 export function slotsFor({ fleet: { capacity, settings }, sizing, cluster }: RunPlan): number {
   if (cluster) return Math.max(1, Math.min(sizing.jobs, capacity.budget.maxJobs));

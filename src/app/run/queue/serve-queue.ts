@@ -1,5 +1,6 @@
 import { explainStorageFault, isBusy } from '../../../errors/storage-fault.js';
 import { errorMessage } from '../../../errors/user-error.js';
+import { stopForDeadline } from '../../../fleet/policy/deadline.js';
 import { stopForFault } from '../../../fleet/policy/run-stop.js';
 import { Wakeup } from '../../../fleet/wakeup.js';
 import { isSupervisorAlive } from '../../../machine/processes/supervisor-files.js';
@@ -9,6 +10,7 @@ import { runById } from '../../../store/run-records.js';
 import {
   countQueuedRuns,
   isInQueue,
+  lateStarts,
   NO_SUPERVISOR,
   type StartRecord,
   setSlotsOfQueued,
@@ -92,6 +94,8 @@ function takeStart(workspace: Workspace, store: Store, name: string): StartRecor
     // Its taker died, or found the database locked, before it could begin it.
     store.writeTransaction(() => isInQueue(runById(store, run)) && setTaker(store, run, null));
   }
+  for (const { run, until } of lateStarts(store, Date.now()))
+    endQueuedRun(store, run, { ...stopForDeadline(until), exitStatus: 0 });
   if (!startWithRoom(store)) return undefined;
   return store.writeTransaction(() => {
     const start = startWithRoom(store);

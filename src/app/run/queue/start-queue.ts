@@ -18,7 +18,7 @@ import { grouped } from '../../../text/wording.js';
 import { type DetachedRunRequest, whyIdle } from '../execute/detached-run.js';
 import type { RunPlan } from '../plan/plan-run.js';
 import { recordRun, settleEmptyPlan } from '../record/open-run.js';
-import { needsOwnCrawl, planStart, type StoredStart, slotsFor } from './plan-start.js';
+import { needsOwnCrawl, planStart, type StoredStart, slotsFor, storedAfter } from './plan-start.js';
 import { isQueueServed } from './queue-lock.js';
 import { startWithRoom } from './slot-use.js';
 
@@ -96,7 +96,8 @@ export class StartQueue {
       const { id: run } = recordRun(this.#workspace, this.#store, plan, NO_SUPERVISOR);
       const stored: StoredStart = { request, fresh: plan.resumed ? [...plan.fresh] : [] };
       const [ownCrawl, local] = [needsOwnCrawl(request) ? 1 : 0, plan.cluster ? 0 : 1] as const;
-      addStart(this.#store, { run, request: JSON.stringify(stored), askedAt, ownCrawl, local, takenBy: null });
+      const waits = { until: plan.hooks.until, after: storedAfter(plan) };
+      addStart(this.#store, { run, request: JSON.stringify(stored), askedAt, ownCrawl, local, ...waits });
       updateRun(this.#store, run, { slots: slotsFor(plan) });
       return { run, inQueue: true };
     });

@@ -1,6 +1,6 @@
 import type { UpstreamState } from '../../../fleet/policy/upstreams.js';
 import { jobOf } from '../../../store/job-records.js';
-import { liveJobsOf } from '../../../store/live-jobs.js';
+import { liveJobsOf, runThatEndedSince } from '../../../store/live-jobs.js';
 import { runById } from '../../../store/run-records.js';
 import { isInQueue } from '../../../store/start-records.js';
 import type { Store } from '../../../store/store.js';
@@ -22,6 +22,14 @@ export class OtherRuns {
 
   sawIn(run: string, spider: string): void {
     this.#seenIn.set(spider, run);
+  }
+
+  /** For a run that has waited in the queue: what has become of these spiders meanwhile counts too. */
+  lookBack(spiders: readonly string[], askedAt: number): void {
+    for (const spider of new Set(spiders)) {
+      const run = runThatEndedSince(this.#store, { project: this.#own.project, spider }, askedAt);
+      if (run !== undefined) this.sawIn(run, spider);
+    }
   }
 
   /** Null for a spider that no other run has had since this one began. */

@@ -69,6 +69,10 @@ export class StoredRunRecord implements RunRecord {
     this.#recovery = new SurvivorRecovery(runtimeDir(workspace), freeSpiders, listener.fault);
     this.#recovery.checkAll();
     this.#otherRuns = new OtherRuns(store, run.row, (supervisor) => this.#recovery.isAlive(supervisor));
+    if (plan.request.queued && !plan.resumed) {
+      const upstreams = plan.fleet.jobs.flatMap(({ after }) => after);
+      this.#otherRuns.lookBack(upstreams, plan.doneSince);
+    }
   }
 
   /** For others whose writes must keep their order with this record's. */
