@@ -48,3 +48,12 @@ test('the API mutes and unmutes, a mute runs out, and a bad request mutes nobody
   expect((await post('unmute', { spiders: ['bad1', 'bad2'] })).body.unmuted).toEqual(['bad1']);
   expect((await night()).exitStatus).toBe(2);
 });
+
+test("a muted spider's hook raises no alarm when it is left over from an earlier run", async () => {
+  const f = fleet(project(['a'], { hooks: { afterSpider: 'false' } }));
+  await f.finish(undefined);
+  f.sql("UPDATE hooks SET state = 'interrupted' RETURNING id");
+  await crawlctl(f.home, ['mute', 'p', 'a']);
+  expect(await f.finish(undefined)).toMatchObject({ warnings: [], jobs: [{ muted: true }] });
+  expect(f.sql('SELECT state FROM hooks')).toEqual([{ state: 'failed' }, { state: 'failed' }]);
+});

@@ -147,11 +147,13 @@ export class AfterHooks {
     const members = new Set(report.jobs.map(({ spider }) => spider));
     const isOnJob = ({ run, spider, state }: HookRow): boolean =>
       run === report.run && members.has(spider ?? '') && state !== 'interrupted';
+    const isMuted = ({ spider, state }: HookRow): boolean =>
+      spider !== null && state === 'failed' && this.#parts.isMuted(spider);
     const bySpider = new Map(this.#ended.filter(isOnJob).map((hook) => [hook.spider, hook]));
     return {
       ...report,
       ...this.endOf(report),
-      warnings: warningsOfHooks(this.#ended.filter((hook) => !isOnJob(hook))),
+      warnings: warningsOfHooks(this.#ended.filter((hook) => !isOnJob(hook) && !isMuted(hook))),
       jobs: report.jobs.map((job) => {
         const hook = bySpider.get(job.spider);
         return hook ? withMute({ ...job, warnings: withHookResult(job.warnings, hook) }, this.#parts) : job;
