@@ -1,11 +1,14 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: this is how a variable is written
 import { readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { crawlctl, fixtures } from '../support/commands.js';
+import { dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { expect, onTestFinished, test } from 'vitest';
+import which from 'which';
+import { crawlctl, fixtures, root } from '../support/commands.js';
 import { fleet, verdicts } from '../support/fleet.js';
 import { serve } from '../support/http-server.js';
 import { testWith } from '../support/programs.js';
+import { proxy } from '../support/proxy.js';
 import { serve as startServer } from '../support/server.js';
 
 const SLOW = 120_000;
@@ -61,6 +64,57 @@ testWith('scrapy')(
     );
   },
   SLOW,
+);
+
+const CHAIN = `import os, scrapy
+
+class Shop(scrapy.Spider):
+    def __init__(self):
+        self.start_urls = [os.environ[self.name]]
+
+    def parse(self, response):
+        yield {"number": 1}
+
+First, A, B, C, Last = (type(name, (Shop,), {"name": name}) for name in ["first", "a", "b", "c", "last"])
+`;
+
+testWith('scrapy')(
+  'a Scrapy project lives through a night with an outage, a dependency and a hook, from one crontab line',
+  async () => {
+    const gate = await proxy();
+    const after = { first: [], a: ['first'], b: ['first'], c: ['first'], last: ['a'] };
+    const f = fleet({
+      'scrapy.cfg': '[settings]\ndefault = settings\n',
+      'settings.py': `${SETTINGS}ITEM_PIPELINES = {}\n`,
+      'stores.py': CHAIN,
+      '.venv/bin/scrapy': `#!/bin/sh\nexec ${which.sync('scrapy')} "$@"\n`,
+      'projects/shop/project.json': {
+        hooks: { afterSpider: 'echo $PARALLEL_CRAWL_SPIDER $(wc -l < "$PARALLEL_CRAWL_OUTPUT") >> loaded' },
+      },
+    });
+    for (const name of Object.keys(after)) {
+      const { origin } = await serve((_request, response) => {
+        if (name === 'first') gate.goDown();
+        response.end('<p>');
+      });
+      const env = { [name]: origin, http_proxy: gate.origin };
+      f.write({ [`projects/shop/spiders/${name}.json`]: { after: after[name], env } });
+    }
+    const path = `PATH=${dirname(process.execPath)}:/usr/bin:/bin`;
+    const line = `cd ${f.home} && exec ${root}/bin/parallel-crawl shop --scrapy --until 8h -q`;
+    const night = execa('env', ['-i', path, '/bin/sh', '-c', line], { stdin: 'ignore', reject: false });
+    onTestFinished(() => void night.kill('SIGKILL'));
+    const isWaiting = () => f.has('loaded') && f.sql('SELECT outage FROM runs')[0].outage !== null;
+    await expect.poll(isWaiting, { timeout: SLOW, interval: 200 }).toBe(true);
+    gate.comeBack();
+
+    expect(await night).toMatchObject({ exitCode: 0, stdout: '', stderr: '' });
+    const loaded = f.lines('loaded');
+    expect(loaded.toSorted()).toEqual(['a 1', 'b 1', 'c 1', 'first 1', 'last 1']);
+    expect(loaded.indexOf('last 1')).toBeGreaterThan(loaded.indexOf('a 1'));
+    expect(f.sql('SELECT outcome FROM attempts')).toEqual(Array(5).fill({ outcome: 'ok' }));
+  },
+  2 * SLOW,
 );
 
 /** Stands in for Scrapy where only our side is tested. It lists the file `names`, and a crawl writes its words. */

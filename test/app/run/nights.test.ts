@@ -2,11 +2,27 @@ import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { itemPaths, site, spider, titles } from '../../crawl/sample-site.js';
 import { crawlctl } from '../../support/commands.js';
-import { fleet, project, verdicts } from '../../support/fleet.js';
+import { fleet, project, reportOf, verdicts } from '../../support/fleet.js';
+
+/** A night of an hour, whose clock jumps to its end when the test says so, however slow the machine is. */
+function nightOf(f, args: string[]) {
+  f.write({
+    'clock.cjs': `delete process.env.NODE_OPTIONS;
+const now = Date.now;
+Date.now = () => now() + (require('node:fs').existsSync('morning') ? 3_600_000 : 0);`,
+  });
+  const running = f.run([...args, '--until', '1h'], { env: { NODE_OPTIONS: '--require ./clock.cjs' } });
+  return () => {
+    f.write({ morning: '' });
+    return running;
+  };
+}
 
 test('a deadline stops a run in time, says who was left out, and they go first the next night', async () => {
   const f = fleet(project(['a', 'slow', 'z']));
-  const first = await f.run(['p', '-j', '1', '--until', '5s']);
+  const morning = nightOf(f, ['p', '-j', '1']);
+  await f.untilStarted('slow');
+  const first = await morning();
   expect(first.exitCode).toBe(0);
   expect(first.stdout).toMatch(/Until: .*no durations are on record/);
   expect(first.stdout).toMatch(/Left: +slow, z; the deadline came/);
@@ -15,13 +31,12 @@ test('a deadline stops a run in time, says who was left out, and they go first t
   );
 
   expect((await f.plan(undefined)).report.order.at(-1)).toBe('a');
-  const tight = await f.run(['p', '-j', '1', '--until', '3s', '--dry-run']);
+  f.sql("UPDATE standings SET lastSeconds = 7200 WHERE spider = 'slow' RETURNING spider");
+  const tight = await f.run(['p', '-j', '1', '--until', '1h', '--dry-run']);
   expect(tight.stdout).toMatch(/Too long: +slow can never fit/);
 
   f.release('all');
-  await expect
-    .poll(() => Date.now())
-    .toBeGreaterThan(Date.parse(JSON.parse(f.sql('SELECT options FROM runs')[0].options).until));
+  f.sql("UPDATE runs SET options = json_set(options, '$.until', '2020-01-01T06:00:00.000Z') RETURNING id");
   expect(verdicts(await f.finish(undefined, {}, { resume: {} }))).toEqual({ a: 'already-done', slow: 'ok', z: 'ok' });
 });
 
@@ -41,9 +56,12 @@ test('a built-in crawl that is longer than the window goes on over several runs'
   const opened = once(opening.signal, 'abort').then(() => undefined);
   const shop = await site(6, (path) => (path === '/item/5' ? opened : undefined));
   const f = fleet({ 'projects/p/spiders/s.json': spider(shop.url) });
-  expect((await f.json(['p', '--until', '8s'])).jobs).toMatchObject([{ outcome: 'interrupted', reason: 'deadline' }]);
+  const morning = nightOf(f, ['p', '--json']);
+  await expect.poll(shop.paths).toContain('/item/5');
+  await expect.poll(() => f.sql('SELECT items FROM jobs')).toEqual([{ items: 5 }]);
+  expect(reportOf(await morning()).jobs).toMatchObject([{ outcome: 'interrupted', reason: 'deadline' }]);
   opening.abort();
-  expect(verdicts(await f.json(['p', '--until', '1m']))).toEqual({ s: 'ok' });
+  expect(verdicts(await f.json(['p', '--until', '1h']))).toEqual({ s: 'ok' });
   expect(titles(f.items('s'))).toEqual(itemPaths(6));
   expect(shop.paths().filter((path) => path === '/item/0')).toHaveLength(1);
 });
