@@ -95,6 +95,16 @@ test.each([
   );
 });
 
+test.each([
+  ['an example', `<div>${HEADLINE}<div class=steps>${BODY}${BODY}</div><div><b>Example</b><pre>moor</pre></div></div>`],
+  [
+    'a second chapter',
+    `<section>${HEADLINE}${BODY}${BODY}</section><section><h1>Example</h1><pre>moor</pre></section>`,
+  ],
+])("a manual's page keeps %s after its main text", async (_, markup) => {
+  expect(await content(markup)).toBe(`${TEXT}\n\n${TEXT}\n\nExample\n\nmoor`);
+});
+
 test("a Sphinx page keeps a section whose id is a furniture's name, and its footnotes", async () => {
   const markup = `<div role=main><section id=syntax>${HEADLINE}${BODY}${BODY}
     <section id=comments><h2>Comments<a class=headerlink href=#comments>¶</a></h2><p>They start with a hash.</p></section>

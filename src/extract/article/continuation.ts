@@ -16,6 +16,8 @@ interface Evidence extends Totals {
   alike(span: Span): number;
   /** The worth of the sentences that are in <p> elements. */
   plain(span: Span): number;
+  /** The length of the text in <pre> elements. */
+  code(span: Span): number;
   /** The tag of the heading with which a node begins. */
   openingOf(node: PageNode): string | undefined;
 }
@@ -44,13 +46,14 @@ function firstLineFrom(lines: readonly Line[], index: number): Line | undefined 
 }
 
 function continues(part: PageNode, { inner, worth, isOpen }: Level, evidence: Evidence): boolean {
-  const { outline, headline, alike, plain, openingOf } = evidence;
+  const { outline, headline, alike, plain, code, openingOf } = evidence;
   const [good, poor] = [evidence.good(part), evidence.poor(part)];
   if (good === 0 || (headline && part.end <= headline.index)) return false;
   const outer = inner.parent as PageNode;
   const isPastHeadline = !!headline && contains(inner, headline);
 
-  const opening = isOpen && !isPastHeadline ? openingOf(inner) : undefined;
+  const isChapter = inner.name === 'section' && part.name === 'section' && openingOf(inner) === 'h1';
+  const opening = isChapter || (isOpen && !isPastHeadline) ? openingOf(inner) : undefined;
   const isSection =
     opening !== undefined && (openingOf(part) === opening || (part.index < inner.index && openingOf(part)));
   if (isSection && poor < good * 2) return true;
@@ -60,7 +63,8 @@ function continues(part: PageNode, { inner, worth, isOpen }: Level, evidence: Ev
   const isInDeclaredBody = isOpen && outline.is(outer, MARK.body);
   const isParagraphs = plain(part) === good && poor * 10 < good && part.index > (headline?.end ?? 0);
   const isBlockOfArticle = outer.name === 'article' && part.name === inner.name && !outline.is(inner, MARK.body);
-  if (isMarkedUpAlike || isInDeclaredBody || (isParagraphs && isBlockOfArticle)) return true;
+  const isExample = !isPastHeadline && code(part) > 0;
+  if (isMarkedUpAlike || isInDeclaredBody || isExample || (isParagraphs && isBlockOfArticle)) return true;
 
   const isLarge = good > worth / 4 || ((part.name === 'p' || part.kind === 'text') && good > LEAST_WORTH);
   return isOpen && !isPastHeadline && poor * 3 <= good && isLarge;
@@ -79,10 +83,11 @@ export function withContinuations(
     ...known,
     alike: totalOf(outline, sentences, (line) => (patterns.has(patternOf(line)) ? worthOf(line) : 0)),
     plain: totalOf(outline, sentences, (line) => (line.block.name === 'p' ? worthOf(line) : 0)),
+    code: totalOf(outline, lines, ({ block, length }) => (block.name === 'pre' ? length : 0)),
     openingOf(node) {
       const line = firstLineFrom(lines, node.index);
       const isHeading = line && contains(node, line.first) && outline.is(line.block, MARK.heading);
-      return isHeading && line.linked === 0 ? line.block.name : undefined;
+      return isHeading && line.linked * 2 < line.length ? line.block.name : undefined;
     },
   };
   let span: Span = core;
