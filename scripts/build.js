@@ -15,6 +15,7 @@ const programs = {
   reaper: { main: 'src/app/run/execute/reaper-main.ts' },
   viewer: { main: 'src/app/inspect/viewer-main.ts' },
   publisher: { main: 'src/publish/thread-main.ts' },
+  pdf: { main: 'src/crawl/pdf/thread-main.ts' },
   probe: { main: 'src/crawl/probe/main.ts' },
   crawler: { main: 'src/crawl/main.ts' },
 };

@@ -27,6 +27,7 @@ import { register as report } from './commands/report.js';
 import { register as runs } from './commands/runs.js';
 import { register as search } from './commands/search.js';
 import { register as serve } from './commands/serve.js';
+import { register as session } from './commands/session.js';
 import { register as set } from './commands/set.js';
 import { register as show } from './commands/show.js';
 import { register as speed } from './commands/speed.js';
@@ -73,6 +74,7 @@ const commands: ((program: Command) => void)[] = [
   stats,
   exportItems,
   prune,
+  session,
   doctor,
 ];
 

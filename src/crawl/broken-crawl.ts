@@ -1,4 +1,5 @@
 import { datasetFile } from '../dataset/open-dataset.js';
+import { LoginError } from '../errors/login-error.js';
 import { explainStorageFault } from '../errors/storage-fault.js';
 import { errorMessage, UserError } from '../errors/user-error.js';
 import type { CrawlCounts } from '../model/crawl-counts.js';
@@ -8,5 +9,6 @@ import type { CrawlResult } from '../model/crawl-messages.js';
 export function brokenCrawl(error: unknown, folder: string, counts: CrawlCounts): CrawlResult {
   const fault = explainStorageFault(error, datasetFile(folder));
   if (!(fault instanceof UserError)) console.error(fault);
-  return { counts, output: null, failure: { reason: 'exit', detail: errorMessage(fault) } };
+  const reason = fault instanceof LoginError ? 'blocked' : 'exit';
+  return { counts, output: null, failure: { reason, detail: errorMessage(fault) } };
 }

@@ -15,6 +15,7 @@ import { createFetcher } from './fetch/create-fetcher.js';
 import type { Fetcher } from './fetch/fetcher.js';
 import { Frontier } from './frontier/frontier.js';
 import { PageRecorder } from './frontier/page-recorder.js';
+import { CrawlCookies } from './login/crawl-cookies.js';
 import type { Settle } from './page-handler.js';
 import type { Outage } from './politeness/outage.js';
 import { monotonicNow } from './politeness/rate.js';
@@ -57,12 +58,13 @@ export class CrawlSession {
   readonly frontier: Frontier;
   readonly scheduler: Scheduler;
   readonly fetcher: Fetcher;
+  readonly cookies: CrawlCookies;
   contact: Contact = NO_CONTACT;
   readonly #over = new AbortController();
   readonly #shared: SharedLimits;
   #starting: Promise<void> | undefined;
   #engine: Engine | undefined;
-  #save = (): void => this.checkpoint.save(this.input.crawl.templateCursors);
+  #saveParts = (): void => this.checkpoint.save(this.input.crawl.templateCursors);
 
   constructor(input: SessionInput) {
     const { order, link, dataset, crawl } = input;
@@ -81,7 +83,9 @@ export class CrawlSession {
     this.recorder = new PageRecorder(this.checkpoint, order, pageTotals(dataset, crawl.id), incremental);
     this.log = new CrawlLog(link, this.counts.pages, monotonicNow());
     this.frontier = new Frontier(this.checkpoint, (host) => this.#engine?.wake(host));
+    this.cookies = new CrawlCookies(this.checkpoint);
     this.fetcher = createFetcher(definition, {
+      cookies: this.cookies.store,
       waitForTurn: (url, abandoned) => this.scheduler.waitForTurn(new URL(url).host, abandoned),
       mayVisit: async (url) => (await this.#starting?.then(() => this.#engine?.mayVisit(new URL(url)))) ?? false,
       log: say,
@@ -109,7 +113,7 @@ export class CrawlSession {
     link.stop.addEventListener('abort', () => this.end({ type: 'stopped' }));
     if (link.stop.aborted) this.end({ type: 'stopped' });
     else if (this.recorder.limitReached) this.end({ type: 'finished' });
-    else this.#starting = assemble(this).then(this.#start.bind(this)).catch(this.fail);
+    else this.#starting = this.#start(assemble).catch(this.fail);
 
     try {
       const end = await ended;
@@ -148,9 +152,16 @@ export class CrawlSession {
     this.#over.abort(end);
   }
 
-  #start(parts: CrawlParts): void {
+  #save(): void {
+    this.cookies.keep();
+    this.#saveParts();
+  }
+
+  async #start(assemble: (session: CrawlSession) => Promise<CrawlParts>): Promise<void> {
+    await this.cookies.load(this.input.order.definition.settings);
+    const parts = await assemble(this);
     if (this.signal.aborted) return;
-    this.#save = parts.save;
+    this.#saveParts = parts.save;
     this.#engine = new Engine(this, parts);
     this.#engine.start();
   }

@@ -117,6 +117,7 @@ export class Engine {
     const { frontier, scheduler } = this.#session;
     const { outages, settle } = this.#parts;
     const { page } = task;
+    if (this.#parts.handler.takeWithoutRequest(page)) return nextLoopTurn();
     const url = new URL(page.url);
     const objection = await this.#objectionTo(page, url);
     if (objection) {
@@ -151,6 +152,7 @@ export class Engine {
     const answer = await fetcherFor(page).fetch(requestFor(page, handler.conditionsFor(page), signal));
     if (signal.aborted) return;
 
+    this.#session.cookies.login?.check(page, answer);
     outages.observe(url, answer);
     const attempts = task.attempts + 1;
     const wait = isTransientFault(answer) ? backOffMs(attempts, input.order.definition.settings ?? {}) : null;

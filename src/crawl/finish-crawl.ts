@@ -6,6 +6,7 @@ import { cleansUrls } from '../extract/links/clean-url.js';
 import type { CrawlCounts } from '../model/crawl-counts.js';
 import type { CrawlOrder, CrawlResult } from '../model/crawl-messages.js';
 import type { Definition } from '../model/definition.js';
+import { signInRemedy } from '../model/login.js';
 import { spiderDataDir } from '../model/workspace.js';
 import type { publish } from '../publish/publish.js';
 import type { SpiderPlace } from '../publish/request.js';
@@ -58,7 +59,18 @@ export async function finishCrawl(job: CrawlJob, counts: CrawlCounts): Promise<C
     job.say(`left out ${counted(-carried, 'item')} as junk or copies; see ${see}`);
   }
   tell(job, result.failure ? 'held' : 'finished', result);
-  return result;
+  return withLoginRemedy(result, order.definition);
+}
+
+/** A site that turns a signed-in spider away, or shows it nothing, has most likely ended its login. */
+function withLoginRemedy(result: CrawlResult, { settings: { SESSION } = {} }: Definition): CrawlResult {
+  const { failure } = result;
+  if (SESSION === undefined || !failure || !['blocked', 'empty', 'unreachable'].includes(failure.reason)) return result;
+  if (result.counts.pages === 0) return result;
+  return {
+    ...result,
+    failure: { ...failure, detail: `${failure.detail}. If its login has expired, ${signInRemedy(SESSION)}` },
+  };
 }
 
 function tell({ order, say }: CrawlJob, what: string, { counts, output, changes }: CrawlResult): void {

@@ -3,7 +3,7 @@ import { stampedItem } from '../dataset/stamped-item.js';
 import { errorMessage } from '../errors/user-error.js';
 import { canonicalUrl } from '../extract/canonical-url.js';
 import type { Link, PageReader, PageReading, Visit } from '../extract/page-reader.js';
-import type { Definition } from '../model/definition.js';
+import { type Definition, PDF_CALLBACK, type Settings } from '../model/definition.js';
 import { webUrl, withoutLogin } from '../text/web-url.js';
 import { describeStatus } from './describe-status.js';
 import type { FetchFailure, FetchResponse } from './fetch/fetcher.js';
@@ -12,9 +12,11 @@ import type { PageRecorder } from './frontier/page-recorder.js';
 import { MAX_REDIRECTS, redirectOf } from './frontier/redirects.js';
 import { type CachedPage, type PageCache, validatorsIn } from './page-cache.js';
 import type { Loss, PageJudge } from './page-judge.js';
+import { LINK_ONLY, pdfIn } from './pdf/pdf-in.js';
 import { isTransientFault } from './politeness/retry.js';
 import type { PresetCrawl, Ways } from './preset/preset-crawl.js';
 import type { VersionKeeper } from './revisit/version-keeper.js';
+import { isSitemapBody } from './sources/sitemap-settings.js';
 import { soonWithinTimeLimit } from './time-limit.js';
 
 const REFUSALS = new Set([401, 403, 429]);
@@ -36,6 +38,7 @@ export interface HandlerParts {
   readonly preset?: PresetCrawl | undefined;
   /** Entries of a sitemap that changed before this time are left out. */
   readonly sitemapSince?: number | null;
+  readonly pdfMode?: Settings['PDF_MODE'];
   readonly signal: AbortSignal;
   readonly settle: Settle;
 }
@@ -54,6 +57,23 @@ export class PageHandler {
 
   conditionsFor(page: QueuedPage): Record<string, string> {
     return this.#parts.cache?.conditionsFor(page, this.#parts.versions?.validatorsOf(page)) ?? {};
+  }
+
+  /** Under links_only, a link to a PDF is all that its item needs. Says whether the page was one. */
+  takeWithoutRequest(page: QueuedPage): boolean {
+    const { definition, reader, enqueuer, versions, pdfMode, settle } = this.#parts;
+    const visit: Visit | null = pdfMode === 'links_only' ? JSON.parse(page.visit) : null;
+    if (visit?.callback !== PDF_CALLBACK) return false;
+    const reading = reader.read(
+      { url: page.url, contentType: undefined, body: Buffer.alloc(0), pdf: LINK_ONLY },
+      visit,
+    );
+    const items = reading.items.map((fields) =>
+      JSON.stringify(stampedItem(definition.name, enqueuer.clean(page.url), fields)),
+    );
+    const hasChanged = versions?.note(page, { links: [], items }, { etag: null, lastModified: null });
+    settle(page, { result: 'done', hasChanged }, items);
+    return true;
   }
 
   async handle(page: QueuedPage, answer: FetchResponse | FetchFailure, effort: Measures): Promise<void> {
@@ -83,6 +103,8 @@ export class PageHandler {
       });
     } else if (this.#parts.preset?.isSource(page, answer) ?? page.kind === 'sitemap') {
       await this.#readSitemap(page, answer, measures);
+    } else if (page.source === 'sitemap' && page.kind === 'page' && isSitemapBody(answer.body)) {
+      await this.#readSitemap({ ...page, kind: 'sitemap' }, answer, measures);
     } else {
       const landing = this.#landing(page, answer, measures);
       if (landing) await this.#readPage(landing, answer, measures);
@@ -179,11 +201,12 @@ export class PageHandler {
     const { definition, reader, enqueuer, cache, judge, preset, settle, signal } = this.#parts;
     const { url, headers, body } = answer;
     const defaultEncoding = definition.settings?.DEFAULT_ENCODING;
+    const pdf = await pdfIn(answer, this.#parts.pdfMode, signal);
     let reading: PageReading;
     try {
       reading = await soonWithinTimeLimit(() =>
         reader.read(
-          { url, contentType: headers['content-type'], body, defaultEncoding },
+          { url, contentType: headers['content-type'], body, defaultEncoding, pdf },
           this.#visitOf(page),
           judge?.scrutinyOf(page),
         ),
@@ -210,7 +233,7 @@ export class PageHandler {
     };
     if (judgement && !loss) preset?.undated.note(page, judgement.type, answer);
     // What an undated page is depends on the rest of the site.
-    const isKept = (loss === undefined || loss.result === 'done') && judgement?.type !== 'undated';
+    const isKept = (loss === undefined || loss.result === 'done') && judgement?.type !== 'undated' && !pdf?.fault;
     cache?.keep(page, answer, isKept ? whole : null);
     this.#take(page, answer, whole, measures, loss);
   }

@@ -59,6 +59,7 @@ export async function assembleSpiderCrawl(session: CrawlSession): Promise<CrawlP
       versions: new VersionKeeper(session, records, rules),
       preset,
       sitemapSince: since,
+      pdfMode: settings.PDF_MODE,
       signal,
       settle,
     }),

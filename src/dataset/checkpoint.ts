@@ -29,8 +29,15 @@ const STATEMENTS = {
   areOnePage: `SELECT 1 FROM harvested AS one JOIN harvested AS other USING (record)
     WHERE one.identity = ? AND other.identity = ? AND record > 0`,
   noteListed: 'UPDATE pages SET listed_at = max(coalesce(listed_at, 0), ?) WHERE crawl = ? AND identity = ?',
+  putCookies: 'REPLACE INTO cookies (crawl, domain, content, is_sealed) VALUES (?, ?, ?, ?)',
   save: 'UPDATE crawls SET saved_at = ?, template_cursors = ? WHERE id = ?',
 };
+
+/** One domain's. */
+export interface KeptCookies {
+  readonly content: Buffer;
+  readonly isSealed: number;
+}
 
 /**
  * The frontier, seen set and items of one unfinished crawl. Writes gather in one transaction until `save`,
@@ -115,6 +122,15 @@ export class Checkpoint {
 
   noteListed(identity: string, changedAt: number): void {
     writeUncommitted(this.#sql.noteListed, changedAt, this.#crawl, identity);
+  }
+
+  cookies(): KeptCookies[] {
+    const sql = 'SELECT content, is_sealed AS isSealed FROM cookies WHERE crawl = ?';
+    return this.#dataset.prepare<[number], KeptCookies>(sql).all(this.#crawl);
+  }
+
+  putCookies(domain: string, { content, isSealed }: KeptCookies): void {
+    writeUncommitted(this.#sql.putCookies, this.#crawl, domain, content, isSealed);
   }
 
   queuedByHost(): Map<string, number> {

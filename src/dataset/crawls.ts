@@ -103,6 +103,8 @@ export function dropOldPages(dataset: Dataset): void {
   const obsolete = `SELECT id FROM crawls WHERE id < (SELECT max(id) FROM crawls)
     AND state != 'held' AND id IS NOT (SELECT max(id) FROM crawls WHERE state = 'published')`;
   dataset.transaction((): void => {
+    // No caller has a checkpoint that will be continued.
+    dataset.exec('DELETE FROM cookies');
     for (const table of ['pages', 'items', 'ignored_links', 'versions']) {
       dataset.exec(`DELETE FROM ${table} WHERE crawl IN (${obsolete})`);
     }

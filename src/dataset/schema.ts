@@ -194,6 +194,15 @@ export const MIGRATIONS: readonly string[] = [
     items TEXT
   );
 
+  -- A checkpoint's cookies, as JSON. Those of a crawl with a saved login are sealed with a key made from that login.
+  CREATE TABLE cookies (
+    crawl INTEGER NOT NULL,
+    domain TEXT NOT NULL,
+    content BLOB NOT NULL,
+    is_sealed INTEGER NOT NULL,
+    PRIMARY KEY (crawl, domain)
+  );
+
   -- Which edition of CLEAN_URLS the identities have been through, or 0, and a figure that rises with each recrawl.
   CREATE TABLE memory (cleaning INTEGER NOT NULL, recrawls INTEGER NOT NULL);
   INSERT INTO memory VALUES (0, 0);

@@ -1,6 +1,6 @@
 import { isBlank } from '../model/blank-value.js';
-import type { Definition } from '../model/definition.js';
-import { ARTICLE_CALLBACK, PRESET_CALLBACK } from '../model/definition.js';
+import type { Definition, Settings } from '../model/definition.js';
+import { ARTICLE_CALLBACK, PDF_CALLBACK, PRESET_CALLBACK } from '../model/definition.js';
 import { listed } from '../text/wording.js';
 import { type CompiledCallback, compileCallback, NO_ARTICLE, type Yield } from './callbacks.js';
 import { type CrawlPlan, crawlPlan } from './crawl-plan.js';
@@ -16,10 +16,12 @@ import type { FetchedPage, Link, PageReader, PageReading, Scrutiny, Visit } from
 import { listingReason } from './page-type/judge-page.js';
 import { surveyPage } from './page-type/survey-page.js';
 import { type ParsedPage, parsePage } from './parse-page.js';
+import { pdfLinks, pdfVisit, readPdf } from './pdf/pdf-pages.js';
 import type { PresetReader, PresetYield } from './preset/preset-reader.js';
 import { FOLLOWED } from './preset/preset-rules.js';
 
 const NOTHING: PageReading = { links: [], items: [], errors: [] };
+const NO_PDF = 'the answer is not a PDF';
 const LONGEST_NOTICE = 500;
 
 interface Compiled {
@@ -27,6 +29,7 @@ interface Compiled {
   readonly callbacks: ReadonlyMap<string, CompiledCallback>;
   readonly clean: (url: string) => string;
   readonly preset: PresetReader | undefined;
+  readonly pdfMode: Settings['PDF_MODE'];
 }
 
 /** Only those that a visit can name, since the article reader is slow to load. */
@@ -75,6 +78,12 @@ function readParsed(page: ParsedPage, visit: Visit, compiled: Compiled, scrutiny
   for (const link of rowLinks) if (!links.has(link.url)) links.set(link.url, link);
   if (visit.follow && !page.root.tree.isXml) takeLinks(rules, page.root, createAddressResolver(page, clean), links);
   for (const link of otherLinks) if (!links.has(link.url)) links.set(link.url, link);
+  if (compiled.pdfMode && (visit.follow || items.length > 0)) {
+    const choice = { rules, mode: compiled.pdfMode, takesAll: items.length > 0 || preset !== undefined };
+    for (const link of pdfLinks(page, createAddressResolver(page, clean), choice)) {
+      if (!links.has(link.url)) links.set(link.url, link);
+    }
+  }
   const canonical = (items.length > 0 && declaredCanonical(page)) || undefined;
   const reading = {
     links: [...links.values()],
@@ -132,19 +141,27 @@ export async function createPageReader(definition: Definition): Promise<PageRead
   const clean = urlCleanerOf(definition);
   const preset =
     definition.preset && new (await import('./preset/preset-reader.js')).PresetReader(definition, rules, clean);
-  const compiled = { rules, clean, preset, callbacks: await compileCallbacks(definition, plan) };
+  const pdfMode = definition.settings?.PDF_MODE;
+  const asPdf = (url: string): Visit | null => {
+    const visit = pdfVisit(url, pdfMode);
+    return visit && !rules.some((rule) => rule.denies(url)) ? visit : null;
+  };
+  const compiled = { rules, clean, preset, pdfMode, callbacks: await compileCallbacks(definition, plan) };
   const byAddress = (url: string): Visit | null => {
     if (preset) return linkVisit(rules, url) ?? preset.rules.visitForEntry(url);
     return definition.settings?.USE_SITEMAP || rules.length === 0 ? sitemapVisit(rules, url) : linkVisit(rules, url);
   };
   return {
-    visitForStartUrl: (url) => ({
-      callback: preset ? (linkVisit(rules, url) ?? FOLLOWED).callback : startCallback(rules, url),
-      follow: true,
-    }),
-    visitForSitemapEntry: (url) => (preset ? byAddress(clean(url)) : sitemapVisit(rules, clean(url))),
+    visitForStartUrl: (url) =>
+      asPdf(url) ?? {
+        callback: preset ? (linkVisit(rules, url) ?? FOLLOWED).callback : startCallback(rules, url),
+        follow: true,
+      },
+    visitForSitemapEntry: (url) => asPdf(url) ?? (preset ? byAddress(clean(url)) : sitemapVisit(rules, clean(url))),
     visitForRedirect: (redirect) => redirectVisit(redirect, { rules, visitFor: (url) => byAddress(clean(url)) }),
     read(fetched, visit, scrutiny) {
+      if (fetched.pdf) return readPdf(fetched.url, fetched.pdf, visit);
+      if (visit.callback === PDF_CALLBACK) return { ...NOTHING, errors: [NO_PDF], blank: NO_PDF };
       const page = parsePage(fetched);
       return page ? readParsed(page, visit, compiled, scrutiny) : readUnparsed(fetched, visit, scrutiny);
     },

@@ -32,11 +32,19 @@ export interface Link {
   readonly changedAt?: number | undefined;
 }
 
+export interface PdfText {
+  readonly text: string | null;
+  /** Why there is none, where it was asked for. */
+  readonly fault?: string;
+}
+
 export interface FetchedPage {
   /** After redirects. */
   readonly url: string;
   readonly contentType: string | undefined;
   readonly body: Buffer;
+  /** Set for a PDF that is wanted. Its text is read beforehand, in a thread. */
+  readonly pdf?: PdfText | undefined;
   /** The spider's DEFAULT_ENCODING. */
   readonly defaultEncoding?: string | undefined;
 }

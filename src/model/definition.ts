@@ -89,6 +89,9 @@ export interface Settings {
   USER_AGENT?: string;
   DEFAULT_REQUEST_HEADERS?: Record<string, string>;
   COOKIES_ENABLED?: boolean;
+  SESSION?: string;
+  SESSION_EXPIRED_SIGNAL?: string;
+  PDF_MODE?: 'links_only' | 'extract';
   VERIFY_TLS?: boolean;
   DEFAULT_ENCODING?: string;
   DELTAFETCH_ENABLED?: boolean;
@@ -164,3 +167,6 @@ export const ARTICLE_CALLBACK = 'parse_article';
 
 /** The articles preset's: like ARTICLE_CALLBACK, for a page that turns out to be an article. */
 export const PRESET_CALLBACK = 'parse_if_article';
+
+/** That of a link which PDF_MODE takes. */
+export const PDF_CALLBACK = 'parse_pdf_file';

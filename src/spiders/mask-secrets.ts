@@ -3,6 +3,8 @@ import { isObject } from './problem.js';
 
 const SECRET_NAME =
   /authorization|cookie|credential|passw|secret|session|signature|token|(?:^|[_-]|api)(?:auth|key|pass)(?:$|[_-])/i;
+/** These only name a saved login and its wall. */
+const PUBLIC_SETTING = /^SESSION(?:_EXPIRED_SIGNAL)?$/;
 /** `name=value` in a query or a command, and `--name value`. */
 const NAMED_VALUE = /((?<![\w-])[\w-]{1,64}=|--[\w-]{1,64} +(?!-))("[^"]*"|'[^']*'|[^\s&#"']+)/g;
 
@@ -20,7 +22,7 @@ function masked(value: unknown, secret: boolean): unknown {
   if (!isObject(value)) return value;
   // A callback or field named `session` holds selectors; only a setting is secret all the way down.
   const hides = (key: string, item: unknown): boolean =>
-    SECRET_NAME.test(key) && (typeof item === 'string' || key === key.toUpperCase());
+    SECRET_NAME.test(key) && !PUBLIC_SETTING.test(key) && (typeof item === 'string' || key === key.toUpperCase());
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [key, masked(item, secret || hides(key, item))]),
   );

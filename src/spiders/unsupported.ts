@@ -22,15 +22,12 @@ function lacking(path: FieldPath, feature: string): Problem {
 
 /** ScrapAI's features that our crawler lacks, and without which the items would differ. */
 export function unsupportedFeatures(definition: Partial<Definition>): Problem[] {
-  const { PAGINATED_LISTINGS: listings, PDF_MODE: pdfMode, GENERATED_URLS: templates = [] } = definition.settings ?? {};
+  const { PAGINATED_LISTINGS: listings, GENERATED_URLS: templates = [] } = definition.settings ?? {};
   const problems = [...walkFields(definition)]
     .filter(({ directive }) => directive !== 'auto' && directive.type === 'ajax_nested_list')
     .map(({ path }) => lacking(path, 'ajax_nested_list'));
   if (Array.isArray(listings) ? listings.length > 0 : listings) {
     problems.push(lacking(['settings', 'PAGINATED_LISTINGS'], 'click-through listings'));
-  }
-  if (typeof pdfMode === 'string' && pdfMode.trim().toLowerCase() === 'extract') {
-    problems.push(lacking(['settings', 'PDF_MODE'], 'PDF extraction'));
   }
   for (const [index, { method = 'GET' }] of templates.entries()) {
     if (method.toUpperCase() === 'GET') continue;

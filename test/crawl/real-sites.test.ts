@@ -6,6 +6,7 @@ import { fleet } from '../support/fleet.js';
 import { serve } from '../support/http-server.js';
 import { scratch } from '../support/scratch.js';
 import { crawl, readItems } from './crawler-process.js';
+import { site, spider, titles } from './sample-site.js';
 
 const HEADLINES = {
   rules: [{ allow: ['/p'], callback: 'page' }],
@@ -48,4 +49,24 @@ test('undeclared Latin-1 gives a warning that names DEFAULT_ENCODING, which mend
   expect(stdout).toMatch(/1 degraded.*bare +text is garbled.*DEFAULT_ENCODING/s);
   expect(readItems(join(home, 'data/p/told/latest.jsonl'))[0].title).toMatch(/^Café/);
   expect((await crawlctl(home, ['test', 'p', 'told', `${origin}/p1`])).stdout).toContain('Café');
+});
+
+test('a child sitemap that only its content gives away is read as one', async () => {
+  const urlset = (paths) => `<urlset>${paths.map((path) => `<url><loc>${path}</loc></url>`).join('')}</urlset>`;
+  const maps = { '/map': urlset(['/item/part?n=1', '/item/0']), '/item/part?n=1': urlset(['/item/1']) };
+  const shop = await site(0, (path) => maps[path]);
+  const { items } = await crawl(scratch(), spider(`${shop.url}map`, { USE_SITEMAP: true }));
+  expect(titles(items)).toEqual(['/item/0', '/item/1']);
+});
+
+test('a pager that keeps adding to its query ends, with every item', async () => {
+  const numbers = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+  const shop = await site(0, (path) => {
+    if (!path.startsWith('/list')) return undefined;
+    const page = Number(path.at(-1));
+    const near = numbers.filter((n) => Math.abs(n - page) <= 2);
+    return [`/item/${page}`, ...near.map((n) => `${path}&page=${n}`)].map((href) => `<a href="${href}">x</a>`).join('');
+  });
+  const { items } = await crawl(scratch(), spider(`${shop.url}list?page=1`));
+  expect([titles(items), shop.pages().length]).toEqual([numbers.map((n) => `/item/${n}`), 18]);
 });

@@ -52,21 +52,25 @@ function referenceOf(name: string, help: string) {
 /** Our commands in a line of shell, each with the long flags that it is given. */
 function callsIn(line: string) {
   const bare = line.replace(/'[^']*'|"[^"]*"| #.*/g, '');
-  return [...bare.matchAll(/(?<![\w/-])(parallel-crawl|crawlctl [a-z]+)(?= |$)([^|;]*)/g)].map(([, name, rest]) => ({
-    name,
-    flags: rest.match(/(?<= )--[\w-]+/g) ?? [],
-  }));
+  return [...bare.matchAll(/(?<![\w/-])(parallel-crawl|crawlctl (?:session )?[a-z]+)(?= |$)([^|;]*)/g)].map(
+    ([, name, rest]) => ({
+      name,
+      flags: rest.match(/(?<= )--[\w-]+/g) ?? [],
+    }),
+  );
 }
 
 test('the option reference says what --help says, no more and no less', async () => {
   const [introduction] = read(REFERENCE).split(/(?<=-->)\n/);
-  const commands = [...helps].filter(([name]) => name !== 'crawlctl').map(([name, help]) => referenceOf(name, help));
+  const commands = [...helps]
+    .filter(([, help]) => entriesOf(help, 'Commands').length === 0)
+    .map(([name, help]) => referenceOf(name, help));
   await expect(`${[introduction, ...commands].join('\n\n')}\n`).toMatchFileSnapshot(join(root, REFERENCE));
 });
 
 test('no flag is missing from the reference, and those named at its top are on every command', () => {
   const [top, ...sections] = read(REFERENCE).split(/^## (?=parallel-crawl|crawlctl)/m);
-  for (const [name, help] of [...helps].filter(([name]) => name !== 'crawlctl')) {
+  for (const [name, help] of [...helps].filter(([, help]) => entriesOf(help, 'Commands').length === 0)) {
     const text = top + sections.find((section) => section.startsWith(`${name}\n`));
     const flags = help.match(/(?<=^ {2}(-\w, )?)--[\w-]+/gm);
     expect(flags, name).toEqual(expect.arrayContaining(['--home', '--help', '--version', '--json']));

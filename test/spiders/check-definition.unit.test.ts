@@ -139,7 +139,6 @@ test.each([
     'price: the built-in crawler has no ajax',
   ],
   [{ settings: { PAGINATED_LISTINGS: [{ url: 'x' }] } }, 'PAGINATED_LISTINGS: the built-in'],
-  [{ settings: { PDF_MODE: 'extract' } }, 'PDF_MODE: the built-in'],
   [template({ method: 'POST', body: { a: 1 } }), 'no POST templates'],
   [{ start_urls: [] }, 'start_urls: is missing or empty'],
 ])('what only a command can run is kept whole and marked (%#)', (keys, message) => {

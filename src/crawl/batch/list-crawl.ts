@@ -31,7 +31,7 @@ export async function assembleListCrawl(
   const { checkpoint, frontier, recorder, fetcher, scheduler, signal } = session;
   const { definition } = order;
   const server = list.api === null ? null : new RagServer(list.api, limitsOf(definition.settings).timeoutMs);
-  const unguarded = unguardedFetcher(definition, signal);
+  const unguarded = unguardedFetcher(definition, session.cookies.store, signal);
   const isListed = (host: string): boolean => hasQueuedFrom(dataset, crawl.id, host, TRUSTED_SOURCE);
   const robots = new RobotsGate(definition, withListedRobots(fetcher, unguarded, isListed), scheduler, signal);
   const add = (entry: ListEntry): void => frontier.add(listedPage(entry, server !== null));
@@ -39,6 +39,8 @@ export async function assembleListCrawl(
   const enqueuer = new ListEnqueuer(definition, checkpoint, frontier, recorder);
   const reader = await createListReader(definition, list, record);
   const settle = listPipeline(session, list.languages, writer, progress, record);
+  // Whoever lists a PDF wants its text.
+  const pdfMode = (list.spider !== null && definition.settings?.PDF_MODE) || 'extract';
   return {
     seeds,
     enqueuer,
@@ -47,7 +49,7 @@ export async function assembleListCrawl(
       if (server) return { fetch: () => server.post(entryOf(page), signal) };
       return page.source === TRUSTED_SOURCE ? unguarded : fetcher;
     },
-    handler: new PageHandler({ definition, reader, enqueuer, recorder, signal, settle }),
+    handler: new PageHandler({ definition, reader, enqueuer, recorder, pdfMode, signal, settle }),
     settle,
     save(): void {
       // The pages first, so that the checkpoint never counts one that the store lacks.

@@ -20,7 +20,7 @@ async function spiderReader(definition: Definition, record?: RecrawlRecord): Pro
   return (page) => {
     const known = record?.behind(page.url) ?? { url: page.url, visit: null, recipe: null };
     const visit = visitOfRecord(known, record?.recipe, definition, reader) ?? reader.visitForStartUrl(page.url);
-    if (visit.callback === null) return readContent(page);
+    if (visit.callback === null || page.pdf?.fault) return readContent(page);
     const scrutiny = definition.settings?.KEEP_JUNK ? undefined : { askedUrl: page.url, isStart: false };
     const { items, errors, junk, blank } = reader.read(page, { ...visit, follow: false }, scrutiny);
     if (junk) throw new Error(`it is a wall or an error page: ${junk}`);

@@ -9,6 +9,7 @@ import { simplifiedHtml } from '../../extract/article/simplified-html.js';
 import { pageEncoding } from '../../extract/page-encoding.js';
 import type { FetchedPage } from '../../extract/page-reader.js';
 import { type ParsedPage, parsePage } from '../../extract/parse-page.js';
+import { fileNameOf } from '../../extract/pdf/pdf-pages.js';
 import { primaryLanguage } from '../../text/language.js';
 
 const PLAIN_TYPE = /^text\/(?:plain|(?:x-)?markdown)\s*(?:;|$)/i;
@@ -35,6 +36,11 @@ function readPlain({ contentType = '', body, defaultEncoding }: FetchedPage): Pa
 
 /** A page's title, cleaned text and Markdown. It throws rather than let an empty page replace a stored one. */
 export function readContent(fetched: FetchedPage): PageContent {
+  if (fetched.pdf) {
+    const { text, fault = 'PDF_MODE is links_only, so the PDF was not read' } = fetched.pdf;
+    if (text === null) throw new Error(fault);
+    return { title: fileNameOf(fetched.url), text, markdown: text, language: null };
+  }
   const page = parsePage(fetched);
   const content = page ? readMarkup(page) : readPlain(fetched);
   if (content.text === '') throw new Error('the page has no text; if scripts draw it, use a browser spider');

@@ -1,12 +1,13 @@
 import type { Definition } from '../../model/definition.js';
+import type { CookieStore } from '../fetch/cookie-store.js';
 import { createFetcher } from '../fetch/create-fetcher.js';
 import type { PageSource } from '../fetch/fetcher.js';
 import { locationOf } from '../frontier/redirects.js';
 
 /** Plain HTTP without the address guard. Its sockets are its own, so a guarded request never reuses one. */
-export function unguardedFetcher(definition: Definition, over: AbortSignal): PageSource {
+export function unguardedFetcher(definition: Definition, cookies: CookieStore, over: AbortSignal): PageSource {
   const open = { ALLOW_PRIVATE_ADDRESSES: true, BROWSER_ENABLED: false, CLOUDFLARE_ENABLED: false };
-  const noBrowser = { waitForTurn: async () => {}, mayVisit: async () => false, log: () => {} };
+  const noBrowser = { cookies, waitForTurn: async () => {}, mayVisit: async () => false, log: () => {} };
   const fetcher = createFetcher({ ...definition, settings: { ...definition.settings, ...open } }, noBrowser);
   over.addEventListener('abort', () => void fetcher.close());
   return fetcher;

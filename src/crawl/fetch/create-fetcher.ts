@@ -43,7 +43,7 @@ export function createFetcher(
     chooseProxies(definition.settings, process.env),
     tlsOptionsOf(definition.settings),
   );
-  const http = new HttpClient(definition, network);
+  const http = new HttpClient(definition, network, hooks.cookies);
   const strategy = strategyOf(definition.settings);
   if (strategy === 'http') return plainFetcher(definition, http, network);
 

@@ -1,3 +1,5 @@
+import type { CookieStore } from './cookie-store.js';
+
 export interface FetchRequest {
   readonly url: string;
   /** `page` may go through the browser. `file` is robots.txt or a sitemap, whose bytes are wanted as sent. */
@@ -57,6 +59,8 @@ export interface Fetcher {
 export type PageSource = Pick<Fetcher, 'fetch'>;
 
 export interface FetcherHooks {
+  /** Without them it starts with no cookie. */
+  readonly cookies?: CookieStore;
   /** Resolves when a request that the browser makes by itself, such as a reload, fits its host's rate, or on an abort. */
   waitForTurn(url: string, signal: AbortSignal): Promise<void>;
   /** Whether a browser may navigate there by itself, by the crawl's scope and robots.txt. */

@@ -23,14 +23,15 @@ function responseHeaders({ 'set-cookie': _cookies, ...rest }: IncomingHttpHeader
 
 /** Plain HTTP with a spider's headers, cookies and limits. */
 export class HttpClient {
-  readonly cookies: CookieStore = new CookieStore();
+  readonly cookies: CookieStore;
   userAgent: string;
   readonly #network: Network;
   readonly #limits: Limits;
   readonly #keepsCookies: boolean;
   readonly #headersFor: (url: URL) => Readonly<HeaderMap>;
 
-  constructor(definition: Definition, network: Network) {
+  constructor(definition: Definition, network: Network, cookies: CookieStore = new CookieStore()) {
+    this.cookies = cookies;
     this.userAgent = headerValue('User-Agent', userAgentOf(definition));
     this.#network = network;
     this.#limits = limitsOf(definition.settings);

@@ -1,11 +1,12 @@
 import type { Checkpoint } from '../../dataset/checkpoint.js';
 import type { NewPage, QueuedPage } from '../../dataset/page.js';
 import { canonicalUrl } from '../../extract/canonical-url.js';
-import { urlCleanerOf } from '../../extract/links/clean-url.js';
+import { cleansUrls, urlCleanerOf } from '../../extract/links/clean-url.js';
 import type { Link, Visit } from '../../extract/page-reader.js';
 import type { Definition } from '../../model/definition.js';
 import { Bounds } from './bounds.js';
 import type { Frontier } from './frontier.js';
+import { withoutGrowth } from './grown-query.js';
 import type { PageRecorder } from './page-recorder.js';
 import { RecentSet } from './recent-set.js';
 
@@ -26,10 +27,12 @@ export class Enqueuer {
   readonly #bounds: Bounds;
   readonly #maxDepth: number;
   readonly #keepsDates: boolean;
+  readonly #cleansUrls: boolean;
   readonly #recent = new RecentSet(RECENT_LINKS);
 
   constructor(definition: Definition, checkpoint: Checkpoint, frontier: Frontier, recorder: PageRecorder) {
     this.clean = urlCleanerOf(definition);
+    this.#cleansUrls = cleansUrls(definition);
     this.#checkpoint = checkpoint;
     this.#frontier = frontier;
     this.#recorder = recorder;
@@ -90,10 +93,12 @@ export class Enqueuer {
         ? { kind: 'page', source: 'sitemap', depth: 1, referrer: parent.id }
         : { kind: 'page', source: 'link', depth: parent.depth + 1, referrer: parent.id };
     const objection = place.depth > this.#maxDepth ? `deeper than DEPTH_LIMIT ${this.#maxDepth}` : null;
+    const mayGrow = this.#cleansUrls && parent.kind === 'page';
     for (const link of links) {
       if (!this.#recent.has(link.url)) {
         if (objection === null) this.#recent.add(link.url);
-        this.#consider(link, place, objection);
+        const url = mayGrow ? withoutGrowth(link.url, parent.url) : link.url;
+        this.#consider(url === link.url ? link : { ...link, url }, place, objection);
       }
       if (link.changedAt && this.#keepsDates) this.#checkpoint.noteListed(this.identityOf(link.url), link.changedAt);
     }
@@ -139,8 +144,8 @@ export class Enqueuer {
   }
 
   /** The pages that a crawl sets out from are never skipped, or it would find nothing new. */
-  #isOld({ identity, source }: NewPage, visit: Visit): boolean {
-    const isEntrance = source === 'start' || (source === 'template' && visit.follow);
+  #isOld({ identity, kind, source }: NewPage, visit: Visit): boolean {
+    const isEntrance = kind === 'sitemap' || source === 'start' || (source === 'template' && visit.follow);
     return !isEntrance && this.#recorder.isHarvested(identity);
   }
 

@@ -18,7 +18,10 @@ export function scopeOf({ allowed_domains, start_urls = [], settings = {}, prese
     template.replace(/(?<=:\/\/)[^/:]*\}[^/.:]*\./, '').replace(/:\{[^/]*/, ''),
   );
   const domains = new Set((allowed_domains?.length ? allowed_domains : [...starts, ...templates]).map(hostnameOf));
+  // www.news.example often redirects to news.example, whose other subdomains stay outside.
+  const bare = new Set(allowed_domains?.length ? [] : [...domains].map((domain) => domain?.replace(/^www\./, '')));
   return (hostname) => {
+    if (bare.has(hostname)) return true;
     const labels = hostname.replace(/\.$/, '').split('.');
     return labels.some((_, index) => domains.has(labels.slice(index).join('.')));
   };

@@ -1,9 +1,11 @@
 import type { ProbeOrder, UrlTest } from '../../model/url-test.js';
 import { AddressGuard, PRIVATE_REMEDY } from '../fetch/address-guard.js';
+import { CookieStore } from '../fetch/cookie-store.js';
 import { createFetcher } from '../fetch/create-fetcher.js';
 import type { Fetcher, FetchResponse } from '../fetch/fetcher.js';
 import type { Bounds } from '../frontier/bounds.js';
 import { MAX_REDIRECTS, redirectOf } from '../frontier/redirects.js';
+import { loginOf } from '../login/crawl-cookies.js';
 import { RobotsGate } from '../politeness/robots-gate.js';
 import { NO_RULES, type RobotsRules } from '../politeness/robots-rules.js';
 import { MAX_SITEMAP_BYTES } from '../sources/sitemap-settings.js';
@@ -26,6 +28,7 @@ export class PageFetch {
   readonly #bounds: Bounds;
   readonly #signal: AbortSignal;
   readonly #fetcher: Fetcher;
+  readonly #cookies = new CookieStore();
   readonly #gate: RobotsGate;
 
   constructor(order: ProbeOrder, bounds: Bounds, signal: AbortSignal) {
@@ -35,6 +38,7 @@ export class PageFetch {
     this.#bounds = bounds;
     this.#signal = signal;
     const hooks = {
+      cookies: this.#cookies,
       waitForTurn: async (): Promise<void> => {},
       mayVisit: (url: string): Promise<boolean> => this.#mayVisit(new URL(url)),
       log: (line: string): void => void this.logs.push(line),
@@ -53,11 +57,15 @@ export class PageFetch {
     const kind = isSitemap
       ? ({ kind: 'file', truncateAt: MAX_SITEMAP_BYTES + 1 } as const)
       : ({ kind: 'page' } as const);
+    const login = await loginOf(this.#order.definition.settings);
+    const source = this.#order.definition.start_urls?.includes(this.#order.url) ? 'start' : 'link';
+    await login?.giveTo(this.#cookies);
     for (let { url } = this.#order; await this.#passesRobots(url); ) {
       const startedAt = performance.now();
       const answer = await this.#fetcher.fetch({ ...kind, url, signal: this.#signal });
       this.milliseconds = Math.round(performance.now() - startedAt);
       if (!answer.ok) return this.#fail(answer.detail);
+      login?.check({ askedUrl: this.#order.url, source }, answer);
       const { status } = answer;
       if (answer.url !== url) this.redirects.push({ url, status, to: answer.url });
       const to = await redirectOf(answer);

@@ -2,17 +2,19 @@ import { stampedItem } from '../../dataset/stamped-item.js';
 import { errorMessage, UserError } from '../../errors/user-error.js';
 import { crawlPlan } from '../../extract/crawl-plan.js';
 import { createPageReader } from '../../extract/create-page-reader.js';
-import type { PageReader, Visit } from '../../extract/page-reader.js';
+import type { PageReader, PdfText, Visit } from '../../extract/page-reader.js';
 import type { JudgedLink } from '../../extract/rule-judge.js';
+import { PDF_CALLBACK } from '../../model/definition.js';
 import { isArticle } from '../../model/page-types.js';
 import type { ProbeOrder, TestedLink, UrlTest, UrlVerdict } from '../../model/url-test.js';
 import { quoted, suggestion } from '../../spiders/problem.js';
 import { withoutPasswords } from '../../text/printable.js';
 import { describeStatus } from '../describe-status.js';
 import type { FetchResponse } from '../fetch/fetcher.js';
+import { pdfIn } from '../pdf/pdf-in.js';
 import { showsSource } from '../preset/site-sources.js';
 import { sitemapLinks } from '../sources/sitemap-links.js';
-import { sitemapSince, startsAsSitemap } from '../sources/sitemap-settings.js';
+import { isSitemapBody, sitemapSince, startsAsSitemap } from '../sources/sitemap-settings.js';
 import { withinTimeLimit } from '../time-limit.js';
 import { PageFetch } from './page-fetch.js';
 import { UrlJudge } from './url-judge.js';
@@ -41,6 +43,7 @@ class PageTest {
   readonly #reader: PageReader;
   readonly #judge: UrlJudge;
   readonly #fetch: PageFetch;
+  readonly #signal: AbortSignal;
   readonly #links: TestedLink[] = [];
   readonly #linkCounts = { found: 0, followed: 0 };
   #judgement: UrlTest['judgement'] = null;
@@ -48,6 +51,7 @@ class PageTest {
   constructor(order: ProbeOrder, reader: PageReader, signal: AbortSignal) {
     this.#order = order;
     this.#reader = reader;
+    this.#signal = signal;
     this.#judge = new UrlJudge(order.definition, reader);
     this.#fetch = new PageFetch(order, this.#judge.bounds, signal);
   }
@@ -59,13 +63,18 @@ class PageTest {
     const seemsSitemap =
       startsAsSitemap(definition, url) && (!!definition.preset || this.#judge.isStartUrl(url) || SITEMAP_URL.test(url));
     const answer = await fetch.fetch(seemsSitemap).finally(() => fetch.close());
-    const isSitemap = (definition.preset && answer ? showsSource(answer) : null) ?? seemsSitemap;
+    const isSitemap =
+      (definition.preset && answer ? showsSource(answer) : null) ??
+      (seemsSitemap || (!!definition.settings?.USE_SITEMAP && !!answer && isSitemapBody(answer.body)));
     const verdict = withinTimeLimit(() => this.#verdict(answer?.url ?? url, isSitemap));
     let items: UrlTest['items'] = [];
     try {
       if (answer && answer.status >= 300) fetch.errors.push(describeStatus(answer.status));
       else if (answer && isSitemap) await this.#readSitemap(answer);
-      else if (answer) items = withinTimeLimit(() => this.#readPage(answer, verdict));
+      else if (answer) {
+        const pdf = await pdfIn(answer, definition.settings?.PDF_MODE, this.#signal);
+        items = withinTimeLimit(() => this.#readPage(answer, verdict, pdf));
+      }
     } catch (error) {
       fetch.errors.push(errorMessage(error));
     }
@@ -111,9 +120,9 @@ class PageTest {
     return isRedirected ? this.#reader.visitForRedirect({ askedUrl, visit, url }) : visit;
   }
 
-  #readPage({ url, headers, body }: FetchResponse, verdict: UrlVerdict): UrlTest['items'] {
+  #readPage({ url, headers, body }: FetchResponse, verdict: UrlVerdict, pdf: PdfText | undefined): UrlTest['items'] {
     const defaultEncoding = this.#order.definition.settings?.DEFAULT_ENCODING;
-    const page = { url, contentType: headers['content-type'], body, defaultEncoding };
+    const page = { url, contentType: headers['content-type'], body, defaultEncoding, pdf };
     // The links of a page that no rule wants still show what the rules would take.
     const follow = verdict.follow || verdict.rule === null;
     const scrutiny = { askedUrl: this.#order.url, isStart: this.#judge.isStartUrl(this.#order.url) };
@@ -132,8 +141,8 @@ class PageTest {
         ? `callbacks.${verdict.callback}.iterate`
         : place
           ? 'preset'
-          : (judged.get(target)?.rule ?? null);
-      this.#addLink({ url: target, rule, callback: visit.callback, reason: null }, url);
+          : (judged.get(target)?.rule ?? (visit.callback === PDF_CALLBACK ? 'PDF_MODE' : null));
+      this.#addLink({ url: target, rule, callback: visit.callback, reason: null }, url, visit.offsite);
       judged.delete(target);
     }
     for (const link of judged.values())
@@ -160,12 +169,18 @@ class PageTest {
     }
   }
 
-  #addLink({ url, rule, callback, reason: ruleReason }: Omit<TestedLink, 'followed'>, from: string): void {
+  #addLink(
+    { url, rule, callback, reason: ruleReason }: Omit<TestedLink, 'followed'>,
+    from: string,
+    mayLeave = false,
+  ): void {
     const target = new URL(url);
     // Another origin's robots.txt is not fetched for a link's sake.
     const isForbidden = target.origin === new URL(from).origin && !this.#fetch.rules.allows(url);
     const reason =
-      this.#judge.bounds.objectionTo(target) ?? ruleReason ?? (isForbidden ? 'robots.txt forbids it' : null);
+      this.#judge.bounds.objectionTo(target, undefined, mayLeave) ??
+      ruleReason ??
+      (isForbidden ? 'robots.txt forbids it' : null);
     this.#linkCounts.found += 1;
     if (reason === null) this.#linkCounts.followed += 1;
     if (this.#links.length >= MAX_LINKS) return;

@@ -4,7 +4,7 @@ import { compileRules } from '../../extract/links/link-rules.js';
 import type { PageReader } from '../../extract/page-reader.js';
 import { PresetRules } from '../../extract/preset/preset-rules.js';
 import { RuleJudge, unwanted } from '../../extract/rule-judge.js';
-import type { Definition, UrlTemplate } from '../../model/definition.js';
+import { type Definition, PDF_CALLBACK, type UrlTemplate } from '../../model/definition.js';
 import type { UrlVerdict } from '../../model/url-test.js';
 import { literalPattern } from '../../text/literal-pattern.js';
 import { Bounds } from '../frontier/bounds.js';
@@ -36,7 +36,7 @@ export class UrlJudge {
   }
 
   asStartUrl(url: string, name = 'start_urls'): UrlVerdict {
-    const visit = this.#reader.visitForStartUrl(url);
+    const { offsite: _, ...visit } = this.#reader.visitForStartUrl(url);
     const rule = this.rules.ruleGiving(visit.callback, url);
     return { wanted: true, rule: rule === null ? name : `${name} and ${rule}`, ...visit, reason: null };
   }
@@ -59,8 +59,16 @@ export class UrlJudge {
       if (callback === undefined) return { ...this.asStartUrl(url, rule), follow: follow ?? true };
       return { wanted: true, rule, callback, follow: follow ?? false, reason: null };
     }
-    const verdict = USE_SITEMAP ? this.asSitemapEntry(url) : this.#asLink(url, fragment);
-    const objection = this.bounds.objectionTo(new URL(url));
+    const { callback, offsite } = this.#reader.visitForStartUrl(url);
+    const asPdf = callback === PDF_CALLBACK && {
+      wanted: true,
+      rule: 'PDF_MODE',
+      callback,
+      follow: false,
+      reason: null,
+    };
+    const verdict = asPdf || (USE_SITEMAP ? this.asSitemapEntry(url) : this.#asLink(url, fragment));
+    const objection = this.bounds.objectionTo(new URL(url), undefined, offsite);
     return objection === null ? verdict : { ...verdict, wanted: false, reason: objection };
   }
 
@@ -70,7 +78,8 @@ export class UrlJudge {
     return {
       wanted: true,
       rule: this.rules.ruleGiving(visit.callback, url) ?? this.sitemapRule,
-      ...visit,
+      callback: visit.callback,
+      follow: visit.follow,
       reason: null,
     };
   }

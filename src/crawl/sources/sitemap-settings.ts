@@ -20,3 +20,9 @@ export function sitemapSince(setting: string | undefined, now: number): number |
   // Whole days, since most entries carry a date without a time.
   return days === undefined ? Date.parse(setting) : (Math.floor(now / DAY_MS) - Number(count) * days) * DAY_MS;
 }
+
+/** Whether an answer is a sitemap or an index of them, by its first bytes. */
+export function isSitemapBody(body: Buffer): boolean {
+  const start = body.toString('utf8', 0, 1024).replace(/<\?[^>]*>|<!--.*?-->/gs, '');
+  return /^\s*<(?:\w+:)?(?:urlset|sitemapindex)[\s>]/i.test(start);
+}

@@ -67,6 +67,7 @@ export function takeLinks(
   root: PageNode,
   resolve: LinkResolver,
   links: Map<string, Link>,
+  unwanted: RegExp = FILE_URL,
 ): void {
   const { nodes } = root.tree;
   // Each link is resolved once, however many rules look at it. Null is a link that no later rule can take.
@@ -80,7 +81,7 @@ export function takeLinks(
         const url = urls[index] ?? (href === undefined ? null : resolve(href));
         const isTaken = url !== null && rule.matches(url);
         urls[index] = isTaken ? null : url;
-        if (!isTaken || FILE_URL.test(url)) continue;
+        if (!isTaken || unwanted.test(url)) continue;
         const address = withoutFragment(url);
         if (!links.has(address)) links.set(address, { url: address, visit: rule.visit });
       }

@@ -5,6 +5,7 @@ export function builtProgram(
   name:
     | 'crawler'
     | 'probe'
+    | 'pdf'
     | 'publisher'
     | 'viewer'
     | 'reaper'

@@ -49,7 +49,7 @@ export async function interceptRequests(
     if (traffic === undefined) return false;
     const isMain = resourceType === 'Document' && paused.frameId === tab?.frameId;
     if (responseStatusCode !== undefined || paused.responseErrorReason !== undefined) {
-      const headers = lowerCased(responseHeaders.map(({ name, value }) => [name, value]));
+      const { 'set-cookie': _secret, ...headers } = lowerCased(responseHeaders.map(({ name, value }) => [name, value]));
       const isCurrent = isMain && paused.networkId === traffic.document?.networkId;
       if (isCurrent && responseStatusCode !== undefined) traffic.noteAnswer(responseStatusCode, headers);
       if (traffic.signal.aborted) return false;

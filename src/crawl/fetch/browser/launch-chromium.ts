@@ -68,7 +68,7 @@ async function withTempFolder<T>(folder: string, action: () => Promise<T>): Prom
   }
 }
 
-async function launchSandboxed(options: LaunchOptions, log: (line: string) => void): Promise<Browser> {
+export async function launchSandboxed(options: LaunchOptions, log: (line: string) => void): Promise<Browser> {
   const { chromium } = await import('playwright-core');
   if (process.getuid?.() === 0) return chromium.launch(options);
   try {

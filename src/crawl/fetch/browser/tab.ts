@@ -1,7 +1,15 @@
 import type { BrowserContext, Page, Request } from 'playwright-core';
-import type { CookieStore, StoredCookie } from '../cookie-store.js';
+import type { OriginStorage, StoredCookie } from '../../../model/login.js';
+import type { CookieStore } from '../cookie-store.js';
 import { failure } from '../failure.js';
 import type { PageTraffic } from './page-traffic.js';
+
+/** Runs before a page's own scripts, and leaves alone what they have stored since. */
+function storageScript(origins: readonly OriginStorage[]): string {
+  return `for (const { origin, localStorage: entries } of ${JSON.stringify(origins)})
+    if (origin === location.origin)
+      for (const { name, value } of entries) if (localStorage.getItem(name) === null) localStorage.setItem(name, value);`;
+}
 
 /** A browser context with its one page. It reports what the page does to the visit under way. */
 export class Tab {
@@ -20,6 +28,7 @@ export class Tab {
   }
 
   static async open(context: BrowserContext, store: CookieStore): Promise<Tab> {
+    if (store.localStorage.length > 0) await context.addInitScript(storageScript(store.localStorage));
     const tab = new Tab(await context.newPage(), store);
     context.on('page', (popup) => void popup.close().catch(() => undefined));
     // One at a time, since Chromium refuses a whole list for one cookie that it finds malformed.
