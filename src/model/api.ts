@@ -1,6 +1,14 @@
 // The routes under /api/v1, as the server answers them and the dashboard calls them. Times are ISO 8601.
 
-import type { CrawlActivity, PathTree, SpiderStats, UrlInspection, UrlList } from './crawl-views.js';
+import type {
+  CrawlActivity,
+  ItemFilter,
+  ItemList,
+  PathTree,
+  SpiderStats,
+  UrlInspection,
+  UrlList,
+} from './crawl-views.js';
 import type { ProjectReport } from './fleet-report.js';
 import type { FleetOverview, FleetQuery, ProjectOverview, SpiderDetail } from './fleet-views.js';
 import type { HeldCrawl } from './held-crawl.js';
@@ -173,6 +181,7 @@ export interface ApiRoutes {
     reply: PathTree;
   };
   'GET /projects/:project/spiders/:spider/analysis': { query: OfCrawl; reply: ItemAnalysis };
+  'GET /projects/:project/spiders/:spider/items': { query: OfCrawl & ItemFilter; reply: ItemList };
   /** By default the first start URL. */
   'POST /projects/:project/spiders/:spider/test': {
     body: { readonly url?: string; readonly callback?: string };

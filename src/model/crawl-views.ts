@@ -24,6 +24,14 @@ export interface UrlFilter {
   readonly offset?: number;
 }
 
+export interface ItemFilter {
+  /** Text in any value. */
+  readonly match?: string;
+  readonly limit?: number;
+  /** A cursor. */
+  readonly after?: string;
+}
+
 export const crawlChanges: z.ZodType<CrawlChanges> = z.object({
   new: number,
   changed: number,
@@ -82,6 +90,12 @@ const urlTotals = z.object({
 
 export type UrlList = View<typeof urlList>;
 export const urlList = crawlView.extend({ total: number, urls: listOf(urlRecord) });
+
+export type ItemList = View<typeof itemList>;
+export const itemList = crawlView.extend({
+  items,
+  next: maybeText.describe('Give it as `after` for more, even if this page is short or empty. Null at the end'),
+});
 
 export type UrlInspection = View<typeof urlInspection>;
 export const urlInspection = crawlView.extend({

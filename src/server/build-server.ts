@@ -12,6 +12,7 @@ import { registerRagRoutes } from './rag/routes.js';
 import type { ServerContext } from './server-context.js';
 import { registerStaticFiles } from './static-files.js';
 import { registerFleetRoutes } from './v1/fleet-routes.js';
+import { registerItemRoutes } from './v1/item-routes.js';
 import { registerMuteRoutes } from './v1/mute-routes.js';
 import { registerRunRoutes } from './v1/run-routes.js';
 import { registerSpiderRoutes } from './v1/spider-routes.js';
@@ -67,6 +68,7 @@ export async function buildServer(context: ServerContext, options: ServerOptions
   registerSteeringRoutes(apiOf(app, context, views, 'steering'));
   registerMuteRoutes(apiOf(app, context, views, 'steering'));
   registerSpiderRoutes(apiOf(app, context, views, 'spiders'));
+  registerItemRoutes(apiOf(app, context, views, 'spiders'));
   registerAlgoliaRoutes(app, context, queue, options.warn);
   registerRagRoutes(app, context);
   registerLiveEvents(app, views, options.warn);

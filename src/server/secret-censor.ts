@@ -14,7 +14,7 @@ import type { ServerContext } from './server-context.js';
 type SecretFinder = (project: string, spider: string | null) => Promise<string[]>;
 
 /** For one reply: it reads each project's settings, and each spider's last valid definition, once. */
-function secretFinder({ workspace, store }: ServerContext): SecretFinder {
+export function secretFinder({ workspace, store }: ServerContext): SecretFinder {
   const known = new Map<string, string[]>();
 
   async function read(project: string, spider: string | null): Promise<string[]> {

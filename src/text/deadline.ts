@@ -18,6 +18,16 @@ export function parseDeadline(typed: string, label: string, now: number = Date.n
   );
 }
 
+/** Milliseconds since 1970 for a date (its start, in local time), an ISO moment, or a duration before `now`. */
+export function parseSince(typed: string, label: string, now: number = Date.now()): number {
+  const text = typed.trim().replace(/^\d{4}-\d\d-\d\d$/, '$&T00:00');
+  const at = ISO_MOMENT.test(text) ? moment(text) : now - durationMs(text);
+  if (!Number.isNaN(at)) return at;
+  throw new UserError(
+    `${label}: ${JSON.stringify(typed)} is not a time; write it like 2026-03-04, 2026-03-04T06:00 or 7d`,
+  );
+}
+
 function nextTimeOfDay(text: string, now: number): number {
   const [, hours = '', minutes, seconds = 0, half] = TIME_OF_DAY.exec(text) ?? [];
   if (half ? Number(hours) < 1 || Number(hours) > 12 : minutes === undefined || Number(hours) > 23) return Number.NaN;

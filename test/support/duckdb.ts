@@ -15,7 +15,7 @@ export function duckdb(sql: string) {
 
 export const columnTypes = (file: string) =>
   Object.fromEntries(
-    duckdb(`SELECT column_name, column_type FROM (DESCRIBE FROM '${file}')`).map((row) => [
+    duckdb(`SELECT column_name, column_type FROM (DESCRIBE FROM read_parquet('${file}'))`).map((row) => [
       row.column_name,
       row.column_type,
     ]),

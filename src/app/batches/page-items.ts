@@ -5,11 +5,12 @@ import { listedPages } from './view-pages.js';
 const BATCH_CHARACTERS = 65_536;
 
 /** A project's listed pages as lines of JSON, with the field names of an article spider's items. */
-export async function* pageItems(workspace: Workspace, project: string): ItemBatches {
+export async function* pageItems(workspace: Workspace, project: string, since?: number): ItemBatches {
   let lines: string[] = [];
   let characters = 0;
   for (const page of listedPages(workspace, project)) {
     const { url, finalUrl, title, text, markdown, language, tags, policy, gone, fetchedAt } = page;
+    if (since !== undefined && !(Date.parse(fetchedAt) >= since)) continue;
     const line = JSON.stringify({
       url,
       final_url: finalUrl,

@@ -12,13 +12,15 @@ const LAST_COLUMNS = ['spider_name', 'scraped_at'];
 const FORMULA = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
 const PLAIN_NEGATIVE = /^-\d+(?:[.,]\d+)?$/;
 
-/** Turns items into CSV that a spreadsheet opens as it is, and that runs nothing. */
+/** Turns items into CSV that a spreadsheet opens as it is, and that runs nothing. A raw one is for programs, and exact. */
 export class CsvSheet {
   cutCells = 0;
   #columns: readonly string[] | undefined;
   readonly #delimiter: string;
+  readonly #isRaw: boolean;
 
-  constructor(columns: readonly string[] | undefined, delimiter = ',') {
+  constructor(columns: readonly string[] | undefined, delimiter = ',', isRaw = false) {
+    this.#isRaw = isRaw;
     this.#columns = columns;
     this.#delimiter = delimiter;
   }
@@ -26,7 +28,7 @@ export class CsvSheet {
   /** Starts with the byte order mark, without which Excel does not read UTF-8. */
   async header(items: ItemBatches): Promise<string> {
     this.#columns ??= await columnsOf(items);
-    return this.#columns.length === 0 ? '' : `\ufeff${this.#text([this.#columns])}`;
+    return this.#columns.length === 0 ? '' : `${this.#isRaw ? '' : '\ufeff'}${this.#text([this.#columns])}`;
   }
 
   rows(lines: readonly string[]): string {
@@ -42,6 +44,7 @@ export class CsvSheet {
   #cell(value: unknown): string {
     if (value === null || value === undefined) return '';
     const text = typeof value === 'string' ? value : JSON.stringify(value);
+    if (this.#isRaw) return text;
     const safe = typeof value === 'string' && FORMULA.test(text) && !PLAIN_NEGATIVE.test(text) ? `'${text}` : text;
     if (safe.length > MAX_CELL_LENGTH) this.cutCells += 1;
     return shortened(safe, MAX_CELL_LENGTH);

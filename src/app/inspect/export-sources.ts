@@ -21,6 +21,8 @@ export interface ExportQuery {
   readonly crawl?: CrawlChoice;
   /** Every published crawl, with each URL's newest items. */
   readonly all?: boolean;
+  /** Like `all`, but only what was published from this time on, in milliseconds. */
+  readonly since?: number;
 }
 
 export interface SpiderItems extends ItemSource {
@@ -51,7 +53,7 @@ function sourceOf(workspace: Workspace, query: ExportQuery, found: FoundCrawl): 
   const { project, spider, crawl } = found.view;
   const folder = spiderDataDir(workspace, project, spider);
   const files = query.all ? publishedFiles(folder) : null;
-  const read = (): ItemBatches => (files ? distinctItems(folder, files) : requiredItems(found));
+  const read = (): ItemBatches => (files ? distinctItems(folder, files, query.since) : requiredItems(found));
   // Items that are gone must be known before the first byte is written.
   read();
   return {
@@ -79,8 +81,11 @@ async function planSpider(workspace: Workspace, store: Store, query: ExportQuery
 }
 
 /** Which items an export holds. It throws before anything is written. */
-export async function planExport(workspace: Workspace, store: Store, query: ExportQuery): Promise<ExportPlan> {
-  if (query.all && query.crawl !== undefined) throw new UserError('--all takes every published crawl; drop --crawl');
+export async function planExport(workspace: Workspace, store: Store, asked: ExportQuery): Promise<ExportPlan> {
+  const query = { ...asked, all: asked.all || asked.since !== undefined };
+  if (query.all && query.crawl !== undefined) {
+    throw new UserError(`${asked.all ? '--all takes every' : '--since looks at every'} published crawl; drop --crawl`);
+  }
   if (query.spider !== undefined) return planSpider(workspace, store, query, query.spider);
   const { crawl: choice = 'published' } = query;
   if (typeof choice === 'number') throw new UserError("a crawl's number belongs to one spider; name the spider");
@@ -93,7 +98,7 @@ export async function planExport(workspace: Workspace, store: Store, query: Expo
     else lacking.push(spider);
   }
   if (newestPages(workspace, 1, project).length > 0) {
-    sources.push({ spider: null, crawl: null, read: () => pageItems(workspace, project) });
+    sources.push({ spider: null, crawl: null, read: () => pageItems(workspace, project, query.since) });
   }
   if (sources.length === 0) {
     const remedy = lacking.length > 0 ? '--crawl latest exports what it has' : `run parallel-crawl ${project}`;

@@ -12,3 +12,8 @@ export function publishedFiles(folder: string): string[] {
     .sort()
     .reverse();
 }
+
+/** In milliseconds, by its name, which is in local time. It is the end of that second, so that `--since` misses nothing. */
+export function publishedAt(file: string): number {
+  return Date.parse(file.replace(/^.*(.{10})\/crawl_(\d\d)(\d\d)(\d\d)\.jsonl$/s, '$1T$2:$3:$4.999'));
+}

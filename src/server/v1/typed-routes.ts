@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import type { Readable } from 'node:stream';
 import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
 import { API_PREFIX, type ApiRoute, type BodyOf, type QueryOf, type ReplyOf } from '../../model/api.js';
@@ -49,9 +51,23 @@ export interface RouteSpec<Route extends ApiRoute> {
   answer(call: Call<Route>): ReplyOf<Route> | Promise<ReplyOf<Route>>;
 }
 
+/** A route whose answer is a file. */
+export interface DownloadSpec<Route, Query> {
+  readonly summary: string;
+  readonly query: z.ZodType<Query>;
+  /** The media types that it may have. */
+  readonly types: readonly string[];
+  answer(call: {
+    readonly params: Record<ParameterIn<Route>, string>;
+    readonly query: Query;
+    readonly signal: AbortSignal;
+  }): Promise<{ readonly name: string; readonly type: string; readonly body: Readable }>;
+}
+
 export interface Api extends ServerContext {
   readonly views: WorkspaceViews;
   route<Route extends ApiRoute>(route: Route, spec: RouteSpec<Route>): void;
+  download<Route extends `GET ${string}`, Query>(route: Route, spec: DownloadSpec<Route, Query>): void;
 }
 
 function parsed<Value>(schema: z.ZodType<Value> | undefined, input: unknown, part: string): Value {
@@ -70,6 +86,10 @@ function parsed<Value>(schema: z.ZodType<Value> | undefined, input: unknown, par
 function described(schema: z.ZodType): object {
   const { $schema: _dialect, ...json } = z.toJSONSchema(schema, { unrepresentable: 'any', io: 'input' });
   return json;
+}
+
+function parametersIn(path: string): z.ZodType {
+  return z.object(Object.fromEntries(Object.entries(PARAMETERS).filter(([key]) => path.includes(`:${key}`))));
 }
 
 const ERROR_REPLY = described(
@@ -91,7 +111,7 @@ export function apiOf(app: FastifyInstance, context: ServerContext, views: Works
 
   function route<Route extends ApiRoute>(declared: Route, spec: RouteSpec<Route>): void {
     const [method = '', path = ''] = declared.split(' ');
-    const params = z.object(Object.fromEntries(Object.entries(PARAMETERS).filter(([key]) => path.includes(`:${key}`))));
+    const params = parametersIn(path);
     app.route({
       method,
       url: API_PREFIX + path,
@@ -126,5 +146,36 @@ export function apiOf(app: FastifyInstance, context: ServerContext, views: Works
       },
     });
   }
-  return { ...context, views, route };
+
+  function download<Route extends `GET ${string}`, Query>(declared: Route, spec: DownloadSpec<Route, Query>): void {
+    const { summary } = spec;
+    const params = parametersIn(declared);
+    const content = Object.fromEntries(
+      spec.types.map((type) => [type, { schema: { type: 'string', format: 'binary' } }]),
+    );
+    app.route({
+      method: 'GET',
+      url: declared.replace('GET ', API_PREFIX),
+      // It would do all the work, for nobody.
+      exposeHeadRoute: false,
+      schema: {
+        ...{ summary, tags: [tag], params: described(params), querystring: described(spec.query) },
+        response: { 200: { description: summary, content }, default: ERROR_REPLY },
+      },
+      validatorCompiler: () => () => true,
+      serializerCompiler: () => JSON.stringify,
+      async handler(request, reply) {
+        const { name, type, body } = await spec.answer({
+          params: parsed(params, request.params, 'path') as Record<ParameterIn<Route>, string>,
+          query: parsed(spec.query, request.query, 'query'),
+          signal: hangUpSignal(reply),
+        });
+        // A fault before the first byte is then answered like any other. A later one breaks the connection.
+        await once(body, 'readable');
+        reply.header('content-disposition', `attachment; filename*=UTF-8''${encodeURIComponent(name)}`);
+        return reply.type(type).send(body);
+      },
+    });
+  }
+  return { ...context, views, route, download };
 }

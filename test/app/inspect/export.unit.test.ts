@@ -44,6 +44,12 @@ test('CSV cuts a cell that a spreadsheet cannot hold, and says so', async () => 
   expect(warnings).toEqual([expect.stringContaining('1 cell cut'), expect.stringContaining('"typo"')]);
 });
 
+test('raw CSV cuts and escapes nothing', async () => {
+  const item = { '=a': `=${'x'.repeat(40_000)}`, b: '\t"y",\r\n' };
+  const { text, warnings } = await exported(sourceOf([item]), { format: 'csv', raw: true });
+  expect([parse(text, { columns: true }), warnings]).toEqual([[item], []]);
+});
+
 test.each([[[]], [[{ a: 1 }, { b: [2] }]]])('JSON is one list: %j', async (items) => {
   expect(JSON.parse((await exported(sourceOf(items), { format: 'json' })).text)).toEqual(items);
 });
