@@ -53,6 +53,8 @@ test.each([
   '<div class="consent"><h1>Before you continue to Daily</h1><p>We and our partners store data.</p></div>',
   '<title>A story</title><h1>A story</h1><p>Subscribe to continue reading.</p>',
   "<h1>We'll be back soon!</h1>",
+  '<h1>Product not available</h1>',
+  '<title>Some story</title><h1>Some story</h1><p>Subscribe to continue reading.</p>',
   '<h1>daily-news.com is for sale</h1>',
 ])('one page is junk by its own words: %s', (markup) => {
   for (const kind of Object.keys(readers)) expect(read(kind, markup).junk).toMatch(/^it says "/);
@@ -68,6 +70,11 @@ test.each([
   ['article', '<title>Road closed</title><h1>Road closed</h1><p>It is shut.</p><p>Log in to continue.</p>'],
   ['product', '<h1>Access Denied</h1><span class="price">£12.99</span><p>A thriller.</p>'],
   ['product', '<h1>Access Denied</h1><span class="price">$450</span><p>A print.</p>'],
+  ['article', '<h1>Crumbs</h1><p>The court ruled on Monday that cookies set before consent break the law.</p>'],
+  ['product', '<title>Fiat - 500 - Cars</title><h1>Fiat 500</h1><p>A small car.</p>'],
+  ['product', '<title>Shop | Kettle</title><h1>Kettle</h1><h2>Product not available</h2><p>It boils.</p>'],
+  ['product', '<title>Kettle</title><h1>Kettle</h1><p>This item is unavailable.</p>'],
+  ['product', '<title>Kettle</title><h1>Kettle</h1><div class="cookie-bar">We use cookies.</div>'],
 ])('a real %s is no junk: %s', (kind, markup, path = undefined) => {
   expect(read(kind, markup, path).junk).toBeUndefined();
 });
@@ -108,7 +115,7 @@ test.each([
   ['views of one address', () => `<h1>Bridge</h1>${prose('It opened.', 9)}`, (n) => `/s${n}/a-1/amp?x=${n}`],
   [
     'copies of an article on cookies',
-    () => `<h1>Crumbs</h1>${prose('Why we use cookies.', 20)}`,
+    () => `<h1>Cookie crumbs</h1>${prose('Why we use cookies.', 20)}`,
     (n) => `/crumbs?ref=${n}`,
   ],
 ])('%s are no junk', (_what, page, pathOf = undefined) => {
@@ -152,4 +159,15 @@ test('a page is taken for a listing only if its links say something', () => {
   const listing = (label) =>
     read('heading', `<h1>Shop</h1>${[1, 2, 3].map((n) => `<a href="/${n}">${label(n)}</a>`).join('')}`).listing;
   expect([listing(() => 'more'), listing((n) => `Kettle ${n}`)]).toEqual([undefined, expect.any(String)]);
+});
+
+test('an article that is only its headline under a consent banner is junk', () => {
+  const banner =
+    '<div class="consent-modal"><h2>Ihre Privatsphäre</h2><p>Wir speichern Daten auf Ihrem Gerät.</p></div>';
+  const page = (rest) => read('article', `<title>Some story</title><h1>Some story</h1>${rest}`).junk;
+  expect([page(banner), page(banner + prose('It opened.', 3)), page('')]).toEqual([
+    'it has only a headline and a banner',
+    undefined,
+    undefined,
+  ]);
 });

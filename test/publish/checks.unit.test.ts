@@ -152,6 +152,15 @@ describe('a complete crawl', () => {
     expect(findings[0].holds).toBeFalsy();
   });
 
+  test.each([
+    ['junk', 'repeated'],
+    ['refused', 'failed-pages'],
+  ])('is warned when a third of a small site is %s, however short its history', (loss, check) => {
+    const { nights } = spider();
+    nights([12]);
+    expect(nights([8, 8], undefined, { pages: { [loss]: 4 } })).toEqual([check, check]);
+  });
+
   test('may swing as it always has, and not much more', () => {
     const { nights } = spider();
     expect(nights([100, 92, 104, 94, 103, 93, 105, 95, 82])).toEqual(times(9, ''));

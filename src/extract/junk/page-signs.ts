@@ -5,7 +5,15 @@ import type { ParsedPage } from '../parse-page.js';
 import { type Evidence, evidenceOf, type OwnFields, SENTENCE } from './evidence.js';
 import { LONGEST_READ, type PageText, pageText } from './page-text.js';
 import { digest, echoesOf, nameIn, withoutTokens, withoutVarying } from './varying-text.js';
-import { hasWallWords, isErrorHeadline, isNotice, isWallHeadline, mentionsCookies } from './wall-words.js';
+import {
+  hasWallWords,
+  isErrorHeadline,
+  isNotice,
+  isSoldOut,
+  isWallHeadline,
+  mentionsCookies,
+  plainWords,
+} from './wall-words.js';
 
 /** Characters of prose. */
 const LENGTH = { least: 15, notice: 300, short: 600, middling: 1500 };
@@ -30,15 +38,23 @@ const startOf = ({ headline, prose }: PageText): string =>
 /** Only a short page can give itself away, and only by a whole headline or sentence. */
 function junkWords({ text, values, hasData, isNamed }: Evidence): string | undefined {
   const { title, headline, subheading, length } = text;
-  if (length > LENGTH.short || hasData || isNamed) return undefined;
+  if (length > LENGTH.short || hasData) return undefined;
+  // An address that spells the headline vouches for that, but not for a notice under a story's own headline.
+  const isAboutWalls = (name: string): boolean => hasWallWords(name) || isErrorHeadline(name);
+  if (isNamed && (!isNotice(openingOf(text)) || isAboutWalls(headline || title))) return undefined;
   const titles = title.split(/ [|–—·-] /);
   // A dated story may be called "Access denied", and its title then says the same.
   if (text.isDated && headline !== '' && titles.includes(headline) && length > LENGTH.notice / 2) return undefined;
   const hasOwnHeadline = headline !== '' && titles[0] === headline;
-  const headings = hasOwnHeadline
-    ? [headline]
-    : [headline, ...(headline && length > LENGTH.notice ? [] : [subheading]), ...titles];
-  const heading = headings.find((one) => one !== '' && isErrorHeadline(one));
+  // "Fiat - 500 - Cars" only spells the headline "Fiat 500".
+  const spellsHeadline = (part: string): boolean =>
+    headline.includes(part) && plainWords(title).includes(plainWords(headline));
+  const others = [
+    ...(headline && length > LENGTH.notice ? [] : [subheading]),
+    ...titles.filter((part) => !spellsHeadline(part)),
+  ];
+  if (isSoldOut(headline)) return headline;
+  const heading = [headline, ...(hasOwnHeadline ? [] : others)].find((one) => one !== '' && isErrorHeadline(one));
   if (heading !== undefined) return heading;
   if (isWallHeadline(headline || (titles[0] ?? ''))) return headline || title;
   if (length > LENGTH.notice) return undefined;
@@ -46,6 +62,12 @@ function junkWords({ text, values, hasData, isNamed }: Evidence): string | undef
   const opening = openingOf(text);
   const isTaken = values.every((value) => value === headline) || values.some((value) => value.startsWith(opening));
   return isTaken && isNotice(opening) ? opening : undefined;
+}
+
+/** The article reader leaves a banner out, so a wall that keeps the headline gives an article with nothing else in it. */
+function isHeadlineOverWall({ text: { headline, prose, length, hasBanner }, values }: Evidence): boolean {
+  if (values.length === 0 || length > LENGTH.middling || values.some((value) => value !== headline)) return false;
+  return hasBanner || prose.some((piece) => hasWallWords(piece) || mentionsCookies(piece));
 }
 
 /** A wall may keep a page's title and meta tags. But an app's empty shell, or a product's variant, differs in nothing else. */
@@ -128,6 +150,7 @@ export function examinePage(page: ParsedPage, asked: string, own: OwnFields | un
   const evidence = evidenceOf(page, text, new URL(asked), own);
   const said = junkWords(evidence);
   if (said !== undefined) return { junk: `it says "${shortened(said, LONGEST_QUOTE)}"` };
+  if (own?.isArticle && isHeadlineOverWall(evidence)) return { junk: 'it has only a headline and a banner' };
   if (saysTooLittle(evidence)) return {};
   return { signs: own && signsOf(evidence, page.url), listing: listingOf(evidence, own?.isArticle === true) };
 }

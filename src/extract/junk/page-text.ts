@@ -16,6 +16,8 @@ export interface PageText {
   readonly declared: readonly string[];
   readonly canonical: string | undefined;
   readonly isDated: boolean;
+  /** One was left out. */
+  readonly hasBanner: boolean;
 }
 
 export const LONGEST_READ = 4000;
@@ -40,7 +42,7 @@ function isBanner({ name, attributes }: PageNode): boolean {
   );
 }
 
-function read(nodes: readonly PageNode[], skipsBanners: boolean): PageText & { readonly hasBanner: boolean } {
+function read(nodes: readonly PageNode[], skipsBanners: boolean): PageText {
   const page = {
     title: '',
     headline: '',

@@ -2,8 +2,10 @@
 
 const anyOf = (...lines: string[]): string => `(?:${lines.join('|')})`;
 
+/** Under a product's name this is no error, so it counts only as the headline. */
+const SOLD_OUT = '(?:product|item) (?:is )?(?:not available|unavailable)';
 const NOT_FOUND = anyOf(
-  '(?:(?:the|this|that) )?(?:requested )?(?:page|article|story|product|item|post|content|file|url)(?: you (?:requested|are looking for|were looking for|re looking for))? (?:(?:was |is )?not found|(?:could not|couldn t|cannot|can t) be found|(?:does not|doesn t) exist|no longer exists|(?:is )?(?:no longer available|not available|unavailable))',
+  `(?:(?:the|this|that) )?(?:requested )?(?!${SOLD_OUT})(?:page|article|story|product|item|post|content|file|url)(?: you (?:requested|are looking for|were looking for|re looking for))? (?:(?:was |is )?not found|(?:could not|couldn t|cannot|can t) be found|(?:does not|doesn t) exist|no longer exists|(?:is )?(?:no longer available|not available|unavailable))`,
   'not found|nothing found|no such page|we (?:could not|couldn t|cannot|can t) find (?:that|this|the) page',
   '(?:die )?(?:seite|artikel) (?:wurde |konnte )?(?:leider )?nicht gefunden(?: werden)?|page (?:introuvable|non trouvée)|cette page n existe pas',
   'página no encontrada|página não encontrada|pagina non trovata|pagina niet gevonden|nie znaleziono strony|strona nie (?:istnieje|została znaleziona)',
@@ -84,6 +86,7 @@ const saying =
 type TextTest = (text: string) => boolean;
 export const isErrorHeadline: TextTest = saying(ERROR_HEADLINE);
 export const isWallHeadline: TextTest = saying(WALL_HEADLINE);
+export const isSoldOut: TextTest = saying(whole(`(?:(?:the|this) )?${SOLD_OUT}`));
 /** A whole sentence that turns the reader away. */
 export const isNotice: TextTest = saying(NOTICE);
 export const hasWallWords: TextTest = saying(ANY_WORDS);

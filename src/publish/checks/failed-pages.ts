@@ -92,10 +92,11 @@ function applyRule(rule: Rule, pages: PagesProfile, { crawl, baseline }: CheckIn
       : { count: lost(one, losses), of: one.read + lost(one, ALL_LOSSES) },
   );
   const usualShare = ratio(pooled(usual));
-  const isFound =
-    usual.length === 0
-      ? now.count >= FEWEST_AT_FIRST && now.count / (now.of + skipped) >= rule.atFirst
-      : hasRisen(now, usual, Math.max(rule.rise * (amongNew ? 2 : 1), Math.min(usualShare, 0.3)), isOpen);
+  const scale = amongNew ? 2 : 1;
+  // A short history without such a loss must not hide what a first crawl would be told of.
+  const isPlain =
+    usualShare === 0 && now.count >= FEWEST_AT_FIRST && now.count / (now.of + skipped) >= rule.atFirst * scale;
+  const isFound = isPlain || hasRisen(now, usual, Math.max(rule.rise * scale, Math.min(usualShare, 0.3)), isOpen);
   // Any night may bring a dead link or two.
   if (!isFound || (losses.includes('missing') && now.count < FEWEST_DEAD_LINKS)) return [];
   const { url, what } = losses
