@@ -88,6 +88,7 @@ export class CrawlSession {
       cookies: this.cookies.store,
       waitForTurn: (url, abandoned) => this.scheduler.waitForTurn(new URL(url).host, abandoned),
       mayVisit: async (url) => (await this.#starting?.then(() => this.#engine?.mayVisit(new URL(url)))) ?? false,
+      mayRequest: async (url) => (await this.#engine?.mayRequest(new URL(url))) ?? false,
       log: say,
     });
     this.#shared = new SharedLimits(runtimeDir(order.workspace), `${order.project}/${definition.name}`);

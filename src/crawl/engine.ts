@@ -67,7 +67,10 @@ export class Engine {
 
   /** Whether a browser may navigate there by itself. */
   async mayVisit(url: URL): Promise<boolean> {
-    if (this.#parts.enqueuer.objectionTo(url) !== null) return false;
+    return this.#parts.enqueuer.objectionTo(url) === null && this.mayRequest(url);
+  }
+
+  async mayRequest(url: URL): Promise<boolean> {
     const access = await this.#parts.outages.accessTo(url);
     return 'allows' in access && access.allows(url.href);
   }

@@ -4,12 +4,14 @@ import { errorMessage } from '../errors/user-error.js';
 import { canonicalUrl } from '../extract/canonical-url.js';
 import type { Link, PageReader, PageReading, Visit } from '../extract/page-reader.js';
 import { type Definition, PDF_CALLBACK, type Settings } from '../model/definition.js';
+import { hasMark } from '../text/url-marks.js';
 import { webUrl, withoutLogin } from '../text/web-url.js';
 import { describeStatus } from './describe-status.js';
+import type { DynamicCrawl } from './dynamic/dynamic-crawl.js';
 import type { FetchFailure, FetchResponse } from './fetch/fetcher.js';
 import type { Enqueuer } from './frontier/enqueuer.js';
 import type { PageRecorder } from './frontier/page-recorder.js';
-import { MAX_REDIRECTS, redirectOf } from './frontier/redirects.js';
+import { MAX_REDIRECTS, markAfterRedirect, redirectOf } from './frontier/redirects.js';
 import { type CachedPage, type PageCache, validatorsIn } from './page-cache.js';
 import type { Loss, PageJudge } from './page-judge.js';
 import { LINK_ONLY, pdfIn } from './pdf/pdf-in.js';
@@ -35,6 +37,7 @@ export interface HandlerParts {
   /** A batch has none, and takes each page as it comes. */
   readonly judge?: PageJudge;
   readonly versions?: VersionKeeper;
+  readonly dynamic?: DynamicCrawl | undefined;
   readonly preset?: PresetCrawl | undefined;
   /** Entries of a sitemap that changed before this time are left out. */
   readonly sitemapSince?: number | null;
@@ -77,7 +80,7 @@ export class PageHandler {
   }
 
   async handle(page: QueuedPage, answer: FetchResponse | FetchFailure, effort: Measures): Promise<void> {
-    const { settle } = this.#parts;
+    const { dynamic, settle } = this.#parts;
     if (isTransientFault(answer)) this.#followCachedLinks(page);
     if (!answer.ok) {
       return settle(page, {
@@ -91,7 +94,7 @@ export class PageHandler {
     const isRead = status >= 200 && status < 300;
     const target = await redirectOf(answer);
     if (target !== null) {
-      const url = new URL(target);
+      const url = new URL(target + markAfterRedirect(page.url, answer));
       if (this.#recordRedirect(page, url, measures)) this.#parts.enqueuer.addRedirect(url, this.#redirected(page, url));
     } else if (status === 304) {
       this.#takeUnmodified(page, answer, measures);
@@ -101,6 +104,8 @@ export class PageHandler {
         result: REFUSALS.has(status) ? 'refused' : 'failed',
         reason: describeStatus(status),
       });
+    } else if (dynamic && hasMark(page.url, 'listing')) {
+      settle(page, { ...measures, ...dynamic.outcomeOfListing(answer) });
     } else if (this.#parts.preset?.isSource(page, answer) ?? page.kind === 'sitemap') {
       await this.#readSitemap(page, answer, measures);
     } else if (page.source === 'sitemap' && page.kind === 'page' && isSitemapBody(answer.body)) {
@@ -198,7 +203,7 @@ export class PageHandler {
   }
 
   async #readPage(page: QueuedPage, answer: FetchResponse, measures: Measures): Promise<void> {
-    const { definition, reader, enqueuer, cache, judge, preset, settle, signal } = this.#parts;
+    const { definition, reader, enqueuer, cache, judge, preset, dynamic, settle, signal } = this.#parts;
     const { url, headers, body } = answer;
     const defaultEncoding = definition.settings?.DEFAULT_ENCODING;
     const pdf = await pdfIn(answer, this.#parts.pdfMode, signal);
@@ -206,11 +211,12 @@ export class PageHandler {
     try {
       reading = await soonWithinTimeLimit(() =>
         reader.read(
-          { url, contentType: headers['content-type'], body, defaultEncoding, pdf },
+          { url, contentType: headers['content-type'], link: headers.link, body, defaultEncoding, pdf },
           this.#visitOf(page),
           judge?.scrutinyOf(page),
         ),
       );
+      if (dynamic) reading = await dynamic.complete(page, reading);
     } catch (error) {
       settle(page, { ...measures, result: 'failed', reason: errorMessage(error) });
       return;
@@ -229,13 +235,15 @@ export class PageHandler {
       canonical,
       judgement,
       feeds,
+      taken: reading.entries && dynamic?.keepEntries(page, reading.entries),
       warning: reading.errors.join('; ') || undefined,
     };
     if (judgement && !loss) preset?.undated.note(page, judgement.type, answer);
     // What an undated page is depends on the rest of the site.
     const isKept = (loss === undefined || loss.result === 'done') && judgement?.type !== 'undated' && !pdf?.fault;
-    cache?.keep(page, answer, isKept ? whole : null);
-    this.#take(page, answer, whole, measures, loss);
+    const validated = dynamic?.withValidators(page, reading, answer) ?? answer;
+    cache?.keep(page, validated, isKept ? whole : null);
+    this.#take(page, validated, whole, measures, loss);
   }
 
   /** A start URL that no callback wants may have been redirected to a page that one does. */

@@ -60,7 +60,7 @@ function chooseCrawl(
   // A spider that never finishes must not pile up checkpoints.
   if (plan.discarded !== null) dropOldPages(dataset);
   const { start_urls = [], settings } = order.definition;
-  const first = start_urls[0] ?? settings?.GENERATED_URLS?.[0]?.template;
+  const first = start_urls[0] ?? settings?.GENERATED_URLS?.[0]?.template ?? settings?.PAGINATED_LISTINGS?.[0]?.url;
   say(`starting at ${first}${plan.discarded === null ? '' : `, without the checkpoint: ${plan.discarded}`}`);
   return { crawl, resumed: false, rereadStartUrls: false };
 }

@@ -1,4 +1,5 @@
 import { Records } from '../dataset/record/records.js';
+import { isDynamic } from '../spiders/field-kinds.js';
 import { CHECKPOINT_LIFE_MS } from './checkpoint-plan.js';
 import type { CrawlParts, CrawlSession } from './crawl-session.js';
 import { Enqueuer } from './frontier/enqueuer.js';
@@ -43,12 +44,17 @@ export async function assembleSpiderCrawl(session: CrawlSession): Promise<CrawlP
   const settle: Settle = (page, outcome, items) =>
     session.settle(page, preset?.outcomeOf(page, outcome) ?? outcome, items);
   const mayPostpone = order.limit === null && Date.now() - crawl.startedAt < CHECKPOINT_LIFE_MS;
+  const outages = new Outages(robots, checkpoint, mayPostpone);
+  const versions = new VersionKeeper(session, records, rules);
+  const dynamic = isDynamic(definition)
+    ? new (await import('./dynamic/dynamic-crawl.js')).DynamicCrawl(session, { enqueuer, outages, versions })
+    : undefined;
   return {
     seeds,
     feedOwed: () => feedOwed() || preset?.feed() || feedRevisits(),
     enqueuer,
-    outages: new Outages(robots, checkpoint, mayPostpone),
-    fetcherFor: (page) => preset?.undated.keptAnswerTo(page) ?? fetcher,
+    outages,
+    fetcherFor: (page) => preset?.undated.keptAnswerTo(page) ?? dynamic?.sourceFor(page) ?? fetcher,
     handler: new PageHandler({
       definition,
       reader,
@@ -56,7 +62,8 @@ export async function assembleSpiderCrawl(session: CrawlSession): Promise<CrawlP
       recorder,
       cache,
       judge,
-      versions: new VersionKeeper(session, records, rules),
+      versions,
+      dynamic,
       preset,
       sitemapSince: since,
       pdfMode: settings.PDF_MODE,

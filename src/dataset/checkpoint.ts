@@ -25,6 +25,7 @@ const STATEMENTS = {
   isForgotten: 'SELECT 1 FROM lost_pages WHERE identity = ? AND forgotten AND loss IS NULL',
   unharvest: 'DELETE FROM harvested WHERE identity = ?',
   addItem: 'INSERT INTO items (crawl, page, json) VALUES (?, ?, ?)',
+  itemAt: 'SELECT json FROM items WHERE (crawl, page) = (SELECT crawl, id FROM pages WHERE crawl = ? AND identity = ?)',
   harvested: 'SELECT 1 FROM harvested WHERE identity = ?',
   areOnePage: `SELECT 1 FROM harvested AS one JOIN harvested AS other USING (record)
     WHERE one.identity = ? AND other.identity = ? AND record > 0`,
@@ -109,6 +110,11 @@ export class Checkpoint {
 
   find(identity: string): QueuedPage | undefined {
     return this.#sql.find.get(this.#crawl, identity) as QueuedPage | undefined;
+  }
+
+  /** The first that the page has given in this crawl, as a line of JSON. */
+  itemAt(identity: string): string | undefined {
+    return this.#sql.itemAt.pluck().get(this.#crawl, identity) as string | undefined;
   }
 
   isHarvested(identity: string): boolean {

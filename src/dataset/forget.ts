@@ -25,6 +25,6 @@ export function forgetChosen(dataset: Dataset, loss: 'junk' | null): void {
   // An unfinished crawl has passed them over already.
   dataset
     .prepare(`UPDATE pages SET result = 'queued', reason = NULL
-      WHERE crawl IN (SELECT id FROM crawls WHERE state = 'crawling') AND reason = ? AND ${isChosen}`)
+      WHERE crawl IN (SELECT id FROM crawls WHERE state = 'crawling') AND reason = ? AND source != 'entry' AND ${isChosen}`)
     .run(HARVESTED_REASON);
 }

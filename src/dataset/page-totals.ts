@@ -10,7 +10,7 @@ export interface PageTotals extends Record<Exclude<PageResult, 'queued' | 'skipp
 
 export function pageTotals(dataset: Dataset, crawl: number): PageTotals {
   const results = ['done', 'redirected', 'refused', 'failed', 'junk', 'blank'].map(
-    (result) => `count(*) FILTER (WHERE result = '${result}') AS ${result}`,
+    (result) => `count(*) FILTER (WHERE result = '${result}' AND source != 'entry') AS ${result}`,
   );
   const sql = `SELECT ${results.join(', ')}, count(status) AS answered, coalesce(sum(items), 0) AS items,
     coalesce(max(depth) FILTER (WHERE items > 0 OR reason = ?), 0) AS deepestItem FROM pages WHERE crawl = ?`;

@@ -15,8 +15,8 @@ export interface NewPage {
   /** Name and port. */
   readonly host: string;
   readonly kind: 'page' | 'sitemap';
-  /** The target of a redirect inherits this, with the kind, visit, depth and referrer. */
-  readonly source: 'start' | 'template' | 'sitemap' | 'link' | 'owed' | 'revisit';
+  /** The target of a redirect inherits this, with the kind, visit, depth and referrer. An `entry` is part of a JSON answer. */
+  readonly source: 'start' | 'template' | 'sitemap' | 'link' | 'owed' | 'revisit' | 'entry';
   /** JSON that says what to do with the page. */
   readonly visit: string;
   readonly depth: number;

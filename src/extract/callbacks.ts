@@ -1,12 +1,13 @@
 import { compileCss } from '../markup/selectors/css.js';
-import type { Iterate, Json } from '../model/definition.js';
+import type { Iterate } from '../model/definition.js';
+import { isAjax } from '../spiders/field-kinds.js';
 import { compilePattern } from '../text/pattern.js';
 import type { CallbackPlan } from './crawl-plan.js';
-import { compileDirective, compileFields, type FieldSource } from './fields/directives.js';
-import { ItemBudget } from './fields/item-budget.js';
+import { compileDirective, compileFields } from './fields/directives.js';
+import { withoutArticle } from './fields/field-source.js';
 import type { OwnFields } from './junk/evidence.js';
 import { createLinkResolver, withoutFragment } from './links/link-resolver.js';
-import type { Fields, Link } from './page-reader.js';
+import type { Fields, Link, PendingField } from './page-reader.js';
 import type { ParsedPage } from './parse-page.js';
 
 export interface Yield {
@@ -15,13 +16,12 @@ export interface Yield {
   readonly errors?: readonly string[];
   /** From a callback that gives items. */
   readonly own?: OwnFields;
+  readonly pending?: readonly PendingField[];
 }
 
 export type CompiledCallback = (page: ParsedPage, carried: Fields | undefined) => Yield;
 
 export const NO_ARTICLE = 'no article text was found';
-
-const withoutArticle = (): FieldSource => ({ budget: new ItemBudget(), computed: (): Json => null });
 
 async function compileListing({ extract = {} }: CallbackPlan, iterate: Iterate): Promise<CompiledCallback> {
   const findRows = compileCss(iterate.selector);
@@ -46,8 +46,7 @@ async function compileListing({ extract = {} }: CallbackPlan, iterate: Iterate):
   };
 }
 
-export async function compileCallback(plan: CallbackPlan): Promise<CompiledCallback> {
-  if (plan.iterate) return compileListing(plan, plan.iterate);
+async function compileItem(plan: CallbackPlan): Promise<CompiledCallback> {
   const { extract = {} } = plan;
   if (plan.article) {
     const { compileArticleItem } = await import('./article/article-item.js');
@@ -63,5 +62,18 @@ export async function compileCallback(plan: CallbackPlan): Promise<CompiledCallb
   return (page, carried) => {
     const fields = readFields(page.root, withoutArticle());
     return { items: [{ ...carried, ...fields }], own: { fields, isArticle: false } };
+  };
+}
+
+export async function compileCallback(plan: CallbackPlan): Promise<CompiledCallback> {
+  if (plan.iterate) return compileListing(plan, plan.iterate);
+  const readItem = await compileItem(plan);
+  const asking = Object.entries(plan.extract ?? {}).filter(([, directive]) => isAjax(directive));
+  if (asking.length === 0) return readItem;
+  const { compileAjaxField } = await import('./ajax/ajax-field.js');
+  const fields = await Promise.all(asking.map(([name, directive]) => compileAjaxField(name, directive)));
+  return (page, carried) => {
+    const found = readItem(page, carried);
+    return found.items ? { ...found, pending: fields.map((begin) => begin(page)) } : found;
   };
 }

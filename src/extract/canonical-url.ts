@@ -1,3 +1,4 @@
+import { markOf } from '../text/url-marks.js';
 import { percentDecoded, percentEncoded } from './links/percent-encoding.js';
 
 // Most links are already canonical, or are once their query is sorted, and are spared the URL parser.
@@ -32,7 +33,7 @@ function canonicalPath(path: string): string {
     .join('/');
 }
 
-/** The identity of a page: URLs that differ only in fragment, query order or percent-encoding give one string. */
+/** The identity of a page: URLs that differ only in fragment, query order or percent-encoding give one string. A mark stays. */
 export function canonicalUrl(url: string): string {
   if (PLAIN.test(url)) {
     const at = url.indexOf('?');
@@ -44,5 +45,5 @@ export function canonicalUrl(url: string): string {
   if (!parsed) return url;
   const { href, protocol, pathname, search } = parsed;
   const authority = href.slice(0, href.indexOf('/', protocol.length + 2));
-  return authority + canonicalPath(pathname) + canonicalQuery(search.slice(1));
+  return authority + canonicalPath(pathname) + canonicalQuery(search.slice(1)) + markOf(url);
 }

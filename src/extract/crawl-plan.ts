@@ -53,12 +53,12 @@ export function crawlPlan(definition: Definition): CrawlPlan {
     ...Object.entries(callbacks),
   ]);
   const sectionRules = sections.map((section, index): Rule => {
-    const { match, extract, ...scope } = section;
+    const { match, extract, json, ...scope } = section;
     const rule = { ...scope, allow: match };
     const selectors = selectorsOf(section);
-    if (isEmpty(selectors)) return usesArticle(section) ? { ...rule, callback: ARTICLE_CALLBACK } : rule;
+    if (isEmpty(selectors) && !json) return usesArticle(section) ? { ...rule, callback: ARTICLE_CALLBACK } : rule;
     const callback = `parse_section_${index + 1}`;
-    plans.set(callback, usesArticle(section) ? articlePlan(definition, selectors) : { extract: selectors });
+    plans.set(callback, usesArticle(section) ? articlePlan(definition, selectors) : { extract: selectors, json });
     return { ...rule, callback };
   });
   const all = [...rules, ...sectionRules];

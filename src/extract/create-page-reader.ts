@@ -1,10 +1,13 @@
 import { isBlank } from '../model/blank-value.js';
 import type { Definition, Settings } from '../model/definition.js';
 import { ARTICLE_CALLBACK, PDF_CALLBACK, PRESET_CALLBACK } from '../model/definition.js';
+import { JSON_ADVICE } from '../model/source-reasons.js';
+import { readsJson } from '../spiders/field-kinds.js';
 import { listed } from '../text/wording.js';
 import { type CompiledCallback, compileCallback, NO_ARTICLE, type Yield } from './callbacks.js';
 import { type CrawlPlan, crawlPlan } from './crawl-plan.js';
 import { detached } from './detached.js';
+import type { JsonCallback } from './json/json-callback.js';
 import type { OwnFields } from './junk/evidence.js';
 import { type Examination, examinePage } from './junk/page-signs.js';
 import { urlCleanerOf } from './links/clean-url.js';
@@ -23,6 +26,7 @@ import { FOLLOWED } from './preset/preset-rules.js';
 const NOTHING: PageReading = { links: [], items: [], errors: [] };
 const NO_PDF = 'the answer is not a PDF';
 const LONGEST_NOTICE = 500;
+const UNREAD_JSON = `${JSON_ADVICE}; give it a section with "json": {"items": "PATH"}, and each field a "json_path"`;
 
 interface Compiled {
   readonly rules: readonly LinkRule[];
@@ -34,15 +38,30 @@ interface Compiled {
 
 /** Only those that a visit can name, since the article reader is slow to load. */
 async function compileCallbacks(definition: Definition, plan: CrawlPlan): Promise<Map<string, CompiledCallback>> {
-  const { GENERATED_URLS = [], USE_SITEMAP } = definition.settings ?? {};
+  const { GENERATED_URLS = [], USE_SITEMAP, PAGINATED_LISTINGS } = definition.settings ?? {};
   const named = new Set([
-    ...(plan.rules.length === 0 || definition.preset ? [ARTICLE_CALLBACK] : []),
+    ...(plan.rules.length === 0 || definition.preset || PAGINATED_LISTINGS ? [ARTICLE_CALLBACK] : []),
     ...plan.rules.map((rule) => rule.callback ?? (USE_SITEMAP && ARTICLE_CALLBACK)),
     ...GENERATED_URLS.map((template) => template.callback),
     ...[...plan.callbacks.values()].map((callback) => callback.iterate?.follow.callback),
   ]);
-  const used = [...plan.callbacks].filter(([name]) => name !== ARTICLE_CALLBACK || named.has(name));
+  const used = [...plan.callbacks].filter(
+    ([name, one]) => !readsJson(one) && (name !== ARTICLE_CALLBACK || named.has(name)),
+  );
   return new Map(await Promise.all(used.map(async ([name, one]) => [name, await compileCallback(one)] as const)));
+}
+
+async function compileJsonCallbacks(
+  definition: Definition,
+  plan: CrawlPlan,
+  rules: readonly LinkRule[],
+): Promise<Map<string | null, JsonCallback>> {
+  const compiled = new Map<string | null, JsonCallback>();
+  for (const [name, one] of plan.callbacks) {
+    if (!readsJson(one)) continue;
+    compiled.set(name, await (await import('./json/json-callback.js')).compileJsonCallback(one, definition, rules));
+  }
+  return compiled;
 }
 
 function attempt(callback: CompiledCallback | undefined, page: ParsedPage, visit: Visit): Yield {
@@ -73,7 +92,7 @@ function readParsed(page: ParsedPage, visit: Visit, compiled: Compiled, scrutiny
     return isDoubted ? unlessListing(page, found) : found;
   };
   const found = preset ? preset.read(page, visit, extract) : extract();
-  const { items = [], links: rowLinks = [], otherLinks = [], errors = [], own, judgement, feeds } = found;
+  const { items = [], links: rowLinks = [], otherLinks = [], errors = [], own, judgement, feeds, pending } = found;
   const links = new Map<string, Link>();
   for (const link of rowLinks) if (!links.has(link.url)) links.set(link.url, link);
   if (visit.follow && !page.root.tree.isXml) takeLinks(rules, page.root, createAddressResolver(page, clean), links);
@@ -92,6 +111,7 @@ function readParsed(page: ParsedPage, visit: Visit, compiled: Compiled, scrutiny
     canonical,
     judgement,
     feeds,
+    pending,
   };
   const blank = found.blank === undefined ? own && blankness(own) : (found.blank ?? undefined);
   if (!scrutiny || !(own || blank || scrutiny.isStart)) return reading;
@@ -108,8 +128,11 @@ function blankness({ fields, isArticle }: OwnFields): string | undefined {
 
 /** A refusal may come as a line of plain text or JSON, where a file that was linked by mistake is longer. */
 function readUnparsed({ body }: FetchedPage, visit: Visit, scrutiny?: Scrutiny): PageReading {
-  if (!scrutiny || visit.callback === null || body.length > LONGEST_NOTICE) return NOTHING;
-  return { ...NOTHING, blank: 'the answer is short, and is neither HTML nor XML' };
+  const isJson = /^\s*(?:\{\s*["}]|\[\s*[[\]{"\d])/.test(body.toString('utf8', 0, LONGEST_NOTICE));
+  const reading =
+    isJson && (visit.callback !== null || scrutiny?.isStart) ? { ...NOTHING, errors: [UNREAD_JSON] } : NOTHING;
+  if (!scrutiny || visit.callback === null || body.length > LONGEST_NOTICE) return reading;
+  return { ...reading, blank: 'the answer is short, and is neither HTML nor XML' };
 }
 
 function startCallback(rules: readonly LinkRule[], url: string): string | null {
@@ -147,6 +170,7 @@ export async function createPageReader(definition: Definition): Promise<PageRead
     return visit && !rules.some((rule) => rule.denies(url)) ? visit : null;
   };
   const compiled = { rules, clean, preset, pdfMode, callbacks: await compileCallbacks(definition, plan) };
+  const jsonCallbacks = await compileJsonCallbacks(definition, plan, rules);
   const byAddress = (url: string): Visit | null => {
     if (preset) return linkVisit(rules, url) ?? preset.rules.visitForEntry(url);
     return definition.settings?.USE_SITEMAP || rules.length === 0 ? sitemapVisit(rules, url) : linkVisit(rules, url);
@@ -162,6 +186,8 @@ export async function createPageReader(definition: Definition): Promise<PageRead
     read(fetched, visit, scrutiny) {
       if (fetched.pdf) return readPdf(fetched.url, fetched.pdf, visit);
       if (visit.callback === PDF_CALLBACK) return { ...NOTHING, errors: [NO_PDF], blank: NO_PDF };
+      const readJson = jsonCallbacks.get(visit.callback);
+      if (readJson) return readJson(fetched, visit);
       const page = parsePage(fetched);
       return page ? readParsed(page, visit, compiled, scrutiny) : readUnparsed(fetched, visit, scrutiny);
     },

@@ -5,12 +5,31 @@ import type { Redirect } from './links/redirect-visit.js';
 
 export type Fields = Record<string, Json>;
 
+/** What the pages of one JSON list share: the first one's address, and a digest of its form, less what chooses a page. */
+export interface ListName {
+  readonly url: string;
+  readonly form?: string | undefined;
+}
+
+/** Where a page stands in a JSON list. */
+export interface Paging {
+  readonly list: ListName;
+  /** From 1. */
+  readonly page: number;
+  /** Of the entries of the page before, and how many pages before that one had the same. */
+  readonly digest: string | null;
+  readonly idle: number;
+}
+
 /** What to do with a page once it is fetched. The frontier stores it as JSON. */
 export interface Visit {
   readonly callback: string | null;
   readonly follow: boolean;
   /** Fields from the listing row that led here, merged into this page's item. */
   readonly carried?: Fields;
+  /** What a POST template sends, URL-encoded. */
+  readonly form?: string;
+  readonly paging?: Paging;
   /** After a redirect: the visit that was asked for, and whether a listing is to give no item. */
   readonly asked?: Visit;
   readonly isDoubted?: boolean;
@@ -45,6 +64,8 @@ export interface FetchedPage {
   readonly body: Buffer;
   /** Set for a PDF that is wanted. Its text is read beforehand, in a thread. */
   readonly pdf?: PdfText | undefined;
+  /** The Link header. */
+  readonly link?: string | undefined;
   /** The spider's DEFAULT_ENCODING. */
   readonly defaultEncoding?: string | undefined;
 }
@@ -55,6 +76,29 @@ export interface Scrutiny {
   readonly askedUrl: string;
   /** Other pages are examined only if they should give an item. */
   readonly isStart: boolean;
+}
+
+/** One element of a JSON list, which gives one item. */
+export interface Entry {
+  /** An address with a mark, which is the same on whatever page the entry stands. */
+  readonly name: string;
+  readonly fields: Fields;
+}
+
+export interface FieldRequest {
+  readonly url: string;
+  readonly form?: string | undefined;
+  /** The definition spells out its host. */
+  readonly isWritten: boolean;
+}
+
+/** An `ajax_nested_list` that waits for its answers. `request` and `take` throw where it cannot be had. */
+export interface PendingField {
+  readonly name: string;
+  request(): FieldRequest;
+  /** Returns whether there is a further page to request. */
+  take(answer: FetchedPage): boolean;
+  value(isWhole: boolean): Json;
 }
 
 export interface PageReading extends Examination {
@@ -68,6 +112,10 @@ export interface PageReading extends Examination {
   readonly links: readonly Link[];
   /** Without `url`, `spider_name` and `scraped_at`. */
   readonly items: readonly Fields[];
+  /** A JSON list has these in place of items. */
+  readonly entries?: readonly Entry[] | undefined;
+  /** The fields of its item that further requests must fill. */
+  readonly pending?: readonly PendingField[] | undefined;
   /** For a page that gave items: the address that it names as its own. */
   readonly canonical?: string | undefined;
   /** Why something was not extracted, such as a page nested past the limit. */

@@ -77,6 +77,8 @@ export interface PagesProfile {
   readonly blank: Sighting;
   /** Pages that would have given an item, and that robots.txt forbids. Known only of our own crawler. */
   readonly forbidden?: Sighting | undefined;
+  /** Pages at which a JSON list or a clicked listing broke off, so that what came after was not read. */
+  readonly cut?: Sighting | undefined;
 }
 
 /** What went wrong in a command's own code, as Scrapy logged it. */

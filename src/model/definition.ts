@@ -12,9 +12,28 @@ export type Processor =
   | { type: 'default'; default: Json }
   | { type: 'parse_datetime'; format?: string; languages?: string[] };
 
-export interface Directive {
+export type FormFields = Record<string, string | number | boolean | (string | number | boolean)[]>;
+
+/** The keys of an `ajax_nested_list`. */
+interface AjaxKeys {
+  ajax_url?: string;
+  ajax_method?: string;
+  ajax_data?: FormFields;
+  ajax_per_page?: number;
+  post_id_css?: string;
+  post_id_regex?: string;
+  response_type?: 'json_html' | 'json_array' | 'json_object';
+  response_json_field?: string;
+  nest_replies?: boolean;
+  comment_id_field?: string;
+  parent_id_field?: string;
+  replies_field?: string;
+}
+
+export interface Directive extends AjaxKeys {
   css?: string;
   xpath?: string;
+  json_path?: string;
   /** A computed value of the article, such as `markdown` or `top_image`. */
   from?: string;
   get_all?: boolean;
@@ -32,7 +51,14 @@ export interface Iterate {
   url_context?: Record<string, { regex: string }>;
 }
 
+/** Where a JSON answer has its entries, and the addresses of further pages. */
+export interface JsonSource {
+  items?: string;
+  follow?: string;
+}
+
 export interface Callback {
+  json?: JsonSource;
   extract?: Record<string, Directive>;
   iterate?: Iterate;
 }
@@ -53,6 +79,7 @@ export interface Rule extends LinkScope {
 
 export interface Section extends LinkScope {
   match?: string[];
+  json?: JsonSource;
   extract?: 'auto' | Record<string, Directive | 'auto'>;
   schedule?: Definition['schedule'];
 }
@@ -68,6 +95,16 @@ export interface UrlTemplate {
   callback?: string;
   follow?: boolean;
   method?: string;
+  formdata?: FormFields;
+}
+
+export interface PaginatedListing {
+  url: string;
+  link_selector: string;
+  next_selector: string;
+  wait_selector?: string;
+  max_pages?: number;
+  click_delay?: number;
 }
 
 /** Known settings hold their own type, however they were spelled. Unknown ones are kept as they came. */
@@ -100,6 +137,7 @@ export interface Settings {
   USE_SITEMAP?: boolean;
   SITEMAP_SINCE?: string;
   GENERATED_URLS?: UrlTemplate[];
+  PAGINATED_LISTINGS?: PaginatedListing[];
   CLOUDFLARE_ENABLED?: boolean;
   BROWSER_ENABLED?: boolean;
   CLOUDFLARE_STRATEGY?: 'hybrid' | 'browser_only';

@@ -20,8 +20,9 @@ export function checkProject(input: unknown, source: string): CheckedProject {
   const parsed = parseWith(projectSchema, input);
   if (parsed.problems) throw new UserError(wordProblems(source, parsed.problems));
   const { $schema: _editorHint, description: _note, ...config } = parsed.value;
-  const problems = config.settings?.GENERATED_URLS
-    ? [{ path: ['settings', 'GENERATED_URLS'], message: "belongs to one spider; move it to that spider's settings" }]
+  const misplaced = ['GENERATED_URLS', 'PAGINATED_LISTINGS'].find((name) => config.settings?.[name]);
+  const problems = misplaced
+    ? [{ path: ['settings', misplaced], message: "belongs to one spider; move it to that spider's settings" }]
     : [...crossCheck(config), ...unsupportedFeatures(config)];
   if (problems.length > 0) throw new UserError(wordProblems(source, problems));
   const located = (warnings: string[]): string[] => warnings.map((warning) => `${source}: ${warning}`);

@@ -1,5 +1,5 @@
 // What a schema cannot see: parts that are each well formed, but do not fit together.
-import type { Definition } from '../model/definition.js';
+import type { Definition, Directive } from '../model/definition.js';
 import { ARTICLE_CALLBACK } from '../model/definition.js';
 import { type FieldPath, type Problem, quoted, suggestion } from './problem.js';
 import { type PlacedField, walkFields } from './walk-fields.js';
@@ -7,18 +7,32 @@ import { type PlacedField, walkFields } from './walk-fields.js';
 const MAX_LIST_DEPTH = 3;
 const AUTOMATIC_FIELDS = ['title', 'content', 'author', 'published_date'];
 
-function fieldFault({ path, directive, depth }: PlacedField): string | null {
+function ajaxFault(directive: Directive): string | null {
+  const { ajax_url, ajax_data, extract, selector, post_id_css, response_type = 'json_html' } = directive;
+  if (!ajax_url || !extract) return 'an ajax_nested_list needs "ajax_url" and "extract"; add them';
+  if (!selector && response_type === 'json_html') return 'needs "selector" for its rows, or another "response_type"';
+  const needsId = JSON.stringify([ajax_url, ajax_data]).includes('{post_id}');
+  return needsId && !post_id_css ? 'has {post_id}; add "post_id_css" to say where the page has it' : null;
+}
+
+function fieldFault({ path, directive, depth, inJson }: PlacedField): string | null {
   if (directive === 'auto') {
+    if (inJson) return 'cannot be "auto" in JSON; give it a "json_path"';
     if (AUTOMATIC_FIELDS.includes(String(path.at(-1)))) return null;
     return `only ${AUTOMATIC_FIELDS.join(', ')} can be "auto"; give it a "css" or "xpath"`;
   }
-  if (directive.type === 'ajax_nested_list') return null;
+  if (directive.type === 'ajax_nested_list') return ajaxFault(directive);
+  const { json_path, css, xpath, selector } = directive;
+  if (inJson && !json_path) return 'reads JSON, so it needs "json_path"; add it';
+  if (!inJson && json_path && !css && !xpath && !selector) {
+    return 'needs "css" for the script that holds its JSON; for a page that is all JSON, add "json": {} beside "extract"';
+  }
   if (directive.type === 'nested_list') {
-    if (!directive.selector || !directive.extract) return 'a nested_list needs "selector" and "extract"; add them';
+    if (!(selector || json_path) || !directive.extract) return 'a nested_list needs "selector" and "extract"; add them';
     return depth < MAX_LIST_DEPTH ? null : `lists nest at most ${MAX_LIST_DEPTH} deep; flatten it`;
   }
-  if (directive.css || directive.xpath || directive.from) return null;
-  return directive.selector
+  if (css || xpath || directive.from || (json_path && !selector)) return null;
+  return selector
     ? '"selector" is for lists; write "css" instead, or add "type": "nested_list"'
     : 'selects nothing; add "css" or "xpath"';
 }
@@ -46,9 +60,15 @@ export function crossCheck(definition: Partial<Definition>): Problem[] {
     const message = fieldFault(field);
     if (message) problems.push({ path: field.path, message });
   }
+  for (const [index, { json, extract }] of (definition.sections ?? []).entries()) {
+    const message = 'cannot be "auto" in JSON; give each field a "json_path", or leave it out to keep whole entries';
+    if (json && extract === 'auto') problems.push({ path: ['sections', index, 'extract'], message });
+  }
   const callbacks = definition.callbacks ?? {};
-  for (const [name, { extract = {}, iterate }] of Object.entries(callbacks)) {
-    if (Object.keys(extract).length === 0 && !iterate) {
+  for (const [name, { extract = {}, iterate, json }] of Object.entries(callbacks)) {
+    if (json && iterate) {
+      problems.push({ path: ['callbacks', name, 'iterate'], message: 'is for HTML; use "follow" in "json" instead' });
+    } else if (Object.keys(extract).length === 0 && !iterate && !json) {
       problems.push({ path: ['callbacks', name], message: 'extracts nothing; add "extract" or "iterate"' });
     }
   }

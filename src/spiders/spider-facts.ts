@@ -41,7 +41,8 @@ const NONE: readonly string[] = [];
 
 function hostsOf({ start_urls = [], settings }: Definition): string[] {
   const templates = (settings?.GENERATED_URLS ?? []).map(({ template }) => template);
-  const hosts = [...start_urls, ...templates]
+  const listings = (settings?.PAGINATED_LISTINGS ?? []).map(({ url }) => url);
+  const hosts = [...start_urls, ...templates, ...listings]
     .filter((url) => URL.canParse(url))
     .map((url) => new URL(url))
     .filter(({ hostname }) => !hostname.includes('{'))
@@ -89,13 +90,15 @@ function flagIn(value: unknown): boolean | undefined {
 /** What can be read even from a faulty definition, so that it is still disabled, filtered and counted as it asks. */
 export function salvagedFacts(input: unknown): SpiderFacts {
   const { active, tags, settings, start_urls, command, preset } = isObject(input) ? input : {};
-  const { CLOUDFLARE_ENABLED, BROWSER_ENABLED, DELTAFETCH_ENABLED } = isObject(settings) ? settings : {};
+  const { CLOUDFLARE_ENABLED, BROWSER_ENABLED, DELTAFETCH_ENABLED, PAGINATED_LISTINGS } = isObject(settings)
+    ? settings
+    : {};
   const tagList = asList(tags);
   return {
     active: flagIn(active),
     standsAlone: start_urls || command ? true : undefined,
     cloudflareEnabled: flagIn(CLOUDFLARE_ENABLED),
-    browserEnabled: flagIn(BROWSER_ENABLED),
+    browserEnabled: (Array.isArray(PAGINATED_LISTINGS) && PAGINATED_LISTINGS.length > 0) || flagIn(BROWSER_ENABLED),
     incremental: flagIn(DELTAFETCH_ENABLED) ?? (preset ? true : undefined),
     tags: Array.isArray(tagList) ? tagList.filter((tag) => typeof tag === 'string') : undefined,
   };

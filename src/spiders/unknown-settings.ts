@@ -3,7 +3,7 @@ import { nearestName } from '../text/names.js';
 import { wordPath } from './problem.js';
 import { SETTING_NAMES } from './schema/settings.js';
 
-/** Scrapy's and ScrapAI's settings that tune their own machinery, and the one that `unsupported.ts` judges. */
+/** Scrapy's and ScrapAI's settings that tune their own machinery. */
 const QUIET_FAMILIES =
   /^(?:CF|CURL_CFFI|LOG|LOGSTATS|HTTPCACHE|MEMUSAGE|MEMDEBUG|TELNETCONSOLE|DNS|DNSCACHE|REACTOR|TWISTED|SCHEDULER|STATS|FEED|DUPEFILTER|REQUEST_FINGERPRINTER)_/;
 const QUIET_NAMES = new Set([
@@ -26,7 +26,6 @@ const QUIET_NAMES = new Set([
   'RANDOMIZE_DOWNLOAD_DELAY',
   'RETRY_HTTP_CODES',
   'RETRY_PRIORITY_ADJUST',
-  'PAGINATED_LISTINGS',
 ]);
 
 export function unknownSettingWarnings(settings: Settings = {}): string[] {

@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { sitemapLinks } from '../../src/crawl/sources/sitemap-links.js';
 import { sitemapSince } from '../../src/crawl/sources/sitemap-settings.js';
-import { templateUrls } from '../../src/crawl/sources/template-urls.js';
+import { templateRequests } from '../../src/crawl/sources/template-urls.js';
 
 const A = 'https://a.example/a?x=1&y=2';
 const escaped = A.replace('&', '&amp;');
@@ -124,6 +124,6 @@ test.each([
     '25/Jan/5/005 25/Feb/4/035',
   ],
 ])('expands the template %s', (template, vars, expected) => {
-  const urls = templateUrls({ template, vars });
-  expect(Array.from({ length: urls.length }, (_, index) => urls.at(index)).join(' ')).toBe(expected);
+  const urls = templateRequests({ template, vars });
+  expect(Array.from({ length: urls.length }, (_, index) => urls.at(index).url).join(' ')).toBe(expected);
 });

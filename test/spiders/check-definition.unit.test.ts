@@ -105,6 +105,18 @@ test.each([
   [{ settings: { SITEMAP_SINCE: '2025-02-30' } }, 'settings.SITEMAP_SINCE: "2025-02-30" is no age or date'],
   [{ settings: { DEFAULT_REQUEST_HEADERS: { Cookie: 'a\r\nb' } } }, 'HEADERS.Cookie: holds a line break'],
   [template({}), 'GENERATED_URLS[0].template: {n} is not in "vars"'],
+  [template({ method: 'POST', template: 'https://a.example/', formdata: { q: '{m}' } }), 'formdata.q: {m} is not in'],
+  [template({ template: 'https://a.example/', formdata: { q: 1 } }), 'formdata: is sent only with "method": "POST"'],
+  [field({ json_path: 'a[' }), 'correct the JMESPath'],
+  [field({ json_path: '$.a' }), 'it is JSONPath'],
+  [{ sections: [{ json: {}, extract: { a: { css: 'a' } } }] }, 'extract.a: reads JSON, so it needs "json_path"'],
+  [{ sections: [{ extract: { a: { css: 'a' }, b: { json_path: 'b' } } }] }, 'extract.b: needs "css" for the script'],
+  [{ sections: [{ json: {}, extract: 'auto' }] }, 'cannot be "auto" in JSON'],
+  [field({ type: 'ajax_nested_list', ajax_url: '/{post_id}', selector: 'p', extract: {} }), 'add "post_id_css"'],
+  [
+    { settings: { PAGINATED_LISTINGS: [{ url: 'https://a.example/', link_selector: 'a' }] } },
+    'next_selector: is missing',
+  ],
   [template({ vars: { n: { type: 'range', from: 5, to: 1 } } }), 'vars.n: never gets from "from" to "to"'],
   [template({ vars: { n: { type: 'lst' } } }), 'vars.n.type: "lst" is unknown; did you mean list?'],
   [{ timeout: '2 fortnights' }, 'timeout: "2 fortnights" is not a duration'],
@@ -135,11 +147,15 @@ test.each([
 
 test.each([
   [
-    field({ type: 'ajax_nested_list', ajax_url: '/x', extract: { by: { json_path: 'a.b' } } }),
-    'price: the built-in crawler has no ajax',
+    field({
+      type: 'nested_list',
+      selector: 'li',
+      extract: { by: { type: 'ajax_nested_list', ajax_url: '/x', selector: 'p', extract: { a: { css: 'a' } } } },
+    }),
+    'by: the built-in crawler has no ajax_nested_list inside a list',
   ],
-  [{ settings: { PAGINATED_LISTINGS: [{ url: 'x' }] } }, 'PAGINATED_LISTINGS: the built-in'],
-  [template({ method: 'POST', body: { a: 1 } }), 'no POST templates'],
+  [template({ method: 'POST', body: { a: 1 } }), 'no "body" in a template'],
+  [template({ method: 'PUT' }), 'no PUT templates'],
   [{ start_urls: [] }, 'start_urls: is missing or empty'],
 ])('what only a command can run is kept whole and marked (%#)', (keys, message) => {
   const { definition, facts } = check(keys);

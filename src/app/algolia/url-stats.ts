@@ -75,13 +75,17 @@ export async function urlStats(
   store: Store,
   { project, spider }: SpiderName,
   signal: AbortSignal,
-): Promise<{ count: number; data: UrlGroup[] }> {
+): Promise<{ count: number; data: (UrlGroup & { readonly nbUrls: number })[] }> {
   const crawl = crawlsOf(workspace, project, spider).find(({ view }) => !view.crawl.trial)?.view.crawl.id;
   try {
     const data = crawl
       ? urlGroups((await viewInChild('totals', workspace, store, { project, spider, crawl }, signal)).totals)
       : [];
-    return { count: data.reduce((sum, { count }) => sum + count, 0), data };
+    // Algolia's reference calls a group's size `count`, and its client `nbUrls`.
+    return {
+      count: data.reduce((sum, { count }) => sum + count, 0),
+      data: data.map((group) => ({ ...group, nbUrls: group.count })),
+    };
   } catch (error) {
     if (error instanceof NoCrawlError) return { count: 0, data: [] };
     throw error;

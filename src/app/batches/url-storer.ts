@@ -131,7 +131,9 @@ export class UrlStorer {
     for (const { url, labels } of pending.values()) lists.add(name, { url, labels, trusted: this.#allowPrivate });
     const { config } = await readProjectConfig(this.#workspace, DEFAULT_PROJECT);
     // Templates would exempt their own hosts from the guard.
-    const guard = this.#allowPrivate ? {} : { ALLOW_PRIVATE_ADDRESSES: false, GENERATED_URLS: [] };
+    const guard = this.#allowPrivate
+      ? {}
+      : { ALLOW_PRIVATE_ADDRESSES: false, GENERATED_URLS: [], PAGINATED_LISTINGS: [] };
     const order = { name, key: name, spider: null, languages: [], api: null };
     return { project: DEFAULT_PROJECT, definition: listDefinition(name, config, {}, guard), order };
   }

@@ -1,3 +1,4 @@
+import { templateRequests } from '../../crawl/sources/template-urls.js';
 import { UserError } from '../../errors/user-error.js';
 import type { Definition } from '../../model/definition.js';
 import type { UrlTest } from '../../model/url-test.js';
@@ -17,7 +18,7 @@ import { typedUrl } from './typed-url.js';
 export interface TestRequest {
   readonly project: string;
   readonly spider: string;
-  /** By default the first start URL. */
+  /** By default the first start URL, listing or generated URL. */
   readonly url?: string;
   /** Used in place of the spider's own, under the project's defaults. `source` names it in errors. */
   readonly replacement?: { readonly definition: unknown; readonly source: string };
@@ -66,7 +67,8 @@ async function definitionFor(
 export async function testUrl(workspace: Workspace, store: Store, request: TestRequest): Promise<UrlTest> {
   const { definition, warnings } = await definitionFor(workspace, store, request);
   const { callback, refusePrivate, signal } = request;
-  const [start] = definition.start_urls ?? [];
+  const { PAGINATED_LISTINGS: [listing] = [], GENERATED_URLS: [template] = [] } = definition.settings ?? {};
+  const start = definition.start_urls?.[0] ?? listing?.url ?? (template && templateRequests(template).at(0).url);
   const typed = request.url ?? start;
   if (typed === undefined) throw new UserError(`${definition.name} has no start URL; give the URL to test`);
   const [url, fragment] = [typedUrl(typed, start), /#.+/.exec(typed.trim())?.[0]];

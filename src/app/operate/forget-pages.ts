@@ -4,7 +4,7 @@ import { forgetChosen, startChoosing } from '../../dataset/forget.js';
 import { type Dataset, datasetFile, openDataset } from '../../dataset/open-dataset.js';
 import { itemsInFile, parseItem } from '../../dataset/queries/item-batches.js';
 import { publishedFiles } from '../../dataset/queries/published-files.js';
-import { identitiesIn } from '../../dataset/record/find-record.js';
+import { ENTRY_AT, identitiesIn } from '../../dataset/record/find-record.js';
 import { explainStorageFault } from '../../errors/storage-fault.js';
 import { errorMessage, UserError } from '../../errors/user-error.js';
 import type { Workspace } from '../../model/workspace.js';
@@ -12,6 +12,7 @@ import type { Store } from '../../store/store.js';
 import type { SpiderName } from '../../text/names.js';
 import { compilePattern } from '../../text/pattern.js';
 import { withoutPasswords } from '../../text/printable.js';
+import { markOf, withoutMark } from '../../text/url-marks.js';
 import { withoutLogin } from '../../text/web-url.js';
 import { typedUrl } from '../inspect/typed-url.js';
 import { withSpiderClaimed } from './claim-spider.js';
@@ -90,8 +91,8 @@ async function choose(dataset: Dataset, folder: string, choice: PageChoice): Pro
     const base = dataset.prepare<[], string>('SELECT url FROM pages ORDER BY id').pluck().get();
     const identityOf = identitiesIn(dataset);
     const bare = (url: string): string => identityOf(withoutLogin(url));
-    const wanted = new Set(choice.urls.map((url) => bare(typedUrl(url, base))));
-    where((identity) => wanted.has(bare(identity)));
+    const wanted = new Set(choice.urls.map((url) => bare(withoutMark(typedUrl(url, base)) + markOf(url))));
+    where((identity) => wanted.has(bare(identity)) || wanted.has(bare(withoutMark(identity))));
   } else await chooseCrawl(dataset, folder, choice.crawl);
   // The page that redirected to a wall is the one that has the article.
   dataset.exec(`INSERT OR IGNORE INTO chosen (identity, url) SELECT origin.identity, origin.url
@@ -118,9 +119,9 @@ async function chooseCrawl(dataset: Dataset, folder: string, crawl: number): Pro
   const file = join(folder, output);
   if (!existsSync(file))
     throw new UserError(`${file} is gone, so the pages of crawl ${crawl} are unknown; use --match or --all`);
-  const addOne = dataset.prepare(`${add} FROM harvested WHERE identity = ?`);
+  const addOne = dataset.prepare(`${add} FROM harvested WHERE identity = :identity OR ${ENTRY_AT}`);
   const identityOf = identitiesIn(dataset);
-  for await (const { url } of itemsWithUrl([file])) addOne.run(identityOf(url));
+  for await (const { url } of itemsWithUrl([file])) addOne.run({ identity: identityOf(url) });
 }
 
 /** Gives each page the URL as its newest item spells it, so that the next item takes that one's place. */

@@ -22,7 +22,9 @@ async function spiderReader(definition: Definition, record?: RecrawlRecord): Pro
     const visit = visitOfRecord(known, record?.recipe, definition, reader) ?? reader.visitForStartUrl(page.url);
     if (visit.callback === null || page.pdf?.fault) return readContent(page);
     const scrutiny = definition.settings?.KEEP_JUNK ? undefined : { askedUrl: page.url, isStart: false };
-    const { items, errors, junk, blank } = reader.read(page, { ...visit, follow: false }, scrutiny);
+    const { items, errors, junk, blank, pending } = reader.read(page, { ...visit, follow: false }, scrutiny);
+    if (pending)
+      throw new Error('only a crawl fills an ajax_nested_list; have it read the page again with crawlctl forget');
     if (junk) throw new Error(`it is a wall or an error page: ${junk}`);
     if (items.length === 0 || blank)
       throw new Error(errors[0] ?? blank ?? `${definition.name} finds no item on the page`);

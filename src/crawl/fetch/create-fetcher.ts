@@ -45,19 +45,23 @@ export function createFetcher(
   );
   const http = new HttpClient(definition, network, hooks.cookies);
   const strategy = strategyOf(definition.settings);
-  if (strategy === 'http') return plainFetcher(definition, http, network);
+  const plain = plainFetcher(definition, http, network);
+  if (strategy === 'http' && !definition.settings?.PAGINATED_LISTINGS?.length) return plain;
 
   // The browser's code loads only for the spiders that use it.
   let loaded: Fetcher | undefined;
   const loading = import('./browser/browser-fetcher.js').then(({ BrowserFetcher }) => {
-    loaded = new BrowserFetcher({ definition, hooks, network, http }, strategy);
+    loaded = new BrowserFetcher({ definition, hooks, network, http }, strategy === 'http' ? 'hybrid' : strategy);
     return loaded;
   });
   return {
     get capacity() {
-      return loaded?.capacity ?? 1;
+      return strategy === 'http' ? plain.capacity : (loaded?.capacity ?? 1);
     },
-    fetch: async (request) => checked(await (await loading).fetch(request), definition),
+    async fetch(request) {
+      if (strategy === 'http' && !request.listing) return plain.fetch(request);
+      return checked(await (await loading).fetch(request), definition);
+    },
     async close() {
       await (await loading).close();
       network.close();

@@ -37,7 +37,7 @@ export function needsBody({ statusCode = 0 }: IncomingMessage): boolean {
 /** One request and its body as sent, under one deadline that runs from the name's look-up to the last byte. */
 export function exchange(
   prepared: Promise<() => ClientRequest>,
-  { signal, truncateAt }: FetchRequest,
+  { signal, truncateAt, form }: FetchRequest,
   limits: Limits,
 ): Promise<Exchange> {
   return new Promise((resolve, reject) => {
@@ -107,7 +107,7 @@ export function exchange(
         if (answer === undefined && isStale(request, error)) send(start);
         else fail(error);
       });
-      request.end();
+      request.end(form);
     }
 
     prepared.then(send).catch(fail);

@@ -1,11 +1,29 @@
+import type { PaginatedListing } from '../../model/definition.js';
 import type { CookieStore } from './cookie-store.js';
+
+export interface ListingRequest extends PaginatedListing {
+  /** Is given each page's new links at once, so that none is lost if a later page fails. */
+  take(urls: readonly string[]): void;
+}
+
+export interface ListingResult {
+  readonly links: number;
+  /** Why it did not come to its own end. */
+  readonly warning?: string | undefined;
+  /** It stopped at `max_pages`. */
+  readonly hasMore?: boolean;
+}
 
 export interface FetchRequest {
   readonly url: string;
-  /** `page` may go through the browser. `file` is robots.txt or a sitemap, whose bytes are wanted as sent. */
+  /** `page` may go through the browser. The bytes of a `file`, such as a sitemap or JSON, are wanted as sent. */
   readonly kind: 'page' | 'file';
   /** Extra headers for this request alone, such as Referer or If-None-Match. */
   readonly headers?: Readonly<Record<string, string>>;
+  /** Makes it a POST, with this URL-encoded body. Only for a `file`. */
+  readonly form?: string | undefined;
+  /** Has a browser click through the page. */
+  readonly listing?: ListingRequest;
   /** Keep this many bytes and drop the rest, rather than fail at DOWNLOAD_MAXSIZE. */
   readonly truncateAt?: number;
   readonly signal: AbortSignal;
@@ -25,6 +43,7 @@ export interface FetchResponse {
   readonly transferred: number;
   /** Until the headers came: how hard the host is working. */
   readonly latencyMs: number;
+  readonly listing?: ListingResult;
 }
 
 export type FetchFault =
@@ -65,5 +84,7 @@ export interface FetcherHooks {
   waitForTurn(url: string, signal: AbortSignal): Promise<void>;
   /** Whether a browser may navigate there by itself, by the crawl's scope and robots.txt. */
   mayVisit(url: string): Promise<boolean>;
+  /** By robots.txt alone, for the data that a listing's script asks for. */
+  mayRequest?(url: string): Promise<boolean>;
   log(line: string): void;
 }

@@ -44,15 +44,16 @@ export class HttpClient {
       return failure('bad-response', 'the address is not an http or https URL', false);
     }
     try {
-      return await this.#get(new URL(request.url), request);
+      return await this.#send(new URL(request.url), request);
     } catch (error) {
       if (error instanceof UserError) throw error;
       return failureFrom(error);
     }
   }
 
-  async #get(url: URL, request: FetchRequest): Promise<FetchResponse> {
-    const prepared = this.#network.prepare(url, 'GET', this.#requestHeaders(url, request));
+  async #send(url: URL, request: FetchRequest): Promise<FetchResponse> {
+    const method = request.form === undefined ? 'GET' : 'POST';
+    const prepared = this.#network.prepare(url, method, this.#requestHeaders(url, request));
     const exchanged = await exchange(prepared, request, this.#limits);
     const { response, wire, latencyMs } = exchanged;
     const setCookies = response.headers['set-cookie'];
@@ -88,6 +89,10 @@ export class HttpClient {
     };
     for (const [name, value] of Object.entries(request.headers ?? {})) headers[name.toLowerCase()] = value;
     Object.assign(headers, this.#headersFor(url));
+    if (request.form !== undefined) {
+      headers['content-type'] = 'application/x-www-form-urlencoded';
+      headers['content-length'] = String(request.form.length);
+    }
     const cookie = joinCookies(headers.cookie, this.cookies.headerFor(url));
     if (cookie !== '') headers.cookie = cookie;
     return headers;

@@ -27,7 +27,8 @@ function sitesOfTemplate({ template, vars = {} }: UrlTemplate): string[] {
 /** The addresses that the operator wrote, as opposed to those that pages lead to. */
 export function ownSites(definition: Definition): URL[] {
   const templates = definition.settings?.GENERATED_URLS ?? [];
-  return [...(definition.start_urls ?? []), ...templates.flatMap(sitesOfTemplate)]
+  const listings = (definition.settings?.PAGINATED_LISTINGS ?? []).map(({ url }) => url);
+  return [...(definition.start_urls ?? []), ...listings, ...templates.flatMap(sitesOfTemplate)]
     .filter((url) => URL.canParse(url))
     .map((url) => new URL(url));
 }

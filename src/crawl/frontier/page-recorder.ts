@@ -70,6 +70,6 @@ export class PageRecorder {
     if (outcome.status !== undefined && page.status === null) totals.answered += 1;
     // A page that a redirect led back to had been counted as a redirect itself.
     if (page.redirects > 0 && page.status !== null) totals.redirected -= 1;
-    if (outcome.result !== 'skipped') totals[outcome.result] += 1;
+    if (outcome.result !== 'skipped' && page.source !== 'entry') totals[outcome.result] += 1;
   }
 }

@@ -1,3 +1,4 @@
+import { hasMark, markOf } from '../../text/url-marks.js';
 import { webUrl } from '../../text/web-url.js';
 import type { FetchResponse } from '../fetch/fetcher.js';
 
@@ -11,6 +12,15 @@ const REFRESH = /^\s*(\d*\.?\d+)\s*[;,]\s*url\s*=\s*["']?([^"']+)/i;
 
 export function locationOf({ status, headers, url }: FetchResponse): string | null {
   return REDIRECT_STATUSES.has(status) && headers.location ? webUrl(headers.location, url) : null;
+}
+
+/** After any other redirect, a browser goes on with a GET. */
+export function keepsForm({ status }: FetchResponse): boolean {
+  return status === 307 || status === 308;
+}
+
+export function markAfterRedirect(url: string, answer: FetchResponse): string {
+  return keepsForm(answer) && hasMark(url, 'form') ? markOf(url) : '';
 }
 
 /** Where an answer sends a crawl, by its status or by its markup. */

@@ -17,7 +17,10 @@ export function scopeOf({ allowed_domains, start_urls = [], settings = {}, prese
   const templates = (settings.GENERATED_URLS ?? []).map(({ template }) =>
     template.replace(/(?<=:\/\/)[^/:]*\}[^/.:]*\./, '').replace(/:\{[^/]*/, ''),
   );
-  const domains = new Set((allowed_domains?.length ? allowed_domains : [...starts, ...templates]).map(hostnameOf));
+  const listings = (settings.PAGINATED_LISTINGS ?? []).map(({ url }) => url);
+  const domains = new Set(
+    (allowed_domains?.length ? allowed_domains : [...starts, ...templates, ...listings]).map(hostnameOf),
+  );
   // www.news.example often redirects to news.example, whose other subdomains stay outside.
   const bare = new Set(allowed_domains?.length ? [] : [...domains].map((domain) => domain?.replace(/^www\./, '')));
   return (hostname) => {

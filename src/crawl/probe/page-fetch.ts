@@ -1,11 +1,14 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProbeOrder, UrlTest } from '../../model/url-test.js';
+import type { Requester } from '../dynamic/further-requests.js';
 import { AddressGuard, PRIVATE_REMEDY } from '../fetch/address-guard.js';
 import { CookieStore } from '../fetch/cookie-store.js';
 import { createFetcher } from '../fetch/create-fetcher.js';
-import type { Fetcher, FetchResponse } from '../fetch/fetcher.js';
+import type { Fetcher, FetchRequest, FetchResponse } from '../fetch/fetcher.js';
 import type { Bounds } from '../frontier/bounds.js';
-import { MAX_REDIRECTS, redirectOf } from '../frontier/redirects.js';
+import { MAX_REDIRECTS, markAfterRedirect, redirectOf } from '../frontier/redirects.js';
 import { loginOf } from '../login/crawl-cookies.js';
+import { configuredInterval } from '../politeness/rate.js';
 import { RobotsGate } from '../politeness/robots-gate.js';
 import { NO_RULES, type RobotsRules } from '../politeness/robots-rules.js';
 import { MAX_SITEMAP_BYTES } from '../sources/sitemap-settings.js';
@@ -41,6 +44,7 @@ export class PageFetch {
       cookies: this.#cookies,
       waitForTurn: async (): Promise<void> => {},
       mayVisit: (url: string): Promise<boolean> => this.#mayVisit(new URL(url)),
+      mayRequest: (url: string): Promise<boolean> => this.#mayRequest(new URL(url)),
       log: (line: string): void => void this.logs.push(line),
     };
     this.#fetcher = createFetcher(definition, hooks, guardFor(order));
@@ -52,29 +56,48 @@ export class PageFetch {
     );
   }
 
-  /** The last answer, or null when `errors` says why none came. */
-  async fetch(isSitemap: boolean): Promise<FetchResponse | null> {
+  /** For the page's further requests. There may be many, so they keep to the spider's rate. */
+  get requester(): Requester {
+    const { settings = {} } = this.#order.definition;
+    return {
+      settings: { ...settings, RETRY_TIMES: 0, DELTAFETCH_ENABLED: false },
+      objectionTo: (url) => this.#bounds.objectionTo(url),
+      accessTo: ({ origin }) => this.#gate.rulesFor(origin),
+      send: async (request) => {
+        await sleep(configuredInterval(settings));
+        return this.#fetcher.fetch({ ...request, signal: this.#signal });
+      },
+    };
+  }
+
+  /** The last answer, or null when `errors` says why none came. `mark` is that of a form. */
+  async fetch(
+    isSitemap: boolean,
+    mark: string,
+    shaped: (request: FetchRequest) => FetchRequest,
+  ): Promise<FetchResponse | null> {
     const kind = isSitemap
       ? ({ kind: 'file', truncateAt: MAX_SITEMAP_BYTES + 1 } as const)
       : ({ kind: 'page' } as const);
     const login = await loginOf(this.#order.definition.settings);
     const source = this.#order.definition.start_urls?.includes(this.#order.url) ? 'start' : 'link';
     await login?.giveTo(this.#cookies);
-    for (let { url } = this.#order; await this.#passesRobots(url); ) {
+    for (let url = this.#order.url + mark; await this.#passesRobots(url); ) {
       const startedAt = performance.now();
-      const answer = await this.#fetcher.fetch({ ...kind, url, signal: this.#signal });
+      const request = shaped({ ...kind, url, signal: this.#signal });
+      const answer = await this.#fetcher.fetch(request);
       this.milliseconds = Math.round(performance.now() - startedAt);
       if (!answer.ok) return this.#fail(answer.detail);
       login?.check({ askedUrl: this.#order.url, source }, answer);
       const { status } = answer;
-      if (answer.url !== url) this.redirects.push({ url, status, to: answer.url });
+      if (answer.url !== request.url) this.redirects.push({ url, status, to: answer.url });
       const to = await redirectOf(answer);
       if (to === null) return answer;
       this.redirects.push({ url: answer.url, status, to });
       const objection = this.#bounds.objectionTo(new URL(to), url);
       if (objection !== null) return this.#fail(`a redirect was not followed: ${objection}`);
       if (this.redirects.length > MAX_REDIRECTS) return this.#fail(`a redirect loop: over ${MAX_REDIRECTS} redirects`);
-      url = to;
+      url = to + markAfterRedirect(url, answer);
     }
     return null;
   }
@@ -93,7 +116,10 @@ export class PageFetch {
   }
 
   async #mayVisit(url: URL): Promise<boolean> {
-    if (this.#bounds.objectionTo(url, this.#order.url) !== null) return false;
+    return this.#bounds.objectionTo(url, this.#order.url) === null && this.#mayRequest(url);
+  }
+
+  async #mayRequest(url: URL): Promise<boolean> {
     const access = await this.#gate.rulesFor(url.origin);
     return 'allows' in access && access.allows(url.href);
   }

@@ -2,15 +2,17 @@ import { stampedItem } from '../../dataset/stamped-item.js';
 import { errorMessage, UserError } from '../../errors/user-error.js';
 import { crawlPlan } from '../../extract/crawl-plan.js';
 import { createPageReader } from '../../extract/create-page-reader.js';
-import type { PageReader, PdfText, Visit } from '../../extract/page-reader.js';
+import type { FetchedPage, Link, PageReader, Visit } from '../../extract/page-reader.js';
 import type { JudgedLink } from '../../extract/rule-judge.js';
-import { PDF_CALLBACK } from '../../model/definition.js';
+import { ARTICLE_CALLBACK, PDF_CALLBACK } from '../../model/definition.js';
 import { isArticle } from '../../model/page-types.js';
 import type { ProbeOrder, TestedLink, UrlTest, UrlVerdict } from '../../model/url-test.js';
 import { quoted, suggestion } from '../../spiders/problem.js';
 import { withoutPasswords } from '../../text/printable.js';
 import { describeStatus } from '../describe-status.js';
-import type { FetchResponse } from '../fetch/fetcher.js';
+import { fillFields } from '../dynamic/further-requests.js';
+import { requestShaper } from '../dynamic/page-request.js';
+import type { FetchRequest, FetchResponse, ListingResult } from '../fetch/fetcher.js';
 import { pdfIn } from '../pdf/pdf-in.js';
 import { showsSource } from '../preset/site-sources.js';
 import { sitemapLinks } from '../sources/sitemap-links.js';
@@ -18,8 +20,10 @@ import { isSitemapBody, sitemapSince, startsAsSitemap } from '../sources/sitemap
 import { withinTimeLimit } from '../time-limit.js';
 import { PageFetch } from './page-fetch.js';
 import { UrlJudge } from './url-judge.js';
+import { type WrittenRequest, writtenRequest } from './written-request.js';
 
 const MAX_LINKS = 5000;
+const LISTING_PAGES = 3;
 const SITEMAP_URL = /\.(?:xml|txt|rss|atom)(?:\.gz)?(?:\?|$)/i;
 
 /** A reader compiles only the callbacks that something names, so the chosen one is named by a template. */
@@ -44,6 +48,7 @@ class PageTest {
   readonly #judge: UrlJudge;
   readonly #fetch: PageFetch;
   readonly #signal: AbortSignal;
+  readonly #written: WrittenRequest | null;
   readonly #links: TestedLink[] = [];
   readonly #linkCounts = { found: 0, followed: 0 };
   #judgement: UrlTest['judgement'] = null;
@@ -54,6 +59,11 @@ class PageTest {
     this.#signal = signal;
     this.#judge = new UrlJudge(order.definition, reader);
     this.#fetch = new PageFetch(order, this.#judge.bounds, signal);
+    this.#written = writtenRequest(order, reader);
+  }
+
+  close(): Promise<void> {
+    return this.#fetch.close();
   }
 
   async run(): Promise<UrlTest> {
@@ -61,8 +71,10 @@ class PageTest {
     const fetch = this.#fetch;
     const startedAt = new Date().toISOString();
     const seemsSitemap =
-      startsAsSitemap(definition, url) && (!!definition.preset || this.#judge.isStartUrl(url) || SITEMAP_URL.test(url));
-    const answer = await fetch.fetch(seemsSitemap).finally(() => fetch.close());
+      !this.#written &&
+      startsAsSitemap(definition, url) &&
+      (!!definition.preset || this.#judge.isStartUrl(url) || SITEMAP_URL.test(url));
+    const answer = await fetch.fetch(seemsSitemap, this.#written?.mark ?? '', (request) => this.#shaped(request));
     const isSitemap =
       (definition.preset && answer ? showsSource(answer) : null) ??
       (seemsSitemap || (!!definition.settings?.USE_SITEMAP && !!answer && isSitemapBody(answer.body)));
@@ -70,11 +82,9 @@ class PageTest {
     let items: UrlTest['items'] = [];
     try {
       if (answer && answer.status >= 300) fetch.errors.push(describeStatus(answer.status));
+      else if (answer?.listing) this.#noteListing(answer.listing);
       else if (answer && isSitemap) await this.#readSitemap(answer);
-      else if (answer) {
-        const pdf = await pdfIn(answer, definition.settings?.PDF_MODE, this.#signal);
-        items = withinTimeLimit(() => this.#readPage(answer, verdict, pdf));
-      }
+      else if (answer) items = await this.#readPage(answer, verdict);
     } catch (error) {
       fetch.errors.push(errorMessage(error));
     }
@@ -103,12 +113,34 @@ class PageTest {
     };
   }
 
+  #shaped(request: FetchRequest): FetchRequest {
+    const { listing, form, verdict } = this.#written ?? {};
+    if (!listing) {
+      const { callback, follow } = withinTimeLimit(() => this.#verdict(request.url, request.kind === 'file'));
+      return requestShaper(this.#order.definition)(request, { callback, follow, form });
+    }
+    const take = (urls: readonly string[]): void => {
+      const link = { rule: verdict?.rule ?? null, callback: ARTICLE_CALLBACK, reason: null };
+      for (const url of urls) this.#addLink({ ...link, url }, listing.url);
+    };
+    const pages = Math.min(listing.max_pages ?? LISTING_PAGES, LISTING_PAGES);
+    return { ...request, url: listing.url, listing: { ...listing, max_pages: pages, take } };
+  }
+
+  #noteListing({ warning, hasMore }: ListingResult): void {
+    if (hasMore) this.#fetch.logs.push(`the listing goes on; a test clicks through at most ${LISTING_PAGES} pages`);
+    else if (warning) this.#fetch.errors.push(warning);
+  }
+
   #verdict(landing: string, isSitemap: boolean): UrlVerdict {
     const { url, callback } = this.#order;
     if (isSitemap) return { wanted: true, rule: this.#judge.sitemapRule, callback: null, follow: true, reason: null };
-    const first = this.#judge.verdictOn(url, this.#order.fragment);
+    const first = this.#written?.verdict ?? this.#judge.verdictOn(url, this.#order.fragment);
     // As in a crawl, a start URL without a callback takes that of the page it redirects to.
-    const verdict = first.callback === null && this.#judge.isStartUrl(url) ? this.#judge.asStartUrl(landing) : first;
+    const verdict =
+      !this.#written && first.callback === null && this.#judge.isStartUrl(url)
+        ? this.#judge.asStartUrl(landing)
+        : first;
     if (callback !== undefined) return { ...verdict, callback };
     const { callback: own, follow } = this.#visitAt(landing, verdict);
     return { ...verdict, callback: own, follow };
@@ -120,36 +152,45 @@ class PageTest {
     return isRedirected ? this.#reader.visitForRedirect({ askedUrl, visit, url }) : visit;
   }
 
-  #readPage({ url, headers, body }: FetchResponse, verdict: UrlVerdict, pdf: PdfText | undefined): UrlTest['items'] {
-    const defaultEncoding = this.#order.definition.settings?.DEFAULT_ENCODING;
-    const page = { url, contentType: headers['content-type'], body, defaultEncoding, pdf };
+  async #readPage(answer: FetchResponse, verdict: UrlVerdict): Promise<UrlTest['items']> {
+    const { url, headers, body } = answer;
+    const { DEFAULT_ENCODING: defaultEncoding, PDF_MODE } = this.#order.definition.settings ?? {};
+    const pdf = await pdfIn(answer, PDF_MODE, this.#signal);
+    const page = { url, contentType: headers['content-type'], link: headers.link, body, defaultEncoding, pdf };
     // The links of a page that no rule wants still show what the rules would take.
     const follow = verdict.follow || verdict.rule === null;
     const scrutiny = { askedUrl: this.#order.url, isStart: this.#judge.isStartUrl(this.#order.url) };
     const context = { listed: null, isStart: scrutiny.isStart, takesUndated: false };
-    const { isDoubted } = this.#visitAt(url, verdict);
-    const reading = this.#reader.read(page, { callback: verdict.callback, follow, isDoubted, context }, scrutiny);
+    const visit = { callback: verdict.callback, follow, context, form: this.#written?.form };
+    const read = withinTimeLimit(() =>
+      this.#reader.read(page, { ...visit, isDoubted: this.#visitAt(url, verdict).isDoubted }, scrutiny),
+    );
+    const reading = await fillFields(read, url, this.#fetch.requester);
     if (reading.judgement)
       this.#judgement = { isArticle: isArticle(reading.judgement.type), reason: reading.judgement.reason };
     const junk = this.#order.definition.settings?.KEEP_JUNK ? undefined : reading.junk;
     if (junk) this.#fetch.errors.push(`a crawl would take this page for junk, and keep no item: ${junk}`);
     this.#fetch.errors.push(...reading.errors);
+    withinTimeLimit(() => this.#addLinksOf(page, reading.links, verdict));
+    const { name } = this.#order.definition;
+    if (reading.entries) return reading.entries.map((entry) => stampedItem(name, entry.name, entry.fields));
+    return (junk ? [] : reading.items).map((fields) => stampedItem(name, this.#judge.rules.clean(url), fields));
+  }
+
+  #addLinksOf(page: FetchedPage, links: readonly Link[], verdict: UrlVerdict): void {
+    const { url } = page;
     const unfollowed = `${verdict.rule} does not follow the links of this page`;
     const judged = new Map(this.#judge.rules.linksOn(page).map((link) => [link.url, link]));
-    for (const { url: target, visit, place } of reading.links) {
-      const rule = visit.carried
-        ? `callbacks.${verdict.callback}.iterate`
-        : place
-          ? 'preset'
-          : (judged.get(target)?.rule ?? (visit.callback === PDF_CALLBACK ? 'PDF_MODE' : null));
+    for (const { url: target, visit, place } of links) {
+      const byPlace = place
+        ? 'preset'
+        : (judged.get(target)?.rule ?? (visit.callback === PDF_CALLBACK ? 'PDF_MODE' : 'json.follow'));
+      const rule = visit.carried && !visit.paging ? `callbacks.${verdict.callback}.iterate` : byPlace;
       this.#addLink({ url: target, rule, callback: visit.callback, reason: null }, url, visit.offsite);
       judged.delete(target);
     }
     for (const link of judged.values())
       this.#addLink({ ...link, callback: null, reason: this.#whyLeft(link, unfollowed) }, url);
-    return (junk ? [] : reading.items).map((fields) =>
-      stampedItem(this.#order.definition.name, this.#judge.rules.clean(url), fields),
-    );
   }
 
   #whyLeft({ url, reason }: JudgedLink, unfollowed: string): string {
@@ -190,5 +231,6 @@ class PageTest {
 
 /** Fetches and reads one page with the crawler's own parts, and stores nothing. */
 export async function testPage(order: ProbeOrder, signal: AbortSignal): Promise<UrlTest> {
-  return new PageTest(order, await readerFor(order), signal).run();
+  const test = new PageTest(order, await readerFor(order), signal);
+  return test.run().finally(() => test.close());
 }

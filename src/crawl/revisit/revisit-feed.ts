@@ -1,5 +1,6 @@
 import { type PageRecord, type Records, recipeOf } from '../../dataset/record/records.js';
 import type { PageReader, Visit } from '../../extract/page-reader.js';
+import { hasMark } from '../../text/url-marks.js';
 import type { CrawlSession } from '../crawl-session.js';
 import type { Enqueuer } from '../frontier/enqueuer.js';
 import { withinTimeLimit } from '../time-limit.js';
@@ -42,6 +43,8 @@ export function revisitFeed({ input, recorder, frontier }: CrawlSession, parts: 
 
   function queue(record: PageRecord, visit: Visit | null): boolean {
     const { identity, url, depth } = record;
+    // An entry is compared when its list is read.
+    if (hasMark(identity, 'entry')) return false;
     if (records.requeue(identity)) return true;
     const address = new URL(url);
     if (visit === null || enqueuer.objectionTo(address) !== null) return false;

@@ -1,4 +1,4 @@
-import type { QueuedPage } from '../../dataset/page.js';
+import type { NewPage, QueuedPage } from '../../dataset/page.js';
 import { fingerprintOf, hasChanged } from '../../dataset/record/fingerprint.js';
 import { type PageRecord, type Records, recipeOf } from '../../dataset/record/records.js';
 import type { Validators } from '../../dataset/stored-readings.js';
@@ -36,6 +36,11 @@ export class VersionKeeper {
     return carriedIn(record.visit) === carriedIn(page.visit) ? record : undefined;
   }
 
+  /** Whether a harvested page that comes to hand is to be compared with what was published. */
+  asksAgain(page: NewPage): boolean {
+    return this.#isAskedAgain(page, this.#records.at(page.identity));
+  }
+
   noteUnchanged(page: QueuedPage): void {
     this.#records.putUnchanged(page.identity);
   }
@@ -68,7 +73,7 @@ export class VersionKeeper {
   }
 
   /** A start page is read by every crawl for its links, but its item comes back only as any other's would. */
-  #isAskedAgain({ source }: QueuedPage, record: PageRecord | undefined): boolean {
+  #isAskedAgain({ source }: NewPage, record: PageRecord | undefined): boolean {
     if (source === 'revisit' || !record) return source === 'revisit';
     const now = Date.now();
     if (this.#rules.isDue({ ...record, ...AS_START_PAGE }, now)) return true;

@@ -2,6 +2,7 @@ import { type OwedPage, owedPages } from '../../dataset/lost-pages.js';
 import { crawlPlan } from '../../extract/crawl-plan.js';
 import type { Fields, PageReader, Visit } from '../../extract/page-reader.js';
 import type { Definition } from '../../model/definition.js';
+import { hasMark } from '../../text/url-marks.js';
 import type { CrawlSession } from '../crawl-session.js';
 import type { Enqueuer } from '../frontier/enqueuer.js';
 import { withinTimeLimit } from '../time-limit.js';
@@ -26,7 +27,8 @@ export function owedPageFeed({ input, recorder }: CrawlSession, reader: PageRead
     );
     for (const [index, { url, depth, identity }] of pages.entries()) {
       const visit = visits[index];
-      if (visit) enqueuer.addOwed({ url, visit }, depth);
+      // An entry comes back with its list.
+      if (visit && !hasMark(identity, 'entry')) enqueuer.addOwed({ url, visit }, depth);
       after = identity;
     }
     return pages.length > 0;
@@ -39,6 +41,8 @@ export function visitByRules(
   definition: Definition,
   reader: PageReader,
 ): Visit | null {
+  // Only its template can tell what form to send.
+  if (hasMark(url, 'form')) return null;
   const { settings = {} } = definition;
   const earlier: Partial<Visit> = JSON.parse(visit ?? '{}');
   const listings = [...crawlPlan(definition).callbacks.values()].filter(({ iterate }) => iterate);

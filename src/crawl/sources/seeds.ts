@@ -1,12 +1,13 @@
 import { UserError } from '../../errors/user-error.js';
-import type { PageReader, Visit } from '../../extract/page-reader.js';
+import type { Link, PageReader } from '../../extract/page-reader.js';
 import type { Definition, UrlTemplate } from '../../model/definition.js';
+import { marked } from '../../text/url-marks.js';
 import { webUrl } from '../../text/web-url.js';
 import type { Enqueuer } from '../frontier/enqueuer.js';
 import type { Frontier } from '../frontier/frontier.js';
 import { withinTimeLimit } from '../time-limit.js';
 import { startsAsSitemap } from './sitemap-settings.js';
-import { type Sequence, templateUrls } from './template-urls.js';
+import { addressOf, type Sequence, type TemplateRequest, templateRequests, templateVisit } from './template-urls.js';
 
 const BATCH = 200;
 /** A template waits while its next URL's host, or the whole frontier, has this many queued. */
@@ -15,7 +16,7 @@ const TOTAL_BACKLOG = 100_000;
 
 interface Generator {
   readonly template: UrlTemplate;
-  readonly urls: Sequence;
+  readonly requests: Sequence<TemplateRequest>;
   cursor: number;
   /** Of the URL at the cursor, once it is known. */
   nextHost: string;
@@ -42,7 +43,7 @@ export class Seeds {
     this.#frontier = frontier;
     this.#generators = (definition.settings?.GENERATED_URLS ?? []).map((template, index) => ({
       template,
-      urls: templateUrls(template),
+      requests: templateRequests(template),
       cursor: cursors[index] ?? 0,
       nextHost: '',
     }));
@@ -58,39 +59,41 @@ export class Seeds {
     const isSitemap = (url: string): boolean => startsAsSitemap(this.#definition, url);
     for (const url of urls.filter(isSitemap)) this.#enqueuer.addStartSitemap(url);
     const pages = urls.filter((url) => !isSitemap(url));
-    if (pages.length > 0) this.#add(pages, 'start', (url) => this.#reader.visitForStartUrl(url));
     const extras = (this.#definition.extraUrls ?? []).map((url) => checkedUrl(url, 'extraUrls'));
-    if (extras.length > 0) this.#add(extras, 'start', (url) => this.#reader.visitForStartUrl(url));
+    this.#add([...pages, ...extras], 'start', (url) => ({ url, visit: this.#reader.visitForStartUrl(url) }));
+    for (const [index, { url }] of (this.#definition.settings?.PAGINATED_LISTINGS ?? []).entries()) {
+      const address = marked(checkedUrl(url, 'PAGINATED_LISTINGS'), 'listing', String(index + 1));
+      this.#enqueuer.addSeed({ url: address, visit: { callback: null, follow: false } }, 'start');
+    }
   }
 
   /** Returns whether any template moved on. */
   feed(): boolean {
     let hasMoved = false;
     for (const generator of this.#generators) {
-      const { template, urls, cursor, nextHost } = generator;
+      const { template, requests, cursor, nextHost } = generator;
       const isFull = this.#frontier.sizeOf(nextHost) >= HOST_BACKLOG || this.#frontier.size >= TOTAL_BACKLOG;
-      if (isFull || cursor >= urls.length) continue;
+      if (isFull || cursor >= requests.length) continue;
 
-      const urlAt = (index: number): string => checkedUrl(urls.at(index), 'GENERATED_URLS');
-      generator.cursor = Math.min(cursor + BATCH, urls.length);
-      const batch = Array.from({ length: generator.cursor - cursor }, (_, offset) => urlAt(cursor + offset));
-      this.#add(batch, 'template', (url) => this.#visitFor(template, url));
-      if (generator.cursor < urls.length) generator.nextHost = new URL(urlAt(generator.cursor)).host;
+      const requestAt = (index: number): TemplateRequest => {
+        const request = requests.at(index);
+        return { ...request, url: checkedUrl(request.url, 'GENERATED_URLS') };
+      };
+      generator.cursor = Math.min(cursor + BATCH, requests.length);
+      const batch = Array.from({ length: generator.cursor - cursor }, (_, offset) => requestAt(cursor + offset));
+      this.#add(batch, 'template', (request) => ({
+        url: addressOf(request),
+        visit: { ...templateVisit(template, request.url, this.#reader), form: request.form },
+      }));
+      if (generator.cursor < requests.length) generator.nextHost = new URL(requestAt(generator.cursor).url).host;
       hasMoved = true;
     }
     return hasMoved;
   }
 
-  /** Without a callback of its own, a generated URL is a start URL like any other. */
-  #visitFor({ callback, follow }: UrlTemplate, url: string): Visit {
-    if (callback !== undefined) return { callback, follow: follow ?? false };
-    const visit = this.#reader.visitForStartUrl(url);
-    return { ...visit, follow: follow ?? visit.follow };
-  }
-
-  #add(urls: readonly string[], source: 'start' | 'template', visitFor: (url: string) => Visit): void {
-    const links = withinTimeLimit(() => urls.map((url) => ({ url, visit: visitFor(url) })));
-    for (const link of links) this.#enqueuer.addSeed(link, source);
+  #add<Seed>(seeds: readonly Seed[], source: 'start' | 'template', linkTo: (seed: Seed) => Link): void {
+    if (seeds.length === 0) return;
+    for (const link of withinTimeLimit(() => seeds.map(linkTo))) this.#enqueuer.addSeed(link, source);
   }
 }
 

@@ -4,9 +4,13 @@ import type { Dataset } from '../open-dataset.js';
 import { prepareAll, type Statements } from '../statements.js';
 import { type PageRecord, RECORD } from './records.js';
 
+/** An entry of a JSON answer that gave this address as its own. */
+export const ENTRY_AT = `(identity >= :identity || '#entry=' AND identity < :identity || '#entry>')`;
+
 const STATEMENTS = {
   behind: `${RECORD} WHERE id = coalesce((SELECT id FROM records WHERE identity = :identity),
-    (SELECT record FROM harvested WHERE identity = :identity), (SELECT record FROM forgotten_addresses WHERE identity = :identity))`,
+    (SELECT record FROM harvested WHERE identity = :identity), (SELECT record FROM forgotten_addresses WHERE identity = :identity),
+    (SELECT id FROM records WHERE ${ENTRY_AT}))`,
   recrawled: 'SELECT items FROM changes WHERE id = (SELECT recrawled FROM records WHERE id = ?)',
 };
 

@@ -1,8 +1,8 @@
 import { de, en, es, fr, it, ja, nl, type ParsedResult, pt, ru, sv, uk, zh } from 'chrono-node';
 import type { PageNode } from '../../markup/page-tree.js';
+import { isoDate, parseIsoDate } from '../../text/iso-date.js';
 import { dateStyleOf, styleOfLanguages } from './date-style.js';
 import { type DateStyle, findDates } from './find-dates.js';
-import { isoDate, parseIsoDate } from './iso-date.js';
 
 const MAX_LENGTH = 200;
 // English is first, so that an ambiguous date is read month first.

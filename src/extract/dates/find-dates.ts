@@ -1,5 +1,5 @@
 // Finds whole dates in running text. chrono-node, which also reads "2 days ago", is too slow to run over every page.
-import { isoDate } from './iso-date.js';
+import { isoDate } from '../../text/iso-date.js';
 import { monthNumber } from './month-names.js';
 import { timeBeside } from './time-of-day.js';
 

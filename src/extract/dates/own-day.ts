@@ -1,4 +1,4 @@
-import { isoDate } from './iso-date.js';
+import { isoDate } from '../../text/iso-date.js';
 
 const MINUTE = 60_000;
 const HALF_HOUR = 30;

@@ -1,5 +1,5 @@
+import { parseIsoDate } from '../../text/iso-date.js';
 import { type DateStyle, findDates } from './find-dates.js';
-import { parseIsoDate } from './iso-date.js';
 
 const MAX_LENGTH = 200;
 /** Seconds or milliseconds since 1970, from 2001 to 2033. */

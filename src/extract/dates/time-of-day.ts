@@ -1,4 +1,4 @@
-import { type DateParts, offsetMinutes } from './iso-date.js';
+import { type DateParts, offsetMinutes } from '../../text/iso-date.js';
 
 export type TimeOfDay = Pick<DateParts, 'hour' | 'minute' | 'second' | 'offset'>;
 

@@ -5,15 +5,9 @@ import { compileCss } from '../../markup/selectors/css.js';
 import { compileXpath } from '../../markup/selectors/xpath.js';
 import type { Directive, Json } from '../../model/definition.js';
 import type { Fields } from '../page-reader.js';
-import type { ItemBudget } from './item-budget.js';
+import type { FieldSource } from './field-source.js';
 import { compileProcessors } from './processors.js';
 import { strip } from './python-text.js';
-
-export interface FieldSource {
-  readonly budget: ItemBudget;
-  /** The article's value for a `from`. */
-  computed(name: string): Json;
-}
 
 type Reader<Value> = (node: PageNode, source: FieldSource) => Value;
 
@@ -31,6 +25,11 @@ function joinedText(matches: readonly Match[]): string | null {
 }
 
 async function compileSelection(directive: Directive, query: Query): Promise<Reader<Json>> {
+  if (directive.json_path) {
+    const { compileEmbedded } = await import('../json/json-fields.js');
+    const read = await compileEmbedded(directive, { compileMarkup: compileDirective });
+    return (node, source) => read(query(node), source);
+  }
   if (directive.to_text) return (node, { budget }) => budget.spend(joinedText(query(node)));
   const convert = directive.to_markdown ? (await import('../article/markdown.js')).toMarkdown : (html: string) => html;
   if (directive.get_all && !directive.to_markdown) {
@@ -54,6 +53,8 @@ async function compileValue(directive: Directive): Promise<Reader<Json>> {
 }
 
 export async function compileDirective(directive: Directive): Promise<Reader<Json>> {
+  // It keeps its place in the item, until its own request fills it.
+  if (directive.type === 'ajax_nested_list') return () => null;
   const [read, process] = await Promise.all([compileValue(directive), compileProcessors(directive.processors ?? [])]);
   return (node, source) => process(read(node, source), node);
 }

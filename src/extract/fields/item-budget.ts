@@ -10,8 +10,12 @@ export class ItemBudget {
 
   /** Gives the text back, free of the page that it came from. */
   spend(text: string | null): string | null {
-    this.left -= (text?.length ?? 0) + COST_OF_A_VALUE;
-    if (this.left < 0) throw new Error(`its fields hold more than ${MAX_EXTRACTED_CHARACTERS} characters`);
+    this.charge(text?.length ?? 0);
     return text && detached(text);
+  }
+
+  charge(characters: number): void {
+    this.left -= characters + COST_OF_A_VALUE;
+    if (this.left < 0) throw new Error(`its fields hold more than ${MAX_EXTRACTED_CHARACTERS} characters`);
   }
 }

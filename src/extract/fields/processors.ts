@@ -1,7 +1,7 @@
 import type { PageNode } from '../../markup/page-tree.js';
 import type { Json, Processor } from '../../model/definition.js';
 import { compilePattern } from '../../text/pattern.js';
-import { compileStrptime } from '../dates/strptime.js';
+import { compileStrptime } from '../../text/strptime.js';
 import { parseNumber, spelled, strip } from './python-text.js';
 
 /** `node` is where on its page the value was read. */
@@ -70,7 +70,7 @@ async function compileProcessor(processor: Processor): Promise<Transform> {
   }
 }
 
-export async function compileProcessors(processors: readonly Processor[]): Promise<Transform> {
+export async function compileProcessors(processors: readonly Processor[] = []): Promise<Transform> {
   const transforms = await Promise.all(processors.map(compileProcessor));
   return (value, node) => transforms.reduce((result, transform) => transform(result, node), value);
 }

@@ -1,14 +1,23 @@
 import type { Finding } from '../../model/crawl-profile.js';
+import { CUT_SHORT } from '../../model/source-reasons.js';
 import { counted, grouped } from '../../text/wording.js';
 import type { CheckInput } from './check.js';
 import { median } from './shares.js';
-import { quoted } from './wording.js';
+import { example, quoted } from './wording.js';
 
 const GAPS = {
   queue: 'Scrapy was killed before it could save its JOBDIR, so the crawl that went on from there may lack pages',
   items: 'Scrapy went on from its JOBDIR, and the items from before that are not here',
 };
 const RECENT_CRAWLS = 7;
+
+/** A list of pages that broke off hides all that came after, however few pages failed. */
+export function pagingCutShort({ crawl }: CheckInput): Finding[] {
+  const { count = 0, url, what } = crawl.pages?.cut ?? {};
+  if (count === 0) return [];
+  const message = `${counted(count, 'paged list')} could not be read to the end${example(url, what?.replace(CUT_SHORT, ''))}`;
+  return [{ check: 'cut-short', message, remedy: 'try that page with crawlctl test {spider} URL' }];
+}
 
 /** Scrapy stopped at one of its `closespider_*` limits, or a part of a continued crawl is missing. */
 export function cutShort({ crawl, incremental, limits, baseline }: CheckInput): Finding[] {

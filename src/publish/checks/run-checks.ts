@@ -1,7 +1,7 @@
 import type { Finding } from '../../model/crawl-profile.js';
 import { baselineFor, isSameMatter } from './baseline.js';
 import type { Check, CheckInput } from './check.js';
-import { cutShort } from './cut-short.js';
+import { cutShort, pagingCutShort } from './cut-short.js';
 import { errors } from './errors.js';
 import { field } from './field.js';
 import { forbiddenPages } from './forbidden-pages.js';
@@ -16,6 +16,7 @@ import { repeated } from './repeated.js';
 const CHECKS: readonly Check[] = [
   errors,
   cutShort,
+  pagingCutShort,
   noLinks,
   lostRequests,
   forbiddenPages,

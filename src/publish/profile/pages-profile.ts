@@ -3,6 +3,7 @@ import type { Dataset } from '../../dataset/open-dataset.js';
 import { FORBIDDEN_REASON, HARVESTED_REASON } from '../../dataset/page.js';
 import type { CrawlCounts } from '../../model/crawl-counts.js';
 import type { CrawlProfile, PagesProfile, Sighting, StartLinks } from '../../model/crawl-profile.js';
+import { CUT_SHORT } from '../../model/source-reasons.js';
 import { withoutLogin } from '../../text/web-url.js';
 
 const MOST_STARTS = 100;
@@ -17,6 +18,15 @@ function areRevisitsLost(dataset: Dataset, crawl: number): boolean {
       > max(${TOLERATED_REVISITS}, count(*) FILTER (WHERE result = 'done'))
     FROM pages WHERE +crawl = ? AND source = 'revisit'`;
   return dataset.prepare(sql).pluck().get(crawl) === 1;
+}
+
+/** Past their last page, many APIs answer 400 or 404. A page that was only owed ends no list. */
+function cutListsIn(dataset: Dataset, crawl: number): Sighting | undefined {
+  const sql = `SELECT count(*) AS count, url, reason AS what, min(id) FROM pages WHERE +crawl = ? AND source != 'owed'
+    AND (reason GLOB '${CUT_SHORT}*' OR ((result IN ('failed', 'refused') OR reason = '${FORBIDDEN_REASON}') AND (url GLOB '*#listing=*'
+      OR (visit ->> 'paging' IS NOT NULL AND coalesce(status, 0) NOT IN (400, 404, 410)))))`;
+  const { count = 0, url, what } = dataset.prepare<[number], Sighting>(sql).get(crawl) ?? {};
+  return count > 0 ? { count, url, what } : undefined;
 }
 
 export function repeatsIn(dataset: Dataset, crawl: number): CrawlProfile['repeats'] {
@@ -57,6 +67,7 @@ export function pagesProfileIn(
     // A page that redirects to junk is junk itself, and the two count as one.
     junk: sighting(`result = 'junk' AND coalesce(redirected_from, id) = id`),
     blank: sighting(`result = 'blank'`),
+    cut: cutListsIn(dataset, crawl),
     forbidden: sighting(`result = 'skipped' AND reason = '${FORBIDDEN_REASON}' AND visit ->> 'callback' IS NOT NULL`),
   };
 }

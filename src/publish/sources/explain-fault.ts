@@ -1,6 +1,7 @@
 import type { Dataset } from '../../dataset/open-dataset.js';
 import { commonestIgnoredLink, commonestReason, type Reason } from '../../dataset/page-totals.js';
 import type { CrawlFault } from '../../model/crawl-counts.js';
+import { JSON_ADVICE } from '../../model/source-reasons.js';
 
 /** Adds the likeliest cause to a diagnosis that was made from counts alone. */
 export function explainFault(dataset: Dataset, crawl: number, { reason, detail }: CrawlFault): CrawlFault {
@@ -8,6 +9,9 @@ export function explainFault(dataset: Dataset, crawl: number, { reason, detail }
     const cause = commonestReason(dataset, crawl, [reason === 'blocked' ? 'refused' : 'failed']);
     return { reason, detail: cause ? `${detail}: ${cause.reason} at ${new URL(cause.url).host}` : detail };
   }
+  const sql = `SELECT url, reason, 1 AS count FROM pages WHERE +crawl = ? AND reason GLOB '${JSON_ADVICE}*'`;
+  const json = dataset.prepare<[number], Reason>(sql).get(crawl);
+  if (json) return { reason, detail: `${detail}${aside(json)}` };
   const hint =
     commonestReason(dataset, crawl, ['done', 'skipped', 'refused', 'failed']) ?? commonestIgnoredLink(dataset, crawl);
   return { reason, detail: `${detail}; check that a rule with a callback matches the site's links${aside(hint)}` };

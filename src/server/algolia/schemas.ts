@@ -80,7 +80,9 @@ export const SCHEMAS: Record<Route, FastifySchema> = {
     "Count the latest crawl's URLs by status",
     object({
       count: integer,
-      data: listOf(object({ status: text, reason: text, category: text, count: integer, readable: text })),
+      data: listOf(
+        object({ status: text, reason: text, category: text, count: integer, nbUrls: integer, readable: text }),
+      ),
     }),
     ofCrawler,
   ),

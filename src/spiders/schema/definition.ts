@@ -5,7 +5,7 @@ import type { Definition } from '../../model/definition.js';
 import { isValidName, NAME_RULE } from '../../text/names.js';
 import { quoted } from '../problem.js';
 import { defaultsShape, spiderSafetyChecks } from './defaults.js';
-import { callback, sectionExtract } from './extraction.js';
+import { callback, jsonSource, sectionExtract } from './extraction.js';
 import { duration, jobShape } from './job-keys.js';
 import {
   anyText,
@@ -72,6 +72,7 @@ const rule = keys({
 });
 const section = keys({
   match: urlPatterns,
+  json: jsonSource.optional().describe('These pages are JSON'),
   extract: sectionExtract.optional().describe('"auto" for an article, or the fields of an item'),
   schedule: defaultsShape.schedule.describe('When an incremental spider reads these pages again'),
   ...linkScope,

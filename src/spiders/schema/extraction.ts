@@ -1,12 +1,15 @@
 import * as z from 'zod';
-import type { Callback, Directive, Json, Processor } from '../../model/definition.js';
+import type { Callback, Directive, Json, JsonSource, Processor } from '../../model/definition.js';
 import { isObject, quoted } from '../problem.js';
 import { asNumber, asWord } from '../spellings.js';
 import {
   anyText,
+  count,
   css,
   exactly,
   flag,
+  formFields,
+  jsonPath,
   keys,
   listOf,
   named,
@@ -64,45 +67,51 @@ const processor: z.ZodType<Processor> = z.preprocess(
   ]),
 );
 
-/** Kept so that the definition stays whole for ScrapAI, whose `ajax_nested_list` reads them. */
-const AJAX_KEYS = [
-  'ajax_url',
-  'ajax_data',
-  'ajax_method',
-  'ajax_per_page',
-  'post_id_css',
-  'post_id_regex',
-  'response_type',
-  'response_json_field',
-  'json_path',
-  'nest_replies',
-  'comment_id_field',
-  'parent_id_field',
-  'replies_field',
-];
+const ajaxKeys = {
+  ajax_url: text.optional().describe('Where an ajax_nested_list asks; it may be relative, and hold {post_id}'),
+  ajax_method: text
+    .refine((method) => /^(?:get|post)$/i.test(method), {
+      error: ({ input }) => `is ${quoted(input)}; write GET or POST`,
+    })
+    .optional()
+    .describe('GET or POST; POST by default'),
+  ajax_data: formFields.optional().describe('The form or the query to send; its values may hold {post_id}'),
+  ajax_per_page: count.optional().describe('Send per_page and page, and go on while pages are full'),
+  post_id_css: css.optional().describe('Where the page has the value for {post_id}'),
+  post_id_regex: pattern.optional().describe('Its first group, in what post_id_css selects, is the value'),
+  response_type: oneOf('json_html', 'json_array', 'json_object').optional().describe('json_html by default'),
+  response_json_field: jsonPath.optional().describe('Where the answer has its markup, list or object'),
+  nest_replies: flag.optional().describe('Put each row under its parent'),
+  comment_id_field: text.optional().describe("The field with a row's id; comment_id by default"),
+  parent_id_field: text.optional().describe("The field with its parent's id; parent_id by default"),
+  replies_field: text.optional().describe('The field to put its replies in; replies by default'),
+};
+
+export const jsonSource: z.ZodType<JsonSource> = keys({
+  items: jsonPath
+    .optional()
+    .describe('JMESPath for the entries, each of which gives an item; the whole answer by default'),
+  follow: jsonPath.optional().describe('JMESPath for the URLs to read next'),
+});
 
 const directiveKeys: z.ZodType<Directive> = keys({
   css: css.optional().describe('A CSS selector, with ::text or ::attr(name)'),
   xpath: xpath.optional().describe('An XPath, in place of css'),
+  json_path: jsonPath.optional().describe('JMESPath or a dotted path, into JSON or into the script that css selects'),
   from: text.optional().describe('A computed value of the article, such as markdown or top_image'),
   get_all: flag.optional().describe('Every match, as a list'),
   to_text: flag.optional().describe('All the text inside the matches'),
   to_markdown: flag.optional().describe('The first match as Markdown'),
   type: oneOf('nested_list', 'ajax_nested_list')
     .optional()
-    .describe('nested_list gives an object for each match of selector'),
+    .describe('nested_list gives an object for each row; ajax_nested_list gets its rows by a further request'),
   selector: css.optional().describe('The rows of a nested_list'),
   extract: z
     .lazy(() => fields)
     .optional()
     .describe('The fields of each row of a nested_list'),
   processors: listOf(processor).optional().describe('Applied to the value in order'),
-  ...Object.fromEntries(
-    AJAX_KEYS.map((key) => [
-      key,
-      z.unknown().optional().describe("For ScrapAI's ajax_nested_list, which the built-in crawler lacks"),
-    ]),
-  ),
+  ...ajaxKeys,
 }).meta({ id: 'field' });
 
 function wordNoDirective({ input }: { input?: unknown }): string {
@@ -122,6 +131,7 @@ export const sectionExtract: z.ZodType<'auto' | Record<string, Directive | 'auto
 );
 
 export const callback: z.ZodType<Callback> = keys({
+  json: jsonSource.optional().describe('These pages are JSON'),
   extract: fields.optional().describe('The fields of an item, by name'),
   iterate: keys({
     selector: css.describe('The rows of the listing'),

@@ -3,6 +3,7 @@ import type { Settings } from '../../model/definition.js';
 import { encodingNamed } from '../../text/encoding-name.js';
 import { quoted } from '../problem.js';
 import { fields } from './extraction.js';
+import { paginatedListing } from './listings.js';
 import { urlTemplate } from './url-templates.js';
 import {
   amount,
@@ -71,6 +72,7 @@ const known = {
   USE_SITEMAP: flag.describe('The start URLs are sitemaps'),
   SITEMAP_SINCE: since.describe('Skip older sitemap entries: 2y, 6m, 30d or a date'),
   GENERATED_URLS: listOf(urlTemplate).describe('Start URLs made from templates'),
+  PAGINATED_LISTINGS: listOf(paginatedListing).describe('Listings that Chromium clicks through, for links to articles'),
   CLOUDFLARE_ENABLED: flag.describe('Load a page in Chromium first, then go on with its cookies'),
   BROWSER_ENABLED: flag.describe('Render every page in Chromium'),
   CLOUDFLARE_STRATEGY: oneOf('hybrid', 'browser_only').describe(

@@ -1,11 +1,34 @@
 import * as z from 'zod';
 import type { TemplateVariable, UrlTemplate } from '../../model/definition.js';
-import { quoted, suggestion } from '../problem.js';
-import { exactly, flag, integer, isCalendarDate, keys, named, positiveCount, text, withoutAbsent } from './values.js';
+import { formPairs } from '../../text/form-data.js';
+import { compileStrptime } from '../../text/strptime.js';
+import { isObject, quoted, suggestion } from '../problem.js';
+import { foreignPartOf } from '../unsupported.js';
+import {
+  exactly,
+  flag,
+  formFields,
+  integer,
+  isCalendarDate,
+  keys,
+  named,
+  positiveCount,
+  text,
+  withoutAbsent,
+} from './values.js';
 
 const date = z.string().refine(isCalendarDate, {
-  error: ({ input }) => `${quoted(input)} is not a date; write it like 2025-01-31`,
+  error: ({ input }) => `${quoted(input)} is not a date; write it like 2025-01-31, or as "format" says`,
 });
+
+/** ScrapAI writes the first and the last day in the variable's own format. */
+function withCalendarDates(given: unknown): unknown {
+  if (!isObject(given) || given.type !== 'date' || typeof given.format !== 'string') return given;
+  const parse = compileStrptime(given.format.replaceAll('%-', '%'));
+  const day = (typed: unknown): unknown =>
+    isCalendarDate(String(typed)) ? typed : (parse(String(typed))?.slice(0, 10) ?? typed);
+  return { ...given, from: day(given.from), to: day(given.to) };
+}
 
 function isEmptySpan(variable: TemplateVariable): boolean {
   if (variable.type === 'list') return false;
@@ -15,7 +38,7 @@ function isEmptySpan(variable: TemplateVariable): boolean {
 
 const variable: z.ZodType<TemplateVariable> = z
   .preprocess(
-    (value) => withoutAbsent(value),
+    (value) => withCalendarDates(withoutAbsent(value)),
     z.discriminatedUnion('type', [
       exactly({
         type: z.literal('list').describe('Each of the values'),
@@ -35,7 +58,7 @@ const variable: z.ZodType<TemplateVariable> = z
       }),
       exactly({
         type: z.literal('date').describe('Calendar days'),
-        from: date.describe('The first day, like 2025-01-31'),
+        from: date.describe('The first day, like 2025-01-31 or in format'),
         to: date.describe('The last day, included'),
         format: text.optional().describe('As for strftime, such as %Y/%m/%d'),
         step_days: positiveCount.optional().describe('1 by default'),
@@ -44,35 +67,43 @@ const variable: z.ZodType<TemplateVariable> = z
   )
   .refine((span) => !isEmptySpan(span), 'never gets from "from" to "to"; swap them');
 
-function checkPlaceholders({ template, vars = {} }: UrlTemplate, context: z.RefinementCtx): void {
-  const complain = (message: string): void => context.addIssue({ code: 'custom', path: ['template'], message });
-  if (!/^(?:https?:\/\/|\{)/i.test(template)) complain('is not a web address; start it with https:// or http://');
-  for (const [, name = ''] of template.matchAll(/(?<!\{)\{(\w+)(?::[^{}]*)?\}/g)) {
-    if (Object.hasOwn(vars, name)) continue;
+function checkTemplate({ template, vars = {}, method, formdata }: UrlTemplate, context: z.RefinementCtx): void {
+  const complain = (path: string[], message: string): void => context.addIssue({ code: 'custom', path, message });
+  const checkNames = (path: string[], placeholders: Iterable<RegExpMatchArray>): void => {
     const known = Object.keys(vars);
-    complain(`{${name}} is not in "vars"; ${known.length > 0 ? suggestion(name, known) : 'add it there'}`);
+    for (const [, name = ''] of placeholders) {
+      if (known.includes(name)) continue;
+      complain(path, `{${name}} is not in "vars"; ${known.length > 0 ? suggestion(name, known) : 'add it there'}`);
+    }
+  };
+  if (!/^(?:https?:\/\/|\{)/i.test(template)) {
+    complain(['template'], 'is not a web address; start it with https:// or http://');
   }
+  checkNames(['template'], template.matchAll(/(?<!\{)\{(\w+)(?::[^{}]*)?\}/g));
+  const form = formPairs(formdata);
+  for (const [name, value] of form) checkNames(['formdata', name], value.matchAll(/\{(\w+)\}/g));
+  if (form.length > 0 && /^get$/i.test(method ?? 'get'))
+    complain(['formdata'], 'is sent only with "method": "POST"; add that');
 }
 
 const template = text.describe('A URL with {name} for each variable');
 
-const getTemplate = keys({
+const ownTemplate = keys({
   template,
-  vars: named(variable).optional().describe('Every combination gives a URL'),
+  vars: named(variable).optional().describe('Every combination gives a request'),
   callback: text.optional().describe('parse_article, or a key of callbacks'),
   follow: flag.optional().describe('Follow the links on these pages'),
-  method: text.optional().describe('GET; any other needs an external command'),
-}).superRefine(checkPlaceholders);
+  method: text.optional().describe('GET or POST; any other needs an external command'),
+  formdata: formFields.optional().describe('The form that a POST sends; its values may hold {name}'),
+}).superRefine(checkTemplate);
 
 /** Only an external command can send these, so their other keys are its business. */
-const otherTemplate = z.looseObject({
-  template,
-  method: z
-    .string()
-    .refine((verb) => !/^get$/i.test(verb), { abort: true })
-    .describe('A method other than GET, which only an external command can send'),
-});
+const otherTemplate = z
+  .looseObject({ template, method: z.string().describe('A request that only an external command can send') })
+  .refine((given) => !/^get$/i.test(given.method) && foreignPartOf(withoutAbsent(given) as UrlTemplate) !== null, {
+    abort: true,
+  });
 
-export const urlTemplate: z.ZodType<UrlTemplate> = z.union([getTemplate, otherTemplate], {
+export const urlTemplate: z.ZodType<UrlTemplate> = z.union([ownTemplate, otherTemplate], {
   error: ({ input }) => `is ${quoted(input)}; write an object with "template" and "vars"`,
 });

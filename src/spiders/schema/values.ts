@@ -3,6 +3,8 @@ import * as z from 'zod';
 import { errorMessage } from '../../errors/user-error.js';
 import { compileCss } from '../../markup/selectors/css.js';
 import { compileXpath } from '../../markup/selectors/xpath.js';
+import type { FormFields } from '../../model/definition.js';
+import { compileJsonPath } from '../../text/json-path.js';
 import { compilePattern } from '../../text/pattern.js';
 import { isObject, quoted, suggestion } from '../problem.js';
 import { asBoolean, asList, asNumber, asText, asWord, isNoteKey } from '../spellings.js';
@@ -22,7 +24,9 @@ const FALSE_IS_A_MISTAKE = new Set([
   'RETRY_TIMES',
   'PROXY_TYPE',
 ]);
-const OFF_BY_DEFAULT = new Set(['get_all', 'to_text', 'to_markdown']);
+const OFF_BY_DEFAULT = new Set(['get_all', 'to_text', 'to_markdown', 'nest_replies']);
+/** ScrapAI's database has these for `from`, which is a keyword of Python. */
+const STORED_FROM = new Set(['from_', 'from_field']);
 
 function isAbsent(key: string, value: unknown, schema: z.core.$ZodType | undefined): boolean {
   if (value === null) return key !== 'default';
@@ -37,7 +41,7 @@ export function withoutAbsent(value: unknown, shape: z.ZodRawShape = {}): unknow
     .filter(
       ([key, item]) => !isNoteKey(key) && !isAbsent(key, item, Object.hasOwn(shape, key) ? shape[key] : undefined),
     )
-    .map(([key, item]) => [key === 'from_' ? 'from' : key, item]);
+    .map(([key, item]) => [STORED_FROM.has(key) ? 'from' : key, item]);
   return Object.fromEntries(given);
 }
 
@@ -129,6 +133,10 @@ function sourceOf(kind: string, compile: (source: string) => unknown, schema: z.
 export const pattern: z.ZodType<string> = sourceOf('regular expression', compilePattern, anyText);
 export const css: z.ZodType<string> = sourceOf('CSS selector', compileCss, text);
 export const xpath: z.ZodType<string> = sourceOf('XPath', compileXpath, text);
+export const jsonPath: z.ZodType<string> = sourceOf('JMESPath', compileJsonPath, text);
+
+const formValue = z.union([z.string(), z.number(), z.boolean()]);
+export const formFields: z.ZodType<FormFields> = named(z.union([formValue, z.array(formValue)]));
 
 export const shellCommand: z.ZodType<string> = text.refine(
   (command) => !command.includes('\0'),

@@ -1,4 +1,6 @@
 // Turns ScrapAI's rows into a definition as its JSON files have it. A column that an older schema lacks is absent.
+import { ARTICLE_CALLBACK } from '../../model/definition.js';
+import { isObject } from '../problem.js';
 import type { Row } from './source.js';
 
 function parsedOr(text: string, otherwise: () => unknown): unknown {
@@ -30,6 +32,13 @@ function settingValue({ value, type }: Row): unknown {
   return parsedOr(value, () => (isPython ? parsedOr(pythonAsJson(value), () => value) : value));
 }
 
+/** ScrapAI stores no callback for a template that has its default one. */
+function settingOf(row: Row): unknown {
+  const value = settingValue(row);
+  if (row.key !== 'GENERATED_URLS' || !Array.isArray(value)) return value;
+  return value.map((one) => (isObject(one) ? { ...one, callback: one.callback ?? ARTICLE_CALLBACK } : one));
+}
+
 function ruleOf(row: Row): Row {
   return {
     allow: jsonColumn(row.allow_patterns) ?? null,
@@ -53,6 +62,6 @@ export function definitionFromRows(spider: Row, rules: readonly Row[], settings:
     start_urls: jsonColumn(spider.start_urls) ?? null,
     rules: rules.map(ruleOf),
     callbacks: jsonColumn(spider.callbacks_config) ?? null,
-    settings: Object.fromEntries(settings.map((row) => [row.key, settingValue(row)])),
+    settings: Object.fromEntries(settings.map((row) => [row.key, settingOf(row)])),
   };
 }

@@ -55,7 +55,7 @@ test('curl reindexes, polls, saves URLs, patches the config and reads why a craw
   const published = read('data/news/daily/latest.jsonl');
   expect(published.match(/(?<="title":")\w+/g).sort()).toEqual(['One', 'Two', 'Unlinked']);
   expect((await curl('GET', '/stats/urls')).data).toMatchObject([
-    { status: 'DONE', count: 4 },
+    { status: 'DONE', count: 4, nbUrls: 4 },
     { status: 'SKIPPED', reason: 'excluded_by_pattern', count: 1 },
   ]);
 

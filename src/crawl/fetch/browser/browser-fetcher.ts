@@ -45,7 +45,7 @@ export class BrowserFetcher implements Fetcher {
     this.#path ??= requireChromium(this.#parts.definition.settings?.CHROMIUM_PATH);
     const path = this.#path;
     const isPage = request.kind === 'page' && /^https?:/i.test(request.url) && URL.canParse(request.url);
-    const mustRender = isPage && this.#rendersAll;
+    const mustRender = isPage && (this.#rendersAll || request.listing !== undefined);
     let skipsHttp = mustRender || (isPage && this.#visitsMade === 0);
     for (let tries = 1; ; tries++) {
       const visitsKnown = this.#visitsMade;

@@ -56,6 +56,8 @@ export class PageTraffic implements ProxyWatcher {
   readonly result: Promise<VisitResult>;
   document: PageDocument | undefined;
   transferred = 0;
+  /** The path of data on a listing's own site that robots.txt kept from it. */
+  forbidden: string | undefined;
   readonly #request: FetchRequest;
   readonly #hooks: FetcherHooks;
   readonly #limits: Limits;
@@ -79,6 +81,15 @@ export class PageTraffic implements ProxyWatcher {
 
   get asked(): string {
     return this.#request.url;
+  }
+
+  /** A listing's next page has the time and the requests of a visit of its own. */
+  renew(): void {
+    this.clock.restart();
+    this.#requests = 0;
+    this.#documents = 0;
+    this.#received.clear();
+    this.forbidden = undefined;
   }
 
   /** The first result stands. */
@@ -123,6 +134,10 @@ export class PageTraffic implements ProxyWatcher {
     const isChecked = isRefusal(this.document?.answer?.status ?? 0);
     if ((DECORATION.test(type) && !isChecked) || (type === 'Other' && /favicon|\.ico$/.test(url.pathname)))
       return false;
+    if (this.#request.listing && /^(XHR|Fetch)$/.test(type) && (await this.#hooks.mayRequest?.(url.href)) === false) {
+      if (url.host === URL.parse(this.document?.url ?? '')?.host) this.forbidden = url.pathname;
+      return false;
+    }
     await this.#admit(url, true);
     return true;
   }

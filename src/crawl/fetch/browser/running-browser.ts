@@ -6,6 +6,7 @@ import type { FetchFailure, FetchRequest, FetchResponse } from '../fetcher.js';
 import { limitsOf, timedOut } from '../limits.js';
 import { chosenUserAgent, OWN_USER_AGENT } from '../user-agent.js';
 import type { BrowserParts } from './browser-parts.js';
+import { ClickThrough } from './click-through.js';
 import { GuardProxy } from './guard-proxy.js';
 import { interceptRequests } from './intercept-requests.js';
 import { launchChromium } from './launch-chromium.js';
@@ -92,7 +93,15 @@ export class RunningBrowser {
       .goto(browserAddress(request.url), { waitUntil: 'commit', timeout: 0, referer })
       // Once a request has been sent, `PageTraffic` has a more exact cause than this error.
       .catch((error) => traffic.document === undefined && fail(error));
-    reading.read().then((result) => traffic.end(result), fail);
+    const { listing } = request;
+    reading
+      .read()
+      .then(async (page) => {
+        if (!listing || !page.ok || page.status >= 300) return page;
+        const result = await new ClickThrough(tab, traffic, listing, limits.timeoutMs).run();
+        return { ...page, body: Buffer.alloc(0), transferred: traffic.transferred, listing: result };
+      })
+      .then((result) => traffic.end(result), fail);
     traffic.clock
       .until(() => false, limits.timeoutMs)
       .then(() => traffic.end(reading.isChallenged ? stayedChallenged() : timedOut(limits)), fail);

@@ -17,6 +17,11 @@ export class VisitClock {
     return this.#banked + (this.#holds === 0 ? performance.now() - this.#runningSince : 0);
   }
 
+  restart(): void {
+    this.#banked = 0;
+    this.#runningSince = performance.now();
+  }
+
   async heldFor(wait: Promise<unknown>): Promise<void> {
     this.#banked = this.now();
     this.#holds += 1;
