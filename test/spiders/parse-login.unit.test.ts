@@ -19,12 +19,16 @@ test.each(
   }),
 )('reads cookies with %s', (_name, text) => expect(parseLogin(text, 'f').cookies).toMatchObject([COOKIE]));
 
-test('a cookie may lack its expiry or its value', () => {
+test('a cookie may lack its expiry or its value, and have a space in its name', () => {
   expect(
-    parseLogin('a.example\tFALSE\t/\tFALSE\t\t7\t8\na.example\tFALSE\t/\tFALSE\t0\tb\t', 'f').cookies,
+    parseLogin(
+      'a.example\tFALSE\t/\tFALSE\t\t7\t8\na.example\tFALSE\t/\tFALSE\t0\tb\t\na.example\tFALSE\t/\tFALSE\t0\tc d\te',
+      'f',
+    ).cookies,
   ).toMatchObject([
     { name: '7', value: '8', expires: -1 },
     { name: 'b', value: '', expires: -1 },
+    { name: 'c d', value: 'e' },
   ]);
 });
 

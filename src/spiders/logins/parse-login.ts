@@ -42,8 +42,8 @@ function cookieOf(written: Written, place: string): Cookie {
   if (fault || !host) throw new UserError(`${place} has ${fault}; remove that cookie, or export the file again`);
   const isForSubdomains = hostOnly === undefined ? domain.trim().startsWith('.') : !isTrue(hostOnly);
   return {
-    name,
-    value: String(value),
+    name: name.trim(),
+    value: String(value).trim(),
     domain: isForSubdomains && host.includes('.') && !isIP(host) ? `.${host}` : host,
     path: typeof path === 'string' && path.startsWith('/') ? path : '/',
     expires,
@@ -64,7 +64,7 @@ function cookiesInText(text: string, label: string): Cookie[] {
       const columns = 'domain, TRUE or FALSE, path, TRUE or FALSE, expiry, name and value';
       throw new UserError(`${place} is no cookie, which has ${columns}, with tabs between them; ${FORMS}`);
     }
-    const [, name = '', value = ''] = /^ *(\S*)\s*(.*)$/.exec(rest) ?? [];
+    const [, name = '', value = ''] = (rest.includes('\t') ? /^([^\t]*)\t+(.*)$/ : /^ *(\S*) *(.*)$/).exec(rest) ?? [];
     const flags = { secure, httpOnly: HTTP_ONLY.test(line), hostOnly: !isTrue(subdomains) };
     return cookieOf({ name, value, domain, path, expires, ...flags }, place);
   });
