@@ -138,6 +138,12 @@ export const MIGRATIONS: readonly string[] = [
   FROM pages AS lost JOIN crawls ON crawls.id = lost.crawl JOIN pages AS asked ON asked.id = coalesce(lost.redirected_from, lost.id)
   WHERE state != 'crawling' AND (lost.result IN ('failed', 'refused') OR lost.reason = 'no article text was found')
   ORDER BY crawls.id;
+  -- A link that has always redirected to a login or the home page is junk from now on, and no news.
+  INSERT OR IGNORE INTO lost_pages (identity, url, visit, depth, loss, is_known, tries, first_crawl, last_crawl, first_at, last_at)
+  SELECT identity, url, visit, depth, 'missing', 1, 1, crawls.id, crawls.id, saved_at, saved_at
+  FROM pages JOIN crawls ON crawls.id = crawl
+  WHERE state = 'published' AND result = 'redirected' AND redirected_from IS NULL
+    AND pages.id NOT IN (SELECT redirected_from FROM pages WHERE redirected_from IS NOT NULL AND items > 0);
 
   -- What has been published of each page. The id stays when the page moves. The url may hold a login.
   CREATE TABLE records (
