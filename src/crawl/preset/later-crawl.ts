@@ -55,6 +55,10 @@ export function whyUnread(link: Link, known: KnownPage | undefined, from: Referr
   if (!known || known.type === 'post' || known.type === 'document') return null;
   if (changedAt > known.readAt && !looksLikeArchive(url)) return null;
   if (known.type === 'undated' && place === 'dated-entry') return null;
+  // An article that a feed announces may have been a redirect or an empty page before its time.
+  if (place === 'feed' && (known.type === 'other' || known.type === 'empty')) return null;
+  // With nothing else to go by, a page of text may be a section that has had little to list.
+  if (known.type === 'undated' && from.role === 'start' && !site.hasSources) return null;
   if (known.type === 'static' || known.type === 'undated') return UNREAD.static;
   return isSection(link, from, site) ? null : UNREAD.listing;
 }

@@ -56,7 +56,7 @@ export function declarationsOf(root: PageNode): Declarations {
         ''
       ).toLowerCase();
       const content = node.attribute('content') ?? '';
-      if (key === 'og:title') titles.push(content);
+      if (key === 'og:title' && titles.length < 3) titles.push(content);
       else if (key === 'generator') found.isManual ||= MANUAL_TOOL.test(content);
       else found.isDated ||= DATE_META.test(key) && /(?:19|20)\d\d/.test(content);
     } else if (name === 'link') {

@@ -12,6 +12,7 @@ const LEAST_SHARE_ALIKE = 0.7;
 /** Without a linked heading or an `<article>` around it, a longer block is a section of the page's own text. */
 const LONGEST_SUMMARY = 700;
 const MOST_LEVELS = 8;
+const MOST_LINES = 1000;
 /** A date, a category and the like. */
 const MOST_LINES_ABOVE_TITLE = 5;
 
@@ -54,7 +55,7 @@ function headedEntries(lines: readonly Line[], lineAt: (index: number) => number
     };
     let [first, last] = [position, position + 1];
     while (first > Math.max(taken, position - MOST_LINES_ABOVE_TITLE) && !isForeign(first - 1)) first -= 1;
-    while (last < lines.length && !isForeign(last)) last += 1;
+    while (last < Math.min(lines.length, position + MOST_LINES) && !isForeign(last)) last += 1;
     let block: PageNode = line.heading;
     for (let level = 0; level < MOST_LEVELS && block.name !== 'article' && block.name !== 'li'; level++) {
       const { parent } = block;

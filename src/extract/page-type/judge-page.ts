@@ -6,6 +6,7 @@ import type { PageTraits } from './survey-page.js';
 /** Characters of a page's own text. */
 const TEXT = { least: 20, paragraph: 200, long: 1000 };
 const FEWEST_ENTRIES = 3;
+const FRONT_PAGE = /^\w+:\/\/[^/]*\/(?:index\.\w+)?$/;
 
 const article = (type: PageType, why: string): Judgement => ({ type, reason: `an article: ${why}` });
 const other = (type: PageType, why: string): Judgement => ({ type, reason: `not an article: ${why}` });
@@ -17,18 +18,21 @@ export function listingReason(page: PageTraits, isInFeed: boolean): string | nul
   const { ownText, listText, entries, datedEntries, type, url } = page;
   const isMostlyList = listText > ownText;
   const hasListingAddress = (looksLikeArchive(url) || looksLikeLaterPage(url)) && !page.isManual;
-  const isVouchedFor = isInFeed || (type === 'article' && isDated(page) && !hasListingAddress);
+  const isSection = page.isInMenu && isMostlyList;
+  const isVouchedFor = isInFeed || (type === 'article' && isDated(page) && !hasListingAddress && !isSection);
   // However many other stories stand around it, a story has its own date and text.
   if (isVouchedFor && ownText >= TEXT.least * 2) return null;
   if (type === 'listing' && (entries > 0 || !page.showsDate)) return 'it says that it is a listing';
   if (hasListingAddress && entries > 0 && (isMostlyList || !page.showsDate)) return 'it is a listing of other pages';
-  if (isDated(page) && type !== 'page' && page.hasHeadline) {
+  if (isDated(page) && type !== 'page' && page.hasHeadline && !isSection) {
     const isDoubtful = datedEntries >= FEWEST_ENTRIES;
     if (ownText >= TEXT.paragraph * (isDoubtful ? 2 : page.hasPublicationDate ? 0.5 : 1)) return null;
     if (entries === 0 && ownText >= TEXT.least) return null;
   }
   if (ownText >= TEXT.long && ownText * 3 >= listText) return null;
-  return isMostlyList || datedEntries >= FEWEST_ENTRIES ? 'it is a listing of other pages' : null;
+  const listsPosts =
+    datedEntries >= (type === 'article' || page.isManual || ownText >= TEXT.paragraph * 2 ? FEWEST_ENTRIES : 1);
+  return isMostlyList || listsPosts ? 'it is a listing of other pages' : null;
 }
 
 function staticReason(page: PageTraits, { listed }: PageContext): string | null {
@@ -53,6 +57,7 @@ function documentReason(page: PageTraits, { listed, takesUndated }: PageContext)
   if (listed === 'earlier') return 'it was one in an earlier crawl';
   if (page.isManual && page.type !== 'page') return 'it is a page of a manual';
   if (listed === 'feed' && !page.isInMenu) return 'a feed lists it';
+  if (page.isInSeries && page.type !== 'page') return 'it is one of a series, with a next or a previous page';
   if (page.type === 'article' && !page.isInMenu) return 'it says that it is one';
   return takesUndated ? 'the site has hardly any dated articles, so its pages are the articles' : null;
 }
@@ -65,7 +70,8 @@ export function judgePage(page: PageTraits, context: PageContext, isOutside = fa
   if (fixed !== null) return other('static', fixed);
   if (page.ownText < TEXT.least) return other('empty', 'it has no text of its own');
   const post = postReason(page, context);
-  if (context.isStart && (post === null || /^\w+:\/\/[^/]*\/(?:index\.\w+)?$/.test(page.url)) && !page.isManual) {
+  const isFront = FRONT_PAGE.test(page.url) || page.listText > page.ownText;
+  if (context.isStart && (post === null || isFront) && !page.isManual) {
     return other('listing', 'it is a start page, which is read for its links');
   }
   if (isOutside && page.isManual && context.listed === null && !page.hasPublicationDate) {

@@ -53,6 +53,7 @@ export function linesOf(root: PageNode, zones: readonly Zone[], links: ReadonlyM
   const openBlocks: number[] = [];
   const open = { link: null as PageLink | null, heading: null as PageNode | null, timeEnd: 0, codeEnd: 0 };
   let line: Line | null = null;
+  let endsInSpace = false;
   for (const node of root.tree.nodes) {
     const { index, name } = node;
     const zone = zones[index] as Zone;
@@ -72,7 +73,8 @@ export function linesOf(root: PageNode, zones: readonly Zone[], links: ReadonlyM
       else if (name === 'a') open.link = links.get(index) ?? null;
     } else if (node.kind === 'text') {
       const text = node.value.replace(/\s+/g, ' ');
-      if (text === ' ' && (line === null || line.text.endsWith(' '))) continue;
+      if (text === ' ' && (line === null || endsInSpace)) continue;
+      endsInSpace = text.endsWith(' ');
       if (line === null || line.zone !== zone) {
         const heading = open.heading && index < open.heading.end ? open.heading : null;
         line = { index, zone, heading, text: '', linked: 0, links: [], hasTime: false, isCode: index < open.codeEnd };

@@ -22,6 +22,7 @@ export interface PageTraits extends Pick<Declarations, 'type' | 'hasPublicationD
   readonly showsDate: boolean;
   /** The site's menu links to it by its headline. */
   readonly isInMenu: boolean;
+  readonly isInSeries: boolean;
 }
 
 export interface Survey {
@@ -136,6 +137,9 @@ export function surveyPage(page: ParsedPage): Survey {
       datedEntries: entries.filter(isDated).length,
       hasHeadline: headline !== undefined,
       showsDate: showsDate(lines, own, listed, headline),
+      isInSeries: [...others.values()].some(
+        ({ node, isInternal }) => isInternal && /^(?:next|prev)$/i.test(node.attribute('rel') ?? ''),
+      ),
       isInMenu: toItself.some((node) => zones[node.index] === 'menu' && isMenuLabel(node)),
     },
     linkPlaces(isListing) {

@@ -5,7 +5,8 @@ import type { Yield } from '../callbacks.js';
 import type { LinkRule } from '../links/link-rules.js';
 import type { Fields, Link, Visit } from '../page-reader.js';
 import { judgePage } from '../page-type/judge-page.js';
-import { type Survey, surveyPage } from '../page-type/survey-page.js';
+import { showsSureDate } from '../page-type/sure-date.js';
+import { type PageTraits, type Survey, surveyPage } from '../page-type/survey-page.js';
 import type { ParsedPage } from '../parse-page.js';
 import { PresetRules } from './preset-rules.js';
 
@@ -59,7 +60,10 @@ export class PresetReader {
     if (!isJudged) return { ...extracted(), ...this.#ways(survey, visit, visit.callback === null) };
 
     const context = visit.context ?? KNOWN_ARTICLE;
-    const judgement = judgePage(survey.traits, context, !this.rules.isInPart(page.url));
+    const judge = (traits: PageTraits): Judgement => judgePage(traits, context, !this.rules.isInPart(page.url));
+    const atFirst = judge(survey.traits);
+    const isDatedAfterAll = atFirst.type === 'undated' && showsSureDate(page);
+    const judgement = isDatedAfterAll ? judge({ ...survey.traits, showsDate: true }) : atFirst;
     const found = { judgement, ...this.#ways(survey, visit, judgement.type === 'listing' || context.isStart) };
     if (isArticle(judgement.type)) return { ...extracted(), ...found };
     // A wall or an error page may look like any of these, so what they say is examined for junk.

@@ -18,6 +18,8 @@ test.each([
   ['a tag in the footer', '/tag/rivers/', 'menu', 'listing', {}, false],
   ['a static page', '/about/', 'menu', 'static', {}, false],
   ['a page that was undated, and now has a date in a listing', '/a/', 'dated-entry', 'undated', {}, true],
+  ['a redirect that a feed lists', '/a/', 'feed', 'other', { role: 'source' }, true],
+  ['a page of text in the menu, without sources', '/news/', 'menu', 'undated', { hasSources: false }, true],
   ['a section of a section', '/world/asia/', 'menu', 'listing', { role: 'listing', depth: 1 }, true],
   ['a deeper listing', '/world/asia/japan/', 'list', 'listing', { role: 'listing', depth: 2 }, false],
   ['the same in a manual', '/a/b/c/', 'list', 'listing', { role: 'listing', depth: 2, takesUndated: true }, true],

@@ -84,6 +84,12 @@ test.each([
     ),
   ],
   ['an introduction above the entries', '/science-desk/', page('Science', prose(1, 4) + entries)],
+  [
+    'a section in the menu that calls itself an article',
+    '/latest-news/',
+    page('Latest news', prose(1, 1) + entries, ARTICLE_DATA),
+  ],
+  ['an introduction and a first entry', '/x/', page('X', prose(1, 2) + entry(posts[0]))],
   ['a date for machines on a listing', '/posts/', page('Posts', entries, META_DATE)],
   [
     'a table of contents',
@@ -104,6 +110,7 @@ test.each([
   ['undated', '/team/', page('Team', `<article class="article-type-page">${DATE}${prose(1)}</article>`), {}],
   ['document', '/team/', page('Team', prose(1)), { listed: 'feed' }],
   ['document', '/team/', page('Team', prose(1)), { takesUndated: true }],
+  ['document', '/team/', page('Team', `${prose(1)}<a rel="next" href="/more/">More</a>`), {}],
   ['post', '/team/', page('Team', prose(1)), { listed: 'listing' }],
   ['document', '/guide/joins.html', page('Joins', prose(1), CHAPTER), {}],
   ['static', '/library/os.html', page('os', prose(1), CHAPTER), { start: '/guide/' }],

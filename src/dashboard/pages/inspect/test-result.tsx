@@ -95,6 +95,7 @@ export function TestResult({ name, test }: Props): VNode {
     ),
     'robots.txt': `${ROBOTS[test.robots]}${delay > 0 ? `, and asks for ${delay} s between requests` : ''}`,
     ...verdictFacts(test.verdict),
+    Page: test.judgement?.reason ?? null,
     Items: response && test.items.length,
   };
   return (
