@@ -1,3 +1,4 @@
+import { PRESET_CALLBACK } from '../model/definition.js';
 import type { Dataset } from './open-dataset.js';
 import { HARVESTED_REASON, type PageResult } from './page.js';
 
@@ -36,6 +37,13 @@ export function commonestReason(dataset: Dataset, crawl: number, results: readon
     WHERE crawl = ? AND result IN (SELECT value FROM json_each(?)) AND reason IS NOT NULL
     GROUP BY reason ORDER BY count DESC, min(id) LIMIT 1`;
   return dataset.prepare<[number, string], Reason>(sql).get(crawl, JSON.stringify(results));
+}
+
+/** Of the pages that the articles preset judged. */
+export function commonestJudgement(dataset: Dataset, crawl: number): Reason | undefined {
+  const sql = `SELECT reason, count(*) AS count, url, min(id) FROM pages WHERE crawl = ? AND page_type IS NOT NULL
+    AND visit ->> 'callback' = '${PRESET_CALLBACK}' GROUP BY reason ORDER BY count DESC, min(id) LIMIT 1`;
+  return dataset.prepare<[number], Reason>(sql).get(crawl);
 }
 
 export function commonestIgnoredLink(dataset: Dataset, crawl: number): Reason | undefined {

@@ -12,8 +12,11 @@ const DEEPEST_SECTION = 2;
 
 const UNREAD = {
   page: 'a later page of a listing that had nothing new',
-  listing: 'an earlier crawl found no article there, and it is unlikely to lead to a new one',
-  static: 'an earlier crawl found that it is not an article',
+  listing: 'not an article: an earlier crawl found a listing there, which is unlikely to have anything new',
+  static: 'not an article: an earlier crawl found a static page there',
+  undated: 'not an article: an earlier crawl found a page without a date there',
+  empty: 'not an article: an earlier crawl found no text there',
+  other: 'not an article: an earlier crawl found a redirect or a file there',
   sitemap: 'a sitemap that has not changed since it was read',
 };
 
@@ -59,8 +62,9 @@ export function whyUnread(link: Link, known: KnownPage | undefined, from: Referr
   if (place === 'feed' && (known.type === 'other' || known.type === 'empty')) return null;
   // With nothing else to go by, a page of text may be a section that has had little to list.
   if (known.type === 'undated' && from.role === 'start' && !site.hasSources) return null;
-  if (known.type === 'static' || known.type === 'undated') return UNREAD.static;
-  return isSection(link, from, site) ? null : UNREAD.listing;
+  if (known.type === 'static' || known.type === 'undated') return UNREAD[known.type];
+  if (isSection(link, from, site)) return null;
+  return UNREAD[known.type === 'listing' || known.type === 'empty' ? known.type : 'other'];
 }
 
 /** For an entry of a sitemap index. One without a date may name its year. */

@@ -190,7 +190,14 @@ class PageTest {
       judged.delete(target);
     }
     for (const link of judged.values())
-      this.#addLink({ ...link, callback: null, reason: this.#whyLeft(link, unfollowed) }, url);
+      this.#addLink(
+        {
+          ...link,
+          callback: null,
+          reason: this.#whyLeft(link, verdict.follow && link.url === url ? 'it leads to this page' : unfollowed),
+        },
+        url,
+      );
   }
 
   #whyLeft({ url, reason }: JudgedLink, unfollowed: string): string {

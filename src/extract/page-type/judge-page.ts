@@ -71,7 +71,8 @@ export function judgePage(page: PageTraits, context: PageContext, isOutside = fa
   if (page.ownText < TEXT.least) return other('empty', 'it has no text of its own');
   const post = postReason(page, context);
   const isFront = FRONT_PAGE.test(page.url) || page.listText > page.ownText;
-  if (context.isStart && (post === null || isFront) && !page.isManual) {
+  const isChapter = page.isManual || (page.isInSeries && page.entries === 0 && !isDated(page));
+  if (context.isStart && (post === null || isFront) && !isChapter) {
     return other('listing', 'it is a start page, which is read for its links');
   }
   if (isOutside && page.isManual && context.listed === null && !page.hasPublicationDate) {

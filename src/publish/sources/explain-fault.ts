@@ -1,5 +1,5 @@
 import type { Dataset } from '../../dataset/open-dataset.js';
-import { commonestIgnoredLink, commonestReason, type Reason } from '../../dataset/page-totals.js';
+import { commonestIgnoredLink, commonestJudgement, commonestReason, type Reason } from '../../dataset/page-totals.js';
 import type { CrawlFault } from '../../model/crawl-counts.js';
 import { JSON_ADVICE } from '../../model/source-reasons.js';
 
@@ -12,6 +12,11 @@ export function explainFault(dataset: Dataset, crawl: number, { reason, detail }
   const sql = `SELECT url, reason, 1 AS count FROM pages WHERE +crawl = ? AND reason GLOB '${JSON_ADVICE}*'`;
   const json = dataset.prepare<[number], Reason>(sql).get(crawl);
   if (json) return { reason, detail: `${detail}${aside(json)}` };
+  const judged = commonestJudgement(dataset, crawl);
+  if (judged) {
+    const remedy = 'see why with crawlctl inspect, and set BROWSER_ENABLED if scripts build the pages';
+    return { reason, detail: `${detail}${aside(judged)}; ${remedy}` };
+  }
   const hint =
     commonestReason(dataset, crawl, ['done', 'skipped', 'refused', 'failed']) ?? commonestIgnoredLink(dataset, crawl);
   return { reason, detail: `${detail}; check that a rule with a callback matches the site's links${aside(hint)}` };

@@ -108,6 +108,12 @@ test('on a site without dates the pages are the articles, and each is fetched on
   expect(counts.succeeded).toBe(7);
 });
 
+test('a site whose pages are built by scripts fails with that remedy', async () => {
+  const shell = await site(0, (path) => (path === '/' ? '<html><div id="app"></div>' : undefined));
+  const { failure } = await crawl(scratch(), presetSpider(shell.url));
+  expect(failure).toEqual({ reason: 'empty', detail: expect.stringMatching(/no article text.*BROWSER_ENABLED/) });
+});
+
 test('a wall in place of new posts is named, and the posts are fetched once it is gone', async () => {
   const news = await blog(4);
   const [home, spider] = [scratch(), presetSpider(news.url)];
