@@ -83,6 +83,9 @@ function unlessListing(page: ParsedPage, found: Yield): PresetYield {
   return why === null ? found : { judgement: { type: 'listing', reason: `another page redirects here, and ${why}` } };
 }
 
+/** A static site serves one page as both /guide/ and /guide/index.html, and seldom says so. */
+const folderBehind = (url: string): string | undefined => /^([^?]*\/)index\.\w+$/.exec(url)?.[1];
+
 function readParsed(page: ParsedPage, visit: Visit, compiled: Compiled, scrutiny?: Scrutiny): PageReading {
   const { rules, callbacks, clean, preset } = compiled;
   const callback = callbacks.get(visit.callback === PRESET_CALLBACK ? ARTICLE_CALLBACK : (visit.callback ?? ''));
@@ -103,7 +106,7 @@ function readParsed(page: ParsedPage, visit: Visit, compiled: Compiled, scrutiny
       if (!links.has(link.url)) links.set(link.url, link);
     }
   }
-  const canonical = (items.length > 0 && declaredCanonical(page)) || undefined;
+  const canonical = (items.length > 0 && (declaredCanonical(page) ?? (preset && folderBehind(page.url)))) || undefined;
   const reading = {
     links: [...links.values()],
     items,

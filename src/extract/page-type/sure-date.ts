@@ -1,5 +1,5 @@
 import { readLayout } from '../article/layout.js';
-import { SURE, shownDates } from '../article/shown-dates.js';
+import { SCORE, shownDates } from '../article/shown-dates.js';
 import { surroundingsOf } from '../article/surroundings.js';
 import { dateStyleOf } from '../dates/date-style.js';
 import type { ParsedPage } from '../parse-page.js';
@@ -8,5 +8,5 @@ import type { ParsedPage } from '../parse-page.js';
 export function showsSureDate(page: ParsedPage): boolean {
   const layout = readLayout(page);
   const dates = shownDates(layout, surroundingsOf(layout), dateStyleOf(page.root));
-  return dates.some(({ isChange, score }) => !isChange && score >= SURE);
+  return dates.some(({ isChange, score }) => !isChange && score >= SCORE.sure);
 }

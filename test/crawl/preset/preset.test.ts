@@ -108,6 +108,18 @@ test('on a site without dates the pages are the articles, and each is fetched on
   expect(counts.succeeded).toBe(7);
 });
 
+test('a folder and its index page are one article', async () => {
+  const news = await blog(2);
+  news.mapped.push(post(1, '/story-1/index.html'));
+  const [, story] = news.posts;
+  news.answers['/story-1/index.html'] = page(
+    story.title,
+    `<time datetime="${story.date}">${story.date.slice(0, 10)}</time>${story.text}`,
+  );
+  expect(pathsOf((await crawl(scratch(), presetSpider(news.url))).items)).toEqual(['/story-1/', '/story-2/']);
+  expect(news.asked()).toContain('/story-1/index.html');
+});
+
 test('a site whose pages are built by scripts fails with that remedy', async () => {
   const shell = await site(0, (path) => (path === '/' ? '<html><div id="app"></div>' : undefined));
   const { failure } = await crawl(scratch(), presetSpider(shell.url));
