@@ -4,7 +4,8 @@ import { tagSet } from '../../markup/tag-rules.js';
 
 export type Zone = 'content' | 'menu' | 'aside' | 'unread';
 
-const UNREAD_TAGS = tagSet('head title script style template svg iframe object button select textarea');
+/** Not the <head>, where a page without a <body> tag may have its <article>. */
+const UNREAD_TAGS = tagSet('title script style template svg iframe object button select textarea');
 const MENU_ROLE = /^(?:navigation|banner|contentinfo|menu|menubar)$/;
 const ASIDE_ROLE = /^(?:complementary|search|dialog|alertdialog)$/;
 const MENU_NAME = /(?:^|[\s_-])(?:menu|nav|navbar|navheader|navfooter|navigation|masthead|topbar)(?:[\s_-]|$)/;
@@ -58,7 +59,7 @@ export function zonesOf(root: PageNode): Zone[] {
   const mains = runningTotals(nodes, (node) => Number(isMain(node)));
   const headlines = runningTotals(nodes, ({ name }) => Number(name === 'h1'));
   const isWrapper = (node: PageNode): boolean => {
-    if (node.name === 'html' || node.name === 'body' || mains(node) > 0) return true;
+    if (/^(?:html|head|body)$/.test(node.name) || mains(node) > 0) return true;
     if (node.name === 'nav' || node.name === 'footer') return false;
     const isLarge = sentences(node) > sentences(root) * LARGEST_SHARE;
     // A short post may have long comments, and a bare listing a wordy sidebar.
@@ -73,7 +74,7 @@ export function zonesOf(root: PageNode): Zone[] {
   for (let index = 0; index < nodes.length; index++) {
     const node = nodes[index] as PageNode;
     if (node.kind !== 'element') continue;
-    if (isUnread(node) && !(node.name === 'head' && headlines(node) > 0)) {
+    if (isUnread(node)) {
       zones.fill('unread', index, node.end);
       index = node.end - 1;
     } else if (index >= zoneEnd) {

@@ -38,6 +38,7 @@ test.each([
     `<html lang="en"><section><h2>A</h2><footer>${DATE}</footer>${prose(1)}</section>`,
   ],
   ['a date in the address alone', '/2025/10/04/rates/', page('Rates', prose(1))],
+  ['a page without a body tag', '/a/', `<html lang="en"><title>A</title><article>${DATE}${prose(1)}</article>`],
   ['a short story among many others', '/a/', page('Brief', prose(1, 1) + entries + entries, ARTICLE_DATA)],
   [
     'a story under a link to its section',
