@@ -60,6 +60,10 @@ export function pageStoreFile(workspace: Workspace, project: string): string {
   return join(workspace.dataDir, project, '@pages', 'pages.db');
 }
 
+export function vectorStoreFile(workspace: Workspace, project: string): string {
+  return join(workspace.dataDir, project, '@pages', 'vectors.db');
+}
+
 /** Holds a folder for each job that has not finished. */
 export function listCheckpointsDir(workspace: Workspace, project: string): string {
   return join(workspace.dataDir, project, '@pages', 'unfinished');

@@ -70,7 +70,7 @@ export async function buildServer(context: ServerContext, options: ServerOptions
   registerSpiderRoutes(apiOf(app, context, views, 'spiders'));
   registerItemRoutes(apiOf(app, context, views, 'spiders'));
   registerAlgoliaRoutes(app, context, queue, options.warn);
-  registerRagRoutes(app, context);
+  registerRagRoutes(app, context, options.warn);
   registerLiveEvents(app, views, options.warn);
   await registerStaticFiles(app);
   return app;

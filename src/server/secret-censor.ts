@@ -7,7 +7,8 @@ import type { PageHead } from '../model/page-views.js';
 import { isObject } from '../spiders/problem.js';
 import { findSpider } from '../store/spider-records.js';
 import type { SpiderName } from '../text/names.js';
-import { secretsOf, withoutSecretParts, withoutSecrets } from './secret-texts.js';
+import { withoutSecretParts } from '../text/secret-parts.js';
+import { secretsOf, withoutSecrets } from './secret-texts.js';
 import type { ServerContext } from './server-context.js';
 
 /** Without a spider, the project's alone. */

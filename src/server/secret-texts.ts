@@ -3,10 +3,9 @@ import { asSent, basicAuthorization, mayBeSecret } from '../crawl/fetch/request-
 import type { Definition } from '../model/definition.js';
 import { secretsIn } from '../spiders/mask-secrets.js';
 import { MASK } from '../text/printable.js';
+import { SHORTEST_SECRET } from '../text/secret-parts.js';
 import { variablesIn } from '../text/variables.js';
 
-/** A shorter one would be found in all sorts of other text. */
-const SHORTEST_SECRET = 8;
 /** Headers pasted from a browser. To mask a Referer would mask every URL of its site. */
 const ORDINARY_HEADER =
   /^(referer|origin|host|content-type|accept-encoding|connection|priority|x-requested-with|sec-.*)$/i;
@@ -39,17 +38,4 @@ export function withoutSecrets<Value>(value: Value, secrets: readonly string[]):
       ? found.reduce((text, secret) => text.replaceAll(secret, MASK), field)
       : field,
   );
-}
-
-/** For an excerpt, which may begin or end in the middle of a secret. */
-export function withoutSecretParts(excerpt: string, secrets: readonly string[]): string {
-  let [shown, hiddenUntil] = ['', -1];
-  for (let at = 0; at < excerpt.length; at += 1) {
-    const part = excerpt.slice(at, at + SHORTEST_SECRET);
-    if (part.length === SHORTEST_SECRET && secrets.some((secret) => secret.includes(part))) {
-      if (at > hiddenUntil) shown += MASK;
-      hiddenUntil = at + SHORTEST_SECRET;
-    } else if (at >= hiddenUntil) shown += excerpt[at];
-  }
-  return shown.toWellFormed();
 }

@@ -5,6 +5,7 @@ import { build } from 'esbuild';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { root } from '../support/commands.js';
+import { embeddingsServer } from '../support/embeddings-server.js';
 import { keptWorkspace, RELEASES } from '../support/kept-workspace.js';
 import { scratch } from '../support/scratch.js';
 
@@ -66,6 +67,22 @@ test('a read-only workspace reads as a writable one, in whatever state its log i
       expect(results.map(resultOf), state).toEqual(wanted);
     });
   }
+});
+
+test('a read-only workspace is searched by meaning, and only what its vectors lack is embedded', async () => {
+  const server = await embeddingsServer();
+  const home = scratch({
+    'data/news/paper/2020-01-01/crawl_010101.jsonl': '{"url":"https://paper.example/1","title":"Automobiles"}',
+    'data/news/wire/2020-01-01/crawl_010101.jsonl': '{"url":"https://wire.example/1","title":"Puppies"}',
+  });
+  const env = { ...server.env, no_proxy: '*' };
+  await execa(crawlctl, ['search', '--semantic', 'cars', '--spider', 'paper'], { cwd: home, env });
+  await whileReadOnly(home, env, async (run) => {
+    const { stdout, stderr } = await run(crawlctl, 'search', '--semantic', 'dogs');
+    expect(stdout).toMatch(/^1\. Puppies.*2\. Automobiles/s);
+    expect(stderr).toContain('the next search will embed 1 passage again');
+  });
+  expect(server.passages()).toEqual(['Automobiles', 'Puppies']);
 });
 
 test('what would change a read-only workspace is refused, and not done to a copy', async () => {

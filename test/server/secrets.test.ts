@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { secretsOf, withoutSecretParts } from '../../src/server/secret-texts.js';
+import { secretsOf } from '../../src/server/secret-texts.js';
+import { withoutSecretParts } from '../../src/text/secret-parts.js';
 import { article } from '../app/batches/page-site.js';
 import { fleet } from '../support/fleet.js';
 import { serve as serveSite } from '../support/http-server.js';

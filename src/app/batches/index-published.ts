@@ -71,22 +71,22 @@ export async function indexProject(
   store: Store,
   project: string,
   scope: PageScope,
-  read?: (pages: PageStore) => void,
+  read?: (pages: PageStore) => void | Promise<void>,
 ): Promise<void> {
-  const spiders = foldersIn(join(workspace.dataDir, project))
+  const spiders = (scope.listedOnly ? [] : foldersIn(join(workspace.dataDir, project)))
     .map((name) => ({ name, folder: spiderDataDir(workspace, project, name) }))
     // Newest first, so that older versions of a page are passed over rather than indexed and replaced.
     .map(({ name, folder }) => ({ name, folder, files: publishedFiles(folder).map((file) => relative(folder, file)) }))
     .filter(({ files }) => files.length > 0);
   const path = pageStoreFile(workspace, project);
   if (spiders.length === 0 && !existsSync(path)) return;
-  const { entries } = await openCatalogue(workspace, store, project);
+  const entries = scope.listedOnly ? [] : (await openCatalogue(workspace, store, project)).entries;
   const tags = new Map(entries.map(({ name, facts }) => [name, tidyTags(facts.tags ?? [])]));
   const pages = read ? openPageStoreToRead(path) : openPageStore(path);
   try {
     // All of this can be read again from the files.
     pages.pragma('synchronous = NORMAL');
-    keepSpiders(pages, new Set(spiders.map(({ name }) => name)));
+    if (!scope.listedOnly) keepSpiders(pages, new Set(spiders.map(({ name }) => name)));
     for (const { name, folder, files } of spiders.filter(({ name }) => name === (scope.spider ?? name))) {
       const index = new ItemIndex(pages, name, tags.get(name) ?? []);
       const unread = index.unread(files);
@@ -99,7 +99,7 @@ export async function indexProject(
       const gone = unread.length > 0 ? readDataset(folder, goneRecords) : null;
       if (gone?.length) index.markGone(gone.map(({ url, goneAt }) => [identityOf(url), goneAt]));
     }
-    read?.(pages);
+    await read?.(pages);
   } catch (error) {
     throw explainStorageFault(error, path);
   } finally {

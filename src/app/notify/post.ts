@@ -19,11 +19,16 @@ const BUSY_STATUSES: ReadonlySet<number> = new Set([429, 502, 503, 504]);
 export interface Post {
   readonly url: URL;
   readonly contentType: string;
+  readonly headers?: Readonly<Record<string, string>>;
   readonly body: string;
   /** For each try. */
   readonly timeoutMs: number;
   /** For all the waits between tries. */
   readonly mostWaitMs: number;
+  readonly mostTries?: number;
+  /** How much of the answer is read. */
+  readonly keptCharacters?: number;
+  readonly signal?: AbortSignal | undefined;
 }
 
 export type PostAnswer =
@@ -36,27 +41,31 @@ export type PostAnswer =
  * again after a broken connection or a busy answer, but not after a timeout, since that post may have arrived.
  */
 export async function post(request: Post): Promise<PostAnswer> {
+  const { mostTries = MOST_TRIES, signal } = request;
   let waitedMs = 0;
   for (let tries = 1; ; tries += 1) {
     const answer = await postOnce(request);
     const mayPass = answer.ok ? BUSY_STATUSES.has(answer.status) : answer.retryable;
     const waitMs = Math.max(answer.ok ? retryAfterMs(answer) : 0, FIRST_BACK_OFF_MS * tries);
     waitedMs += waitMs;
-    if (!mayPass || tries === MOST_TRIES || waitedMs > request.mostWaitMs) return answer;
-    await sleep(waitMs);
+    if (!mayPass || tries === mostTries || waitedMs > request.mostWaitMs) return answer;
+    await sleep(waitMs, undefined, { signal });
   }
 }
 
-function postOnce({ url, contentType, body, timeoutMs }: Post): Promise<PostAnswer> {
+function postOnce({ url, contentType, headers: own, body, timeoutMs, ...more }: Post): Promise<PostAnswer> {
   const authorization = basicAuthorization(url);
   const headers = {
     host: url.host,
     'user-agent': OWN_USER_AGENT,
     'content-type': contentType,
-    'content-length': Buffer.byteLength(body),
     ...(authorization && { authorization }),
+    ...own,
+    'content-length': Buffer.byteLength(body),
   };
-  const options = { method: 'POST', host: bareHost(url), port: portOf(url), path: url.pathname + url.search, headers };
+  const { keptCharacters = KEPT_CHARACTERS, signal } = more;
+  const path = url.pathname + url.search;
+  const options = { method: 'POST', host: bareHost(url), port: portOf(url), path, headers, signal };
   // AUTO_PROXY_URL is left out: it is for crawling, and is often paid for by the byte.
   const address = fromUsualVariables(process.env)(url);
   const proxy = address && new UpstreamProxy(address);
@@ -76,7 +85,7 @@ function postOnce({ url, contentType, body, timeoutMs }: Post): Promise<PostAnsw
       response.setEncoding('utf8').on('error', answer).on('end', answer);
       response.on('data', (chunk: string) => {
         text += chunk;
-        if (text.length >= KEPT_CHARACTERS) answer();
+        if (text.length >= keptCharacters) answer();
       });
     });
     request.end(body);

@@ -1,8 +1,10 @@
+import { setMaxListeners } from 'node:events';
 import type { FastifyInstance } from 'fastify';
 import { parseTags } from '../../app/batches/page-options.js';
 import { searchPages } from '../../app/batches/search-pages.js';
 import { UrlStorer } from '../../app/batches/url-storer.js';
 import { newestPages, pageStats } from '../../app/batches/view-pages.js';
+import type { ServedSearch } from '../../app/semantic-search/served-search.js';
 import type { PageHead, PageStats } from '../../model/page-views.js';
 import { MB } from '../../model/units.js';
 import { censoredPages } from '../secret-censor.js';
@@ -19,6 +21,9 @@ interface SearchBody {
   limit: number;
   tags?: string | null;
 }
+
+/** Pages that take longer are embedded in the background. */
+const EMBEDDING_WAIT_MS = 10_000;
 
 function answer(data: object): object {
   return { success: true, data, timestamp: new Date().toISOString() };
@@ -41,10 +46,23 @@ function statsOf({ listed, fromSpiders, gone, bytes, policies, topTags, recentAc
   };
 }
 
-export function registerRagRoutes(app: FastifyInstance, context: ServerContext): void {
+export function registerRagRoutes(app: FastifyInstance, context: ServerContext, warn: (line: string) => void): void {
   const { workspace, store, allowPrivate } = context;
   const storer = new UrlStorer(workspace, store, { allowPrivate });
   app.addHook('preClose', () => storer.close());
+
+  const closing = new AbortController();
+  // Each search under way listens.
+  setMaxListeners(0, closing.signal);
+  app.addHook('preClose', async () => closing.abort());
+  let byMeaning: Promise<ServedSearch> | undefined;
+  function searchByMeaning(): Promise<ServedSearch> {
+    const options = { env: process.env, signal: closing.signal, waitMs: EMBEDDING_WAIT_MS, warn };
+    byMeaning ??= import('../../app/semantic-search/served-search.js').then(
+      ({ ServedSearch }) => new ServedSearch(workspace, store, options),
+    );
+    return byMeaning;
+  }
 
   app.post<{ Body: StoreBody }>('/api/v1/crawl/store', { schema: SCHEMAS.store }, ({ body }) =>
     storer.store({ url: body.url, policy: body.retention_policy ?? undefined, tags: body.tags ?? undefined }),
@@ -58,12 +76,15 @@ export function registerRagRoutes(app: FastifyInstance, context: ServerContext):
     const { query, limit } = body;
     const tags = body.tags ? parseTags(body.tags, 'tags') : undefined;
     // These clients ask in sentences, so a page need not have every word.
-    const hits = await searchPages(workspace, store, { query, limit, tags, any: true });
+    const request = { query, limit, tags, any: true };
+    const { results: hits, ...ranking } = process.env.EMBEDDINGS_URL?.trim()
+      ? await (await searchByMeaning()).search(request)
+      : { results: await searchPages(workspace, store, request) };
     const results = (await censoredPages(context, hits)).map((hit) => ({
       ...pageOf(hit),
       content: hit.snippet,
       score: hit.score,
     }));
-    return answer({ query, results, count: results.length });
+    return answer({ query, results, count: results.length, ...ranking });
   });
 }

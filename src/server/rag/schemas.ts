@@ -30,8 +30,8 @@ export const SCHEMAS: Record<'store' | 'stats' | 'memory' | 'search', FastifySch
   stats: route('Count the stored pages', {}, 'Page counts, storage, recent_activity and top_tags'),
   memory: route('List the newest stored pages', { querystring: object({ limit: limit(100) }) }, 'content and count'),
   search: route(
-    'Search the stored pages by text and tags',
+    'Search the stored pages by text and tags, and by meaning if EMBEDDINGS_URL is set',
     { body: object({ query: { ...text, minLength: 1, maxLength: 1000 }, limit: limit(5), tags }, ['query']) },
-    'query, results (the best first) and count',
+    'query, results (the best first) and count; with EMBEDDINGS_URL, also semantic and warnings',
   ),
 };
