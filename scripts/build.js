@@ -14,6 +14,7 @@ const programs = {
   'queue-supervisor': { main: 'src/app/run/queue/supervisor-main.ts', oneScript: true },
   reaper: { main: 'src/app/run/execute/reaper-main.ts' },
   viewer: { main: 'src/app/inspect/viewer-main.ts' },
+  deliverer: { main: 'src/app/delivery/deliverer-main.ts' },
   publisher: { main: 'src/publish/thread-main.ts' },
   pdf: { main: 'src/crawl/pdf/thread-main.ts' },
   probe: { main: 'src/crawl/probe/main.ts' },
@@ -53,8 +54,8 @@ const common = {
   // Node reads a map only when asked to, and needs no source text to name a file and a line.
   sourcemap: 'linked',
   sourcesContent: false,
-  // These load addons or files from their own folders, or serve only the server and the cluster.
-  external: ['better-sqlite3', 'playwright-core', 'pg', 'bullmq', 'fastify', '@fastify/*', 'prom-client'],
+  // These load addons or files from their own folders, or serve only the server, the cluster and destinations.
+  external: ['better-sqlite3', 'playwright-core', 'pg', 'bullmq', 'fastify', '@fastify/*', 'prom-client', '@aws-sdk/*'],
   logLevel: 'warning',
 };
 

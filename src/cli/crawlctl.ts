@@ -5,7 +5,9 @@ import { register as add } from './commands/add.js';
 import { register as analyze } from './commands/analyze.js';
 import { register as batch } from './commands/batch.js';
 import { register as cancel } from './commands/cancel.js';
+import { register as changes } from './commands/changes.js';
 import { register as crawl } from './commands/crawl.js';
+import { register as deliver } from './commands/deliver.js';
 import { register as demo } from './commands/demo.js';
 import { register as doctor } from './commands/doctor.js';
 import { register as enable } from './commands/enable.js';
@@ -73,6 +75,8 @@ const commands: ((program: Command) => void)[] = [
   analyze,
   stats,
   exportItems,
+  changes,
+  deliver,
   prune,
   session,
   doctor,

@@ -1,4 +1,5 @@
 import { existsSync, rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { isBusy } from '../errors/storage-fault.js';
 
@@ -10,8 +11,9 @@ export interface FileLock {
   release(): void;
 }
 
-/** A lock that the kernel frees the instant its holder dies. Null when another process has it. */
-export function tryLock(file: string): FileLock | null {
+const RETRY_MS = 100;
+
+function lockedDatabase(file: string): Database.Database | null {
   const database = new Database(file, { timeout: 0 });
   try {
     database.pragma('journal_mode = MEMORY');
@@ -21,6 +23,26 @@ export function tryLock(file: string): FileLock | null {
     if (isBusy(error)) return null;
     throw error;
   }
+  return database;
+}
+
+/** Waits its turn, and has the lock for as long as `work` takes. The file stays. */
+export async function withLock<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
+  for (; ; await sleep(RETRY_MS * Math.random())) {
+    const database = lockedDatabase(file);
+    if (!database) continue;
+    try {
+      return await work();
+    } finally {
+      database.close();
+    }
+  }
+}
+
+/** A lock that the kernel frees the instant its holder dies. Null when another process has it. */
+export function tryLock(file: string): FileLock | null {
+  const database = lockedDatabase(file);
+  if (!database) return null;
   openLocks.add(database);
   return {
     release(): void {

@@ -18,6 +18,8 @@ export interface SqliteFormat {
   readonly pragmas: readonly string[];
   /** Whether a new file is made so that `incremental_vacuum` can give space back. */
   readonly shrinks?: boolean;
+  /** For a new file. */
+  readonly pageBytes?: number;
   readonly lockWaitMs: number;
 }
 
@@ -33,6 +35,7 @@ export function openSqliteFile(file: string, format: SqliteFormat): Database.Dat
     if (existsSync(`${file}-wal`) && existsSync(file)) openReadOnly(file, format).database.close();
     database = new Database(file, { timeout: format.lockWaitMs });
     const version = checkedVersion(database, format);
+    if (version === 0 && format.pageBytes) database.pragma(`page_size = ${format.pageBytes}`);
     if (version === 0 && format.shrinks) patiently(database, 'auto_vacuum = INCREMENTAL', format);
     patiently(database, 'journal_mode = WAL', format);
     for (const pragma of format.pragmas) database.pragma(pragma);

@@ -9,6 +9,7 @@ import type {
   UrlInspection,
   UrlList,
 } from './crawl-views.js';
+import type { ChangesPage, ChangesQuery } from './delivery.js';
 import type { ProjectReport } from './fleet-report.js';
 import type { FleetOverview, FleetQuery, ProjectOverview, SpiderDetail } from './fleet-views.js';
 import type { HeldCrawl } from './held-crawl.js';
@@ -145,6 +146,7 @@ export interface ApiRoutes {
   'POST /projects/:project/speed': Steer<SpeedRequest>;
   'POST /projects/:project/mute': { body: MuteRequest; reply: MuteReply };
   'POST /projects/:project/unmute': { body: Pick<MuteRequest, 'spiders'>; reply: UnmuteReply };
+  'GET /projects/:project/changes': { query: ChangesQuery; reply: ChangesPage };
   'POST /projects/:project/accept': { body: AcceptRequest; reply: AcceptReply };
 
   /** Newest first. */

@@ -1,5 +1,7 @@
 // A spider definition once it is validated: ScrapAI's format and a few keys of ours, with nulls left out.
 
+import type { DestinationConfig } from './delivery.js';
+
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
 export type Processor =
@@ -195,6 +197,9 @@ export interface Definition {
   /** These two may hold `${NAME}`. */
   args?: Record<string, string>;
   env?: Record<string, string>;
+  /** The fields that tell an item from the others, in place of its URL. */
+  idFields?: string[];
+  deliver?: DestinationConfig[];
   schedule?: string | { cron: string; timezone?: string };
   /** Flat once the project's defaults are merged in. */
   safetyChecks?: SafetyChecks & { beforeIndexPublishing?: SafetyChecks };

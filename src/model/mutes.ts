@@ -16,8 +16,8 @@ export function hasFault({ outcome, warnings }: Pick<JobResult, 'outcome' | 'war
 /** A mute with an end may be for a fault that is still to come, such as a site's maintenance, so it waits for one. */
 export function endsMute(mute: Mute, before: SpiderHealth | undefined, result: JobResult): boolean {
   const hadFault = before !== undefined && (before.failuresInRow > 0 || before.warnings.length > 0);
-  // Whether a hook has been mended shows only after the job.
-  if (before?.warnings.some(({ check }) => check === 'hook')) return false;
+  // Whether a hook or a destination has been mended shows only after the job.
+  if (before?.warnings.some(({ check }) => check === 'hook' || check === 'delivery')) return false;
   return !hasFault(result) && (hadFault || mute.until === null);
 }
 

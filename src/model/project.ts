@@ -31,6 +31,7 @@ export interface ProjectConfig {
   safetyChecks?: SafetyChecks;
   run?: OptionsIn<'project'>;
   hooks?: HooksConfig;
+  deliver?: Definition['deliver'];
   notify?: Notify;
   budget?: Partial<Budget>;
 }

@@ -1,8 +1,7 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
-import { chmodSync, existsSync, linkSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { explainStorageFault } from '../errors/storage-fault.js';
-import { errorCode, UserError } from '../errors/user-error.js';
+import { UserError } from '../errors/user-error.js';
+import { keptSecret } from '../machine/kept-secret.js';
 import { type Workspace, workspacePath } from '../model/workspace.js';
 
 export interface ApiKey {
@@ -16,26 +15,10 @@ export function loadApiKey(workspace: Workspace, fromEnvironment: string | undef
   if (fromEnvironment?.trim()) return checked(fromEnvironment, 'PARALLEL_CRAWL_API_KEY');
   // No project name starts with a dot.
   const file = join(workspace.dataDir, '.api-key');
-  try {
-    if (!existsSync(file)) createKeyFile(file);
-    if (statSync(file).mode & 0o077) chmodSync(file, 0o600);
-    return checked(readFileSync(file, 'utf8'), workspacePath(workspace, file));
-  } catch (error) {
-    throw explainStorageFault(error, file);
-  }
-}
-
-/** Linked into place whole, so that two servers that start together agree on one key. */
-function createKeyFile(file: string): void {
-  const draft = `${file}.${process.pid}`;
-  writeFileSync(draft, `${randomBytes(32).toString('base64url')}\n`, { mode: 0o600 });
-  try {
-    linkSync(draft, file);
-  } catch (error) {
-    if (errorCode(error) !== 'EEXIST') throw error;
-  } finally {
-    rmSync(draft);
-  }
+  return checked(
+    keptSecret(file, () => randomBytes(32).toString('base64url')),
+    workspacePath(workspace, file),
+  );
 }
 
 function checked(text: string, source: string): ApiKey {

@@ -11,6 +11,7 @@ import { registerOpenApi } from './openapi.js';
 import { registerRagRoutes } from './rag/routes.js';
 import type { ServerContext } from './server-context.js';
 import { registerStaticFiles } from './static-files.js';
+import { registerChangeRoutes } from './v1/change-routes.js';
 import { registerFleetRoutes } from './v1/fleet-routes.js';
 import { registerItemRoutes } from './v1/item-routes.js';
 import { registerMuteRoutes } from './v1/mute-routes.js';
@@ -69,6 +70,7 @@ export async function buildServer(context: ServerContext, options: ServerOptions
   registerMuteRoutes(apiOf(app, context, views, 'steering'));
   registerSpiderRoutes(apiOf(app, context, views, 'spiders'));
   registerItemRoutes(apiOf(app, context, views, 'spiders'));
+  registerChangeRoutes(apiOf(app, context, views, 'spiders'));
   registerAlgoliaRoutes(app, context, queue, options.warn);
   registerRagRoutes(app, context, options.warn);
   registerLiveEvents(app, views, options.warn);

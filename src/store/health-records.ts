@@ -8,7 +8,7 @@ import {
   secondsAfterCut,
   withWarnings,
 } from '../model/spider-health.js';
-import type { Warning } from '../model/warnings.js';
+import type { CheckName, Warning } from '../model/warnings.js';
 import { reusableQuery } from './reusable-query.js';
 import type { Store } from './store.js';
 import type { HealthRow } from './tables.js';
@@ -42,6 +42,11 @@ export function spiderHealthOf(store: Store, project: string, spider: string): S
 export function spiderHealthIn(store: Store, project: string): StoredHealth[] {
   const query = store.query.selectFrom('standings').selectAll().where('project', '=', project).orderBy('spider');
   return store.all(query).map(parsed);
+}
+
+export function hasWarningsOf(store: Store, project: string, check: CheckName): boolean {
+  const own = store.query.selectFrom('standings').select('spider').where('project', '=', project);
+  return store.get(own.where('warnings', 'like', `%"check":"${check}"%`).limit(1)) !== undefined;
 }
 
 /** By spider: the little that planning a run needs. */

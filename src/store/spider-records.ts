@@ -21,6 +21,12 @@ export function findSpider(store: Store, project: string, name: string): SpiderR
   );
 }
 
+/** Quick, since it parses no definition. The word may also be a value, or a key further down. */
+export function anyDefinitionHas(store: Store, project: string, key: string): boolean {
+  const own = store.query.selectFrom('spiders').select('name').where('project', '=', project);
+  return store.get(own.where('definition', 'like', `%"${key}"%`).limit(1)) !== undefined;
+}
+
 export function projectsWithSpiders(store: Store): string[] {
   return store.all(store.query.selectFrom('spiders').select('project').distinct()).map((row) => row.project);
 }

@@ -153,7 +153,10 @@ export class AfterHooks {
     return {
       ...report,
       ...this.endOf(report),
-      warnings: warningsOfHooks(this.#ended.filter((hook) => !isOnJob(hook) && !isMuted(hook))),
+      warnings: [
+        ...report.warnings,
+        ...warningsOfHooks(this.#ended.filter((hook) => !isOnJob(hook) && !isMuted(hook))),
+      ],
       jobs: report.jobs.map((job) => {
         const hook = bySpider.get(job.spider);
         return hook ? withMute({ ...job, warnings: withHookResult(job.warnings, hook) }, this.#parts) : job;

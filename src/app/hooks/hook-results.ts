@@ -2,14 +2,13 @@
 
 import type { Updateable } from 'kysely';
 import type { Warning } from '../../model/warnings.js';
-import { replaceWarnings, spiderHealthOf } from '../../store/health-records.js';
+import { spiderHealthOf } from '../../store/health-records.js';
 import { hooksOf, isUnfinishedHook, unfinishedSpiderHooks, updateHook } from '../../store/hook-records.js';
-import { jobOf, judgementOf, updateJob } from '../../store/job-records.js';
-import { muteOf, putMute } from '../../store/mute-records.js';
 import { latestEndedRun, recountRun } from '../../store/run-records.js';
 import type { Store } from '../../store/store.js';
 import type { HookRow } from '../../store/tables.js';
 import { listed } from '../../text/wording.js';
+import { amendHealth, amendJob } from '../run/record/late-warnings.js';
 
 const warning = (message: string): Warning => ({ check: 'hook', message });
 
@@ -28,18 +27,9 @@ export function recordHookEnd(store: Store, ended: HookRow, changes: Updateable<
   const { id, run, project, spider } = ended;
   updateHook(store, id, changes);
   if (spider !== null && !isUnfinishedHook(ended)) {
-    const job = jobOf(store, run, spider);
-    const warnings = job && JSON.stringify(withHookResult(judgementOf(job).warnings, ended));
-    if (warnings) updateJob(store, run, spider, { warnings });
+    amendJob(store, run, spider, (warnings) => withHookResult(warnings, ended));
     const health = spiderHealthOf(store, project, spider);
-    const [latest, previous] = health?.recent ?? [];
-    if (health && latest?.run === run) {
-      const left = withHookResult(health.warnings, ended);
-      replaceWarnings(store, health, left);
-      const hadFailed = [latest, previous].some((result) => result?.checks?.includes('hook'));
-      const hasRecovered = hadFailed && latest.reason === null && left.length === 0;
-      if (hasRecovered && muteOf(store, project, spider)) putMute(store, project, spider, null);
-    }
+    if (health?.recent[0]?.run === run) amendHealth(store, health, 'hook', withHookResult(health.warnings, ended));
   }
   recountRun(store, run);
 }

@@ -8,6 +8,8 @@ import type { Store } from '../../store/store.js';
 import { listed } from '../../text/wording.js';
 import { pageItems } from '../batches/page-items.js';
 import { newestPages } from '../batches/view-pages.js';
+import { syncFiles } from '../definitions/sync-files.js';
+import { storedDefinition } from '../delivery/plan-delivery.js';
 import { crawledSpiders, existingProject, NoCrawlError } from './crawled-spiders.js';
 import { chosenCrawl, findCrawl, requiredItems } from './find-crawl.js';
 import { crawlsOf, type FoundCrawl } from './spider-crawls.js';
@@ -49,11 +51,13 @@ async function* signed(batches: ItemBatches, spider: string): ItemBatches {
   for await (const lines of batches) yield lines.map(sign);
 }
 
-function sourceOf(workspace: Workspace, query: ExportQuery, found: FoundCrawl): SpiderItems {
+function sourceOf(workspace: Workspace, store: Store, query: ExportQuery, found: FoundCrawl): SpiderItems {
   const { project, spider, crawl } = found.view;
   const folder = spiderDataDir(workspace, project, spider);
   const files = query.all ? publishedFiles(folder) : null;
-  const read = (): ItemBatches => (files ? distinctItems(folder, files, query.since) : requiredItems(found));
+  const { idFields } = storedDefinition(store, project, spider) ?? {};
+  const read = (): ItemBatches =>
+    files ? distinctItems(folder, files, { idFields, since: query.since }) : requiredItems(found);
   // Items that are gone must be known before the first byte is written.
   read();
   return {
@@ -75,7 +79,7 @@ async function planSpider(workspace: Workspace, store: Store, query: ExportQuery
   const crawl = query.all ? 'published' : query.crawl;
   const { found: named, crawls } = await findCrawl(workspace, store, { project: query.project, spider, crawl });
   const found = (crawl === undefined && chosenCrawl(crawls, 'published')) || named;
-  const sources = [sourceOf(workspace, query, found)];
+  const sources = [sourceOf(workspace, store, query, found)];
   const newer = `there is a newer crawl (${named.view.crawl.state}); --crawl latest exports that one`;
   return { sources, notes: [...(found === named ? [] : [newer]), ...incrementalNotes(sources)] };
 }
@@ -86,6 +90,8 @@ export async function planExport(workspace: Workspace, store: Store, asked: Expo
   if (query.all && query.crawl !== undefined) {
     throw new UserError(`${asked.all ? '--all takes every' : '--since looks at every'} published crawl; drop --crawl`);
   }
+  // The definitions' idFields tell the items apart.
+  if (query.all) await syncFiles(workspace, store, query.project);
   if (query.spider !== undefined) return planSpider(workspace, store, query, query.spider);
   const { crawl: choice = 'published' } = query;
   if (typeof choice === 'number') throw new UserError("a crawl's number belongs to one spider; name the spider");
@@ -94,7 +100,7 @@ export async function planExport(workspace: Workspace, store: Store, asked: Expo
   const lacking: string[] = [];
   for (const spider of crawledSpiders(workspace, project)) {
     const found = chosenCrawl(crawlsOf(workspace, project, spider), choice);
-    if (found) sources.push(sourceOf(workspace, query, found));
+    if (found) sources.push(sourceOf(workspace, store, query, found));
     else lacking.push(spider);
   }
   if (newestPages(workspace, 1, project).length > 0) {

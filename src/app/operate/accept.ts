@@ -13,6 +13,8 @@ import type { Store } from '../../store/store.js';
 import type { SpiderName } from '../../text/names.js';
 import { checkedName } from '../../text/names.js';
 import { knownProjects, unknownProject } from '../definitions/known-projects.js';
+import { deliverOwed } from '../delivery/deliver.js';
+import { bySpider, type SpiderDeliveries, withDeliveries } from '../delivery/delivery-warnings.js';
 import { AcceptHooks } from '../hooks/accept-hooks.js';
 import { acceptDegraded, degradedIn, sortWarnings } from './accept-warnings.js';
 import { withSpiderClaimed } from './claim-spider.js';
@@ -20,7 +22,7 @@ import { folderOf, spidersThatEverHeld } from './held-crawls.js';
 
 export interface AcceptManner {
   readonly degraded?: boolean | undefined;
-  /** Answer after this long, though `afterSpider` hooks are still running. By default, wait for them. */
+  /** Answer after this long, though hooks or deliveries are still running. By default, wait for them. */
   readonly hookWaitMs?: number;
 }
 
@@ -71,13 +73,26 @@ export async function acceptSpiders(
       refused.push({ spider, detail: errorMessage(error) });
     }
   }
+  let deliveries = new Map<string, SpiderDeliveries>();
+  async function deliver(): Promise<void> {
+    const published = accepted.filter((one) => one.published).map(({ spider }) => spider);
+    if (published.length === 0) return;
+    // What a faulty project.json keeps from being sent stays owed.
+    const reply = await deliverOwed(workspace, store, project, { spiders: published }).catch(() => null);
+    deliveries = bySpider(published, reply?.results ?? [], reply !== null);
+  }
+  const complete = (one: Acceptance): Acceptance => {
+    const tried = deliveries.get(one.spider);
+    const delivered = tried ? { ...one, standing: withDeliveries(one.standing, project, tried) } : one;
+    return hooks?.complete(delivered) ?? delivered;
+  };
   try {
     for (const spider of new Set(names)) await acceptOne(spider);
   } finally {
-    const ended = hooks?.run();
+    const ended = Promise.all([hooks?.run(), deliver()]);
     await (hookWaitMs === undefined ? ended : Promise.race([ended, sleep(hookWaitMs, null, { ref: false })]));
   }
-  return { project, accepted: accepted.map((one) => hooks?.complete(one) ?? one), refused };
+  return { project, accepted: accepted.map(complete), refused };
 }
 
 /** A killed `accept` can leave a spider on record as held although its file is published. */

@@ -35,6 +35,7 @@ async function serve({ workspace, store, print }: CommandContext, options: Serve
   const { loadApiKey } = await import('../../server/api-key.js');
   const { startServer } = await import('../../server/start-server.js');
   const { startScheduler } = await import('../../app/run/execute/scheduler.js');
+  const { keepDelivering } = await import('../../app/delivery/keep-delivering.js');
   const { key, source } = loadApiKey(workspace, process.env.PARALLEL_CRAWL_API_KEY);
   // No child is to inherit it.
   delete process.env.PARALLEL_CRAWL_API_KEY;
@@ -52,7 +53,9 @@ async function serve({ workspace, store, print }: CommandContext, options: Serve
     process.stderr.write(asText([`Started run ${run} of ${project}, which had spiders due.`]));
   };
   const stopScheduler = options.scheduler ? startScheduler(workspace, store, { started, warn }) : undefined;
+  const stopDelivering = keepDelivering(workspace, store, warn);
   await stopped;
+  stopDelivering();
   stopScheduler?.();
   await server.close();
 }

@@ -38,7 +38,7 @@ export class RecordFinder {
   }
 
   /** Lines of JSON, where a recrawl has found newer items than any file has. */
-  recrawledItems({ id }: PageRecord): string[] | undefined {
+  recrawledItems({ id }: Pick<PageRecord, 'id'>): string[] | undefined {
     return (this.#sql.recrawled.pluck().get(id) as string | undefined)?.split('\n');
   }
 }

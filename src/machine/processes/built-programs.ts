@@ -8,6 +8,7 @@ export function builtProgram(
     | 'pdf'
     | 'publisher'
     | 'viewer'
+    | 'deliverer'
     | 'reaper'
     | 'parallel-crawl'
     | 'library-supervisor'

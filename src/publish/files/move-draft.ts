@@ -9,9 +9,9 @@ import { UserError } from '../../errors/user-error.js';
 import type { CrawlChanges, CrawlCounts } from '../../model/crawl-counts.js';
 import type { Hold } from '../../model/held-crawl.js';
 import { counted, localIsoTime } from '../../text/wording.js';
-import { DESTINATIONS } from '../destinations/destinations.js';
 import { countLines } from './count-lines.js';
 import { flush } from './flush.js';
+import { replaceLatest } from './latest-file.js';
 
 export interface Draft {
   readonly crawl: number;
@@ -35,7 +35,7 @@ export function draftFile(folder: string): string {
   return join(folder, 'unfinished', 'items.jsonl.part');
 }
 
-/** Reads the draft back, then gives it its dated name and its destinations, or holds it. Returns its new path. */
+/** Reads the draft back, then gives it its dated name and copies it to latest.jsonl, or holds it. Returns its new path. */
 export async function moveDraft(
   dataset: Dataset,
   folder: string,
@@ -90,7 +90,7 @@ async function carryOut(dataset: Dataset, folder: string, intent: Intent): Promi
   }
   await flush(dirname(output));
   await flush(folder);
-  if (!isHeld) for (const send of DESTINATIONS) await send(folder, output);
+  if (!isHeld) await replaceLatest(folder, output);
 
   const superseded = dataset.prepare<[], string>(`SELECT output FROM crawls WHERE state = 'held'`).pluck();
   for (const file of superseded.all()) if (file !== intent.output) await rm(join(folder, file), { force: true });

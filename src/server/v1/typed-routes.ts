@@ -48,6 +48,8 @@ export interface RouteSpec<Route extends ApiRoute> {
   readonly shared?: boolean;
   /** Takes the secrets out of an answer before it leaves. */
   censor?(answer: object, call: Call<Route>): Promise<object>;
+  /** For an answer that holds items, whose numbers and fields must stay as they are. */
+  serialize?(answer: object): string;
   answer(call: Call<Route>): ReplyOf<Route> | Promise<ReplyOf<Route>>;
 }
 
@@ -136,7 +138,9 @@ export function apiOf(app: FastifyInstance, context: ServerContext, views: Works
           const answer = await spec.answer(call);
           const known = written.get(answer);
           if (known) return known;
-          const bytes = Buffer.from(replyJson(spec.censor ? await spec.censor(answer, call) : answer));
+          const bytes = Buffer.from(
+            (spec.serialize ?? replyJson)(spec.censor ? await spec.censor(answer, call) : answer),
+          );
           written.set(answer, bytes);
           return bytes;
         };

@@ -5,10 +5,11 @@ import type { Definition } from '../../model/definition.js';
 import { CHECK_NAMES } from '../../model/warnings.js';
 import { quoted } from '../problem.js';
 import { parseSchedule } from '../schedule.js';
+import { deliver } from './deliver.js';
 import { settings } from './settings.js';
 import { count, keys, listOf, numeric, passes, shellCommand, text } from './values.js';
 
-type Defaults = Pick<Definition, 'command' | 'settings' | 'schedule' | 'safetyChecks'>;
+type Defaults = Pick<Definition, 'command' | 'settings' | 'schedule' | 'safetyChecks' | 'deliver'>;
 
 const schedule = z
   .union(
@@ -64,5 +65,6 @@ export const defaultsShape: { [Key in keyof Defaults]-?: z.ZodOptional<z.ZodType
   command: shellCommand.optional().describe("Run this in place of the built-in crawler; {} is the spider's name"),
   schedule: schedule.optional().describe('"every 1 day", a cron expression, or { cron, timezone }'),
   safetyChecks: safetyChecks.optional().describe('When to hold a crawl instead of publishing it'),
+  deliver: deliver.optional().describe('Where published items go: PostgreSQL, S3 or an HTTP endpoint'),
   settings: settings.optional().describe("How to crawl, by Scrapy's names"),
 };

@@ -88,6 +88,7 @@ const shape = {
   after: listOf(name).optional().describe('Spiders that must succeed first, if they are running too'),
   tags: listOf(text).optional().describe('For --tag'),
   ...jobShape,
+  idFields: listOf(text).optional().describe('The fields that tell an item from the others, in place of its URL'),
   revisit: duration
     .superRefine(passes(checkAge))
     .optional()

@@ -13,6 +13,7 @@ import { withMute } from '../../../model/mutes.js';
 import type { RunReport } from '../../../model/runs.js';
 import { runtimeDir, spiderLogFile, type Workspace } from '../../../model/workspace.js';
 import type { Store } from '../../../store/store.js';
+import { RunDeliveries } from '../../delivery/run-deliveries.js';
 import { AfterHooks } from '../../hooks/after-hooks.js';
 import { announceRun } from '../../notify/run-notifications.js';
 import type { RunPlan } from '../plan/plan-run.js';
@@ -70,7 +71,7 @@ async function supervise(
   const errors = new Set<string>();
   const runLog = openRunLog(run.logDir, (error) => logFault(errorMessage(error)));
   const emit = (event: FleetEvent): void => {
-    if (event.type === 'job-ended') hooks.jobEnded(event.result);
+    if (event.type === 'job-ended') for (const follower of [hooks, deliveries]) follower.jobEnded(event.result);
     runLog.record(event);
     listener.event(event);
     placement.recorded?.(event);
@@ -112,15 +113,9 @@ async function supervise(
   };
   const conclude = data.conclude.bind(data);
   const isMuted = (spider: string): boolean => record.isMuted(spider);
-  const hooks = new AfterHooks(plan, run, {
-    workspace,
-    store,
-    writes: record.writes,
-    isMuted,
-    keeper,
-    logFault,
-    notice,
-  });
+  const parts = { workspace, store, writes: record.writes, isMuted, keeper, logFault, notice };
+  const hooks = new AfterHooks(plan, run, parts);
+  const deliveries = new RunDeliveries(plan, run, parts);
   const network = networkAccess(workspace, plan, { data, placement, warn });
   const surroundings = { clock: systemClock, hooks, launcher, record, network, outputFor, conclude, emit };
   const supervisor = new Supervisor(plan.fleet, surroundings, load);
@@ -143,16 +138,20 @@ async function supervise(
       ...(fleet.outages.length > 0 && { outages: fleet.outages }),
       jobs: inPlannedOrder(plan, [...fleet.results, ...plan.skipped.map(({ result }) => withMute(result, record))]),
     });
-    await hooks.finish(reportNow, () => {
+    const watch = (): void => {
       record.stillAlive();
-      if (record.takeSteering().some(({ action, spider }) => action === 'cancel' && !spider))
-        hooks.stop(stopForCancel());
-    });
+      if (!record.takeSteering().some(({ action, spider }) => action === 'cancel' && !spider)) return;
+      hooks.stop(stopForCancel());
+      deliveries.stop();
+    };
+    if (fleet.status === 'interrupted') deliveries.stop();
+    await deliveries.finish(watch);
+    await hooks.finish(() => deliveries.completed(reportNow()), watch);
     const { status, exitStatus } = hooks.endOf(fleet);
     await record.close({ status, exitStatus, endedAt: Date.now() });
     await placement.close?.();
     await keeper.close();
-    const report = hooks.completed(reportNow());
+    const report = hooks.completed(deliveries.completed(reportNow()));
     runLog.logger.info(
       { status, exitStatus: report.exitStatus, seconds: report.seconds, outages: report.outages },
       'run-ended',
@@ -169,7 +168,10 @@ async function supervise(
     // After the caller has had its turn to set up, so that it misses no event.
     finished: new Promise(setImmediate).then(finish),
     progress: () => supervisor.progress(),
-    interrupt: (signal) => supervisor.stop(stopForSignal(signal)),
+    interrupt(signal): void {
+      supervisor.stop(stopForSignal(signal));
+      deliveries.stop();
+    },
     kill(): void {
       supervisor.kill();
       hooks.kill();

@@ -1,7 +1,7 @@
 import { constants, copyFile, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UserError } from '../../errors/user-error.js';
-import { flush } from '../files/flush.js';
+import { flush } from './flush.js';
 
 /** latest.jsonl is a copy, so that editing it or pruning the dated file never harms both. */
 export async function replaceLatest(folder: string, file: string): Promise<void> {

@@ -1,0 +1,42 @@
+import type { DeliveryResult } from '../../model/delivery.js';
+import type { Warning } from '../../model/warnings.js';
+import { spiderHealthOf } from '../../store/health-records.js';
+import type { Store } from '../../store/store.js';
+import { amendHealth } from '../run/record/late-warnings.js';
+
+/** One spider's latest results. `isWhole` says that they are of all its destinations. */
+export interface SpiderDeliveries {
+  readonly results: readonly DeliveryResult[];
+  readonly isWhole: boolean;
+}
+
+const lead = (destination: string): string => `delivery to ${destination} is still owed: `;
+
+export function withDeliveries(warnings: readonly Warning[], project: string, tried: SpiderDeliveries): Warning[] {
+  const isOutdated = ({ check, message }: Warning): boolean =>
+    check === 'delivery' &&
+    (tried.isWhole || tried.results.some(({ destination }) => message.startsWith(lead(destination))));
+  const owed = tried.results.flatMap(({ destination, fault }): Warning[] => {
+    const remedy = `the next run sends it, or crawlctl deliver ${project}`;
+    return fault === null ? [] : [{ check: 'delivery', message: `${lead(destination)}${fault}; ${remedy}` }];
+  });
+  return [...warnings.filter((warning) => !isOutdated(warning)), ...owed];
+}
+
+export function bySpider(
+  spiders: readonly string[],
+  results: readonly DeliveryResult[],
+  isWhole: boolean,
+): Map<string, SpiderDeliveries> {
+  const tried = new Map(spiders.map((spider) => [spider, { results: [] as DeliveryResult[], isWhole }]));
+  for (const result of results) tried.get(result.spider)?.results.push(result);
+  return tried;
+}
+
+/** Call inside a transaction. */
+export function recordDeliveries(store: Store, project: string, tried: ReadonlyMap<string, SpiderDeliveries>): void {
+  for (const [spider, own] of tried) {
+    const health = spiderHealthOf(store, project, spider);
+    if (health) amendHealth(store, health, 'delivery', withDeliveries(health.warnings, project, own));
+  }
+}
