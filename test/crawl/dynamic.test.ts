@@ -53,6 +53,8 @@ test('an incremental spider publishes the entries that are new, wherever they st
   expect(await night({ revisit: '3d' })).toEqual(['edited 1', 'filled in 1']);
   await crawlctl(f.home, ['forget', 'p', 's', '--url', `${shop.url}posts#entry=5`]);
   expect(await night()).toEqual(['post 5']);
+  const inspected = await crawlctl(f.home, ['inspect', 'p', 's', `${shop.url}posts#entry=5`, '--json']);
+  expect(JSON.parse(inspected.stdout).items).toMatchObject([{ title: 'post 5' }]);
   const all = (await crawlctl(f.home, ['export', 'p', 's', '--all'])).stdout.trim().split('\n');
   expect(all).toHaveLength(10);
   expect(new Set(shop.paths().map((path) => path.split('?')[0]))).toEqual(new Set(['/posts']));
@@ -75,6 +77,20 @@ test('endless, broken and deeply nested JSON each cost one list, with the reason
   expect(reasons).toMatch(/endless\?page=10","reason":"paging ends here/);
   expect(reasons).toContain('the JSON is nested more than 200 deep');
   expect(warningsOf(result)).toMatch(/1 paged list could not be read to the end \(HTTP 500.*broken\?page=2/);
+});
+
+test('an entry with an address of its own can be inspected and forgotten by that address', async () => {
+  const shop = await blog(
+    ({ pathname }) => pathname === '/posts' && json([1, 2].map((id) => ({ id, url: `/p/${id}` }))),
+  );
+  const definition = { ...spiders.api(shop.url, INCREMENTAL), sections: [{ json: {} }] };
+  const { home } = fleet({ 'projects/p/spiders/s.json': definition });
+  await crawl(home, definition);
+  const inspected = await crawlctl(home, ['inspect', 'p', 's', '/p/2', '--json']);
+  expect(JSON.parse(inspected.stdout).items).toMatchObject([{ id: 2, url: `${shop.url}p/2` }]);
+  await crawlctl(home, ['forget', 'p', 's', '--url', '/p/2']);
+  expect((await crawl(home, definition)).items).toMatchObject([{ id: 2 }]);
+  expect(shop.paths()).toEqual(['/posts', '/posts']);
 });
 
 test('entries whose ids only count the rows of their page are all kept', async () => {

@@ -8,6 +8,7 @@ import type { UrlVerdict } from '../../model/url-test.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
 import { withoutPasswords } from '../../text/printable.js';
+import { markOf } from '../../text/url-marks.js';
 import { counted } from '../../text/wording.js';
 import { loadProject } from '../definitions/load-project.js';
 import { findCrawl, readPages } from './find-crawl.js';
@@ -66,7 +67,7 @@ export async function inspectUrl(
 ): Promise<UrlInspection> {
   const { found } = await findCrawl(workspace, store, query);
   const { url, story, harvested } = readPages(found, (dataset, crawl) => {
-    const url = typedUrl(query.url, firstUrl(dataset, crawl));
+    const url = typedUrl(query.url, firstUrl(dataset, crawl)) + markOf(query.url.trim());
     const identityOf = identitiesIn(dataset);
     return {
       url,

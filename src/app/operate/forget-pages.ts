@@ -91,7 +91,7 @@ async function choose(dataset: Dataset, folder: string, choice: PageChoice): Pro
     const base = dataset.prepare<[], string>('SELECT url FROM pages ORDER BY id').pluck().get();
     const identityOf = identitiesIn(dataset);
     const bare = (url: string): string => identityOf(withoutLogin(url));
-    const wanted = new Set(choice.urls.map((url) => bare(withoutMark(typedUrl(url, base)) + markOf(url))));
+    const wanted = new Set(choice.urls.map((url) => bare(typedUrl(url, base) + markOf(url.trim()))));
     where((identity) => wanted.has(bare(identity)) || wanted.has(bare(withoutMark(identity))));
   } else await chooseCrawl(dataset, folder, choice.crawl);
   // The page that redirected to a wall is the one that has the article.

@@ -26,6 +26,13 @@ function find(dataset: Dataset, crawl: number, identity: string): Found | null {
   return null;
 }
 
+/** An entry, a form or a listing has its address with a mark after it. The character after # is $. */
+function findMarked(dataset: Dataset, crawl: number, identity: string): Found | null {
+  const sql = `SELECT identity FROM pages WHERE crawl = @crawl AND identity > @identity || '#' AND identity < @identity || '$'`;
+  const marked = dataset.prepare<object, string>(sql).pluck().get({ crawl, identity });
+  return marked === undefined ? null : find(dataset, crawl, marked);
+}
+
 function trailTo(dataset: Dataset, referrer: number | null): string[] {
   const sql = `WITH RECURSIVE trail AS (SELECT url, referrer, 1 AS step FROM pages WHERE id = ?
     UNION ALL SELECT pages.url, pages.referrer, step + 1 FROM pages JOIN trail ON id = trail.referrer WHERE step < ?)
@@ -51,7 +58,7 @@ function similarTo(dataset: Dataset, crawl: number, identity: string): string[] 
 
 /** All that a crawl recorded of one URL. `identityOf` gives a URL's canonical form. */
 export function urlStory(dataset: Dataset, crawl: number, url: string, identityOf: (url: string) => string): UrlStory {
-  const first = find(dataset, crawl, identityOf(url));
+  const first = find(dataset, crawl, identityOf(url)) ?? findMarked(dataset, crawl, identityOf(url));
   if (!first) {
     const similar = similarTo(dataset, crawl, identityOf(url));
     return { record: null, callback: null, trail: [], redirects: [], items: [], similar };

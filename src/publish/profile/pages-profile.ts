@@ -20,11 +20,15 @@ function areRevisitsLost(dataset: Dataset, crawl: number): boolean {
   return dataset.prepare(sql).pluck().get(crawl) === 1;
 }
 
-/** Past their last page, many APIs answer 400 or 404. A page that was only owed ends no list. */
+/** A page that was only owed ends no list. */
 function cutListsIn(dataset: Dataset, crawl: number): Sighting | undefined {
+  const isLost = `(result IN ('failed', 'refused') OR reason = '${FORBIDDEN_REASON}')`;
+  // Past their last page, many APIs answer with one of these.
+  const isLostPage = `${isLost} AND visit ->> 'paging' IS NOT NULL AND coalesce(status, 0) NOT IN (204, 400, 404, 410)`;
+  // A browser follows every redirect that it may, so one that is on record was not followed.
+  const isLostListing = `url GLOB '*#listing=*' AND (${isLost} OR result = 'redirected')`;
   const sql = `SELECT count(*) AS count, url, reason AS what, min(id) FROM pages WHERE +crawl = ? AND source != 'owed'
-    AND (reason GLOB '${CUT_SHORT}*' OR ((result IN ('failed', 'refused') OR reason = '${FORBIDDEN_REASON}') AND (url GLOB '*#listing=*'
-      OR (visit ->> 'paging' IS NOT NULL AND coalesce(status, 0) NOT IN (400, 404, 410)))))`;
+    AND (reason GLOB '${CUT_SHORT}*' OR (${isLostPage}) OR (${isLostListing}))`;
   const { count = 0, url, what } = dataset.prepare<[number], Sighting>(sql).get(crawl) ?? {};
   return count > 0 ? { count, url, what } : undefined;
 }
