@@ -1,7 +1,7 @@
 import type { Definition } from '../model/definition.js';
 import { hasPastedSections } from './pasted-sections.js';
 
-const REVISIT = '3d';
+export const PRESET_REVISIT = '3d';
 /** An archive has many changed articles and a night's new ones have none, so this field empties by nature. */
 const UNCHECKED = 'field:modified_date';
 
@@ -15,7 +15,7 @@ export function withPreset(definition: Definition): Definition {
   if (definition.preset === undefined) return definition;
   const { sections: _pasted, ...withoutSections } = definition;
   return {
-    revisit: REVISIT,
+    revisit: PRESET_REVISIT,
     ...(hasPastedSections(definition) ? withoutSections : definition),
     settings: { DELTAFETCH_ENABLED: true, ...definition.settings },
   };

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { isDue, isDueBy } from '../../src/crawl/revisit/due.js';
+import { RevisitRules } from '../../src/crawl/revisit/revisit-rules.js';
 import { isTrusted } from '../../src/dataset/record/copies.js';
 import { fingerprintOf, hasChanged, isCopy } from '../../src/dataset/record/fingerprint.js';
 import { DAY_MS, HOUR_MS } from '../../src/model/units.js';
@@ -37,6 +38,24 @@ test.each([
   ['a gone page that is not', { goneAt: ago(5) }, false],
 ])('%s', (_, facts, due) => {
   expect(isDue(record(facts), 3 * DAY_MS, NOW)).toBe(due);
+});
+
+test("the preset reads again only the newest hundred of a manual's undated pages", () => {
+  const manual = Array.from({ length: 1100 }, (_, id) => record({ id, datedAt: null, bornAt: ago(2) }));
+  const others = [
+    record({ id: 2000, datedAt: null, bornAt: ago(1) }),
+    record({ id: 2001, datedAt: ago(2.5), bornAt: ago(2.5) }),
+    record({ id: 2002, datedAt: null, bornAt: ago(2), listedNow: ago(0.5) }),
+  ];
+  const due = (definition) => [...new RevisitRules(definition).dueAmong([...manual, ...others], NOW)];
+  expect(due({ preset: 'articles', revisit: '3d' })).toEqual([
+    2001,
+    2002,
+    2000,
+    ...manual.slice(0, 99).map(({ id }) => id),
+  ]);
+  expect(due({ preset: 'articles', revisit: '7d' })).toHaveLength(1103);
+  expect(due({ revisit: '3d' })).toHaveLength(1103);
 });
 
 test('a cron schedule is due once a slot has passed since the last read', () => {

@@ -34,8 +34,9 @@ export function revisitFeed({ input, recorder, frontier }: CrawlSession, parts: 
     for (const version of records.newVersions()) for (const id of records.lookalikesOf(version)) lookalikes.add(id);
     const chosen: [number, boolean][] = [];
     const now = Date.now();
+    const due = rules.dueAmong(records.unread(), now);
     for (const page of records.unread()) {
-      const isDue = lookalikes.has(page.id) || rules.isDue(page, now);
+      const isDue = lookalikes.has(page.id) || due.has(page.id);
       if (isDue || rules.mayBeScheduled(page, now)) chosen.push([page.id, isDue]);
     }
     return chosen;

@@ -1,9 +1,13 @@
-import type { PageRecord, RecordTimes, Sightings } from '../../dataset/record/records.js';
+import type { PageRecord, RecordTimes, Sightings, UnreadRecord } from '../../dataset/record/records.js';
 import { compileRules } from '../../extract/links/link-rules.js';
 import type { Definition } from '../../model/definition.js';
+import { PRESET_REVISIT } from '../../spiders/preset.js';
 import { readSchedule, type Schedule } from '../../spiders/schedule.js';
 import { parseDuration } from '../../text/duration.js';
 import { isDue, isDueBy } from './due.js';
+
+/** All of a manual's pages are first read on one night, and so are young together. */
+const MOST_UNDATED = 100;
 
 interface ScheduledSection {
   readonly schedule: Schedule | null;
@@ -13,9 +17,11 @@ interface ScheduledSection {
 /** What a definition says of when published pages are read again. */
 export class RevisitRules {
   readonly #revisitMs: number;
+  readonly #mostUndated: number;
   readonly #sections: readonly ScheduledSection[];
 
-  constructor({ revisit = 0, sections = [] }: Definition) {
+  constructor({ preset, revisit = 0, sections = [] }: Definition) {
+    this.#mostUndated = preset && revisit === PRESET_REVISIT ? MOST_UNDATED : Number.POSITIVE_INFINITY;
     this.#revisitMs = parseDuration(revisit, 'revisit') * 1000;
     this.#sections = sections
       .filter(({ extract, schedule }) => extract !== undefined || schedule !== undefined)
@@ -30,6 +36,20 @@ export class RevisitRules {
 
   isDue(page: RecordTimes & Sightings, now: number): boolean {
     return isDue(page, this.#revisitMs, now);
+  }
+
+  /** The ids of the pages that are due, a section's schedule aside. Of the young ones without a date, the newest. */
+  dueAmong(pages: Iterable<UnreadRecord>, now: number): Set<number> {
+    const due = new Set<number>();
+    const undated: UnreadRecord[] = [];
+    for (const page of pages) {
+      if (!this.isDue(page, now)) continue;
+      if (page.datedAt === null && !isDue(page, 0, now)) undated.push(page);
+      else due.add(page.id);
+    }
+    undated.sort((one, other) => other.bornAt - one.bornAt || one.id - other.id);
+    for (const { id } of undated.slice(0, this.#mostUndated)) due.add(id);
+    return due;
   }
 
   /** A quick test that matches no pattern. */

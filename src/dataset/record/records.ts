@@ -49,6 +49,8 @@ export interface Sightings {
   readonly isInHeldCrawl: number;
 }
 
+export type UnreadRecord = RecordTimes & Sightings & Pick<PageRecord, 'id' | 'datedAt'>;
+
 export interface NewVersion extends Validators {
   readonly identity: string;
   readonly url: string;
@@ -112,17 +114,15 @@ export class Records {
   }
 
   /** Nothing may be written until the last has been taken. */
-  unread(): Iterable<RecordTimes & Sightings & { readonly id: number }> {
+  unread(): Iterable<UnreadRecord> {
     const sql = `WITH listed AS MATERIALIZED (${LISTED_DATES})
-      SELECT records.id, ${TIMES}, listed.at AS listedNow, pages.id IS NOT NULL AS isLinked,
+      SELECT records.id, dated_at AS datedAt, ${TIMES}, listed.at AS listedNow, pages.id IS NOT NULL AS isLinked,
         EXISTS (SELECT 1 FROM pages AS held WHERE held.crawl = (SELECT max(id) FROM crawls WHERE state = 'held')
           AND held.identity = records.identity AND held.items > 0) AS isInHeldCrawl
       FROM records JOIN harvested USING (identity) LEFT JOIN listed ON listed.record = records.id
       LEFT JOIN pages ON pages.crawl = :crawl AND pages.identity = records.identity
       WHERE pages.id IS NULL OR pages.reason = :skipped`;
-    return this.#dataset
-      .prepare<object, RecordTimes & Sightings & { id: number }>(sql)
-      .iterate({ crawl: this.#crawl, skipped: HARVESTED_REASON });
+    return this.#dataset.prepare<object, UnreadRecord>(sql).iterate({ crawl: this.#crawl, skipped: HARVESTED_REASON });
   }
 
   /** If several pages are missing and none has answered: a page whose answer will tell whether the site is at fault. */
