@@ -63,3 +63,8 @@ test.each([
 test('a headline may be a number', async () => {
   expect((await article(`<title>1984 – Harbour Post</title><h1>1984</h1>${BODY}`)).title).toBe('1984');
 });
+
+test("the site's name in its banner is no byline, though it is marked as the author", async () => {
+  const banner = '<header><a class=site-title rel=author href=/>Harbour Post</a></header>';
+  expect((await article(`${banner}<article>${HEADLINE}${BODY}</article>`)).author).toBeNull();
+});

@@ -120,3 +120,15 @@ test("Markdown keeps the article's pictures and tables, without captions or what
     `${PARAGRAPHS[0]}\n\n![Crane](http://shop.test/crane.jpg)\n\n| Berth |  | Depth |\n| --- | --- | --- |\n| One |  | 12 |\n\n${PARAGRAPHS[1]}`,
   );
 });
+
+test("a short sentence in an article's header is its summary, unless it gives the date", async () => {
+  const header = `<header>${HEADLINE}<p>A long wait is over for the town.</p><p>It was first printed in May 2020.</p></header>`;
+  expect(await content(`<article>${header}<div>${BODY}</div></article>`)).toBe(
+    `A long wait is over for the town.\n\n${TEXT}`,
+  );
+});
+
+test('what is left of a dateline is no part of the text', async () => {
+  const markup = `<main>${HEADLINE}<time>4 May 2020</time> · <span>Anna Roth</span>${BODY}<p>Posted</p></main>`;
+  expect(await content(markup)).toBe(TEXT);
+});

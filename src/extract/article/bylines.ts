@@ -58,6 +58,8 @@ function bylineElements({ outline, headline, lines }: Layout, around: Surroundin
     outline.length(node) <= LONGEST_BOX &&
     ![headline.node, middle].some((part) => part && contains(node, part)) &&
     !OTHER_CREDIT.test(node.attribute('class') ?? '') &&
+    // Some themes mark the site's name in their banner as the author.
+    !closest(node, (outer) => outline.is(outer, MARK.logo) && outline.length(outer) === outline.length(node), 2) &&
     !closest(node, ({ name }) => name === 'figure', 3) &&
     !around.isForeign(node);
   const boxes: PageNode[] = [];

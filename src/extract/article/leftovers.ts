@@ -46,7 +46,9 @@ function isCaption(outline: Outline, line: Line, previous: Line | undefined): bo
 }
 
 function isBylineOrDate(line: Line): boolean {
-  return line.length < SHORT_LINE && !endsSentence(line) && /^(?:by|von)\b|\b(?:19|20)\d\d\b|\d:\d\d/i.test(line.text);
+  return (
+    line.length < SHORT_LINE && !endsSentence(line) && /^(?:by|von)\b|^[·|] |\b(?:19|20)\d\d\b|\d:\d\d/i.test(line.text)
+  );
 }
 
 /** A heading with nothing under it, a bare link, or a plea to follow or subscribe, after the last paragraph. */

@@ -12,7 +12,7 @@ const ELSEWHERE = anyOf(
   'читайте также',
 );
 const ADVERTISEMENT = 'advert(?:isement|ising)?|anzeige|werbung|publicidade?|publicité|pubblicità|реклама';
-const CONTROLS = String.raw`loading|share(?: this\b.{0,12})?|teilen|drucken|print|\d* ?(?:comments?|kommentare?)|skip to .{1,20}`;
+const CONTROLS = String.raw`loading|posted|share(?: this\b.{0,12})?|teilen|drucken|print|\d* ?(?:comments?|kommentare?)|skip to .{1,20}`;
 
 const LABEL = new RegExp(
   String.raw`^\W*(?!see also)${anyOf(ELSEWHERE, ADVERTISEMENT, CONTROLS)}\W*$|^.{0,20}\bcontinues? (?:reading )?below\b.{0,20}$`,

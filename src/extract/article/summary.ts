@@ -5,12 +5,13 @@ import { declarationsOf } from './declarations.js';
 import { type Line, letters, readLines } from './lines.js';
 import { MARK } from './marks.js';
 import { closest, contains, type Outline } from './outline.js';
-import { endsSentence } from './prose.js';
+import { endsSentence, isSentence } from './prose.js';
 
 const SHORTEST_SUMMARY = 50;
 const SHORTEST_UNNAMED = 60;
 const FARTHEST = 1200;
 const COMPARED_LETTERS = 40;
+const CREDITS = /^(?:by|von|posted|published|written|updated)\b|\b(?:19|20)\d\d\b/i;
 const NO_SUMMARY =
   MARK.foreign |
   MARK.footer |
@@ -35,10 +36,13 @@ export function summaryLines(outline: Outline, headline: PageNode, body: readonl
     const found = closest(first, (node) => contains(node, headline) || contains(node, start) || test(node));
     return !!found && !contains(found, headline) && !contains(found, start);
   };
+  const header = closest(headline, ({ name }) => name === 'header', 2);
+  const isInHeader = ({ first }: Line): boolean => !!header && contains(header, first) && !contains(header, start);
   return readLines(outline, frame, (node) => node.end <= headline.end || node.index > start.index).filter((line) => {
     const { first, length, linked } = line;
     if (first.index < headline.end || first.index >= start.index) return false;
-    if (length < SHORTEST_SUMMARY || linked * 2 > length) return false;
+    const isOpening = isInHeader(line) && line.block.name === 'p' && isSentence(line) && !CREDITS.test(line.text);
+    if ((length < SHORTEST_SUMMARY && !isOpening) || linked * 2 > length) return false;
     if (outline.position(first.index) - outline.position(headline.end) > FARTHEST) return false;
     const key = opening(line.text);
     if (seen.has(key)) return false;
@@ -51,6 +55,7 @@ export function summaryLines(outline: Outline, headline: PageNode, body: readonl
     const isSummary =
       !isAside &&
       (isNamed ||
+        isOpening ||
         (length >= SHORTEST_UNNAMED && endsSentence(line) && line.block.name !== 'li' && line.block.name !== 'h1'));
     if (isSummary) seen.add(key);
     return isSummary;
