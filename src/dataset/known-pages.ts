@@ -7,6 +7,9 @@ import { prepareAll, type Statements, writeUncommitted } from './statements.js';
 /** A `source` is a feed or sitemap, and `no-source` a usual place that has none. `other` is a redirect or a file. */
 export type KnownType = PageType | 'source' | 'no-source' | 'other';
 
+/** An `entry` is in a listing that gives it no date. */
+export type ListedIn = Listed | 'entry';
+
 export type TypeCounts = Partial<Record<KnownType, number>>;
 
 export interface KnownPage {
@@ -22,7 +25,8 @@ const IS_PASSED_OVER = `type IN ('listing', 'static', 'undated', 'empty', 'other
 const STATEMENTS = {
   get: `${KNOWN_PAGE} WHERE identity = ?`,
   isLost: 'SELECT 1 FROM lost_pages WHERE identity = ? AND loss IS NOT NULL',
-  list: `UPDATE pages SET listed_in = ? WHERE crawl = ? AND identity = ? AND listed_in IS NOT 'feed'`,
+  list: `UPDATE pages SET listed_in = :listed WHERE crawl = :crawl AND identity = :identity
+    AND listed_in IS NOT 'feed' AND (listed_in IS NULL OR :listed != 'entry')`,
   listed: 'SELECT listed_in AS listed FROM pages WHERE id = ?',
   requeueUndated: `UPDATE pages SET result = 'queued', reason = NULL
     WHERE crawl = ? AND page_type = 'undated' AND result = 'done' AND (? OR listed_in IS NOT NULL)`,
@@ -48,13 +52,13 @@ export class KnownPages {
     return this.#sql.isLost.get(identity) !== undefined;
   }
 
-  noteListed(identity: string, listed: Listed): void {
-    writeUncommitted(this.#sql.list, listed, this.#crawl, identity);
+  noteListed(identity: string, listed: ListedIn): void {
+    writeUncommitted(this.#sql.list, { listed, crawl: this.#crawl, identity });
   }
 
   /** Where this crawl has seen a page listed. */
-  listed(page: number): Listed | null {
-    return (this.#sql.listed.get(page) as { listed: Listed | null } | undefined)?.listed ?? null;
+  listed(page: number): ListedIn | null {
+    return (this.#sql.listed.get(page) as { listed: ListedIn | null } | undefined)?.listed ?? null;
   }
 
   /** All of this crawl's undated pages, or only those that turned out to be listed. Returns how many. */

@@ -19,6 +19,8 @@ export type Listed = 'feed' | 'listing' | 'earlier';
 /** What the rest of the site says of a page. */
 export interface PageContext {
   readonly listed: Listed | null;
+  /** A listing has it among its entries, though without a date. */
+  readonly isEntry?: boolean;
   readonly isStart: boolean;
   /** The site has hardly any dated articles, so its pages are the articles. */
   readonly takesUndated: boolean;

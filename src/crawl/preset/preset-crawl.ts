@@ -20,6 +20,8 @@ import { UndatedPages } from './undated-pages.js';
 
 export type Ways = Pick<CachedPage, 'links' | 'sitemaps' | 'sitemapDates' | 'feeds' | 'judgement'>;
 
+const isListing = ({ judgement }: Ways): boolean => judgement === undefined || judgement.type === 'listing';
+
 /** What the articles preset adds to a crawl: it finds the sources, chooses among links, and remembers the site. */
 export class PresetCrawl {
   readonly sources: SourceFinder;
@@ -55,7 +57,8 @@ export class PresetCrawl {
     const { type } = this.#known.get(page.identity) ?? {};
     const wasArticle = type === 'post' || type === 'document' || this.#session.recorder.isHarvested(page.identity);
     return {
-      listed: listed ?? (wasArticle ? 'earlier' : null),
+      listed: (listed === 'entry' ? null : listed) ?? (wasArticle ? 'earlier' : null),
+      isEntry: listed === 'entry',
       isStart: this.#isStart(page),
       takesUndated: this.undated.areArticles,
     };
@@ -80,8 +83,8 @@ export class PresetCrawl {
     this.#enqueuer.addLinks(chosen, from);
     for (const { url, place } of chosen) {
       if (place === 'feed') this.undated.noteFeed();
-      if (place === 'feed' || place === 'dated-entry') {
-        this.#known.noteListed(this.#enqueuer.identityOf(url), place === 'feed' ? 'feed' : 'listing');
+      if (place === 'feed' || place === 'dated-entry' || (place === 'entry' && isListing(ways))) {
+        this.#known.noteListed(this.#enqueuer.identityOf(url), place === 'dated-entry' ? 'listing' : place);
       }
     }
   }
@@ -132,16 +135,16 @@ export class PresetCrawl {
     });
   }
 
-  #likelyNew(page: QueuedPage, links: readonly Link[], { sitemaps, judgement }: Ways): Link[] {
+  #likelyNew(page: QueuedPage, links: readonly Link[], ways: Ways): Link[] {
+    const { sitemaps } = ways;
     const { recorder } = this.#session;
     const isNew = ({ url }: Link): boolean => {
       const identity = this.#enqueuer.identityOf(url);
       const isKnown = recorder.isHarvested(identity) || this.#known.get(identity) || this.#known.isLost(identity);
       return !isKnown && this.#enqueuer.objectionTo(new URL(url)) === null;
     };
-    const isListing = judgement === undefined || judgement.type === 'listing';
     const from: Referrer = {
-      role: sitemaps ? 'source' : this.#isStart(page) ? 'start' : isListing ? 'listing' : 'other',
+      role: sitemaps ? 'source' : this.#isStart(page) ? 'start' : isListing(ways) ? 'listing' : 'other',
       depth: page.depth,
       hasNews: !sitemaps && hasNews(links, isNew, page.source === 'owed' && looksLikeArchive(page.url)),
     };

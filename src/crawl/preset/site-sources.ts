@@ -10,6 +10,7 @@ const MOST_FEEDS = 3;
 const SNIFFED_BYTES = 2048;
 const SOURCE_ROOT =
   /^(?:<\?[^>]*>|<!--.*?-->|<!DOCTYPE[^>]*>|\s)*<(?:\w+:)?(?:urlset|sitemapindex|rss|rdf|feed)[\s>]/is;
+const JSON_FEED = /^\{.*"version"\s*:\s*"[^"]*jsonfeed\.org/s;
 
 export interface Source {
   readonly url: string;
@@ -47,7 +48,7 @@ export function sourcesOf(startUrl: string, { feeds, sitemaps }: Named): Source[
 export function showsSource({ body }: FetchResponse): boolean | null {
   if (body[0] === 0x1f && body[1] === 0x8b) return true;
   const start = body.toString('utf8', 0, SNIFFED_BYTES).trimStart();
-  if (SOURCE_ROOT.test(start)) return true;
+  if (SOURCE_ROOT.test(start) || JSON_FEED.test(start)) return true;
   return /<(?:!doctype html|html|head|body)[\s>]/i.test(start) ? false : null;
 }
 

@@ -11,6 +11,8 @@ export interface LinkedData {
   articleTexts(property: string): string[];
   /** The names of the site and of its publisher. */
   siteNames(): string[];
+  /** The things that it describes, without those that they mention, such as a listing's articles. */
+  readonly described: readonly Thing[];
 }
 
 const MAX_THINGS = 2000;
@@ -31,21 +33,22 @@ function parseScript(script: PageNode): Json {
   }
 }
 
-function thingsIn(scripts: readonly PageNode[]): Thing[] {
-  const queue: (Json | undefined)[] = scripts
-    .filter((node) => node.attribute('type')?.toLowerCase().includes('ld+json'))
-    .map(parseScript);
+const isLinkedData = (script: PageNode): boolean => /ld\+json/i.test(script.attribute('type') ?? '');
+
+function thingsIn(values: readonly Json[], innerKeys: readonly string[]): Thing[] {
+  const queue: (Json | undefined)[] = [...values];
   for (let at = 0; at < queue.length && queue.length < MAX_THINGS; at++) {
     const value = queue[at];
     if (Array.isArray(value)) queue.push(...value.slice(0, MAX_THINGS));
-    else if (isThing(value)) queue.push(value['@graph'], value.mainEntity);
+    else if (isThing(value)) queue.push(...innerKeys.map((key) => value[key]));
   }
   return queue.filter(isThing);
 }
 
 /** What a page says of itself in JSON-LD. */
 export function readLinkedData(scripts: readonly PageNode[]): LinkedData {
-  const things = thingsIn(scripts);
+  const values = scripts.filter(isLinkedData).map(parseScript);
+  const things = thingsIn(values, ['@graph', 'mainEntity']);
   const byId = new Map(things.map((thing) => [thing['@id'], thing]));
   const ofType = (type: RegExp): Thing[] =>
     things.filter((thing) => [thing['@type']].flat().some((name) => typeof name === 'string' && type.test(name)));
@@ -65,6 +68,7 @@ export function readLinkedData(scripts: readonly PageNode[]): LinkedData {
   const articles = ofType(ARTICLE_TYPE);
   const subjects = [...articles, ...ofType(PAGE_TYPE)];
   return {
+    described: thingsIn(values, ['@graph']),
     texts: (property, inner = 'name') => textsOf(subjects, property, inner),
     siteNames: () => [...textsOf(subjects, 'publisher', 'name'), ...textsOf(ofType(/^WebSite$/), 'name', 'name')],
     articleTexts: (property) => textsOf(articles, property, 'name'),

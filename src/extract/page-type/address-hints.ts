@@ -19,7 +19,8 @@ const NO_CONTENT = [
   /[?&](?:replytocom|share|print|s|feed|cpage|sort|orderby|order_by|oldid|diff|(?:action|do)=(?:edit|login|history|diff|revisions))(?:[=&]|$)/i,
   /\.(?:xml|json|atom|rdf|txt|ics|epub|js|gz)(?:\?|$)/i,
 ];
-const SOURCE = /\.(?:xml|rss|atom|rdf|txt)(?:\.gz)?(?:\?|$)|\/(?:feeds?|rss2?|atom)\/?(?:\?|$)|[?&](?:feed|sitemap)=/i;
+const SOURCE =
+  /\.(?:xml|rss|atom|rdf|txt)(?:\.gz)?(?:\?|$)|\/(?:feeds?|rss2?|atom|feed[./]json)\/?(?:\?|$)|[?&](?:feed|sitemap)=/i;
 
 /** The path and query. */
 const localPart = (url: string): string => url.slice(url.indexOf('/', 'https://'.length));

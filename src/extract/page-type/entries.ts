@@ -1,5 +1,7 @@
 // The entries of a listing: the blocks that each stand for another page, with its headline and perhaps a summary.
 import type { PageNode } from '../../markup/page-tree.js';
+import { closest } from '../article/outline.js';
+import { looksLikeArchive } from './address-hints.js';
 import { hasDate, isLinkLine, type Line, type PageLink } from './page-lines.js';
 
 export interface Entry {
@@ -15,6 +17,8 @@ const MOST_LEVELS = 8;
 const MOST_LINES = 1000;
 /** A date, a category and the like. */
 const MOST_LINES_ABOVE_TITLE = 5;
+const FEWEST_TITLE_WORDS = 3;
+const BYLINE = /\b(?:by|in|von|par|por)\b/i;
 
 const lengthOf = (lines: readonly Line[]): number => lines.reduce((sum, { text }) => sum + text.length, 0);
 
@@ -115,6 +119,23 @@ function repeatedEntries(root: PageNode, lines: readonly Line[], lineAt: (index:
   return entries;
 }
 
+/** A young listing has too few rows to show a pattern. It has no date but theirs, as an article with a byline would. */
+function datedRows(lines: readonly Line[]): Entry[] {
+  const dated = lines.filter(hasDate);
+  const isRow = (line: Line, { node, url }: PageLink): boolean => {
+    const title = node.text().trim();
+    if (looksLikeArchive(url) || BYLINE.test(line.text.replace(title, ''))) return false;
+    if (hasDate({ ...line, text: title, hasTime: false })) return false;
+    const isInList = closest(node, ({ name }) => name === 'li', 2) !== undefined;
+    return dated.length > 1 || (isInList && title.split(/\s+/).length >= FEWEST_TITLE_WORDS);
+  };
+  const rows = dated.flatMap((line) => {
+    const link = titleLink(line);
+    return link && isRow(line, link) ? { link, lines: [line] } : [];
+  });
+  return new Set(rows.map(({ link }) => link.url)).size === dated.length ? rows : [];
+}
+
 /** `lines` are those of the page's content. No entry holds the page's own headline. */
 export function entriesOf(
   root: PageNode,
@@ -130,5 +151,6 @@ export function entriesOf(
   const taken = new Set(headed.flatMap((entry) => entry.lines));
   const rest = lines.filter((line) => !taken.has(line));
   const repeated = repeatedEntries(root, rest, lineFinder(rest, length));
-  return [...headed, ...repeated.filter((entry) => !headline || !entry.lines.includes(headline))];
+  const entries = [...headed, ...repeated.filter((entry) => !headline || !entry.lines.includes(headline))];
+  return entries.length > 0 || claimsArticle || lengthOf(lines) > LONGEST_SUMMARY ? entries : datedRows(lines);
 }

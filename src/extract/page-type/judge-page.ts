@@ -13,6 +13,16 @@ const other = (type: PageType, why: string): Judgement => ({ type, reason: `not 
 
 const isDated = (page: PageTraits): boolean => page.showsDate || page.hasPublicationDate;
 
+const hasAnyDate = (page: PageTraits): boolean => isDated(page) || hasDatedPath(page.url);
+
+const hasText = (page: PageTraits): boolean => page.ownText >= TEXT.least || (page.hasSentence && hasAnyDate(page));
+
+/** However short it is beside the links around it. */
+function isBriefStory(page: PageTraits): boolean {
+  if (page.type === 'page' || page.isInMenu || !page.hasSentence) return false;
+  return page.isInArticle ? hasAnyDate(page) : hasDatedPath(page.url) && page.datedEntries === 0;
+}
+
 /** Why the page is a listing, or null. */
 export function listingReason(page: PageTraits, isInFeed: boolean): string | null {
   const { ownText, listText, entries, datedEntries, type, url } = page;
@@ -24,10 +34,11 @@ export function listingReason(page: PageTraits, isInFeed: boolean): string | nul
   if (isVouchedFor && ownText >= TEXT.least * 2) return null;
   if (type === 'listing' && (entries > 0 || !page.showsDate)) return 'it says that it is a listing';
   if (hasListingAddress && entries > 0 && (isMostlyList || !page.showsDate)) return 'it is a listing of other pages';
+  if (isBriefStory(page)) return null;
   if (isDated(page) && type !== 'page' && page.hasHeadline && !isSection) {
     const isDoubtful = datedEntries >= FEWEST_ENTRIES;
     if (ownText >= TEXT.paragraph * (isDoubtful ? 2 : page.hasPublicationDate ? 0.5 : 1)) return null;
-    if (entries === 0 && ownText >= TEXT.least) return null;
+    if (entries === 0 && hasText(page)) return null;
   }
   if (ownText >= TEXT.long && ownText * 3 >= listText) return null;
   const listsPosts =
@@ -53,12 +64,15 @@ function postReason(page: PageTraits, { listed }: PageContext): string | null {
   return hasDatedPath(page.url) ? 'it has its own text, and a date in its address' : null;
 }
 
-function documentReason(page: PageTraits, { listed, takesUndated }: PageContext): string | null {
+function documentReason(page: PageTraits, { listed, isEntry, takesUndated }: PageContext): string | null {
   if (listed === 'earlier') return 'it was one in an earlier crawl';
   if (page.isManual && page.type !== 'page') return 'it is a page of a manual';
   if (listed === 'feed' && !page.isInMenu) return 'a feed lists it';
   if (page.isInSeries && page.type !== 'page') return 'it is one of a series, with a next or a previous page';
   if (page.type === 'article' && !page.isInMenu) return 'it says that it is one';
+  if (isEntry && page.isInArticle && page.type !== 'page' && !page.isInMenu) {
+    return 'it is marked up as one, and a listing has it';
+  }
   return takesUndated ? 'the site has hardly any dated articles, so its pages are the articles' : null;
 }
 
@@ -68,7 +82,7 @@ export function judgePage(page: PageTraits, context: PageContext, isOutside = fa
   if (listing !== null) return other('listing', listing);
   const fixed = staticReason(page, context);
   if (fixed !== null) return other('static', fixed);
-  if (page.ownText < TEXT.least) return other('empty', 'it has no text of its own');
+  if (!hasText(page)) return other('empty', 'it has no text of its own');
   const post = postReason(page, context);
   const isFront = FRONT_PAGE.test(page.url) || page.listText > page.ownText;
   const isChapter = page.isManual || (page.isInSeries && page.entries === 0 && !isDated(page));

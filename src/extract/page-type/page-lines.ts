@@ -1,6 +1,6 @@
 // A page's text as a reader sees it: in lines, some of which are only there for their links.
 import type { PageNode } from '../../markup/page-tree.js';
-import { tagSet } from '../../markup/tag-rules.js';
+import { isBlock } from '../article/marks.js';
 import type { Zone } from './page-zones.js';
 
 export interface PageLink {
@@ -26,13 +26,11 @@ export interface Line {
   readonly isCode: boolean;
 }
 
-const BLOCK_TAGS = tagSet(
-  `address article aside blockquote body br caption center dd details div dl dt fieldset figcaption figure footer form
-  h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table tr ul`.replace(/\s+/g, ' '),
-);
 const WRITTEN_DATE =
   /(?<!\d)(?:(?:19|20)\d\d ?[-/.年년] ?\d\d? ?[-/.月월] ?\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?(?:19|20)\d\d|[0-3]\d[/.][0-3]\d[/.][0-3]\d(?![./]\d)|\d\d?(?:\p{L}{2}|[.º])?[ -](?:de |of )?\p{L}[\p{L}\p{M}]{2,11}\.?,?[ -](?:de )?(?:19|20)\d\d|\p{L}{3,10}\.? \d\d?(?:\p{L}{2})?,? (?:19|20)\d\d)(?!\d)/u;
 const OPENING_DATE = new RegExp(String.raw`^\s*(?:[\p{L}/ ]{2,25}, |\()?${WRITTEN_DATE.source}\s*[-–—:|).]`, 'u');
+/** Some generators date a page that has no date to the year 1. */
+const NO_DATE = /(?:^|\s)0001\b/;
 const LONGEST_DATELINE = 160;
 /** Beside a link, this much text is a label, such as a date or a count. */
 const LONGEST_LABEL = 30;
@@ -63,12 +61,12 @@ export function linesOf(root: PageNode, zones: readonly Zone[], links: ReadonlyM
     }
     if (zone === 'unread') continue;
     if (node.kind === 'element') {
-      if (BLOCK_TAGS.has(name)) {
+      if (isBlock(node) || name === 'br') {
         openBlocks.push(node.end);
         line = null;
       }
       if (/^h[1-6]$/.test(name)) open.heading = node;
-      else if (name === 'time') open.timeEnd = node.end;
+      else if (name === 'time' && !NO_DATE.test(node.attribute('datetime') ?? node.text())) open.timeEnd = node.end;
       else if (name === 'pre') open.codeEnd = node.end;
       else if (name === 'a') open.link = links.get(index) ?? null;
     } else if (node.kind === 'text') {

@@ -1,11 +1,10 @@
 // Divides a page into its content, its menus, and what stands beside the content.
 import type { PageNode } from '../../markup/page-tree.js';
-import { tagSet } from '../../markup/tag-rules.js';
+import { isTextless } from '../article/marks.js';
+import { isUnread } from '../article/outline.js';
 
 export type Zone = 'content' | 'menu' | 'aside' | 'unread';
 
-/** Not the <head>, where a page without a <body> tag may have its <article>. */
-const UNREAD_TAGS = tagSet('title script style template svg iframe object button select textarea');
 const MENU_ROLE = /^(?:navigation|banner|contentinfo|menu|menubar)$/;
 const ASIDE_ROLE = /^(?:complementary|search|dialog|alertdialog)$/;
 const MENU_NAME = /(?:^|[\s_-])(?:menu|nav|navbar|navheader|navfooter|navigation|masthead|topbar)(?:[\s_-]|$)/;
@@ -23,12 +22,6 @@ export const namesOf = (node: PageNode): string =>
 
 const isMain = (node: PageNode): boolean => node.name === 'main' || node.attribute('role') === 'main';
 
-function isUnread(node: PageNode): boolean {
-  // Some sites put the whole page there.
-  if (node.name === 'noscript') return node.end - node.index < 10;
-  return UNREAD_TAGS.has(node.name);
-}
-
 /** For each node, the sum of `weigh` over the nodes before it. */
 function runningTotals(nodes: readonly PageNode[], weigh: (node: PageNode) => number): (node: PageNode) => number {
   const totals = new Uint32Array(nodes.length + 1);
@@ -37,7 +30,12 @@ function runningTotals(nodes: readonly PageNode[], weigh: (node: PageNode) => nu
 }
 
 function sentenceLength({ kind, value, parent }: PageNode): number {
-  if (kind !== 'text' || value.length < SHORTEST_SENTENCE || UNREAD_TAGS.has(parent?.name ?? '')) return 0;
+  if (
+    kind !== 'text' ||
+    value.length < SHORTEST_SENTENCE ||
+    (parent && parent.name !== 'noscript' && isTextless(parent))
+  )
+    return 0;
   const { length } = value.trim();
   return length < SHORTEST_SENTENCE || parent?.name === 'a' ? 0 : length;
 }

@@ -1,16 +1,18 @@
 // Measures a page for `judgePage`, and says where each of its links stands.
 import type { PageNode } from '../../markup/page-tree.js';
 import type { LinkPlace } from '../../model/page-types.js';
+import { letters } from '../article/lines.js';
+import { closest, contains } from '../article/outline.js';
 import { createLinkResolver, withoutFragment } from '../links/link-resolver.js';
 import type { ParsedPage } from '../parse-page.js';
 import { hasDatedPath } from './address-hints.js';
-import { type Declarations, declarationsOf } from './declarations.js';
+import { type Claims, claimsOf } from './claims.js';
 import { type Entry, entriesOf } from './entries.js';
 import { hasDate, isLinkLine, type Line, linesOf, opensWithDate, type PageLink } from './page-lines.js';
 import { zonesOf } from './page-zones.js';
 import { pagerPlaces } from './pager.js';
 
-export interface PageTraits extends Pick<Declarations, 'type' | 'hasPublicationDate' | 'isManual'> {
+export interface PageTraits extends Pick<Claims, 'type' | 'hasPublicationDate' | 'isManual'> {
   readonly url: string;
   /** Characters of its own text, and of the entries and lists of links around that. */
   readonly ownText: number;
@@ -18,6 +20,10 @@ export interface PageTraits extends Pick<Declarations, 'type' | 'hasPublicationD
   readonly entries: number;
   readonly datedEntries: number;
   readonly hasHeadline: boolean;
+  /** Its own text has a whole sentence, however short. */
+  readonly hasSentence: boolean;
+  /** One `<article>` holds its headline and text, and none of its entries. */
+  readonly isInArticle: boolean;
   /** A date outside its entries, which is not that of its last change. */
   readonly showsDate: boolean;
   /** The site's menu links to it by its headline. */
@@ -41,8 +47,9 @@ const LONGEST_MENU_LABEL = 30;
 /** A shorter link that opens the title may be the site's name. */
 const SHORTEST_LINKED_HEADLINE = 30;
 const SHORTEST_SENTENCE = 80;
+/** Not the dots of "Loading...". */
+const SENTENCE_END = /[^.][.!?。！？]["'”’)]*$/;
 
-const plain = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
 const siteOf = (url: string): string => /^\w+:\/\/(?:www\.)?([^/]*)/.exec(url)?.[1] ?? '';
 const bare = (url: string): string => url.replace(/^\w+:\/\/(?:www\.)?|\/(?:index\.\w+)?$/g, '');
 /** A Chinese or Japanese character says as much as several letters. */
@@ -66,11 +73,11 @@ function linksOf(page: ParsedPage): { others: Map<number, PageLink>; toItself: P
 
 /** The heading that the page's title repeats, or else the content's first `<h1>`. */
 function headlineOf(lines: readonly Line[], titles: readonly string[]): Line | undefined {
-  const wanted = titles.map(plain);
+  const wanted = titles.map(letters);
   const headings = lines.filter((line) => line.heading && line.heading.name <= 'h3');
   const isTitle = ({ text }: Line): boolean =>
-    plain(text) !== '' && wanted.some((title) => title.includes(plain(text)));
-  const opensTitle = ({ text }: Line): boolean => wanted.some((title) => title.startsWith(plain(text)));
+    letters(text) !== '' && wanted.some((title) => title.includes(letters(text)));
+  const opensTitle = ({ text }: Line): boolean => wanted.some((title) => title.startsWith(letters(text)));
   const isOwn = (line: Line): boolean =>
     line.linked * 2 < line.text.length || (line.text.length >= SHORTEST_LINKED_HEADLINE && opensTitle(line));
   const unlinked = headings.filter(isOwn);
@@ -101,11 +108,20 @@ function showsDate(lines: readonly Line[], own: readonly Line[], listed: Readonl
   );
 }
 
+function isInArticle(root: PageNode, own: readonly Line[], entries: readonly Entry[], headline?: Line): boolean {
+  const nodeOf = ({ index }: Line): PageNode => root.tree.nodes[index] as PageNode;
+  const first = headline ?? own[0];
+  const article = first && closest(nodeOf(first), ({ name }) => name === 'article');
+  if (!article || entries.some(({ link }) => contains(article, link.node))) return false;
+  const inside = sum(own.filter((line) => contains(article, nodeOf(line))));
+  return inside * 2 > sum(own);
+}
+
 const isDated = ({ lines }: Entry): boolean => lines.some(hasDate);
 
 export function surveyPage(page: ParsedPage): Survey {
   const { root, url } = page;
-  const { titles, feeds, next, ...declared } = declarationsOf(root);
+  const { titles, feeds, next, ...declared } = claimsOf(root);
   const zones = zonesOf(root);
   const { others, toItself } = linksOf(page);
   const lines = linesOf(root, zones, others);
@@ -119,9 +135,9 @@ export function surveyPage(page: ParsedPage): Survey {
     (line) => !isLinkLine(line) && !line.heading && !(hasDate(line) && line.text.length < SHORTEST_SENTENCE),
   );
   const isMenuLabel = (node: PageNode): boolean => {
-    const label = plain(node.text());
+    const label = letters(node.text());
     return (
-      label !== '' && label.length <= LONGEST_MENU_LABEL && plain(headline?.text ?? titles[0] ?? '').startsWith(label)
+      label !== '' && label.length <= LONGEST_MENU_LABEL && letters(headline?.text ?? titles[0] ?? '').startsWith(label)
     );
   };
   const resolve = createLinkResolver(page);
@@ -136,6 +152,8 @@ export function surveyPage(page: ParsedPage): Survey {
       entries: entries.length,
       datedEntries: entries.filter(isDated).length,
       hasHeadline: headline !== undefined,
+      hasSentence: own.some(({ text }) => SENTENCE_END.test(text.trimEnd().slice(-4))),
+      isInArticle: isInArticle(root, own, entries, headline),
       showsDate: showsDate(lines, own, listed, headline),
       isInSeries: [...others.values()].some(
         ({ node, isInternal }) => isInternal && /^(?:next|prev)$/i.test(node.attribute('rel') ?? ''),

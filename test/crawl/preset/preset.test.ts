@@ -80,6 +80,27 @@ test("a feed's address gives its articles, also where they are on another host",
   expect(pathsOf(items)).toEqual(['/story-4/', '/story-5/']);
 });
 
+test('a JSON Feed gives its articles, whether a page names it or it is the address', async () => {
+  const news = await blog(2, { hasSources: false });
+  const items = news.posts.map(({ path }) => ({ id: path, url: news.origin + path }));
+  news.answers['/stories'] = JSON.stringify({ version: 'https://jsonfeed.org/version/1.1', items });
+  news.answers['/'] = page('Home', prose(9), '<link rel="alternate" type="application/feed+json" href="/stories">');
+  news.answers['/latest-news/'] = { status: 404 };
+  news.answers['/tag/all/'] = { status: 404 };
+  for (const start of [news.url, `${news.url}stories`]) {
+    expect(pathsOf((await crawl(scratch(), presetSpider(start))).items)).toEqual(pathsOf(news.posts));
+  }
+});
+
+test('an undated <article> that a listing has is an item beside the dated ones', async () => {
+  const paths = ['/2025/10/04/1984/', '/brexit/', '/moving-on/'];
+  const news = await site(0, (path) => {
+    if (path === '/') return `<ul>${paths.map((one) => `<li><a href="${one}">Story ${one}</a>`).join('')}</ul>`;
+    return paths.includes(path) ? `<article><h1>${path}</h1>${prose(paths.indexOf(path), 1)}</article>` : undefined;
+  });
+  expect(pathsOf((await crawl(scratch(), presetSpider(news.url))).items)).toEqual(paths);
+});
+
 test('a part of a site gives the articles that it lists, and none from the feed or sitemap of the whole', async () => {
   const news = await blog(6);
   const feedLink = '<link rel="alternate" type="application/rss+xml" href="/stream">';

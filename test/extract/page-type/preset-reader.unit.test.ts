@@ -11,6 +11,9 @@ const CHAPTER = '<link rel="next" title="2. Going on" href="next.html">';
 const posts = range(4).map((index) => post(index + 1));
 const entries = posts.map(entry).join('');
 const each = (row) => posts.map(row).join('');
+const SENTENCE = '<p>The bridge opened today, after nine years of work.</p>';
+const bareRows = each(({ path, title }) => `<li><a href="${path}">${title}</a></li>`);
+const UNDATED_ARTICLE = `<article><h1>Bridge opens</h1>${SENTENCE}</article>`;
 
 async function read(path: string, html: string, { start = '/', definition = {}, ...context } = {}) {
   const reader = await createPageReader(presetSpider(SITE + start, definition));
@@ -44,6 +47,28 @@ test.each([
     'a story under a link to its section',
     '/a/',
     page('A', `<div><h2><a href="/world/">World</a></h2>${prose(1, 9)}</div>`, ARTICLE_DATA),
+  ],
+  ['a post of three words', '/a/', page('Closed', `${DATE}<p>Back on Monday.</p>`)],
+  [
+    'one sentence above more links than text',
+    '/a/',
+    `<html lang="en"><article><h1>A</h1>${DATE}${SENTENCE}</article><ul>${bareRows}</ul>`,
+  ],
+  [
+    'one sentence under bare links, at a dated address',
+    '/2025/10/04/a/',
+    `<html lang="en"><ul>${bareRows}</ul>${SENTENCE}`,
+  ],
+  ['one sentence in a noscript', '/a/', `<html lang="en"><body><noscript><h1>A</h1>${DATE}${SENTENCE}</noscript>`],
+  [
+    'a date beside a link to the author',
+    '/a/',
+    page('A', `<p>${DATE} by <a href="/jan">Jan van Berg</a></p>${SENTENCE}`),
+  ],
+  [
+    'a date beside a link to a section',
+    '/a/',
+    page('A', `<p>${DATE} <a href="/town/">Around the town</a></p>${SENTENCE}`),
   ],
   ['a post with long comments', '/a/', page('A', `${DATE}${prose(1, 1)}<div id="comments">${prose(2, 20)}</div>`)],
 ])('%s is a post', async (_what, path, html) => {
@@ -91,6 +116,17 @@ test.each([
     page('Latest news', prose(1, 1) + entries, ARTICLE_DATA),
   ],
   ['an introduction and a first entry', '/x/', page('X', prose(1, 2) + entry(posts[0]))],
+  [
+    'an introduction and two dated rows',
+    '/x/',
+    page(
+      'X',
+      `${SENTENCE}<ul>${posts
+        .slice(0, 2)
+        .map(({ path, title }) => `<li>${DATE} <a href="${path}">${title}</a></li>`)
+        .join('')}</ul>`,
+    ),
+  ],
   ['a date for machines on a listing', '/posts/', page('Posts', entries, META_DATE)],
   [
     'a table of contents',
@@ -109,6 +145,11 @@ test.each([
   ['undated', '/team/', page('Team', `<p>Last updated 4 October 2025</p>${prose(1)}`), {}],
   ['undated', '/our-history/', page('Our history', prose(1), META_DATE), { listed: 'feed' }],
   ['undated', '/team/', page('Team', `<article class="article-type-page">${DATE}${prose(1)}</article>`), {}],
+  ['undated', '/now/', page('Now', `<time datetime="0001-01-01T00:00:00Z">January 1, 0001</time>${prose(1)}`), {}],
+  ['empty', '/a/', page('A', `${DATE}<p>Loading...</p>`), {}],
+  ['undated', '/a/', UNDATED_ARTICLE, {}],
+  ['document', '/a/', UNDATED_ARTICLE, { isEntry: true }],
+  ['undated', '/team/', `<h1>Team</h1>${SENTENCE}`, { isEntry: true }],
   ['document', '/team/', page('Team', prose(1)), { listed: 'feed' }],
   ['document', '/team/', page('Team', prose(1)), { takesUndated: true }],
   ['document', '/team/', page('Team', `${prose(1)}<a rel="next" href="/more/">More</a>`), {}],
