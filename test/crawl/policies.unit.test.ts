@@ -44,7 +44,7 @@ test.each([
     ['nota.example', 'a.example.b'],
   ],
   [{ allowed_domains: ['bücher.example', '::1'] }, ['xn--bcher-kva.example', '[::1]'], ['example']],
-  [{ start_urls: ['https://www.a.example/'] }, ['www.a.example'], ['a.example']],
+  [{ start_urls: ['https://www.a.example/'] }, ['www.a.example', 'a.example'], ['shop.a.example']],
   [
     { settings: { GENERATED_URLS: [{ template: 'https://{city}-shop.a.example/{n}' }] } },
     ['x-shop.a.example'],
