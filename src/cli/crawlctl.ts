@@ -25,6 +25,7 @@ import { register as preset } from './commands/preset.js';
 import { register as prune } from './commands/prune.js';
 import { register as recrawl } from './commands/recrawl.js';
 import { register as remove } from './commands/remove.js';
+import { register as replay } from './commands/replay.js';
 import { register as report } from './commands/report.js';
 import { register as runs } from './commands/runs.js';
 import { register as search } from './commands/search.js';
@@ -64,6 +65,7 @@ const commands: ((program: Command) => void)[] = [
   accept,
   mute,
   forget,
+  replay,
   serve,
   worker,
   batch,

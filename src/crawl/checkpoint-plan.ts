@@ -7,9 +7,9 @@ export const CHECKPOINT_LIFE_MS: number = 7 * DAY_MS;
 /** For this long after a crawl was last saved, the site can be taken to be as it was. */
 export const RECENT_MS: number = HOUR_MS;
 
-/** Settings that say how fast to crawl, not what. */
+/** Settings that say how to crawl, not what. */
 const PACE_SETTING =
-  /^(MAX_PAGES_PER_SECOND|(RANDOMIZE_)?DOWNLOAD_DELAY|CONCURRENT_REQUESTS\w*|AUTOTHROTTLE_\w+|MAX_CRAWL_DELAY|RATE_LIMIT_BY|DOWNLOAD_TIMEOUT|RETRY_TIMES)$/;
+  /^(MAX_PAGES_PER_SECOND|(RANDOMIZE_)?DOWNLOAD_DELAY|CONCURRENT_REQUESTS\w*|AUTOTHROTTLE_\w+|MAX_CRAWL_DELAY|RATE_LIMIT_BY|DOWNLOAD_TIMEOUT|RETRY_TIMES|ARCHIVE_KEEP)$/;
 
 export type CheckpointPlan =
   | { readonly action: 'begin'; readonly discarded: string | null }
@@ -29,6 +29,7 @@ export function definitionHash(definition: Definition): string {
 
 export function planStart(latest: Crawl | null, hash: string, fresh: boolean, now: number): CheckpointPlan {
   if (latest?.state !== 'crawling') return { action: 'begin', discarded: null };
+  if (latest.archivedSince !== null) return { action: 'begin', discarded: 'it is that of a replay' };
   if (fresh) return { action: 'begin', discarded: 'a fresh start was asked for' };
   if (latest.definitionHash !== hash) return { action: 'begin', discarded: 'the definition changed' };
   if (now - latest.savedAt > CHECKPOINT_LIFE_MS) return { action: 'begin', discarded: 'it is over seven days old' };

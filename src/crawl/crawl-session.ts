@@ -8,6 +8,7 @@ import type { Contact } from '../model/contact.js';
 import type { CrawlCounts } from '../model/crawl-counts.js';
 import type { CrawlControl, CrawlOrder } from '../model/crawl-messages.js';
 import { runtimeDir } from '../model/workspace.js';
+import type { Replay } from './archive/replay.js';
 import { NO_CONTACT, withPage } from './contact-tally.js';
 import { CrawlLog } from './crawl-log.js';
 import { Engine, type EngineParts } from './engine.js';
@@ -19,7 +20,7 @@ import { CrawlCookies } from './login/crawl-cookies.js';
 import type { Settle } from './page-handler.js';
 import type { Outage } from './politeness/outage.js';
 import { monotonicNow } from './politeness/rate.js';
-import { Scheduler } from './politeness/scheduler.js';
+import { Scheduler, type SchedulerParts } from './politeness/scheduler.js';
 import { SharedLimits } from './politeness/shared-limits.js';
 import { SiteFinder } from './politeness/site-finder.js';
 import type { SupervisorLink } from './supervisor-link.js';
@@ -28,6 +29,9 @@ const SAVE_EVERY_MS = 250;
 const REPORT_EVERY_MS = 1000;
 const CLOSE_WAIT_MS = 3000;
 
+/** A replay asks no host, so it neither waits for other spiders nor holds them up. */
+const UNSHARED: SchedulerParts['shared'] = { claim: () => [], update() {}, closeHost() {}, forget() {} };
+
 export interface SessionInput {
   readonly order: CrawlOrder;
   readonly link: SupervisorLink;
@@ -35,6 +39,10 @@ export interface SessionInput {
   readonly crawl: Crawl;
   readonly rereadStartUrls: boolean;
   readonly resumed?: boolean;
+  /** It takes the place of the network. */
+  readonly replay?: Replay | undefined;
+  /** Wraps the fetcher, to keep its answers. */
+  readonly archiving?: ((live: Fetcher) => Fetcher) | undefined;
 }
 
 export interface CrawlParts extends EngineParts {
@@ -84,19 +92,23 @@ export class CrawlSession {
     this.log = new CrawlLog(link, this.counts.pages, monotonicNow());
     this.frontier = new Frontier(this.checkpoint, (host) => this.#engine?.wake(host));
     this.cookies = new CrawlCookies(this.checkpoint);
-    this.fetcher = createFetcher(definition, {
-      cookies: this.cookies.store,
-      waitForTurn: (url, abandoned) => this.scheduler.waitForTurn(new URL(url).host, abandoned),
-      mayVisit: async (url) => (await this.#starting?.then(() => this.#engine?.mayVisit(new URL(url)))) ?? false,
-      mayRequest: async (url) => (await this.#engine?.mayRequest(new URL(url))) ?? false,
-      log: say,
-    });
+    const source =
+      input.replay ??
+      createFetcher(definition, {
+        cookies: this.cookies.store,
+        waitForTurn: (url, abandoned) => this.scheduler.waitForTurn(new URL(url).host, abandoned),
+        mayVisit: async (url) => (await this.#starting?.then(() => this.#engine?.mayVisit(new URL(url)))) ?? false,
+        mayRequest: async (url) => (await this.#engine?.mayRequest(new URL(url))) ?? false,
+        log: say,
+      });
+    this.fetcher = input.archiving?.(source) ?? source;
     this.#shared = new SharedLimits(runtimeDir(order.workspace), `${order.project}/${definition.name}`);
     const capacity = (): number => Math.min(this.fetcher.capacity, this.recorder.pagesLeft);
     const { fail } = this;
     const sites = new SiteFinder();
     const siteOf = (host: string): Promise<string> | null => sites.siteOf(host);
-    this.scheduler = new Scheduler({ settings, shared: this.#shared, siteOf, now: monotonicNow, capacity, say, fail });
+    const shared = input.replay ? UNSHARED : this.#shared;
+    this.scheduler = new Scheduler({ settings, shared, siteOf, now: monotonicNow, capacity, say, fail });
   }
 
   get counts(): CrawlCounts {

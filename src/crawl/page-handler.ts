@@ -2,6 +2,7 @@ import type { PageOutcome, QueuedPage } from '../dataset/page.js';
 import { stampedItem } from '../dataset/stamped-item.js';
 import { errorMessage } from '../errors/user-error.js';
 import { canonicalUrl } from '../extract/canonical-url.js';
+import { readDatesAsOf } from '../extract/dates/reference-time.js';
 import type { Link, PageReader, PageReading, Visit } from '../extract/page-reader.js';
 import { type Definition, PDF_CALLBACK, type Settings } from '../model/definition.js';
 import { hasMark } from '../text/url-marks.js';
@@ -209,13 +210,14 @@ export class PageHandler {
     const pdf = await pdfIn(answer, this.#parts.pdfMode, signal);
     let reading: PageReading;
     try {
-      reading = await soonWithinTimeLimit(() =>
-        reader.read(
+      reading = await soonWithinTimeLimit(() => {
+        readDatesAsOf(answer.archivedAt);
+        return reader.read(
           { url, contentType: headers['content-type'], link: headers.link, body, defaultEncoding, pdf },
           this.#visitOf(page),
           judge?.scrutinyOf(page),
-        ),
-      );
+        );
+      });
       if (dynamic) reading = await dynamic.complete(page, reading);
     } catch (error) {
       settle(page, { ...measures, result: 'failed', reason: errorMessage(error) });
@@ -225,7 +227,7 @@ export class PageHandler {
     const loss = judge?.lossIn(page, reading);
     const { links, signs, listing, canonical, judgement, feeds } = reading;
     const items = (loss ? [] : reading.items).map((fields) =>
-      JSON.stringify(stampedItem(definition.name, enqueuer.clean(url), fields)),
+      JSON.stringify(stampedItem(definition.name, enqueuer.clean(url), fields, answer.archivedAt)),
     );
     const whole = {
       links,
@@ -235,7 +237,7 @@ export class PageHandler {
       canonical,
       judgement,
       feeds,
-      taken: reading.entries && dynamic?.keepEntries(page, reading.entries),
+      taken: reading.entries && dynamic?.keepEntries(page, reading.entries, answer),
       warning: reading.errors.join('; ') || undefined,
     };
     if (judgement && !loss) preset?.undated.note(page, judgement.type, answer);

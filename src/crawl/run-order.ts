@@ -10,7 +10,7 @@ import { brokenCrawl } from './broken-crawl.js';
 import { definitionHash, planStart } from './checkpoint-plan.js';
 import { withPage } from './contact-tally.js';
 import { describeCounts } from './crawl-log.js';
-import { CrawlSession, type SessionEnd } from './crawl-session.js';
+import { CrawlSession, type SessionEnd, type SessionInput } from './crawl-session.js';
 import { type CrawlJob, crawlFolderOf, earlierResult, finishCrawl } from './finish-crawl.js';
 import { assembleSpiderCrawl } from './spider-crawl.js';
 import type { SupervisorLink } from './supervisor-link.js';
@@ -23,12 +23,20 @@ export async function runOrder(order: CrawlOrder, link: SupervisorLink): Promise
   try {
     if (order.limit !== null) rmSync(folder, { recursive: true, force: true });
     dataset = openDataset(folder);
-    const job = { order, publish: publishInPlace, say: (line: string): void => link.say(line) };
+    // A replay takes over nothing from an earlier start.
+    const job = {
+      order: order.replay ? { ...order, fresh: true } : order,
+      publish: publishInPlace,
+      say: (line: string): void => link.say(line),
+    };
     const earlier = await earlierResult(job);
     if (earlier) return earlier;
 
-    const { crawl, resumed, rereadStartUrls } = chooseCrawl(job, dataset);
-    session = new CrawlSession({ order, link, dataset, crawl, rereadStartUrls, resumed });
+    const { replay, archiving } = await archiveParts(job, folder);
+    const archivedSince = replay ? (replay.archive.index.oldestCaptureAt() ?? 0) : null;
+    const { crawl, resumed, rereadStartUrls } = chooseCrawl(job, dataset, archivedSince);
+    const input = { order: replay?.order ?? order, link, dataset, crawl, rereadStartUrls, resumed };
+    session = new CrawlSession({ ...input, replay, archiving });
     if (resumed) link.say(`resuming after ${describeCounts(session.counts)}`);
     return await conclude(job, await session.run(assembleSpiderCrawl), session);
   } catch (error) {
@@ -38,9 +46,26 @@ export async function runOrder(order: CrawlOrder, link: SupervisorLink): Promise
   }
 }
 
+/** Their code is loaded only by the crawls that use it. */
+async function archiveParts(
+  { order, say }: CrawlJob,
+  folder: string,
+): Promise<Pick<SessionInput, 'replay' | 'archiving'>> {
+  const { definition, limit, workerFolder } = order;
+  if (order.replay) {
+    const replay = new (await import('./archive/replay.js')).Replay(order, say);
+    if (definition.settings?.DELTAFETCH_ENABLED) await replay.published.load(folder);
+    return { replay };
+  }
+  if (!definition.settings?.ARCHIVE || limit !== null || workerFolder) return {};
+  const { startArchiving } = await import('./archive/archiving-fetcher.js');
+  return { archiving: await startArchiving(definition, folder, say) };
+}
+
 function chooseCrawl(
   { order, say }: CrawlJob,
   dataset: Dataset,
+  archivedSince: number | null,
 ): {
   crawl: Crawl;
   resumed: boolean;
@@ -56,12 +81,13 @@ function chooseCrawl(
   if (latest && plan.discarded !== null) {
     recordLosses(dataset, latest.id, order.definition.settings?.DELTAFETCH_ENABLED === true, Date.now());
   }
-  const crawl = beginCrawl(dataset, order.run, hash, Date.now());
+  const crawl = beginCrawl(dataset, order.run, hash, Date.now(), archivedSince);
   // A spider that never finishes must not pile up checkpoints.
   if (plan.discarded !== null) dropOldPages(dataset);
   const { start_urls = [], settings } = order.definition;
   const first = start_urls[0] ?? settings?.GENERATED_URLS?.[0]?.template ?? settings?.PAGINATED_LISTINGS?.[0]?.url;
-  say(`starting at ${first}${plan.discarded === null ? '' : `, without the checkpoint: ${plan.discarded}`}`);
+  const verb = order.replay ? 'replaying the archive from' : 'starting at';
+  say(`${verb} ${first}${plan.discarded === null ? '' : `, without the checkpoint: ${plan.discarded}`}`);
   return { crawl, resumed: false, rereadStartUrls: false };
 }
 
@@ -74,7 +100,9 @@ async function conclude(
     case 'broken':
       throw end.error;
     case 'stopped':
-      job.say(`stopped after ${describeCounts(counts)}${job.order.limit === null ? '; the next start continues' : ''}`);
+      job.say(
+        `stopped after ${describeCounts(counts)}${job.order.limit === null && !job.order.replay ? '; the next start continues' : ''}`,
+      );
       return null;
     case 'postponed': {
       const { result, reason } = end.outage;

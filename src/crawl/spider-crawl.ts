@@ -19,7 +19,7 @@ const PROGRESS_CHECK_MS = 1000;
 
 /** A spider's crawl: it sets out from the definition's URLs, follows links, and keeps its items in the checkpoint. */
 export async function assembleSpiderCrawl(session: CrawlSession): Promise<CrawlParts> {
-  const { order, dataset, crawl } = session.input;
+  const { order, dataset, crawl, replay } = session.input;
   const { checkpoint, frontier, recorder, fetcher, scheduler, log, signal } = session;
   const { definition } = order;
   const { start_urls: [firstUrl] = [], settings = {} } = definition;
@@ -38,12 +38,17 @@ export async function assembleSpiderCrawl(session: CrawlSession): Promise<CrawlP
   const records = new Records(dataset, crawl.id);
   const rules = new (await import('./revisit/revisit-rules.js')).RevisitRules(definition);
   const feedOwed = owedPageFeed(session, reader, enqueuer);
-  const feedRevisits = revisitFeed(session, { records, rules, reader, enqueuer });
+  const revisitParts = { records, rules, reader, enqueuer };
+  const feedRevisits = replay
+    ? (await import('./archive/archived-pages.js')).archivedPageFeed(session, revisitParts, replay)
+    : revisitFeed(session, revisitParts);
   const preset =
     definition.preset && new (await import('./preset/preset-crawl.js')).PresetCrawl(session, enqueuer, robots);
-  const settle: Settle = (page, outcome, items) =>
+  const settle: Settle = (page, found, items) => {
+    const outcome = replay?.outcomeOf(page, found) ?? found;
     session.settle(page, preset?.outcomeOf(page, outcome) ?? outcome, items);
-  const mayPostpone = order.limit === null && Date.now() - crawl.startedAt < CHECKPOINT_LIFE_MS;
+  };
+  const mayPostpone = order.limit === null && !replay && Date.now() - crawl.startedAt < CHECKPOINT_LIFE_MS;
   const outages = new Outages(robots, checkpoint, mayPostpone);
   const versions = new VersionKeeper(session, records, rules);
   const dynamic = isDynamic(definition)

@@ -26,6 +26,8 @@ export interface Crawl {
   readonly changes: CrawlChanges | null;
   /** Why it was held. A published crawl that has one was accepted. */
   readonly hold: Hold | null;
+  /** Only for a replay: when the oldest page of its archive was fetched. */
+  readonly archivedSince: number | null;
   /** Both are relative to the spider's folder, which may be moved. */
   readonly draft: string | null;
   readonly output: string | null;
@@ -38,7 +40,8 @@ type CrawlRow = Omit<Crawl, 'templateCursors' | JsonColumn> & { templateCursors:
   >;
 
 const COLUMNS = `id, run, definition_hash AS definitionHash, state, started_at AS startedAt, saved_at AS savedAt,
-  template_cursors AS templateCursors, counts, finished_at AS finishedAt, changes, hold, draft, output`;
+  template_cursors AS templateCursors, counts, finished_at AS finishedAt, changes, hold, draft, output,
+  archived_since AS archivedSince`;
 
 function crawlOf(row: CrawlRow): Crawl {
   return {
@@ -68,16 +71,27 @@ export function newestCrawlIn(dataset: Dataset, state: CrawlState): Crawl | null
   return newestWhere(dataset, 'state = ?', state);
 }
 
+/** The newest that was published from the site itself, and not from its archive. */
+export function newestLiveCrawl(dataset: Dataset): Crawl | null {
+  return newestWhere(dataset, `state = 'published' AND archived_since IS NULL`);
+}
+
 /** Any checkpoint is discarded. */
-export function beginCrawl(dataset: Dataset, run: string, definitionHash: string, now: number): Crawl {
+export function beginCrawl(
+  dataset: Dataset,
+  run: string,
+  definitionHash: string,
+  now: number,
+  archivedSince: number | null = null,
+): Crawl {
   return dataset.transaction((): Crawl => {
     dataset.exec(`UPDATE crawls SET state = 'discarded' WHERE state = 'crawling'`);
     const row = dataset
       .prepare(
-        `INSERT INTO crawls (run, definition_hash, state, started_at, saved_at)
-         VALUES (?, ?, 'crawling', ?, ?) RETURNING ${COLUMNS}`,
+        `INSERT INTO crawls (run, definition_hash, state, started_at, saved_at, archived_since)
+         VALUES (?, ?, 'crawling', ?, ?, ?) RETURNING ${COLUMNS}`,
       )
-      .get(run, definitionHash, now, now);
+      .get(run, definitionHash, now, now, archivedSince);
     return crawlOf(row as CrawlRow);
   })();
 }

@@ -2,6 +2,7 @@
 import { PRESET_CALLBACK } from '../model/definition.js';
 import type { Listed, PageType } from '../model/page-types.js';
 import type { Dataset } from './open-dataset.js';
+import { UNARCHIVED_REASON } from './page.js';
 import { prepareAll, type Statements, writeUncommitted } from './statements.js';
 
 /** A `source` is a feed or sitemap, and `no-source` a usual place that has none. `other` is a redirect or a file. */
@@ -69,8 +70,8 @@ export class KnownPages {
   /** Whether the last published crawl had this definition, and left no page unread. */
   followsWholeCrawl(definitionHash: string): boolean {
     const sql = `SELECT 1 FROM crawls WHERE id = (SELECT max(id) FROM crawls WHERE state = 'published')
-      AND definition_hash = ? AND NOT EXISTS (SELECT 1 FROM pages WHERE crawl = crawls.id AND result = 'queued'
-        AND source != 'revisit')`;
+      AND definition_hash = ? AND NOT EXISTS (SELECT 1 FROM pages WHERE crawl = crawls.id AND source != 'revisit'
+        AND (result = 'queued' OR reason = '${UNARCHIVED_REASON}'))`;
     return this.#dataset.prepare(sql).get(definitionHash) !== undefined;
   }
 
@@ -104,8 +105,8 @@ export function rememberPages(dataset: Dataset, crawl: number): void {
   // A post that had its date from a listing stays one when it is read again by itself.
   run(`INSERT INTO known_pages (identity, url, type, read_at)
     SELECT identity, url, iif(kind = 'sitemap', iif(result = 'skipped', 'no-source', 'source'), coalesce(page_type, 'other')),
-      fetched_at ${own} AND fetched_at IS NOT NULL AND result IN ('done', 'redirected', 'skipped')
+      coalesce((SELECT archived_since FROM crawls WHERE id = :crawl), fetched_at) ${own} AND fetched_at IS NOT NULL AND result IN ('done', 'redirected', 'skipped')
       AND (kind = 'sitemap' OR (${IS_PRESETS} AND status NOT IN (404, 410)
         AND (page_type IS NOT NULL OR status != 304)))
-    ON CONFLICT DO UPDATE SET read_at = excluded.read_at, type = iif(type = 'post' AND excluded.type = 'document', type, excluded.type)`);
+    ON CONFLICT DO UPDATE SET read_at = max(read_at, excluded.read_at), type = iif(type = 'post' AND excluded.type = 'document', type, excluded.type)`);
 }

@@ -1,6 +1,7 @@
 // The pages that an incremental spider asked for and did not get, and those that the operator had it forget.
 import { DAY_MS, HOUR_MS } from '../model/units.js';
 import type { Dataset } from './open-dataset.js';
+import { UNARCHIVED_REASON } from './page.js';
 
 /** A page that nothing links to any more is asked for in this many crawls, and after those once a day for a while. */
 export const MOST_TRIES = 16;
@@ -46,7 +47,8 @@ export function recordLosses(dataset: Dataset, crawl: number, incremental: boole
         first_crawl = coalesce(first_crawl, :crawl), last_crawl = :crawl, last_at = :now`);
     // Any other end, such as a redirect to a known page or a new ban in robots.txt, settles it. An item must be published first.
     run(`DELETE FROM lost_pages WHERE last_crawl IS NOT :crawl AND EXISTS (SELECT 1 FROM pages WHERE crawl = :crawl
-        AND identity = lost_pages.identity AND result != 'queued' AND items = 0 AND NOT ${IS_LOST})
+        AND identity = lost_pages.identity AND result != 'queued' AND items = 0 AND NOT ${IS_LOST}
+        AND reason IS NOT '${UNARCHIVED_REASON}')
       AND identity NOT IN (SELECT ${ASKED_IDENTITY} FROM pages
         WHERE crawl = :crawl AND redirected_from IS NOT NULL AND (items > 0 OR result = 'queued'))`);
     run(`DELETE FROM lost_pages WHERE NOT forgotten AND last_at < :now - ${KEPT_MS}`);

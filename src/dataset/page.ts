@@ -55,5 +55,6 @@ export interface PageOutcome {
 
 /** Reasons for skipping that a later start looks for, so their words are part of the stored format. */
 export const HARVESTED_REASON = 'gave an item in an earlier crawl';
+export const UNARCHIVED_REASON = 'it is not in the archive';
 export const FORBIDDEN_REASON = 'robots.txt forbids it';
 export const TRAP_REASON = 'too many links past the last item, as in an endless calendar; set DEPTH_LIMIT to go deeper';

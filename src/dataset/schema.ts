@@ -213,6 +213,9 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE memory (cleaning INTEGER NOT NULL, recrawls INTEGER NOT NULL);
   INSERT INTO memory VALUES (0, 0);
 
+  -- Only for a replay: when the oldest page of its archive was fetched. What it saw of the site may be that old.
+  ALTER TABLE crawls ADD COLUMN archived_since INTEGER;
+
   -- What the articles preset took a page for, and where the crawl saw it listed as an article.
   ALTER TABLE pages ADD COLUMN page_type TEXT;
   ALTER TABLE pages ADD COLUMN listed_in TEXT;

@@ -24,6 +24,8 @@ export interface CrawlOrder {
   readonly limit: number | null;
   /** Fetch this list into the project's page store, in place of the definition's own URLs. */
   readonly list?: ListOrder | undefined;
+  /** Take every answer from the spider's archive. */
+  readonly replay?: boolean | undefined;
   /** On a worker: keep the crawl in this folder, and leave its checks and publishing to the submitter. */
   readonly workerFolder?: string;
   /** Leave a crawl that lost pages to the network unchecked: the run knows whether the fault was its own. */

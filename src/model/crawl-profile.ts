@@ -125,6 +125,8 @@ export interface CrawlProfile {
   readonly repeats?: Repeats | undefined;
   /** By URL. */
   readonly starts?: Readonly<Record<string, StartLinks>> | undefined;
+  /** Only for a replay: how many pages should have given an item, and were not in the archive. */
+  readonly replay?: { readonly unarchived: number } | undefined;
   /** The rest is known only of Scrapy. */
   readonly errors?: ErrorsProfile | undefined;
   readonly finishReason?: string | undefined;

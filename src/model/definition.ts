@@ -135,6 +135,8 @@ export interface Settings {
   DEFAULT_ENCODING?: string;
   DELTAFETCH_ENABLED?: boolean;
   KEEP_JUNK?: boolean;
+  ARCHIVE?: boolean;
+  ARCHIVE_KEEP?: string;
   CLEAN_URLS?: boolean;
   USE_SITEMAP?: boolean;
   SITEMAP_SINCE?: string;

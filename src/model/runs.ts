@@ -14,6 +14,8 @@ export interface RunOptions extends OptionsIn<'record'> {
   cluster?: string | false;
   /** Its jobs work on lists of URLs. */
   lists?: boolean;
+  /** Its crawls read their archives in place of the network. */
+  replay?: boolean;
   variant?: Variant | undefined;
   /** Its `--exec` was typed at a terminal. */
   byHand?: boolean;

@@ -1,6 +1,7 @@
 // A definition's secrets come back in its URLs, in its log and in pages that echo a request. This masks them there.
 
 import { readProjectConfig } from '../app/definitions/project-config.js';
+import { secretsOf, withoutSecrets } from '../crawl/fetch/secret-texts.js';
 import { UserError } from '../errors/user-error.js';
 import { HOOK_NAMES } from '../model/hooks.js';
 import type { PageHead } from '../model/page-views.js';
@@ -8,7 +9,6 @@ import { isObject } from '../spiders/problem.js';
 import { findSpider } from '../store/spider-records.js';
 import type { SpiderName } from '../text/names.js';
 import { withoutSecretParts } from '../text/secret-parts.js';
-import { secretsOf, withoutSecrets } from './secret-texts.js';
 import type { ServerContext } from './server-context.js';
 
 /** Without a spider, the project's alone. */

@@ -20,6 +20,11 @@ export function parseDuration(typed: string | number, label: string): number {
   return seconds;
 }
 
+/** Like `parseDuration`, and `forever` too. */
+export function parseRetention(typed: string, label: string): number {
+  return typed.trim().toLowerCase() === 'forever' ? Number.POSITIVE_INFINITY : parseDuration(typed, label);
+}
+
 /** The two largest units, in a form that `parseDuration` reads back: `8h`, `1h30m`, `12s`, `0.4s`. */
 export function formatDuration(seconds: number): string {
   if (seconds < 10) return `${Number(seconds.toFixed(seconds < 0.1 ? 3 : 1))}s`;

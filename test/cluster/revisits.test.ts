@@ -12,9 +12,9 @@ test("a worker reads young items again, and its changes reach the submitter's re
   const pages = frontPage(stories('a', 'b', 'c'));
   const { url, asked } = await newsSite(pages);
   const c = await cluster();
-  const f = fleet({ 'projects/p/spiders/s.json': newsSpider(url, { revisit: '3d' }) });
+  const f = fleet({ 'projects/p/spiders/s.json': newsSpider(url, { revisit: '3d' }, { ARCHIVE: true }) });
   await c.worker('w1');
-  await f.run(['p', ...c.flags]);
+  expect((await f.run(['p', '-q', ...c.flags])).stderr).toContain('ARCHIVE has no effect on a cluster');
   asked();
   Object.assign(pages, { '/news/a': story('a', { text: prose('corrected') }), '/news/b': 410 });
   await f.run(['p', ...c.flags]);

@@ -15,7 +15,7 @@ test.each([
   [{ definitionHash: 'other' }, 0, { action: 'begin', discarded: 'the definition changed' }],
   [{ state: 'failed' }, 0, { action: 'begin', discarded: null }],
 ])('plans the start after a crawl with %j, %i ms later', (crawl, now, plan) => {
-  const latest = { state: 'crawling', definitionHash: 'same', savedAt: 0, ...crawl };
+  const latest = { state: 'crawling', archivedSince: null, definitionHash: 'same', savedAt: 0, ...crawl };
   expect(planStart(latest, 'same', false, now)).toMatchObject(plan);
 });
 

@@ -1,9 +1,9 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: this is how a variable is written
 import { expect, test, vi } from 'vitest';
+import { secretsOf } from '../../src/crawl/fetch/secret-texts.js';
 import { jobVariables, resolveVariables, shownArgumentWords } from '../../src/fleet/job-inputs.js';
 import { isUsualCommand } from '../../src/fleet/policy/usual-command.js';
 import { secretMask } from '../../src/fleet/secret-mask.js';
-import { secretsOf } from '../../src/server/secret-texts.js';
 import { checkDefinition } from '../../src/spiders/check-definition.js';
 import { parseArguments } from '../../src/text/spider-arguments.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { secretsOf } from '../../src/server/secret-texts.js';
+import { secretsOf } from '../../src/crawl/fetch/secret-texts.js';
 import { withoutSecretParts } from '../../src/text/secret-parts.js';
 import { article } from '../app/batches/page-site.js';
 import { fleet } from '../support/fleet.js';

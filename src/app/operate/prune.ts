@@ -4,7 +4,7 @@ import { runLogDir, type Workspace } from '../../model/workspace.js';
 import { deleteRun, projectsWithRuns, runsEndedBefore } from '../../store/run-records.js';
 import type { Store } from '../../store/store.js';
 import { deleteTasksBefore } from '../../store/task-records.js';
-import { parseDuration } from '../../text/duration.js';
+import { parseRetention } from '../../text/duration.js';
 import { bytesUnder } from './bytes-under.js';
 
 export interface Retention {
@@ -21,10 +21,6 @@ export interface Pruned {
   readonly logFolders: number;
   readonly logBytes: number;
   readonly runs: number;
-}
-
-export function parseRetention(typed: string, label: string): number {
-  return typed.trim().toLowerCase() === 'forever' ? Number.POSITIVE_INFINITY : parseDuration(typed, label);
 }
 
 export function retentionFromEnvironment(): Retention {

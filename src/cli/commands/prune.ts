@@ -1,16 +1,11 @@
 import type { Command } from 'commander';
 import { projectsToShow } from '../../app/definitions/known-projects.js';
-import {
-  type PruneRequest,
-  parseRetention,
-  prune,
-  pruneLogs,
-  retentionFromEnvironment,
-} from '../../app/operate/prune.js';
+import { type PruneRequest, prune, pruneLogs, retentionFromEnvironment } from '../../app/operate/prune.js';
 import { recordDeadRuns } from '../../app/run/record/dead-runs.js';
 import { isDiskFull } from '../../errors/storage-fault.js';
 import { UserError } from '../../errors/user-error.js';
 import { MB } from '../../model/units.js';
+import { parseRetention } from '../../text/duration.js';
 import { counted } from '../../text/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 

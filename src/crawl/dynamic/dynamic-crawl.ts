@@ -73,8 +73,8 @@ export class DynamicCrawl {
     return fillFields(reading, page.url, this.#requester);
   }
 
-  keepEntries(page: QueuedPage, entries: readonly Entry[]): StartLinks {
-    keepEntries(this.#session, this.#parts.versions, page, entries);
+  keepEntries(page: QueuedPage, entries: readonly Entry[], { archivedAt }: FetchResponse): StartLinks {
+    keepEntries(this.#session, this.#parts.versions, page, entries, archivedAt);
     return { all: entries.length, toItems: entries.length };
   }
 

@@ -36,6 +36,7 @@ export function keepEntries(
   versions: VersionKeeper,
   page: QueuedPage,
   entries: readonly Entry[],
+  archivedAt: number | undefined,
 ): void {
   const { name: spider, settings } = input.order.definition;
   for (const given of entries) {
@@ -44,7 +45,7 @@ export function keepEntries(
     const isAnother = earlier !== undefined && areDistinct(given.fields, JSON.parse(earlier));
     const entry = isAnother ? { ...given, name: `${given.name}~${digestOf(given.fields)}` } : given;
     const row = rowOf(entry, page);
-    const isKnown = recorder.isHarvested(row.identity) && !versions.asksAgain(row);
+    const isKnown = recorder.isHarvested(row.identity) && !versions.asksAgain(row, archivedAt);
     if (!checkpoint.add(row, isKnown ? 'harvested' : 'queued')) continue;
     if (isKnown) {
       recorder.noteItemDepth(page.url, page.depth);
@@ -55,7 +56,7 @@ export function keepEntries(
     if (settings?.DELTAFETCH_ENABLED && Object.keys(fields).length > 0 && isBlank(fields)) {
       recorder.record(stored, { result: 'blank', reason: `every field (${listed(Object.keys(fields))}) is blank` }, []);
     } else {
-      const items = [JSON.stringify(stampedItem(spider, row.url, entry.fields))];
+      const items = [JSON.stringify(stampedItem(spider, row.url, entry.fields, archivedAt))];
       const hasChanged = versions.note(stored, { items, links: [] }, NO_VALIDATORS);
       recorder.record(stored, { result: 'done', hasChanged }, items);
     }

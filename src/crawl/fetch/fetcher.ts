@@ -44,6 +44,8 @@ export interface FetchResponse {
   /** Until the headers came: how hard the host is working. */
   readonly latencyMs: number;
   readonly listing?: ListingResult;
+  /** When it was fetched, if it comes from the archive. */
+  readonly archivedAt?: number;
 }
 
 export type FetchFault =

@@ -28,6 +28,13 @@ export class CrawlLogin {
     this.#key = hash('sha256', JSON.stringify(this.#login), 'buffer');
   }
 
+  /** The cookies that the site hides from its scripts, and that are too long to be anything but keys. */
+  get secrets(): string[] {
+    return this.#login.cookies
+      .filter(({ httpOnly, value }) => httpOnly && value.length >= 16)
+      .map(({ value }) => value);
+  }
+
   /** `holdsCookies` is for a store that a checkpoint has filled, with the login's cookies as the site has since renewed them. */
   async giveTo(store: CookieStore, holdsCookies = false): Promise<void> {
     store.localStorage = this.#login.origins;

@@ -16,12 +16,29 @@ export interface RevisitParts {
   readonly enqueuer: Enqueuer;
 }
 
+/** Says whether it did. The frontier must then be loaded again. */
+export function queueRevisit({ records, enqueuer }: RevisitParts, record: PageRecord, visit: Visit | null): boolean {
+  const { identity, url, depth } = record;
+  // An entry is compared when its list is read.
+  if (hasMark(identity, 'entry')) return false;
+  if (records.requeue(identity)) return true;
+  const address = new URL(url);
+  if (visit === null || enqueuer.objectionTo(address) !== null) return false;
+  return records.queue({
+    identity,
+    url,
+    host: address.host,
+    visit: JSON.stringify(visit),
+    depth: Math.max(1, depth),
+  });
+}
+
 /**
  * Gives a function that queues more of the published pages that are to be read again, and says whether it found any.
  * Call it when nothing is in flight. They come last, so that a limit cuts them off before any new page.
  */
 export function revisitFeed({ input, recorder, frontier }: CrawlSession, parts: RevisitParts): () => boolean {
-  const { records, rules, reader, enqueuer } = parts;
+  const { records, rules, reader } = parts;
   const { definition } = input.order;
   const recipe = recipeOf(input.crawl.definitionHash);
   /** Each record's id, and whether it is due whatever its section. */
@@ -42,22 +59,6 @@ export function revisitFeed({ input, recorder, frontier }: CrawlSession, parts: 
     return chosen;
   }
 
-  function queue(record: PageRecord, visit: Visit | null): boolean {
-    const { identity, url, depth } = record;
-    // An entry is compared when its list is read.
-    if (hasMark(identity, 'entry')) return false;
-    if (records.requeue(identity)) return true;
-    const address = new URL(url);
-    if (visit === null || enqueuer.objectionTo(address) !== null) return false;
-    return records.queue({
-      identity,
-      url,
-      host: address.host,
-      visit: JSON.stringify(visit),
-      depth: Math.max(1, depth),
-    });
-  }
-
   return () => {
     if (!recorder.counts.incremental || recorder.counts.succeeded === 0) return false;
     waiting ??= choose();
@@ -71,7 +72,7 @@ export function revisitFeed({ input, recorder, frontier }: CrawlSession, parts: 
         .filter(({ record, isDue }) => isDue || rules.isScheduled(record, Date.now()))
         .map(({ record }) => [record, visitOfRecord(record, recipe, definition, reader)] as const),
     );
-    if (due.filter(([record, visit]) => queue(record, visit)).length > 0) frontier.load();
+    if (due.filter(([record, visit]) => queueRevisit(parts, record, visit)).length > 0) frontier.load();
     return batch.length > 0;
   };
 }

@@ -37,8 +37,9 @@ export class VersionKeeper {
   }
 
   /** Whether a harvested page that comes to hand is to be compared with what was published. */
-  asksAgain(page: NewPage): boolean {
-    return this.#isAskedAgain(page, this.#records.at(page.identity));
+  asksAgain(page: NewPage, archivedAt?: number): boolean {
+    const record = this.#records.at(page.identity);
+    return (record && this.#session.input.replay?.isCurrent(record, archivedAt)) ?? this.#isAskedAgain(page, record);
   }
 
   noteUnchanged(page: QueuedPage): void {
@@ -53,9 +54,11 @@ export class VersionKeeper {
     const isHarvested = this.#session.recorder.isHarvested(identity);
     if (isHarvested && !this.#isAskedAgain(page, record)) return false;
     const fingerprint = fingerprintOf(items.map((item) => JSON.parse(item)));
+    const isMended =
+      this.#session.recorder.counts.incremental && this.#session.input.replay?.published.hasAll(items) === false;
     const isChanged =
       record !== undefined &&
-      (record.goneAt !== null || hasChanged(record, fingerprint, record.recipe === this.#recipe));
+      (record.goneAt !== null || isMended || hasChanged(record, fingerprint, record.recipe === this.#recipe));
     const named = canonical ? canonicalUrl(this.#clean(canonical)) : null;
     this.#records.putVersion(
       {
@@ -75,6 +78,9 @@ export class VersionKeeper {
   /** A start page is read by every crawl for its links, but its item comes back only as any other's would. */
   #isAskedAgain({ source }: NewPage, record: PageRecord | undefined): boolean {
     if (source === 'revisit' || !record) return source === 'revisit';
+    const { replay } = this.#session.input;
+    // An entry has been through `asksAgain`, with the time of its list.
+    if (replay) return source === 'entry' || replay.isCurrent(record);
     const now = Date.now();
     if (this.#rules.isDue({ ...record, ...AS_START_PAGE }, now)) return true;
     return withinTimeLimit(() => this.#rules.isScheduled(record, now));

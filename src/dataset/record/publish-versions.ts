@@ -6,6 +6,8 @@ const withChange = (changes: string): string =>
   `SELECT identity FROM versions WHERE crawl = :crawl AND change IN (${changes})`;
 const SEEN = `versions JOIN pages USING (crawl, identity)`;
 const WAS_READ = `versions.crawl = :crawl AND (change = 'unchanged' OR (change IN ('new', 'changed') AND items > 0))`;
+/** A replay has not asked the site, so it must not put off the next real read. */
+const CHECKED_AT = 'iif(:archived IS NULL, :at, checked_at)';
 const ADD_CHANGE = 'INSERT INTO changes (record, op, url, crawl, at)';
 const replaced = (columns: string): string => columns.replace(/\w+/g, '$& = excluded.$&');
 
@@ -17,7 +19,7 @@ const MARK_GONE = [
   `REPLACE INTO forgotten_addresses SELECT identity, record ${OTHER_ADDRESSES_OF_GONE}`,
   `DELETE ${OTHER_ADDRESSES_OF_GONE}`,
   `${ADD_CHANGE} SELECT id, 'gone', url, :crawl, :now FROM records WHERE gone_at IS NULL AND identity IN (${withChange(`'gone'`)})`,
-  `UPDATE records SET gone_at = coalesce(gone_at, :now), checked_at = :at, missing_since = NULL, failed_reads = 0
+  `UPDATE records SET gone_at = coalesce(gone_at, :now), checked_at = ${CHECKED_AT}, missing_since = NULL, failed_reads = 0
     WHERE identity IN (${withChange(`'gone', 'absent'`)})`,
   `UPDATE records SET missing_since = coalesce(missing_since, :at) WHERE identity IN (${withChange(`'missing'`)})`,
   `UPDATE records SET failed_reads = failed_reads + 1 WHERE identity IN (SELECT identity FROM pages
@@ -29,14 +31,14 @@ const KEEP_READ = [
   `INSERT INTO records (identity, url, visit, depth, crawl, recipe, canonical, etag, last_modified, ${FINGERPRINT_COLUMNS},
       born_at, checked_at)
     SELECT identity, versions.url, visit, depth, iif(items > 0, :crawl, NULL), recipe, canonical, etag, last_modified,
-      ${FINGERPRINT_COLUMNS}, min(coalesce(dated_at, :at), :at), :at FROM ${SEEN} WHERE ${WAS_READ} AND digest IS NOT NULL
+      ${FINGERPRINT_COLUMNS}, min(coalesce(dated_at, :at), :at), coalesce(:archived, :at) FROM ${SEEN} WHERE ${WAS_READ} AND digest IS NOT NULL
     ORDER BY pages.id
     ON CONFLICT DO UPDATE SET ${replaced(`url, visit, depth, recipe, canonical, etag, last_modified, ${FINGERPRINT_COLUMNS}`)},
       born_at = min(born_at, excluded.born_at), crawl = coalesce(excluded.crawl, crawl),
       recrawled = iif(excluded.crawl IS NULL, recrawled, NULL)`,
   `${ADD_CHANGE} SELECT records.id, iif(gone_at IS NULL, change, 'new'), records.url, :crawl, :now
     FROM ${SEEN} JOIN records USING (identity) WHERE ${WAS_READ} AND change != 'unchanged' ORDER BY pages.id`,
-  `UPDATE records SET checked_at = :at, gone_at = NULL, missing_since = NULL, failed_reads = 0,
+  `UPDATE records SET checked_at = ${CHECKED_AT}, gone_at = NULL, missing_since = NULL, failed_reads = 0,
       idle_reads = iif(change = 'unchanged', idle_reads, 0)
     FROM ${SEEN} WHERE ${WAS_READ} AND records.identity = versions.identity`,
   `INSERT INTO harvested (identity, record) SELECT identity, records.id FROM ${SEEN} JOIN records USING (identity)
@@ -65,8 +67,8 @@ const KEEP_LISTED_DATES = `UPDATE records SET listed_at = listed.at,
 
 /** Brings the records up to a crawl that has just been published. Call it in the transaction that says so. */
 export function publishVersions(dataset: Dataset, crawl: number): void {
-  const at = dataset.prepare('SELECT started_at FROM crawls WHERE id = ?').pluck().get(crawl);
-  const values = { crawl, at, now: Date.now() };
+  const times = 'SELECT started_at AS at, archived_since AS archived FROM crawls WHERE id = ?';
+  const values = { crawl, ...dataset.prepare<[number], object>(times).get(crawl), now: Date.now() };
   for (const sql of [...MARK_GONE, ...KEEP_READ, ...KEEP_OTHER_ADDRESSES, KEEP_LISTED_DATES]) {
     dataset.prepare(sql).run(values);
   }

@@ -3,6 +3,7 @@ import type { PageNode } from '../../markup/page-tree.js';
 import { isoDate, parseIsoDate } from '../../text/iso-date.js';
 import { dateStyleOf, styleOfLanguages } from './date-style.js';
 import { type DateStyle, findDates } from './find-dates.js';
+import { referenceTime } from './reference-time.js';
 
 const MAX_LENGTH = 200;
 // English is first, so that an ambiguous date is read month first.
@@ -32,7 +33,7 @@ function longestReading(text: string): ParsedResult | undefined {
   let best: ParsedResult | undefined;
   for (const parser of PARSERS) {
     // "2 days ago" is counted in UTC, whatever the machine's zone.
-    const result = parser.parse(text, { instant: new Date(), timezone: 0 }).find(isDate);
+    const result = parser.parse(text, { instant: referenceTime(), timezone: 0 }).find(isDate);
     if (result && result.text.length > (best?.text.length ?? 0)) best = result;
     if (best?.text === text) break;
   }

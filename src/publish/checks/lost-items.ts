@@ -96,12 +96,12 @@ function ordinaryLoss({ history }: CheckInput, usual: readonly number[], recent:
 }
 
 function lostNewItems({ crawl, baseline }: CheckInput): Finding[] {
-  // A first crawl reads the whole archive, and is no measure for the later ones.
+  // A first crawl reads the whole archive, and is no measure for the later ones. Nor is a replay.
   const usual = baseline('lost-items').usual.flatMap(
-    ({ counts, pages }: CrawlProfile) => (counts.incremental && pages) || [],
+    ({ counts, pages, replay }: CrawlProfile) => (counts.incremental && !replay && pages) || [],
   );
   const { pages } = crawl;
-  if (!pages || usual.length < 2) return [];
+  if (!pages || crawl.replay || usual.length < 2) return [];
   const start = example(Object.keys(crawl.starts ?? {})[0]);
   const found = (figures: string): Finding[] => [
     { check: 'lost-items', message: figures + start, remedy: seePages(crawl) },

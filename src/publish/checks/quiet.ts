@@ -17,8 +17,11 @@ const REMEDY = 'see whether the site has anything new';
 const newItems = ({ counts, repeats }: CrawlProfile): number => counts.items - (repeats?.items ?? 0);
 
 /** An incremental spider that has had no new item for far longer than ever before. */
-export function quiet({ crawl, incremental, history }: CheckInput): Finding[] {
-  if (!incremental || newItems(crawl) > 0 || !history.some(({ profile }) => newItems(profile) > 0)) return [];
+export function quiet({ crawl, incremental, history: all }: CheckInput): Finding[] {
+  // A replay does not ask the site.
+  const history = all.filter(({ profile }) => !profile.replay || newItems(profile) > 0);
+  if (!incremental || crawl.replay || newItems(crawl) > 0 || !history.some(({ profile }) => newItems(profile) > 0))
+    return [];
   // The count starts anew after an upgrade, and when the operator accepts the silence.
   const isSilent = ({ profile, accepted }: PastCrawl): boolean =>
     newItems(profile) === 0 && !accepted && profile.definitionHash !== undefined;

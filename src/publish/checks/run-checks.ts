@@ -11,12 +11,14 @@ import { lostRequests } from './lost-requests.js';
 import { noLinks } from './no-links.js';
 import { quiet } from './quiet.js';
 import { repeated } from './repeated.js';
+import { unarchived } from './unarchived.js';
 
 /** In the order in which their findings are told: causes before their effects. */
 const CHECKS: readonly Check[] = [
   errors,
   cutShort,
   pagingCutShort,
+  unarchived,
   noLinks,
   lostRequests,
   forbiddenPages,

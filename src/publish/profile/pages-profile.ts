@@ -1,6 +1,6 @@
 import { ASKED_IDENTITY, IS_MISSING } from '../../dataset/lost-pages.js';
 import type { Dataset } from '../../dataset/open-dataset.js';
-import { FORBIDDEN_REASON, HARVESTED_REASON } from '../../dataset/page.js';
+import { FORBIDDEN_REASON, HARVESTED_REASON, UNARCHIVED_REASON } from '../../dataset/page.js';
 import type { CrawlCounts } from '../../model/crawl-counts.js';
 import type { CrawlProfile, PagesProfile, Sighting, StartLinks } from '../../model/crawl-profile.js';
 import { CUT_SHORT } from '../../model/source-reasons.js';
@@ -38,6 +38,11 @@ export function repeatsIn(dataset: Dataset, crawl: number): CrawlProfile['repeat
       total(items) FILTER (WHERE change != 'new' AND source = 'revisit') AS revisited, count(*) FILTER (WHERE change = 'copy') AS copies
     FROM versions JOIN pages USING (crawl, identity) WHERE crawl = ?`;
   return dataset.prepare<[number], CrawlProfile['repeats']>(sql).get(crawl);
+}
+
+export function unarchivedIn(dataset: Dataset, crawl: number): number {
+  const sql = `SELECT count(*) FROM pages WHERE +crawl = ? AND reason = ? AND visit ->> 'callback' IS NOT NULL`;
+  return dataset.prepare(sql).pluck().get(crawl, UNARCHIVED_REASON) as number;
 }
 
 /** Of a built-in crawl, from its record of each page. The loss of a start page always counts. */

@@ -10,7 +10,7 @@ import type { CrawlResult } from '../../model/crawl-messages.js';
 import type { ItemsProfile } from '../../model/crawl-profile.js';
 import { checkAndMove } from '../check-and-move.js';
 import { draftFile } from '../files/move-draft.js';
-import { pagesProfileIn, repeatsIn, startsIn } from '../profile/pages-profile.js';
+import { pagesProfileIn, repeatsIn, startsIn, unarchivedIn } from '../profile/pages-profile.js';
 import type { CheckpointRequest } from '../request.js';
 import { diagnoseCrawl } from './diagnose-crawl.js';
 import { writeItems } from './write-items.js';
@@ -50,6 +50,7 @@ export async function publishCheckpoint(dataset: Dataset, request: CheckpointReq
     pages,
     repeats,
     starts: startsIn(dataset, crawl),
+    replay: latest.archivedSince === null ? undefined : { unarchived: unarchivedIn(dataset, crawl) },
   };
   return checkAndMove(dataset, request, { crawl, file: draftFile(folder), profile, carried });
 }

@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { openChanges } from '../../app/delivery/open-changes.js';
+import { withoutSecrets } from '../../crawl/fetch/secret-texts.js';
 import { parseExactly, stringifyExactly } from '../../dataset/exact-json.js';
 import { changeJson, type StoredChange } from '../../dataset/feed/read-changes.js';
 import { CHANGE_OPS, type Change } from '../../model/delivery.js';
 import { MB } from '../../model/units.js';
 import { flag, listOf, maybeText, text, time } from '../../model/view-parts.js';
 import { secretFinder } from '../secret-censor.js';
-import { withoutSecrets } from '../secret-texts.js';
 import { type Api, count } from './typed-routes.js';
 
 const MOST_BYTES = 4 * MB;

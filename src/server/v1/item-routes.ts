@@ -5,6 +5,7 @@ import { exactItem } from '../../app/inspect/csv-sheet.js';
 import { planExport } from '../../app/inspect/export-sources.js';
 import { DEFAULT_ITEMS, listItems } from '../../app/inspect/list-items.js';
 import { type ItemSource, writeExport } from '../../app/inspect/write-export.js';
+import { withoutSecrets } from '../../crawl/fetch/secret-texts.js';
 import type { ItemBatches } from '../../dataset/queries/item-batches.js';
 import { itemList } from '../../model/crawl-views.js';
 import { EXPORT_FORMATS, type ExportFormat } from '../../model/export-formats.js';
@@ -12,7 +13,6 @@ import { parseSince } from '../../text/deadline.js';
 import { HttpError } from '../http-error.js';
 import { MAX_EXPORTS } from '../limits.js';
 import { censored, secretFinder } from '../secret-censor.js';
-import { withoutSecrets } from '../secret-texts.js';
 import { type Api, count } from './typed-routes.js';
 
 const SPIDER = '/projects/:project/spiders/:spider';

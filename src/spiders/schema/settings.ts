@@ -1,5 +1,8 @@
 import * as z from 'zod';
+import { UserError } from '../../errors/user-error.js';
 import type { Settings } from '../../model/definition.js';
+import { DAY_MS } from '../../model/units.js';
+import { parseRetention } from '../../text/duration.js';
 import { encodingNamed } from '../../text/encoding-name.js';
 import { quoted } from '../problem.js';
 import { fields } from './extraction.js';
@@ -15,6 +18,7 @@ import {
   listOf,
   named,
   oneOf,
+  passes,
   positiveCount,
   text,
   withoutAbsent,
@@ -43,6 +47,14 @@ const encoding = text.refine((typed) => encodingNamed(typed) !== null, {
   error: ({ input }) => `${quoted(input)} is no character set; write it like windows-1252 or shift_jis`,
 });
 
+/** A bare 30 would be seconds and 6m minutes, and either would empty the archive. */
+const retention = text.superRefine(
+  passes((typed) => {
+    const isLongEnough = /[dwh]|forever/i.test(typed) && parseRetention(typed, 'the time') * 1000 >= DAY_MS;
+    if (!isLongEnough) throw new UserError(`${quoted(typed)} is not a day or more; write it like 30d, 12w or forever`);
+  }),
+);
+
 const known = {
   MAX_PAGES_PER_SECOND: amount.describe('Per site; 0 is no limit'),
   DOWNLOAD_DELAY: amount.describe('Seconds between requests to a site; 0 is no limit'),
@@ -68,6 +80,8 @@ const known = {
   DEFAULT_ENCODING: encoding.describe('The character set of pages that declare none'),
   DELTAFETCH_ENABLED: flag.describe('Skip pages that already gave an item'),
   KEEP_JUNK: flag.describe('Take items even from pages that look like walls or error pages'),
+  ARCHIVE: flag.describe('Keep the responses as WARC, for crawlctl replay'),
+  ARCHIVE_KEEP: retention.describe('How long the archive is kept: 90d by default, or forever'),
   CLEAN_URLS: flag.describe('Drop tracking parameters and session ids, and copies of a page; true by default'),
   USE_SITEMAP: flag.describe('The start URLs are sitemaps'),
   SITEMAP_SINCE: since.describe('Skip older sitemap entries: 2y, 6m, 30d or a date'),

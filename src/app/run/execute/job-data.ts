@@ -56,6 +56,7 @@ export class JobData {
       definition: request.adaptDefinition?.(definition) ?? definition,
       fresh: this.#stillFresh.has(spider),
       limit: request.limit ?? null,
+      replay: this.#plan.options.replay,
       watchesOutages: this.#plan.fleet.settings.outageWait > 0,
       list: request.lists?.orderFor(spider),
     };

@@ -17,11 +17,13 @@ export async function placeOnCluster(
   workspace: Workspace,
   plan: RunPlan & { readonly cluster: ClusterPlan },
   data: JobData,
-  listener: Pick<ClusterRun, 'notice' | 'giveUp'>,
+  { warn, ...listener }: Pick<ClusterRun, 'notice' | 'giveUp'> & { warn(message: string): void },
 ): Promise<Placement> {
   const { project, request, cluster, fleet } = plan;
   const { resume, options = {} } = request;
   if (options.cluster && options.cluster !== request.defaultCluster) rememberAddress(workspace, cluster.address);
+
+  let hasToldOfArchives = false;
 
   async function filesFor(job: FleetJob, output: JobOutput): Promise<JobFiles> {
     const { spider, template, cloudflare, incremental, memory, timeoutSeconds, variables, scrapy, limits } = job;
@@ -37,6 +39,12 @@ export async function placeOnCluster(
     const order = await data.orderFor(job);
     const { definition, fresh, limit } = order;
     const say = (line: string): void => void output.take('stdout', Buffer.from(`${line}\n`));
+    if (definition.settings?.ARCHIVE && limit === null) {
+      say('a worker keeps no archive, so this crawl cannot be replayed');
+      if (!hasToldOfArchives)
+        warn(`ARCHIVE has no effect on a cluster; run ${spider} and any other such spider with --no-cluster.`);
+      hasToldOfArchives = true;
+    }
     return crawlJobFiles(assigned({ definition, fresh, limit }), order, say);
   }
 

@@ -98,6 +98,7 @@ async function supervise(
   const placement = cluster
     ? await (await import('./place-on-cluster.js')).placeOnCluster(workspace, { ...plan, cluster }, data, {
         notice,
+        warn,
         giveUp,
       })
     : placeHere(workspace, plan, data, keeper);

@@ -85,7 +85,7 @@ export async function planRun(
   const summaries = new Map(source.loaded.spiders.map((spider) => [spider.name, spider]));
   const history = planningFactsIn(store, project);
   const timeoutSeconds = parsed.timeout;
-  const url = asked.cluster ?? request.defaultCluster;
+  const url = !asked.replay && (asked.cluster ?? request.defaultCluster);
   const env = url ? null : { ...process.env, ...source.env, ...runVariables({ project, run: '', spider: '' }) };
   const known = { workspace, project, source, summaries, history, budget, timeoutSeconds, env };
   const usual: JobSources = { ...known, options: asked };

@@ -1,10 +1,10 @@
-import { ownSites } from '../crawl/fetch/own-sites.js';
-import { asSent, basicAuthorization, mayBeSecret } from '../crawl/fetch/request-headers.js';
-import type { Definition } from '../model/definition.js';
-import { secretsIn } from '../spiders/mask-secrets.js';
-import { MASK } from '../text/printable.js';
-import { SHORTEST_SECRET } from '../text/secret-parts.js';
-import { variablesIn } from '../text/variables.js';
+import type { Definition } from '../../model/definition.js';
+import { secretsIn } from '../../spiders/mask-secrets.js';
+import { MASK } from '../../text/printable.js';
+import { SHORTEST_SECRET } from '../../text/secret-parts.js';
+import { variablesIn } from '../../text/variables.js';
+import { ownSites } from './own-sites.js';
+import { asSent, basicAuthorization, mayBeSecret } from './request-headers.js';
 
 /** Headers pasted from a browser. To mask a Referer would mask every URL of its site. */
 const ORDINARY_HEADER =
