@@ -6,3 +6,8 @@ export function keepHeapSmall(): void {
   setFlagsFromString('--heap-growing-percent=20');
   setFlagsFromString('--optimize-for-size');
 }
+
+/** For a process that streams gigabytes. With the flags above, it would spend a third of its time collecting garbage. */
+export function keepHeapLevel(): void {
+  setFlagsFromString('--heap-growing-percent=50');
+}

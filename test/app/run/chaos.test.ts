@@ -1,4 +1,5 @@
 // CHAOS_ROUNDS=200 runs more rounds. Round N takes its choices from the seed CHAOS_SEED + N.
+// The same variables steer the kills during deliveries, in ../delivery/stores.test.ts.
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect } from 'vitest';
