@@ -7,6 +7,7 @@ import { openDataset } from '../../src/dataset/open-dataset.js';
 import { openPageStore } from '../../src/dataset/pages/page-store.js';
 import { workspaceAt } from '../../src/model/workspace.js';
 import { openStore } from '../../src/store/open-store.js';
+import { embeddingsServer } from '../support/embeddings-server.js';
 import { keptWorkspace, RELEASES } from '../support/kept-workspace.js';
 import { scratch } from '../support/scratch.js';
 import { serve } from '../support/server.js';
@@ -43,6 +44,22 @@ function upgraded(home) {
 test("a workspace is kept in today's formats", async () => {
   const { home } = await keptWorkspace(RELEASES.at(-1));
   expect(schemasIn(home)).toEqual(schemasIn(upgraded(scratch())));
+});
+
+test.each(RELEASES.slice(1))('the feed, the archive and the vectors of %s go on as they were', async (release) => {
+  const { home, env, written, json, fetched } = await keptWorkspace(release);
+  await json('parallel-crawl shop news');
+  const { changes } = await json(`crawlctl changes shop --after ${written.cursor}`);
+  expect(changes.map(({ op, item }) => `${op} ${item.title}`)).toEqual(['new news 6']);
+
+  await json('crawlctl replay shop catalogue');
+  expect([fetched('catalogue'), latest(home, 'catalogue')]).toEqual(['', numbered('catalogue', 6)]);
+
+  const embedder = await embeddingsServer();
+  Object.assign(env, embedder.env);
+  await json('crawlctl search shelf --semantic');
+  expect(embedder.passages().join()).toContain('news 6');
+  expect(embedder.passages().join()).not.toContain('guides');
 });
 
 describe.each(RELEASES)('the workspace of %s', (release) => {

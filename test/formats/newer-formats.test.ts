@@ -62,6 +62,8 @@ test.each([
       'crawlctl stats shop',
     ],
   ],
+  [['shop/@feed/feed.db'], ['crawlctl changes shop']],
+  [['shop/catalogue/archive/index.db'], ['crawlctl replay shop catalogue']],
   [['shop/@pages/unfinished/batch-manuals/crawl.db'], ['crawlctl batch manuals.txt --project shop --fresh']],
 ])('a newer %s is refused, and keeps every byte', async (files, lines) => {
   const workspace = await keptWorkspace(RELEASES.at(-1));

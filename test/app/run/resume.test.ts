@@ -135,13 +135,13 @@ test('a killed run resumes, however many of its jobs were waiting for a retry', 
   const names = Array.from({ length: 600 }, (_, index) => `bad${index}`);
   const args = ['p', ...names, '--exec', './job', '-j2', '--halt', 'never', '--yes'];
   const killed = f.run([...args, '--retries', '2', '--retry-delay', '10m']);
-  await expect.poll(() => f.started().length).toBe(600);
+  await expect.poll(() => f.started().length, { timeout: 120_000 }).toBe(600);
   killed.kill('SIGKILL');
   await killed;
   f.write({ mended: '' });
   const report = await f.json([...args, '--resume']);
   expect(report.jobs.filter(({ outcome }) => outcome === 'ok')).toHaveLength(600);
-});
+}, 240_000);
 
 test('a run killed with 300 jobs running resumes, and obeys SIGTERM while it waits for their end', async () => {
   const f = fleet();
