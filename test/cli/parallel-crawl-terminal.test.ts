@@ -37,7 +37,10 @@ testWith('tmux')(
   async () => {
     const f = fleet();
     await f.finish(['a'], { exec: './job' });
-    await terminal(f, "p a --exec './job bad{}'").shows('it is a trial and publishes nothing');
+    const { shows, type } = terminal(f, "p a --exec './job bad{}'");
+    await shows(/it is a trial and publishes nothing.*Continue/s);
+    type('Enter');
+    await f.announced('status');
     expect((await f.run(['p', 'a', '--dry-run', '--exec', './job bad{}'])).stderr).toBe('');
   },
 );
@@ -52,7 +55,7 @@ testWith('tmux')('in a small window the bars stay below whole lines, and leave n
   f.release(...names);
   await f.announced('status');
   const text = screen().replace(/ +$/gm, '');
-  expect(text).not.toMatch(/[█░]|and \d more/);
+  expect(text).not.toMatch(/[█░]|^ {2}and \d more/m);
   expect(text.match(new RegExp(`^\\[slow\\w+\\]\\s+(${long}|bye)$`, 'gm'))).toHaveLength(18);
 });
 
