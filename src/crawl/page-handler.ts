@@ -5,6 +5,7 @@ import { canonicalUrl } from '../extract/canonical-url.js';
 import { readDatesAsOf } from '../extract/dates/reference-time.js';
 import type { Link, PageReader, PageReading, Visit } from '../extract/page-reader.js';
 import { type Definition, PDF_CALLBACK, type Settings } from '../model/definition.js';
+import { REDIRECT_NOT_FOLLOWED } from '../model/source-reasons.js';
 import { hasMark } from '../text/url-marks.js';
 import { webUrl, withoutLogin } from '../text/web-url.js';
 import { describeStatus } from './describe-status.js';
@@ -184,7 +185,7 @@ export class PageHandler {
       settle(page, { ...measures, result: 'failed', reason: `a redirect loop: over ${MAX_REDIRECTS} redirects` });
     } else if (objection !== null) {
       const result = page.depth === 0 ? 'failed' : 'skipped';
-      settle(page, { ...measures, signs, result, reason: `a redirect was not followed: ${objection}` });
+      settle(page, { ...measures, signs, result, reason: REDIRECT_NOT_FOLLOWED + objection });
     } else {
       settle(page, { ...measures, signs, result: 'redirected', reason: `to ${withoutLogin(url.href)}` });
       return true;

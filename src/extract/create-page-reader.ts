@@ -138,6 +138,13 @@ function readUnparsed({ body }: FetchedPage, visit: Visit, scrutiny?: Scrutiny):
   return { ...reading, blank: 'the answer is short, and is neither HTML nor XML' };
 }
 
+/** A wall that stands where JSON was expected is junk, as it would be in place of a page. */
+function wallIn(fetched: FetchedPage, { askedUrl }: Scrutiny): PageReading | undefined {
+  const page = /^\s*</.test(fetched.body.toString('utf8', 0, LONGEST_NOTICE)) ? parsePage(fetched) : null;
+  const junk = page && !page.root.tree.isXml ? examinePage(page, askedUrl, undefined).junk : undefined;
+  return junk === undefined ? undefined : { ...NOTHING, junk };
+}
+
 function startCallback(rules: readonly LinkRule[], url: string): string | null {
   if (rules.length === 0) return ARTICLE_CALLBACK;
   return rules.find((rule) => rule.visit.callback !== null && rule.matches(url))?.visit.callback ?? null;
@@ -190,7 +197,10 @@ export async function createPageReader(definition: Definition): Promise<PageRead
       if (fetched.pdf) return readPdf(fetched.url, fetched.pdf, visit);
       if (visit.callback === PDF_CALLBACK) return { ...NOTHING, errors: [NO_PDF], blank: NO_PDF };
       const readJson = jsonCallbacks.get(visit.callback);
-      if (readJson) return readJson(fetched, visit);
+      if (readJson) {
+        const wall = scrutiny && !definition.settings?.KEEP_JUNK ? wallIn(fetched, scrutiny) : undefined;
+        return wall ?? readJson(fetched, visit);
+      }
       const page = parsePage(fetched);
       return page ? readParsed(page, visit, compiled, scrutiny) : readUnparsed(fetched, visit, scrutiny);
     },

@@ -5,7 +5,9 @@ import { crawlctl } from '../support/commands.js';
 import { fleet } from '../support/fleet.js';
 import { testWith } from '../support/programs.js';
 import { scratch, writeFiles } from '../support/scratch.js';
-import { crawl, sql, startCrawler } from './crawler-process.js';
+import { warcRecords } from '../support/warc.js';
+import { crawl, spiderFolder, sql, startCrawler } from './crawler-process.js';
+import { blog, COMMENTS, spiders } from './dynamic-site.js';
 import { loginWith, membersSite, TOKEN } from './members-site.js';
 import { itemPaths, links, site, spider, titles } from './sample-site.js';
 
@@ -53,6 +55,37 @@ test('an imported login signs a spider in, and shows nowhere but in its own priv
   expect((await f.json(['p'], options)).jobs).toMatchObject([
     { reason: 'blocked', detail: expect.stringMatching(/no saved login.*crawlctl session login members/) },
   ]);
+});
+
+test.each(['api', 'form', 'comments'])(
+  'the %s spider sends its login to its own site alone, and keeps no copy',
+  async (kind) => {
+    const shop = await blog();
+    const other = await blog();
+    const away = { ...COMMENTS, ajax_url: `http://localhost:${other.port}/comments` };
+    const fields = kind === 'comments' ? { comments: COMMENTS, away } : undefined;
+    const definition = spiders[kind](shop.url, { ...SIGNED_IN, ARCHIVE: true }, fields);
+    const home = scratch();
+    const result = await crawl(home, { ...definition, allowed_domains: ['127.0.0.1', 'localhost'] }, withLogin().order);
+    const cookiesAt = ({ pages }) => [...new Set(pages().map(({ headers }) => headers.cookie))];
+    expect([result.failure, cookiesAt(shop), cookiesAt(other)]).toEqual([
+      null,
+      [`member=${TOKEN}`],
+      fields ? [undefined] : [],
+    ]);
+    expect(JSON.stringify([result, await warcRecords(`${spiderFolder(home)}/archive`)])).not.toContain(TOKEN);
+    expect(filesHolding(home, TOKEN)).toEqual([]);
+  },
+);
+
+test('the signal is found in JSON that escapes its letters', async () => {
+  const body = String.raw`[{"id": 1, "text": "Inici\u00e1\nsesi\u00F3n"}]`;
+  const shop = await blog(({ pathname }) => pathname === '/comments' && { body });
+  const { failure } = await crawl(scratch(), spiders.comments(shop.url, SIGNED_IN), withLogin().order);
+  expect(failure).toEqual({
+    reason: 'blocked',
+    detail: expect.stringContaining('/comments shows SESSION_EXPIRED_SIGNAL'),
+  });
 });
 
 test('a login that expires blocks the crawl, which goes on with a new one and has each item once', async () => {

@@ -6,7 +6,7 @@ import { fleet } from '../support/fleet.js';
 import { serve } from '../support/http-server.js';
 import { scratch } from '../support/scratch.js';
 import { crawl, readItems } from './crawler-process.js';
-import { site, spider, titles } from './sample-site.js';
+import { itemPaths, links, site, spider, titles } from './sample-site.js';
 
 const HEADLINES = {
   rules: [{ allow: ['/p'], callback: 'page' }],
@@ -69,4 +69,17 @@ test('a pager that keeps adding to its query ends, with every item', async () =>
   });
   const { items } = await crawl(scratch(), spider(`${shop.url}list?page=1`));
   expect([titles(items), shop.pages().length]).toEqual([numbers.map((n) => `/item/${n}`), 18]);
+});
+
+test('www. may redirect to the bare domain with no allowed_domains, and other subdomains stay outside', async () => {
+  const hosts = new Set();
+  const shop = await site(2, (path, { headers: { host } }) => {
+    hosts.add(host.split(':')[0]);
+    if (host.startsWith('www.')) return { status: 301, headers: { location: `http://${host.slice(4)}${path}` } };
+    return path === '/' ? links([...itemPaths(2), `http://shop.${host}/item/9`]) : undefined;
+  });
+  const home = scratch({ 'names.cjs': EVERY_NAME_IS_LOOPBACK });
+  const definition = spider(`http://www.news.test:${shop.port}/`, { ALLOW_PRIVATE_ADDRESSES: true });
+  const { items } = await crawl(home, definition, { shell: `export NODE_OPTIONS="--require ${home}/names.cjs"` });
+  expect([titles(items), [...hosts]]).toEqual([itemPaths(2), ['www.news.test', 'news.test']]);
 });

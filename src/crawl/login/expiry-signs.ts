@@ -13,10 +13,15 @@ const PASSWORD_BOX = /<input\s[^<>]*\btype\s*=\s*["']?password/i;
 
 const tidy = (text: string): string => decodeHTML(text).replace(/\s+/g, ' ').trim();
 
+/** Many APIs write "á" as \u00e1, and "/" as \/. */
+const unescaped = (json: string): string =>
+  json.replace(/\\(?:u[\da-fA-F]{4}|["\\/nrt])/g, (escaped) => JSON.parse(`"${escaped}"`));
+
 function textOf({ headers, body }: FetchResponse): string {
   const type = headers['content-type'] ?? 'text';
   if (!/text|html|xml|json/i.test(type)) return '';
-  return new TextDecoder(pageEncoding(body, /charset=["']?([\w-]+)/i.exec(type)?.[1])).decode(body);
+  const text = new TextDecoder(pageEncoding(body, /charset=["']?([\w-]+)/i.exec(type)?.[1])).decode(body);
+  return /^\s*[[{]/.test(text) ? unescaped(text) : text;
 }
 
 /** Why an answer shows that the crawl is not signed in, or null. `signal` is SESSION_EXPIRED_SIGNAL. */

@@ -1,9 +1,9 @@
 import { ASKED_IDENTITY, IS_MISSING } from '../../dataset/lost-pages.js';
 import type { Dataset } from '../../dataset/open-dataset.js';
-import { FORBIDDEN_REASON, HARVESTED_REASON, UNARCHIVED_REASON } from '../../dataset/page.js';
+import { FORBIDDEN_REASON, HARVESTED_REASON, TRAP_REASON, UNARCHIVED_REASON } from '../../dataset/page.js';
 import type { CrawlCounts } from '../../model/crawl-counts.js';
 import type { CrawlProfile, PagesProfile, Sighting, StartLinks } from '../../model/crawl-profile.js';
-import { CUT_SHORT } from '../../model/source-reasons.js';
+import { CUT_SHORT, REDIRECT_NOT_FOLLOWED } from '../../model/source-reasons.js';
 import { withoutLogin } from '../../text/web-url.js';
 
 const MOST_STARTS = 100;
@@ -23,12 +23,15 @@ function areRevisitsLost(dataset: Dataset, crawl: number): boolean {
 /** A page that was only owed ends no list. */
 function cutListsIn(dataset: Dataset, crawl: number): Sighting | undefined {
   const isLost = `(result IN ('failed', 'refused') OR reason = '${FORBIDDEN_REASON}')`;
+  const isUnread = `(${isLost} OR result = 'junk' OR reason = '${TRAP_REASON}' OR reason GLOB '${REDIRECT_NOT_FOLLOWED}*')`;
   // Past their last page, many APIs answer with one of these.
-  const isLostPage = `${isLost} AND visit ->> 'paging' IS NOT NULL AND coalesce(status, 0) NOT IN (204, 400, 404, 410)`;
+  const isLostPage = `${isUnread} AND visit ->> 'paging' IS NOT NULL AND coalesce(status, 0) NOT IN (204, 400, 404, 410)`;
+  const isLedAway = `redirects > 0 AND visit ->> 'callback' IS NULL AND visit ->> '$.asked.paging' IS NOT NULL`;
   // A browser follows every redirect that it may, so one that is on record was not followed.
   const isLostListing = `url GLOB '*#listing=*' AND (${isLost} OR result = 'redirected')`;
-  const sql = `SELECT count(*) AS count, url, reason AS what, min(id) FROM pages WHERE +crawl = ? AND source != 'owed'
-    AND (reason GLOB '${CUT_SHORT}*' OR (${isLostPage}) OR (${isLostListing}))`;
+  const sql = `SELECT count(DISTINCT coalesce(redirected_from, id)) AS count, url, min(id),
+      coalesce(reason, 'a page of the list redirects here') AS what FROM pages WHERE +crawl = ? AND source != 'owed'
+    AND (reason GLOB '${CUT_SHORT}*' OR (${isLostPage}) OR (${isLedAway}) OR (${isLostListing}))`;
   const { count = 0, url, what } = dataset.prepare<[number], Sighting>(sql).get(crawl) ?? {};
   return count > 0 ? { count, url, what } : undefined;
 }

@@ -18,11 +18,10 @@ export function diagnoseCrawl(
 ): CrawlFault | null {
   if (counts.items > 0) return diagnoseBlankItems(dataset, crawl, counts);
   const { incremental } = counts;
-  const { read, refused, failed, missing, junk, blank } = pagesProfileIn(
-    dataset,
-    crawl,
-    incremental ? 'earlier' : 'none',
-  );
+  const news = pagesProfileIn(dataset, crawl, incremental ? 'earlier' : 'none');
+  // A spider of templates has no start page, and would seem healthy from its second night of nothing but losses.
+  const hasOnlyLosses = incremental && news.read === 0 && news.known === 0;
+  const { read, refused, failed, missing, junk, blank } = hasOnlyLosses ? pagesProfileIn(dataset, crawl) : news;
   const fewest = read > 0 && (incremental || mayBeEmpty) ? FEWEST_NEW_PAGES : 1;
   const losses = { refused: refused.count, failed: failed.count + missing.count };
   if (junk.count >= Math.max(fewest, blank.count, losses.refused + losses.failed)) {
