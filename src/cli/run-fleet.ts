@@ -1,6 +1,5 @@
-import { deliverOwed } from '../app/delivery/deliver.js';
+import { deliverWhileIdle } from '../app/delivery/deliver-while-idle.js';
 import type { BeforeRun } from '../app/hooks/before-run.js';
-import { takesHooks } from '../app/hooks/plan-hooks.js';
 import { startBeforeRun } from '../app/hooks/start-before-run.js';
 import { announceIdleRun, onFailedStart } from '../app/notify/run-notifications.js';
 import { startRun } from '../app/run/execute/start-run.js';
@@ -10,7 +9,6 @@ import type { RunRequest } from '../app/run/plan/run-request.js';
 import { settleEmptyPlan } from '../app/run/record/open-run.js';
 import type { RunReport } from '../model/runs.js';
 import type { Workspace } from '../model/workspace.js';
-import { hasWarningsOf } from '../store/health-records.js';
 import type { Store } from '../store/store.js';
 import { counted } from '../text/wording.js';
 import { mayContinue } from './may-continue.js';
@@ -91,7 +89,7 @@ async function planAndRun(
     display.narrate(nothingToDoLines(plan));
     display.document(empty);
     await announceIdleRun(workspace, plan, warn);
-    await deliverWhileIdle(workspace, store, plan, display);
+    await catchUp(workspace, store, plan, display);
     return null;
   }
   display.narrate([...bannerLines(plan), '']);
@@ -125,12 +123,9 @@ async function planAndRun(
   }
 }
 
-/** A crash may have left only deliveries to resume. A timer's tick tries only those that are known to have failed. */
-async function deliverWhileIdle(workspace: Workspace, store: Store, plan: RunPlan, display: RunDisplay): Promise<void> {
-  const { project, request, options } = plan;
-  const isTick = request.options?.due === true;
-  if (!takesHooks(request) || options.variant || (isTick && !hasWarningsOf(store, project, 'delivery'))) return;
-  const { results, notes } = await deliverOwed(workspace, store, project);
+async function catchUp(workspace: Workspace, store: Store, plan: RunPlan, display: RunDisplay): Promise<void> {
+  const isTick = plan.request.options?.due === true;
+  const { results, notes } = await deliverWhileIdle(workspace, store, plan);
   if (!isTick) display.narrate(deliveryLines(results));
   display.say([...notes, ...(isTick ? [] : owedLines(results))], 'stderr');
 }

@@ -76,6 +76,11 @@ export function newestLiveCrawl(dataset: Dataset): Crawl | null {
   return newestWhere(dataset, `state = 'published' AND archived_since IS NULL`);
 }
 
+/** When a recrawl last found a page changed or gone. */
+export function lastRecrawledChange(dataset: Dataset): number | null {
+  return dataset.prepare<[], number | null>('SELECT max(at) FROM changes WHERE crawl IS NULL').pluck().get() ?? null;
+}
+
 /** Any checkpoint is discarded. */
 export function beginCrawl(
   dataset: Dataset,

@@ -1,3 +1,4 @@
+import { deliverWhileIdle } from '../app/delivery/deliver-while-idle.js';
 import type { BeforeRun } from '../app/hooks/before-run.js';
 import { startBeforeRun } from '../app/hooks/start-before-run.js';
 import { announceIdleRun, onFailedStart } from '../app/notify/run-notifications.js';
@@ -45,6 +46,12 @@ export async function carryOut(
     if (empty) {
       await before?.closeAsIdle();
       await announceIdleRun(workspace, plan, warn);
+      const sent = await deliverWhileIdle(workspace, store, plan, stopping).catch((error) => {
+        if (!stopping.aborted) throw error;
+      });
+      for (const note of sent?.notes ?? []) warn(note);
+      for (const { destination, spider, fault } of sent?.results ?? [])
+        if (fault !== null) warn(`${spider}: delivery to ${destination} is still owed: ${fault}`);
       return empty;
     }
 

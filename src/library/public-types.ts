@@ -149,7 +149,7 @@ export type FleetEvent =
   | { readonly type: 'job-started'; readonly spider: string; readonly attempt: number }
   | { readonly type: 'job-retrying'; readonly result: JobResult; readonly delaySeconds: number }
   | { readonly type: 'job-ended'; readonly result: JobResult }
-  /** `urgent` marks a notification or a ping that could not be sent. */
+  /** `urgent` marks a notification, a ping or a delivery that could not be sent. */
   | { readonly type: 'notice'; readonly message: string; readonly urgent?: true };
 
 export interface FleetControls {

@@ -127,6 +127,8 @@ export interface CrawlProfile {
   readonly starts?: Readonly<Record<string, StartLinks>> | undefined;
   /** Only for a replay: how many pages should have given an item, and were not in the archive. */
   readonly replay?: { readonly unarchived: number } | undefined;
+  /** It never came to some pages, so an item that it lacks may still be there. */
+  readonly isPartial?: true | undefined;
   /** The rest is known only of Scrapy. */
   readonly errors?: ErrorsProfile | undefined;
   readonly finishReason?: string | undefined;

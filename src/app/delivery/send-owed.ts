@@ -87,11 +87,24 @@ async function sendTo(
   }
 }
 
+/** Two destinations of one place would share a position, so that each got only what the other had not. */
+function claimPlace(owners: Map<string, string>, place: string, name: string, tally: Tally): boolean {
+  const key = `${place} ${tally.spider}`;
+  const owner = owners.get(key);
+  if (owner === undefined) owners.set(key, name);
+  else {
+    const remedy = 'remove one of them, or give it another path, table or prefix';
+    tally.fault = new UserError(`it is the same place as ${owner}, whatever its query, login or headers; ${remedy}`);
+  }
+  return owner === undefined;
+}
+
 async function deliverTo(
   settings: DestinationSettings,
   spiders: readonly FeedSpider[],
   context: DestinationContext,
   order: DeliveryOrder,
+  owners: Map<string, string>,
 ): Promise<DeliveryResult[]> {
   const { workspace, project, feed } = context;
   const tallies: Tally[] = spiders.map(({ name }) => ({ spider: name, sent: 0, fault: null }));
@@ -103,8 +116,9 @@ async function deliverTo(
     for (const note of news?.notes ?? []) context.note(note);
     for (const tally of tallies) if (news?.faults[tally.spider]) tally.fault = new UserError(news.faults[tally.spider]);
     const place = createHash('sha256').update(made.place).digest('hex').slice(0, 32);
+    const own = tallies.filter((tally) => claimPlace(owners, place, settings.name, tally));
     await withLock(join(feedFolder(workspace, project), `${place}.lock`), () =>
-      sendTo(made, place, tallies, context, order),
+      sendTo(made, place, own, context, order),
     );
   } catch (error) {
     for (const tally of tallies) tally.fault ??= error;
@@ -132,10 +146,11 @@ export async function sendOwed(order: DeliveryOrder): Promise<DeliveryReply> {
   const feed = openFeed(workspace, project);
   const notes: string[] = [];
   const results: DeliveryResult[] = [];
+  const owners = new Map<string, string>();
   try {
     const context = { workspace, project, feed, note: (message: string) => void notes.push(message) };
     for (const [key, spiders] of bySettings)
-      results.push(...(await deliverTo(JSON.parse(key), spiders, context, order)));
+      results.push(...(await deliverTo(JSON.parse(key), spiders, context, order, owners)));
     return { results, notes };
   } finally {
     feed.close();

@@ -1,5 +1,5 @@
 import { archiveFolder, begunAt, warcNames } from '../../dataset/archive/warc-files.js';
-import { latestCrawl, newestLiveCrawl } from '../../dataset/crawls.js';
+import { lastRecrawledChange, latestCrawl, newestLiveCrawl } from '../../dataset/crawls.js';
 import { readDataset } from '../../dataset/queries/read-dataset.js';
 import { UserError } from '../../errors/user-error.js';
 import { spiderDataDir, type Workspace } from '../../model/workspace.js';
@@ -30,8 +30,11 @@ export async function checkReplay(workspace: Workspace, store: Store, request: R
     throw new UserError(`${name} has an unfinished crawl; finish it first, or give it up with --fresh`);
   }
   const published = readDataset(folder, newestLiveCrawl);
-  if (published && !published.counts?.incremental && published.startedAt > begunAt(newest)) {
-    const cause = `its crawl of ${localTime(published.startedAt)} was not archived, so a replay would publish older pages`;
+  if (!published || published.counts?.incremental) return;
+  const recrawledAt = readDataset(folder, lastRecrawledChange) ?? 0;
+  const [kind, at] = recrawledAt > published.startedAt ? ['recrawl', recrawledAt] : ['crawl', published.startedAt];
+  if (at > begunAt(newest)) {
+    const cause = `its ${kind} of ${localTime(at)} was not archived, so a replay would publish older pages`;
     throw new UserError(`${name}: ${cause}; crawl it again with ARCHIVE, or try it with --limit`);
   }
 }

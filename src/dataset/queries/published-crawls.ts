@@ -1,7 +1,9 @@
 import { statSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { COMMAND_HASH } from '../../model/crawl-profile.js';
 import { IS_MISSING } from '../lost-pages.js';
 import type { Dataset } from '../open-dataset.js';
+import { UNARCHIVED_REASON } from '../page.js';
 import { identitiesIn } from '../record/find-record.js';
 import { publishedFiles } from './published-files.js';
 
@@ -15,10 +17,18 @@ export interface PublishedCrawl {
   readonly isComplete: number | null;
 }
 
+/** It goes by what the checks found, and not by what was accepted, since the feed may have read the crawl before that. */
+const IS_PARTIAL = `coalesce((SELECT profile ->> 'isPartial' OR EXISTS (SELECT 1 FROM json_each(findings)
+    WHERE value ->> 'check' IN ('cut-short', 'failed-pages', 'errors', 'no-links'))
+  FROM profiles WHERE profiles.crawl = crawls.id ORDER BY profiles.id DESC LIMIT 1), 0)`;
+const IS_UNREAD = `(result IN ('queued', 'failed', 'refused', 'junk') AND NOT coalesce(${IS_MISSING}, 0)
+  OR reason IS '${UNARCHIVED_REASON}')`;
+const LAST_PUBLISHED = `(SELECT max(id) FROM crawls WHERE state = 'published')`;
+
 // Scrapy's DeltaFetch shows itself only by skipping something, so the crawl before must have been complete too.
 const CRAWL = `SELECT output AS file, id AS crawl, coalesce(finished_at, saved_at) AS at, state,
     NOT counts ->> 'incremental' AND NOT (SELECT counts ->> 'incremental' FROM crawls AS earlier
-      WHERE earlier.id < crawls.id AND state = 'published' ORDER BY id DESC LIMIT 1) AS isComplete
+      WHERE earlier.id < crawls.id AND state = 'published' ORDER BY id DESC LIMIT 1) AND NOT ${IS_PARTIAL} AS isComplete
   FROM crawls`;
 
 export function crawlOfFile(dataset: Dataset | null, file: string): PublishedCrawl | undefined {
@@ -49,10 +59,38 @@ export function publishedAfter(folder: string, dataset: Dataset | null, last: st
     .map((file) => (byFile.has(file) && inOrder.shift()) || unknown(file));
 }
 
-/** Tells the pages that a built-in crawl meant to read and could not. Their items are not gone for that. */
-export function unreadPages(dataset: Dataset, crawl: number | null): (url: string | null) => boolean {
+type UrlTest = (url: string | null) => boolean;
+
+function pagesWhere(dataset: Dataset, crawl: unknown, condition: string): UrlTest {
   const identityOf = identitiesIn(dataset);
-  const unread = dataset.prepare(`SELECT 1 FROM pages WHERE crawl = ? AND identity = ?
-    AND result IN ('queued', 'failed', 'refused', 'junk') AND NOT coalesce(${IS_MISSING}, 0)`);
-  return (url) => url !== null && unread.get(crawl, identityOf(url)) !== undefined;
+  const page = dataset.prepare(`SELECT 1 FROM pages WHERE crawl = ? AND identity = ? AND (${condition})`);
+  return (url) => url !== null && page.get(crawl, identityOf(url)) !== undefined;
+}
+
+/** Tells the pages that a built-in crawl meant to read and could not. Their items are not gone for that. */
+export function unreadPages(dataset: Dataset, crawl: number | null): UrlTest {
+  return pagesWhere(dataset, crawl, IS_UNREAD);
+}
+
+/** An older crawl's pages are no longer on record, so there any page that is still alive may have been unread. */
+export function possiblyUnreadPages(dataset: Dataset, crawl: number | null): UrlTest {
+  const sql = `SELECT ${LAST_PUBLISHED} FROM crawls WHERE id = :crawl AND definition_hash != '${COMMAND_HASH}'
+    AND NOT EXISTS (SELECT 1 FROM pages WHERE crawl = :crawl)`;
+  const last = dataset.prepare(sql).pluck().get({ crawl });
+  return last ? pagesWhere(dataset, last, `items > 0 OR ${IS_UNREAD}`) : unreadPages(dataset, crawl);
+}
+
+/**
+ * Whether a built-in crawl stopped at a limit, or could not read a page that led the last published one to items
+ * which it now has no trace of. Ask before it is published.
+ */
+export function missedPages(dataset: Dataset, crawl: number): boolean {
+  const sql = `WITH RECURSIVE way (id) AS (
+      SELECT coalesce(redirected_from, referrer) FROM pages AS old WHERE crawl = ${LAST_PUBLISHED} AND items > 0
+        AND NOT EXISTS (SELECT 1 FROM pages WHERE crawl = :crawl AND identity = old.identity)
+      UNION SELECT coalesce(redirected_from, referrer) FROM way JOIN pages USING (id))
+    SELECT 1 FROM pages WHERE crawl = :crawl AND result = 'queued'
+    UNION ALL SELECT 1 FROM pages WHERE crawl = :crawl AND ${IS_UNREAD}
+      AND identity IN (SELECT identity FROM way JOIN pages USING (id))`;
+  return dataset.prepare(sql).get({ crawl }) !== undefined;
 }

@@ -4,6 +4,7 @@ import { carryItems, hasPages, heldCrawlIn } from '../../dataset/held.js';
 import { sweepJunk } from '../../dataset/junk.js';
 import { recordLosses } from '../../dataset/lost-pages.js';
 import type { Dataset } from '../../dataset/open-dataset.js';
+import { missedPages } from '../../dataset/queries/published-crawls.js';
 import { sortVersions } from '../../dataset/record/sort-versions.js';
 import { UserError } from '../../errors/user-error.js';
 import type { CrawlResult } from '../../model/crawl-messages.js';
@@ -51,6 +52,7 @@ export async function publishCheckpoint(dataset: Dataset, request: CheckpointReq
     repeats,
     starts: startsIn(dataset, crawl),
     replay: latest.archivedSince === null ? undefined : { unarchived: unarchivedIn(dataset, crawl) },
+    isPartial: (!incremental && missedPages(dataset, crawl)) || undefined,
   };
   return checkAndMove(dataset, request, { crawl, file: draftFile(folder), profile, carried });
 }

@@ -21,7 +21,7 @@ async function newsroom(pages, more, settings = {}) {
     return more;
   }
   const night = () => crawl(home, definition).then(news);
-  return { home, news, night };
+  return { home, definition, news, night };
 }
 
 test('an edit, a move, a withdrawal, a return and a recrawl are each one change of the same item', async () => {
@@ -88,4 +88,51 @@ test('the route pages through a large crawl, keeps its numbers, and masks its se
   expect([second.changes.length, second.more, told(third.changes), third.more]).toEqual([4, true, ['new u4'], false]);
   expect((await server.get(`${path}?after=${third.cursor}`)).body).toMatchObject({ changes: [], cursor: third.cursor });
   expect((await server.get(`${path}?after=1-000000000000`)).status).toBe(400);
+});
+
+const COMPLETE = { DELTAFETCH_ENABLED: false };
+const LENIENT = { safetyChecks: { maxLostRecordsPercentage: 100, ignore: ['failed-pages'] } };
+
+test('the items behind a listing that failed, or past a limit, are not gone until a whole crawl lacks them', async () => {
+  const pages = { ...stories('a', 'b', 'c'), '/': ['/news/a', '/older'], '/older': ['/news/b', '/news/c'] };
+  const { home, definition, news, night } = await newsroom(pages, LENIENT, COMPLETE);
+  await night();
+  pages['/older'] = 403;
+  expect(await night()).toEqual([]);
+  pages['/older'] = ['/news/b'];
+  const settings = { ...definition.settings, CLOSESPIDER_PAGECOUNT: 2, CONCURRENT_REQUESTS: 1 };
+  expect((await crawl(home, { ...definition, settings })).items).toHaveLength(1);
+  expect(await news()).toEqual([]);
+  expect(told(await night())).toEqual(['gone c']);
+});
+
+test('a feed that is read many crawls later still keeps the page that failed', async () => {
+  const pages = frontPage(stories('a', 'down', 'unlinked'));
+  const { home, definition, news, night } = await newsroom(pages, LENIENT, COMPLETE);
+  await night();
+  Object.assign(pages, { '/': pages['/'].slice(0, -1), '/news/down': 503 });
+  for (let nights = 0; nights < 3; nights++) await crawl(home, definition);
+  expect(told(await news())).toEqual(['gone unlinked']);
+});
+
+test('a replay gives the mended items as changed, and keeps the page that the archive lacks', async () => {
+  const pages = frontPage({ '/news/a': story('a', { aside: 'Ann' }), ...stories('down') });
+  const { home, definition, news, night } = await newsroom(pages, LENIENT, COMPLETE);
+  await night();
+  pages['/news/down'] = { status: 200, headers: { 'content-encoding': 'gzip' }, body: 'no gzip' };
+  await crawl(home, { ...definition, settings: { ...definition.settings, ARCHIVE: true } });
+  const extract = { ...definition.callbacks.story.extract, author: { css: 'aside::text' } };
+  await crawl(home, { ...definition, callbacks: { story: { extract } } }, { replay: true });
+  expect(await news()).toMatchObject([{ op: 'changed', item: { author: 'Ann' } }]);
+});
+
+test('a complete replay does not undo what a recrawl has found', async () => {
+  const pages = frontPage(stories('a'));
+  const { home, news, night } = await newsroom(pages, {}, { ...COMPLETE, ARCHIVE: true });
+  await night();
+  pages['/news/a'] = corrected('a');
+  await crawlctl(home, ['recrawl', '--all']);
+  expect(told(await news())).toEqual(['changed a']);
+  expect((await crawlctl(home, ['replay', 'p', 's'])).stderr).toMatch(/its recrawl of .* was not archived/);
+  expect(await news()).toEqual([]);
 });

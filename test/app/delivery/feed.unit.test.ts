@@ -127,3 +127,21 @@ test('deleted files, a deleted crawl.db and a damaged one cost the feed nothing 
   rmSync(join(home, 'data/p/s/latest.jsonl'));
   expect(told(await changes(read.at(-1).cursor))).toEqual(['new d']);
 });
+
+test('a crawl that was warned of failed pages marks nothing gone, and the next sound one does', async () => {
+  const { publish, changes, exported } = published(scratch(definition()));
+  await publish([page('a'), page('b')]);
+  const loggedCounts = { pages: 20, succeeded: 10, refused: 10 };
+  expect((await publish([page('a')], { loggedCounts })).warnings).toMatchObject([{ check: 'failed-pages' }]);
+  const read = await changes();
+  expect([told(read), live(await exported()).length]).toEqual([['new a', 'new b'], 2]);
+  await publish([page('a')]);
+  expect([told(await changes(read[1].cursor)), live(await exported()).length]).toEqual([['gone b'], 1]);
+});
+
+test('readers that come at once get the same changes, each once', async () => {
+  const { publish, changes } = published(scratch(definition()));
+  for (const name of ['a', 'b']) await publish([page(name)]);
+  const [first, ...others] = await Promise.all([changes(), changes(), changes()]);
+  expect([told(first), ...others]).toEqual([['new a', 'gone a', 'new b'], first, first]);
+});

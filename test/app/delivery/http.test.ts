@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
+import { runFleet } from '../../../dist/library/main.js';
 import { crawlctl } from '../../support/commands.js';
 import { fleet, project } from '../../support/fleet.js';
 import { serve } from '../../support/http-server.js';
@@ -98,4 +99,23 @@ test('an endpoint that hangs holds no slot and no interrupt, and a resume sends 
   state.statusOf = () => 200;
   await f.run(['p', '--resume']);
   expect([arrived(), f.started()]).toEqual([['new a'], ['slow', 'last']]);
+});
+
+test("the library's runs deliver, and one with nothing to do catches up", async () => {
+  const { f, state, next, arrived, degraded } = await receiver();
+  state.statusOf = () => 500;
+  next(['a']);
+  const options = { home: f.home, project: 'p' };
+  expect((await runFleet(options)).jobs).toMatchObject([{ outcome: 'ok', warnings: [{ check: 'delivery' }] }]);
+  state.statusOf = () => 200;
+  expect((await runFleet({ ...options, resume: true })).jobs).toMatchObject([{ reason: 'already-done' }]);
+  expect([arrived(), degraded()]).toEqual([['new a'], []]);
+});
+
+test('a second destination that differs only in its query is warned of, and not passed over in silence', async () => {
+  const { f, next, arrived } = await receiver({ s: { deliver: [{ name: 'copy', to: `${variable('APP')}?sheet=2` }] } });
+  next(['a']);
+  const message = expect.stringContaining('delivery to copy is still owed: it is the same place as app');
+  expect((await f.json(['p'])).jobs[0].warnings).toEqual([{ check: 'delivery', message }]);
+  expect(arrived()).toEqual(['new a']);
 });

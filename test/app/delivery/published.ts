@@ -38,12 +38,12 @@ export function published(home: string, project = 'p') {
   return {
     workspace,
     store,
-    publish(items, { spider = 's', incremental = false, limits = NO_CHECKS } = {}) {
+    publish(items, { spider = 's', incremental = false, limits = NO_CHECKS, loggedCounts = null } = {}) {
       const folder = join(home, 'data', project, spider);
       writeFiles(folder, { 'unfinished/output.jsonl': jsonLines(items) });
       const file = join(folder, 'unfinished/output.jsonl');
       const crawl = { project, spider, folder, file, run: randomUUID(), trial: false, incremental, limits };
-      return publishInPlace({ from: 'output', ...crawl, loggedCounts: null });
+      return publishInPlace({ from: 'output', ...crawl, loggedCounts });
     },
     async changes(after?: string, { spiders = [] as string[], limit = 10_000 } = {}) {
       const reader = await openChanges(workspace, store, { project, spiders, after });

@@ -1,0 +1,19 @@
+import type { Workspace } from '../../model/workspace.js';
+import { hasWarningsOf } from '../../store/health-records.js';
+import type { Store } from '../../store/store.js';
+import { takesHooks } from '../hooks/plan-hooks.js';
+import type { RunPlan } from '../run/plan/plan-run.js';
+import { deliverOwed } from './deliver.js';
+import type { DeliveryReply } from './send-owed.js';
+
+/** A crash may have left only deliveries to resume. A timer's tick tries only those that are known to have failed. */
+export async function deliverWhileIdle(
+  workspace: Workspace,
+  store: Store,
+  { project, request, options }: RunPlan,
+  signal?: AbortSignal,
+): Promise<DeliveryReply> {
+  const isCalmTick = request.options?.due === true && !hasWarningsOf(store, project, 'delivery');
+  if (!takesHooks(request) || options.variant || isCalmTick) return { results: [], notes: [] };
+  return deliverOwed(workspace, store, project, { signal });
+}
