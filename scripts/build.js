@@ -1,7 +1,7 @@
 // Bundles each program into dist/NAME/, because a bundle starts about twice as fast as node_modules.
 // `node scripts/build.js crawler` builds only that one.
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { build } from 'esbuild';
 import { bundleDashboard } from './build-dashboard.js';
 import { licenceNotices } from './licence-notices.js';
@@ -18,7 +18,7 @@ const programs = {
   publisher: { main: 'src/publish/thread-main.ts' },
   pdf: { main: 'src/crawl/pdf/thread-main.ts' },
   probe: { main: 'src/crawl/probe/main.ts' },
-  crawler: { main: 'src/crawl/main.ts' },
+  crawler: { main: 'src/crawl/main.ts', base: 'src/crawl/run-order.ts' },
 };
 
 const DAY_MS = 86_400_000;
@@ -59,20 +59,38 @@ const common = {
   logLevel: 'warning',
 };
 
+/**
+ * esbuild makes a chunk for each set of entry points that share code, so a start would open over fifty files at once.
+ * When every module that is imported on demand also imports `base`, all that `base` needs stays in one chunk.
+ */
+function keepTogether(base) {
+  const setup = (bundler) => {
+    bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
+      kind === 'dynamic-import' ? { path: relative('.', join(resolveDir, path)), namespace: 'on-demand' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'on-demand' }, ({ path }) => ({
+      contents: `import './${base}'; export * from './${path}';`,
+      resolveDir: '.',
+    }));
+  };
+  return { name: 'keep-together', setup };
+}
+
 /** Modules in chunks, so that what is imported on demand is also read on demand. */
 async function bundleInChunks(name) {
   const folder = join('dist', name);
+  const { main, base, types } = programs[name];
   const { outputFiles, metafile } = await build({
     ...common,
-    entryPoints: { main: programs[name].main },
+    entryPoints: { main },
     outdir: folder,
     splitting: true,
+    plugins: base ? [keepTogether(base)] : [],
     format: 'esm',
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;",
     },
   });
-  const { types } = programs[name];
   const declarations = types ? [{ path: join(folder, 'main.d.ts'), contents: readFileSync(types) }] : [];
   install(folder, [...outputFiles, ...declarations], metafile);
 }
