@@ -42,7 +42,12 @@ export default defineConfig({
     projects: [
       ...sharedAndIsolated('unit', isolated.filter(isUnitTest), {
         plugins: [refuseBuiltFiles],
-        test: { include: [UNIT_TESTS], setupFiles: 'test/support/no-processes.ts' },
+        test: {
+          include: [UNIT_TESTS],
+          setupFiles: 'test/support/no-processes.ts',
+          // The cache goes by each file's content, so it is never stale.
+          experimental: { fsModuleCache: true },
+        },
       }),
       ...sharedAndIsolated(
         'built',
