@@ -1,6 +1,7 @@
-import { type SelectQueryBuilder, sql } from 'kysely';
+import { type Kysely, type SelectQueryBuilder, sql } from 'kysely';
 import type { SpiderName } from '../text/names.js';
 import type { JobRecord } from './job-records.js';
+import { reusableQuery } from './reusable-query.js';
 import { NO_SUPERVISOR } from './start-records.js';
 import type { Store } from './store.js';
 import type { Tables } from './tables.js';
@@ -18,15 +19,19 @@ export function liveJobs(store: Store, of?: SpiderName): LiveJob[] {
   return store.all(jobs.where('run', 'in', runs).where('state', '!=', 'done').orderBy('startedAt'));
 }
 
-function jobsUnderWay(store: Store, project: string): SelectQueryBuilder<Tables, 'jobs', object> {
-  const runs = store.query.selectFrom('runs').select('id').where('project', '=', project);
+function jobsUnderWay(query: Kysely<Tables>, project: string): SelectQueryBuilder<Tables, 'jobs', object> {
+  const runs = query.selectFrom('runs').select('id').where('project', '=', project);
   const live = runs.where('status', '=', 'running').where('trial', '=', 0);
-  return store.query.selectFrom('jobs').where('run', 'in', live).where('state', '!=', 'done');
+  return query.selectFrom('jobs').where('run', 'in', live).where('state', '!=', 'done');
 }
+
+const selectLiveJobsOf = reusableQuery((query, { project, spider }: SpiderName) =>
+  jobsUnderWay(query, project).selectAll().where('spider', '=', spider),
+);
 
 /** A spider's unfinished jobs in live runs other than trials. */
 export function liveJobsOf(store: Store, project: string, spider: string): JobRecord[] {
-  return store.all(jobsUnderWay(store, project).selectAll().where('spider', '=', spider));
+  return store.all(selectLiveJobsOf(store, { project, spider }));
 }
 
 /** The run, other than a trial, in which a spider last came to an end of its own, if that was after this moment. */
@@ -53,7 +58,7 @@ export function spidersUnderWay(store: Store, project: string, exceptRun = ''): 
     .select('id')
     .where('status', '=', 'running')
     .where('supervisor', '=', NO_SUPERVISOR);
-  const jobs = jobsUnderWay(store, project)
+  const jobs = jobsUnderWay(store.query, project)
     .select('spider')
     .where('run', 'not in', queued)
     .where('run', '!=', exceptRun);
@@ -63,6 +68,6 @@ export function spidersUnderWay(store: Store, project: string, exceptRun = ''): 
 /** The jobs that a pause keeps waiting in live runs, trials aside. */
 export function pausedJobsIn(store: Store, project: string): Pick<JobRecord, 'spider' | 'run' | 'pausedAt'>[] {
   return store.all(
-    jobsUnderWay(store, project).select(['spider', 'run', 'pausedAt']).where('pausedAt', 'is not', null),
+    jobsUnderWay(store.query, project).select(['spider', 'run', 'pausedAt']).where('pausedAt', 'is not', null),
   );
 }
