@@ -1,13 +1,13 @@
 import type { CrawlChanges } from '../model/crawl-counts.js';
 import { withoutPasswords } from '../text/printable.js';
 import { counted, shortened } from '../text/wording.js';
+import { LAST_PUBLISHED } from './crawls.js';
 import type { Dataset } from './open-dataset.js';
 import { HARVESTED_REASON } from './page.js';
 import { commonestReason, type Reason } from './page-totals.js';
 
 const LONGEST_QUOTE = 200;
 
-const LAST_PUBLISHED = `(SELECT max(id) FROM crawls WHERE state = 'published')`;
 const contentOf = (page: string): string =>
   `(SELECT group_concat(json_remove(json, '$.scraped_at')) FROM items WHERE crawl = ${page}.crawl AND page = ${page}.id)`;
 const GONE = `FROM pages AS old LEFT JOIN pages AS now ON now.crawl = :crawl AND now.identity = old.identity

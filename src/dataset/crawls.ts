@@ -9,6 +9,9 @@ import type { Dataset } from './open-dataset.js';
 export type CrawlState =
   'crawling' | 'publishing' | 'published' | 'holding' | 'held' | 'superseded' | 'failed' | 'discarded' | 'trial';
 
+/** SQL for the id of the last published crawl. */
+export const LAST_PUBLISHED = `(SELECT max(id) FROM crawls WHERE state = 'published')`;
+
 export interface Crawl {
   readonly id: number;
   /** The last run that worked on it. */
@@ -120,7 +123,7 @@ export function closeCrawl(
 /** Keeps the pages and items of the latest crawl, the latest published one and a held one, so the file stops growing. */
 export function dropOldPages(dataset: Dataset): void {
   const obsolete = `SELECT id FROM crawls WHERE id < (SELECT max(id) FROM crawls)
-    AND state != 'held' AND id IS NOT (SELECT max(id) FROM crawls WHERE state = 'published')`;
+    AND state != 'held' AND id IS NOT ${LAST_PUBLISHED}`;
   dataset.transaction((): void => {
     // No caller has a checkpoint that will be continued.
     dataset.exec('DELETE FROM cookies');

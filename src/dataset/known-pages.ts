@@ -1,6 +1,7 @@
 // What the articles preset has learnt of a site's pages, so that a later crawl need not read them all again.
 import { PRESET_CALLBACK } from '../model/definition.js';
 import type { Listed, PageType } from '../model/page-types.js';
+import { LAST_PUBLISHED } from './crawls.js';
 import type { Dataset } from './open-dataset.js';
 import { UNARCHIVED_REASON } from './page.js';
 import { prepareAll, type Statements, writeUncommitted } from './statements.js';
@@ -69,7 +70,7 @@ export class KnownPages {
 
   /** Whether the last published crawl had this definition, and left no page unread. */
   followsWholeCrawl(definitionHash: string): boolean {
-    const sql = `SELECT 1 FROM crawls WHERE id = (SELECT max(id) FROM crawls WHERE state = 'published')
+    const sql = `SELECT 1 FROM crawls WHERE id = ${LAST_PUBLISHED}
       AND definition_hash = ? AND NOT EXISTS (SELECT 1 FROM pages WHERE crawl = crawls.id AND source != 'revisit'
         AND (result = 'queued' OR reason = '${UNARCHIVED_REASON}'))`;
     return this.#dataset.prepare(sql).get(definitionHash) !== undefined;

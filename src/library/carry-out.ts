@@ -1,4 +1,5 @@
 import { deliverWhileIdle } from '../app/delivery/deliver-while-idle.js';
+import { stillOwed } from '../app/delivery/delivery-warnings.js';
 import type { BeforeRun } from '../app/hooks/before-run.js';
 import { startBeforeRun } from '../app/hooks/start-before-run.js';
 import { announceIdleRun, onFailedStart } from '../app/notify/run-notifications.js';
@@ -51,7 +52,7 @@ export async function carryOut(
       });
       for (const note of sent?.notes ?? []) warn(note);
       for (const { destination, spider, fault } of sent?.results ?? [])
-        if (fault !== null) warn(`${spider}: delivery to ${destination} is still owed: ${fault}`);
+        if (fault !== null) warn(`${spider}: ${stillOwed(destination)}${fault}`);
       return empty;
     }
 

@@ -10,15 +10,15 @@ export interface SpiderDeliveries {
   readonly isWhole: boolean;
 }
 
-const lead = (destination: string): string => `delivery to ${destination} is still owed: `;
+export const stillOwed = (destination: string): string => `delivery to ${destination} is still owed: `;
 
 export function withDeliveries(warnings: readonly Warning[], project: string, tried: SpiderDeliveries): Warning[] {
   const isOutdated = ({ check, message }: Warning): boolean =>
     check === 'delivery' &&
-    (tried.isWhole || tried.results.some(({ destination }) => message.startsWith(lead(destination))));
+    (tried.isWhole || tried.results.some(({ destination }) => message.startsWith(stillOwed(destination))));
   const owed = tried.results.flatMap(({ destination, fault }): Warning[] => {
     const remedy = `the next run sends it, or crawlctl deliver ${project}`;
-    return fault === null ? [] : [{ check: 'delivery', message: `${lead(destination)}${fault}; ${remedy}` }];
+    return fault === null ? [] : [{ check: 'delivery', message: `${stillOwed(destination)}${fault}; ${remedy}` }];
   });
   return [...warnings.filter((warning) => !isOutdated(warning)), ...owed];
 }

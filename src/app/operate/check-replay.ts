@@ -25,14 +25,18 @@ export async function checkReplay(workspace: Workspace, store: Store, request: R
     throw new UserError(`${name} has no archive; ${remedy}, if the built-in crawler runs it on this machine`);
   }
   if (request.isTrial) return;
-  const latest = readDataset(folder, latestCrawl);
+  const { latest, published, recrawledAt } =
+    readDataset(folder, (dataset) => ({
+      latest: latestCrawl(dataset),
+      published: newestLiveCrawl(dataset),
+      recrawledAt: lastRecrawledChange(dataset),
+    })) ?? {};
   if (latest?.state === 'crawling' && latest.archivedSince === null && !request.fresh) {
     throw new UserError(`${name} has an unfinished crawl; finish it first, or give it up with --fresh`);
   }
-  const published = readDataset(folder, newestLiveCrawl);
   if (!published || published.counts?.incremental) return;
-  const recrawledAt = readDataset(folder, lastRecrawledChange) ?? 0;
-  const [kind, at] = recrawledAt > published.startedAt ? ['recrawl', recrawledAt] : ['crawl', published.startedAt];
+  const [kind, at] =
+    recrawledAt && recrawledAt > published.startedAt ? ['recrawl', recrawledAt] : ['crawl', published.startedAt];
   if (at > begunAt(newest)) {
     const cause = `its ${kind} of ${localTime(at)} was not archived, so a replay would publish older pages`;
     throw new UserError(`${name}: ${cause}; crawl it again with ARCHIVE, or try it with --limit`);

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { REDIRECT_NOT_FOLLOWED } from '../../model/source-reasons.js';
 import type { ProbeOrder, UrlTest } from '../../model/url-test.js';
 import type { Requester } from '../dynamic/further-requests.js';
 import { AddressGuard, PRIVATE_REMEDY } from '../fetch/address-guard.js';
@@ -95,7 +96,7 @@ export class PageFetch {
       if (to === null) return answer;
       this.redirects.push({ url: answer.url, status, to });
       const objection = this.#bounds.objectionTo(new URL(to), url);
-      if (objection !== null) return this.#fail(`a redirect was not followed: ${objection}`);
+      if (objection !== null) return this.#fail(REDIRECT_NOT_FOLLOWED + objection);
       if (this.redirects.length > MAX_REDIRECTS) return this.#fail(`a redirect loop: over ${MAX_REDIRECTS} redirects`);
       url = to + markAfterRedirect(url, answer);
     }

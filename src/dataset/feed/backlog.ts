@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { explainStorageFault } from '../../errors/storage-fault.js';
 import { UserError } from '../../errors/user-error.js';
 import { spiderDataDir, type Workspace } from '../../model/workspace.js';
+import { LAST_PUBLISHED } from '../crawls.js';
 import { withdrawnUrls } from '../lost-pages.js';
 import { type Dataset, datasetFile, openForReading } from '../open-dataset.js';
 import { crawlOfFile, type PublishedCrawl, publishedAfter } from '../queries/published-crawls.js';
@@ -41,7 +42,7 @@ export interface Backlog {
   readonly hasNewDataset: boolean;
 }
 
-const STAMP = `SELECT (SELECT max(id) FROM crawls WHERE state = 'published'), (SELECT max(id) FROM changes),
+const STAMP = `SELECT ${LAST_PUBLISHED}, (SELECT max(id) FROM changes),
   (SELECT max(id) FROM records), cleaning, recrawls FROM memory`;
 
 export function stampOf(dataset: Dataset): string {

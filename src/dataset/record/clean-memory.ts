@@ -1,4 +1,5 @@
 import { cleanIdentity } from '../../extract/links/clean-url.js';
+import { LAST_PUBLISHED } from '../crawls.js';
 import type { Dataset } from '../open-dataset.js';
 
 /** Raise it whenever `cleanUrl` learns to drop something more. */
@@ -31,7 +32,7 @@ export function cleanMemory(dataset: Dataset, cleansUrls: boolean): void {
 /** The usual item counts had the doubles in them, and the next crawl must not be held for lacking those. */
 function discountDoubles(dataset: Dataset): void {
   const sql = `SELECT 1 - total(items) FILTER (WHERE ${IS_UNCLEAN}) / total(items) FROM pages
-    WHERE crawl = (SELECT max(id) FROM crawls WHERE state = 'published')`;
+    WHERE crawl = ${LAST_PUBLISHED}`;
   const share = dataset.prepare<[], number | null>(sql).pluck().get() ?? 1;
   if (share === 1) return;
   dataset
