@@ -6,7 +6,7 @@ import { workspacePath } from '../../model/workspace.js';
 import { withdrawnUrls } from '../lost-pages.js';
 import type { Dataset } from '../open-dataset.js';
 import { itemsInFile } from '../queries/item-batches.js';
-import { type PublishedCrawl, possiblyUnreadPages, publishedAfter } from '../queries/published-crawls.js';
+import { type PublishedCrawl, publishedAfter, unreadPages } from '../queries/published-crawls.js';
 import { RecordFinder } from '../record/find-record.js';
 import { type Backlog, backlogsIn, Faults, type FeedScope, type Progress, reading, stampOf } from './backlog.js';
 import { ChangeWriter } from './change-writer.js';
@@ -54,7 +54,7 @@ function prepare({ name, startsOver, hasNewDataset }: Backlog): Step {
 
 function takeCrawl(path: string, { file, crawl, at, isComplete }: PublishedCrawl): Step {
   return async (writer, dataset, rules) => {
-    const wasUnread = dataset && isComplete ? possiblyUnreadPages(dataset, crawl) : null;
+    const wasUnread = dataset && isComplete ? unreadPages(dataset, crawl) : null;
     const isGone = wasUnread ? (url: string | null): boolean => !wasUnread(url) : undefined;
     await takeItems(writer, rules, { read: () => itemsInFile(path), at, isGone });
     return { file };

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { COMMAND_HASH } from '../../model/crawl-profile.js';
+import { LAST_PUBLISHED } from '../crawls.js';
 import { IS_MISSING } from '../lost-pages.js';
 import type { Dataset } from '../open-dataset.js';
 import { UNARCHIVED_REASON } from '../page.js';
@@ -23,7 +24,6 @@ const IS_PARTIAL = `coalesce((SELECT profile ->> 'isPartial' OR EXISTS (SELECT 1
   FROM profiles WHERE profiles.crawl = crawls.id ORDER BY profiles.id DESC LIMIT 1), 0)`;
 const IS_UNREAD = `(result IN ('queued', 'failed', 'refused', 'junk') AND NOT coalesce(${IS_MISSING}, 0)
   OR reason IS '${UNARCHIVED_REASON}')`;
-const LAST_PUBLISHED = `(SELECT max(id) FROM crawls WHERE state = 'published')`;
 
 // Scrapy's DeltaFetch shows itself only by skipping something, so the crawl before must have been complete too.
 const CRAWL = `SELECT output AS file, id AS crawl, coalesce(finished_at, saved_at) AS at, state,
@@ -59,25 +59,18 @@ export function publishedAfter(folder: string, dataset: Dataset | null, last: st
     .map((file) => (byFile.has(file) && inOrder.shift()) || unknown(file));
 }
 
-type UrlTest = (url: string | null) => boolean;
-
-function pagesWhere(dataset: Dataset, crawl: unknown, condition: string): UrlTest {
-  const identityOf = identitiesIn(dataset);
-  const page = dataset.prepare(`SELECT 1 FROM pages WHERE crawl = ? AND identity = ? AND (${condition})`);
-  return (url) => url !== null && page.get(crawl, identityOf(url)) !== undefined;
-}
-
-/** Tells the pages that a built-in crawl meant to read and could not. Their items are not gone for that. */
-export function unreadPages(dataset: Dataset, crawl: number | null): UrlTest {
-  return pagesWhere(dataset, crawl, IS_UNREAD);
-}
-
-/** An older crawl's pages are no longer on record, so there any page that is still alive may have been unread. */
-export function possiblyUnreadPages(dataset: Dataset, crawl: number | null): UrlTest {
+/**
+ * Tells the pages that a built-in crawl meant to read and could not. Their items are not gone for that.
+ * An older crawl's pages are no longer on record, so there any page that is still alive may have been unread.
+ */
+export function unreadPages(dataset: Dataset, crawl: number | null): (url: string | null) => boolean {
   const sql = `SELECT ${LAST_PUBLISHED} FROM crawls WHERE id = :crawl AND definition_hash != '${COMMAND_HASH}'
     AND NOT EXISTS (SELECT 1 FROM pages WHERE crawl = :crawl)`;
-  const last = dataset.prepare(sql).pluck().get({ crawl });
-  return last ? pagesWhere(dataset, last, `items > 0 OR ${IS_UNREAD}`) : unreadPages(dataset, crawl);
+  const standIn = dataset.prepare(sql).pluck().get({ crawl });
+  const condition = standIn ? `items > 0 OR ${IS_UNREAD}` : IS_UNREAD;
+  const page = dataset.prepare(`SELECT 1 FROM pages WHERE crawl = ? AND identity = ? AND (${condition})`);
+  const identityOf = identitiesIn(dataset);
+  return (url) => url !== null && page.get(standIn ?? crawl, identityOf(url)) !== undefined;
 }
 
 /**

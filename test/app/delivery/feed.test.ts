@@ -106,6 +106,18 @@ test('the items behind a listing that failed, or past a limit, are not gone unti
   expect(told(await night())).toEqual(['gone c']);
 });
 
+test('export --all keeps the page that failed, like the feed, after later crawls that stop at a limit', async () => {
+  const pages = frontPage(stories('a', 'b', 'down'));
+  const { home, definition, news, night } = await newsroom(pages, LENIENT, COMPLETE);
+  await night();
+  pages['/news/down'] = 503;
+  await night();
+  const settings = { ...definition.settings, CLOSESPIDER_PAGECOUNT: 2, CONCURRENT_REQUESTS: 1 };
+  for (let nights = 0; nights < 2; nights++) await crawl(home, { ...definition, settings });
+  expect(await news()).toEqual([]);
+  expect(live(await published(home).exported()).map(({ title }) => title)).toEqual(['a', 'b', 'down']);
+});
+
 test('a feed that is read many crawls later still keeps the page that failed', async () => {
   const pages = frontPage(stories('a', 'down', 'unlinked'));
   const { home, definition, news, night } = await newsroom(pages, LENIENT, COMPLETE);
