@@ -10,7 +10,6 @@ import { errorsIn, numberIn, pagesIn, pagesWithoutStats } from './scrapy/read-st
 import { StatsDump } from './scrapy/stats-dump.js';
 
 const DUMPING = 'Dumping Scrapy stats:';
-const SIGNS = new RegExp(`Crawled |Scraped from <|[Ss]crapy|Spider (?:opened|closed)|${FAULT_SIGNS.source}`);
 const MESSAGE = new RegExp(
   [
     /Crawled (?<pages>\d+) pages \(at [^)]{1,40}\), scraped (?<items>\d+) items/,
@@ -25,6 +24,8 @@ const MESSAGE = new RegExp(
     .map(({ source }) => source)
     .join('|'),
 );
+/** Output is read line by line from the first of these. Every message is one, so where a pipe cut the text cannot matter. */
+const SIGNS = new RegExp(`[Ss]crapy|Traceback \\(|${MESSAGE.source}|${FAULT_SIGNS.source}`);
 /** A line of an item or of the settings. A site's text is never taken for a message. */
 const PRINTED_VALUE = /^(?:[{[]'|\s+[{[(]*b?['"]|\w+\(\w+=)/;
 const LONGEST_LINE = 2000;
@@ -105,7 +106,7 @@ export class ScrapyLog {
 
   /** Takes whole lines. */
   read(text: string): void {
-    this.#isWatching ||= SIGNS.test(text) || text.includes('Traceback (');
+    this.#isWatching ||= SIGNS.test(text);
     if (this.#isWatching) for (const line of plainLines(text)) if (line !== '') this.#readLine(line);
   }
 

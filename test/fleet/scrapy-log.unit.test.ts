@@ -139,3 +139,14 @@ test('any mixture of lines can be read', () => {
   const reads = (lines) => void expect(() => JSON.stringify(read(lines.join('\n')).crawl)).not.toThrow();
   fc.assert(fc.property(fc.array(line, { maxLength: 60, size: 'max' }), reads), { seed: 1, numRuns: 200 });
 });
+
+test.each([
+  'Stored jsonl feed (9 items) in: own.jsonl',
+  'Resuming crawl (4 requests scheduled)',
+  'Enabled downloader middlewares:',
+])('"%s" counts the same whether or not it arrives by itself', (line) => {
+  const text = `${line}\n${numbers({ item_scraped_count: 9 })}`;
+  const atOnce = new ScrapyLog();
+  atOnce.read(text);
+  expect(read(text).crawl).toEqual(atOnce.crawl);
+});
