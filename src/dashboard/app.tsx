@@ -3,11 +3,12 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { type Address, useAddress } from './address.js';
 import { apiKey, signOut } from './connection/key.js';
 import { link, useLiveEvents } from './connection/live-events.js';
+import { AddSitePage } from './pages/definition/add-site-page.js';
 import { FleetPage } from './pages/fleet/fleet-page.js';
 import { RunPage } from './pages/run/run-page.js';
 import { RunsPage } from './pages/run/runs-page.js';
 import { SignIn } from './pages/sign-in.js';
-import { SpiderPage } from './pages/spider-page.js';
+import { SpiderPage } from './pages/spider/spider-page.js';
 import { Badge } from './parts/badge.js';
 import { Empty, Notice } from './parts/notices.js';
 import { Tabs } from './parts/tabs.js';
@@ -17,6 +18,7 @@ const LINK_TONES = { connecting: 'plain', live: 'good', disconnected: 'bad' } as
 
 function pageAt({ path: [section, first, second, tab = ''], query }: Address): VNode {
   if (section === undefined) return <FleetPage query={query} />;
+  if (section === 'add') return <AddSitePage query={query} />;
   if (section === 'runs') return first ? <RunPage key={first} id={first} query={query} /> : <RunsPage query={query} />;
   if (section === 'spiders' && first && second)
     return <SpiderPage key={`${first}/${second}`} project={first} spider={second} tab={tab} query={query} />;

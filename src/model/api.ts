@@ -1,24 +1,14 @@
 // The routes under /api/v1, as the server answers them and the dashboard calls them. Times are ISO 8601.
 
-import type {
-  CrawlActivity,
-  ItemFilter,
-  ItemList,
-  PathTree,
-  SpiderStats,
-  UrlInspection,
-  UrlList,
-} from './crawl-views.js';
 import type { ChangesPage, ChangesQuery } from './delivery.js';
 import type { ProjectReport } from './fleet-report.js';
-import type { FleetOverview, FleetQuery, ProjectOverview, SpiderDetail } from './fleet-views.js';
+import type { FleetOverview, FleetQuery, ProjectOverview } from './fleet-views.js';
 import type { HeldCrawl } from './held-crawl.js';
-import type { HookState } from './hooks.js';
-import type { ItemAnalysis } from './item-analysis.js';
-import type { OptionsIn } from './run-options.js';
-import type { CrawlSpeed, RunDetail, RunTelemetry, RunView, WorkspaceStatus } from './run-views.js';
-import type { UrlTest } from './url-test.js';
-import type { Warning } from './warnings.js';
+import type { CrawlRoutes } from './routes/crawl-routes.js';
+import type { DefinitionRoutes } from './routes/definition-routes.js';
+import type { RunRoutes, StartedRun } from './routes/run-routes.js';
+import type { SpiderRoutes } from './routes/spider-routes.js';
+import type { WorkspaceStatus } from './run-views.js';
 
 export const API_PREFIX = '/api/v1';
 
@@ -51,20 +41,6 @@ export interface ErrorReply {
   readonly error: { readonly code: string; readonly message: string; readonly errors?: readonly FieldError[] };
 }
 
-export interface StartRequest extends OptionsIn<'api'> {
-  /** By default, all that are active. */
-  readonly spiders?: readonly string[];
-  /** Only names that the spiders' definitions declare. */
-  readonly args?: Readonly<Record<string, string | number | boolean>>;
-}
-
-export interface StartedRun {
-  readonly project: string;
-  readonly run: string;
-}
-
-export type StartReply = StartedRun & { readonly inQueue?: boolean | undefined };
-
 /** Without spiders, a request is for the whole run. */
 export interface SteerRequest {
   readonly spiders?: readonly string[];
@@ -78,56 +54,11 @@ export interface SteerReply {
   readonly steered: readonly Steered[];
 }
 
-export interface AcceptRequest {
-  /** By default, all that are held. */
-  readonly spiders?: readonly string[];
-  /** Without spiders: all that are degraded, too. */
-  readonly degraded?: boolean;
-}
-
-export interface Acceptance {
-  readonly spider: string;
-  /** True for a held crawl. A degraded spider's crawl was published when it ended. */
-  readonly published: boolean;
-  /** Null only for a degraded spider that has no count, or no file. */
-  readonly items: number | null;
-  readonly output: string | null;
-  /** The warnings that are now normal. */
-  readonly cleared: readonly Warning[];
-  /** Those that accepting does not move, such as a limit in `safetyChecks`. The next crawl can raise them again. */
-  readonly standing: readonly Warning[];
-  /** Its `afterSpider` hook, if the project has one and a crawl was published. */
-  readonly hook?: HookState | undefined;
-}
-
-export interface AcceptReply {
-  readonly project: string;
-  readonly accepted: readonly Acceptance[];
-  readonly refused: readonly { readonly spider: string; readonly detail: string }[];
-}
-
-export interface LogReply {
-  readonly lines: readonly string[];
-  /** Ask with this for what follows. */
-  readonly offset: number;
-  /** The job is over, and its log has been read to the end. */
-  readonly ended: boolean;
-}
-
-export interface LiveCrawlActivity extends CrawlActivity {
-  readonly speed: CrawlSpeed;
-}
-
-/** `crawl` is `latest` (the default), `published`, `trial` or a crawl's number. */
-interface OfCrawl {
-  readonly crawl?: string;
-}
-
 type Steer<Body = SteerRequest> = { body: Body; reply: SteerReply };
 type SpeedRequest = SteerRequest & { readonly pagesPerSecond: number | null };
 
 /** By method and path below API_PREFIX. Bodies are JSON; one whose keys are all optional may be left out. */
-export interface ApiRoutes {
+export interface ApiRoutes extends RunRoutes, SpiderRoutes, CrawlRoutes, DefinitionRoutes {
   'GET /projects': { reply: { readonly projects: readonly ProjectOverview[] } };
   'GET /fleet': { query: FleetQuery; reply: FleetOverview };
   'GET /status': { reply: WorkspaceStatus };
@@ -137,7 +68,6 @@ export interface ApiRoutes {
   };
   'GET /held': { query: { readonly project?: string }; reply: { readonly held: readonly HeldCrawl[] } };
 
-  'POST /projects/:project/runs': { body: StartRequest; reply: StartReply };
   /** These four reach every live run of the project. */
   'POST /projects/:project/cancel': Steer;
   'POST /projects/:project/pause': Steer<SteerRequest & { readonly drain?: boolean }>;
@@ -147,48 +77,11 @@ export interface ApiRoutes {
   'POST /projects/:project/mute': { body: MuteRequest; reply: MuteReply };
   'POST /projects/:project/unmute': { body: Pick<MuteRequest, 'spiders'>; reply: UnmuteReply };
   'GET /projects/:project/changes': { query: ChangesQuery; reply: ChangesPage };
-  'POST /projects/:project/accept': { body: AcceptRequest; reply: AcceptReply };
 
-  /** Newest first. */
-  'GET /runs': {
-    query: { readonly project?: string; readonly limit?: number };
-    reply: { readonly runs: readonly RunView[] };
-  };
-  'GET /runs/:run': { reply: RunDetail & RunTelemetry };
-  /** With `failed`, also what failed. */
-  'POST /runs/:run/resume': { body: { readonly failed?: boolean }; reply: StartReply };
   'POST /runs/:run/cancel': Steer;
   'POST /runs/:run/pause': Steer<SteerRequest & { readonly drain?: boolean }>;
   'POST /runs/:run/unpause': Steer;
   'POST /runs/:run/speed': Steer<SpeedRequest>;
-  /** From `offset`, or else the last `lines` (200 by default). At most 256 kB at a time. */
-  'GET /runs/:run/jobs/:spider/log': { query: { readonly offset?: number; readonly lines?: number }; reply: LogReply };
-
-  'GET /projects/:project/spiders/:spider': { reply: SpiderDetail };
-  'GET /projects/:project/spiders/:spider/stats': { query: OfCrawl; reply: SpiderStats };
-  'GET /projects/:project/spiders/:spider/activity': { query: OfCrawl; reply: LiveCrawlActivity };
-  /** `status` is a comma-separated list of results, `errors`, status codes and classes such as `4xx`. */
-  'GET /projects/:project/spiders/:spider/urls': {
-    query: OfCrawl & {
-      readonly status?: string;
-      readonly match?: string;
-      readonly limit?: number;
-      readonly offset?: number;
-    };
-    reply: UrlList;
-  };
-  'GET /projects/:project/spiders/:spider/inspect': { query: OfCrawl & { readonly url: string }; reply: UrlInspection };
-  'GET /projects/:project/spiders/:spider/paths': {
-    query: OfCrawl & { readonly prefix?: string; readonly depth?: number; readonly limit?: number };
-    reply: PathTree;
-  };
-  'GET /projects/:project/spiders/:spider/analysis': { query: OfCrawl; reply: ItemAnalysis };
-  'GET /projects/:project/spiders/:spider/items': { query: OfCrawl & ItemFilter; reply: ItemList };
-  /** By default the first start URL. */
-  'POST /projects/:project/spiders/:spider/test': {
-    body: { readonly url?: string; readonly callback?: string };
-    reply: UrlTest;
-  };
 }
 
 export type ApiRoute = keyof ApiRoutes;

@@ -1,10 +1,7 @@
-// Every spider at a glance, as the dashboard's first page shows it, and one spider in detail.
+// Every spider at a glance, as the dashboard's first page shows it.
 
 import * as z from 'zod';
-import type { Definition } from './definition.js';
 import { reportEntry } from './fleet-report.js';
-import { heldCrawl } from './held-crawl.js';
-import { jobView } from './run-views.js';
 import { REPORT_SECTIONS, SPIDER_STATES, type SpiderState } from './spider-states.js';
 import { flag, listOf, maybeNumber, maybeText, number, text, time, type View } from './view-parts.js';
 
@@ -19,7 +16,7 @@ export interface FleetQuery {
 }
 
 export type FleetSpider = View<typeof fleetSpider>;
-const fleetSpider = reportEntry.pick({ spider: true, detail: true, lastOkAt: true, warnings: true }).extend({
+export const fleetSpider = reportEntry.pick({ spider: true, detail: true, lastOkAt: true, warnings: true }).extend({
   project: text,
   state: z.enum(SPIDER_STATES).describe('That of its live job, if it has one'),
   attention: flag.describe('It is held, broken, invalid or overdue, or has warnings, even if it is being run again'),
@@ -51,17 +48,3 @@ export const fleetOverview = z.object({
 
 export type ProjectOverview = View<typeof projectOverview>;
 export const projectOverview = z.object({ project: text, counts, fault: maybeText.describe('Why it cannot be read') });
-
-export type SpiderDetail = View<typeof spiderDetail>;
-export const spiderDetail = z.object({
-  spider: fleetSpider,
-  definition: z
-    .custom<Definition | null>()
-    .describe(
-      "As in schemas/, with the project's defaults and secrets as ***; null if faulty, or only a command's name",
-    ),
-  file: maybeText.describe('Relative to the workspace'),
-  warnings: listOf(text),
-  held: heldCrawl.nullable(),
-  jobs: listOf(jobView.extend({ run: text })).describe('Its part in its latest 30 runs, newest first'),
-});

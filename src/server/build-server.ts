@@ -12,6 +12,8 @@ import { registerRagRoutes } from './rag/routes.js';
 import type { ServerContext } from './server-context.js';
 import { registerStaticFiles } from './static-files.js';
 import { registerChangeRoutes } from './v1/change-routes.js';
+import { registerCrawlRoutes } from './v1/crawl-routes.js';
+import { registerDefinitionRoutes } from './v1/definition-routes.js';
 import { registerFleetRoutes } from './v1/fleet-routes.js';
 import { registerItemRoutes } from './v1/item-routes.js';
 import { registerMuteRoutes } from './v1/mute-routes.js';
@@ -69,6 +71,8 @@ export async function buildServer(context: ServerContext, options: ServerOptions
   registerSteeringRoutes(apiOf(app, context, views, 'steering'));
   registerMuteRoutes(apiOf(app, context, views, 'steering'));
   registerSpiderRoutes(apiOf(app, context, views, 'spiders'));
+  registerCrawlRoutes(apiOf(app, context, views, 'spiders'));
+  registerDefinitionRoutes(apiOf(app, context, views, 'spiders'));
   registerItemRoutes(apiOf(app, context, views, 'spiders'));
   registerChangeRoutes(apiOf(app, context, views, 'spiders'));
   registerAlgoliaRoutes(app, context, queue, options.warn);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { coarsen } from '../../src/dashboard/pages/crawl/coarsen.js';
+import { coarsen } from '../../src/dashboard/pages/activity/coarsen.js';
 
 const point = (at: string, pages: number, meanMilliseconds: number | null) => ({
   at,

@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { DEFAULT_SETTINGS, stopPolicyOf } from '../../fleet/policy/run-settings.js';
 import { ProcessKeeper } from '../../machine/processes/process-keeper.js';
-import type { Acceptance } from '../../model/api.js';
 import type { HooksConfig } from '../../model/hooks.js';
 import type { ProjectConfig } from '../../model/project.js';
+import type { Acceptance } from '../../model/routes/spider-routes.js';
 import { projectFile, runtimeDir, type Workspace } from '../../model/workspace.js';
 import { addHook, newHook } from '../../store/hook-records.js';
 import { recountRun } from '../../store/run-records.js';

@@ -2,7 +2,7 @@ import { withDataset } from '../../dataset/open-dataset.js';
 import { acceptProfile, latestProfile } from '../../dataset/profiles.js';
 import { readDataset } from '../../dataset/queries/read-dataset.js';
 import { UserError } from '../../errors/user-error.js';
-import type { Acceptance } from '../../model/api.js';
+import type { Acceptance } from '../../model/routes/spider-routes.js';
 import type { Warning } from '../../model/warnings.js';
 import type { Workspace } from '../../model/workspace.js';
 import { acceptWarnings, type StoredHealth, spiderHealthIn, spiderHealthOf } from '../../store/health-records.js';

@@ -5,7 +5,7 @@ import { newestCrawlIn } from '../../dataset/crawls.js';
 import { datasetFile } from '../../dataset/open-dataset.js';
 import { readDataset } from '../../dataset/queries/read-dataset.js';
 import { errorMessage, UserError } from '../../errors/user-error.js';
-import type { Acceptance, AcceptReply } from '../../model/api.js';
+import type { Acceptance, AcceptReply } from '../../model/routes/spider-routes.js';
 import { type Workspace, workspacePath } from '../../model/workspace.js';
 import { publish } from '../../publish/publish.js';
 import { acceptIntoHealth, spiderHealthOf } from '../../store/health-records.js';

@@ -1,5 +1,6 @@
 import { NotFoundError } from '../../errors/user-error.js';
-import type { LogReply, QueryOf } from '../../model/api.js';
+import type { QueryOf } from '../../model/api.js';
+import type { LogReply } from '../../model/routes/run-routes.js';
 import type { RunTelemetry } from '../../model/run-views.js';
 import { runLogDir, spiderLogFile, type Workspace } from '../../model/workspace.js';
 import { type JobRecord, jobOf } from '../../store/job-records.js';

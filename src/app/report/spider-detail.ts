@@ -1,8 +1,8 @@
 import { configuredInterval } from '../../crawl/politeness/rate.js';
 import { UserError } from '../../errors/user-error.js';
 import type { Definition } from '../../model/definition.js';
-import type { SpiderDetail } from '../../model/fleet-views.js';
 import type { CrawlSpeed } from '../../model/run-views.js';
+import type { SpiderDetail } from '../../model/spider-detail.js';
 import type { Workspace } from '../../model/workspace.js';
 import { withProjectDefaults } from '../../spiders/project-defaults.js';
 import type { SpiderFacts } from '../../spiders/spider-facts.js';

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { degradedIn, sortWarnings, WHY_STANDING } from '../../app/operate/accept-warnings.js';
 import { heldCrawlOf, heldCrawlsIn } from '../../app/operate/held-crawls.js';
 import { UserError } from '../../errors/user-error.js';
-import type { Acceptance } from '../../model/api.js';
+import type { Acceptance } from '../../model/routes/spider-routes.js';
 import { checksIn, type Warning } from '../../model/warnings.js';
 import { checkedName } from '../../text/names.js';
 import { printable } from '../../text/printable.js';

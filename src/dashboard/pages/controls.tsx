@@ -1,12 +1,10 @@
 // The buttons that start and steer runs, wherever they appear.
 import type { VNode } from 'preact';
-import type { StartReply, StartRequest } from '../../model/api.js';
-import type { RunView } from '../../model/run-views.js';
-import { runState } from '../../model/runs.js';
+import type { StartReply, StartRequest } from '../../model/routes/run-routes.js';
 import { post } from '../connection/api.js';
 import { ActionButton } from '../parts/action-button.js';
 
-const saidOfStart =
+export const saidOfStart =
   (verb: string, subject: string) =>
   ({ inQueue }: StartReply): string =>
     `${inQueue ? 'Queued' : verb} ${subject}`;
@@ -58,31 +56,6 @@ export function SteerButtons({ run, spider, state, look = '' }: SteerProps): VNo
       <ActionButton look={`${look} danger`} request={steer('cancel')} done={`Cancelled ${subject}`} confirm={confirm}>
         Cancel
       </ActionButton>
-    </>
-  );
-}
-
-export function RunButtons({ run, look = '' }: { run: RunView; look?: string }): VNode | null {
-  if (run.status === 'running') return <SteerButtons run={run.run} state={runState(run)} look={look} />;
-  if (run.trial || run.lists) return null;
-  const { ok, failed, skipped } = run.tally;
-  const resume = (body: { failed?: boolean }) => (): Promise<StartReply> => post('POST /runs/:run/resume', run, body);
-  return (
-    <>
-      {ok + failed + skipped < run.total && (
-        <ActionButton look={look} request={resume({})} done={saidOfStart('Resumed', 'the run')}>
-          Resume
-        </ActionButton>
-      )}
-      {failed > 0 && (
-        <ActionButton
-          look={look}
-          request={resume({ failed: true })}
-          done={saidOfStart('Resumed', 'the run, with its failed spiders')}
-        >
-          Retry failed
-        </ActionButton>
-      )}
     </>
   );
 }

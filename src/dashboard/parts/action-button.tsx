@@ -17,13 +17,15 @@ export async function perform<Reply>(request: () => Promise<Reply>, done: Done<R
   readAgain();
 }
 
-interface Question {
+export interface Question {
   readonly title: string;
   readonly consequence: string;
+  /** Drawn only while the question is open, such as the list of what is affected. */
+  readonly body?: ComponentChildren;
   readonly yes: string;
 }
 
-function Confirm({ question, onAnswer }: { question: Question; onAnswer(yes: boolean): void }): VNode {
+export function Confirm({ question, onAnswer }: { question: Question; onAnswer(yes: boolean): void }): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => dialog.current?.showModal(), []);
   return (
@@ -35,6 +37,7 @@ function Confirm({ question, onAnswer }: { question: Question; onAnswer(yes: boo
       <form method="dialog" class="stack">
         <h2 class="breakable">{question.title}</h2>
         <p>{question.consequence}</p>
+        {question.body}
         <div class="row spread">
           <button type="submit">Go back</button>
           <button type="submit" value="yes" class="primary">

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { listIfUnknown } from '../../app/definitions/named-spiders.js';
-import { acceptSpiders } from '../../app/operate/accept.js';
 import { listRuns, requireRun, runDetail } from '../../app/operate/view-runs.js';
 import { requireMembers } from '../../app/report/fleet-overview.js';
 import { logPieceOf, requireJob, runTelemetry } from '../../app/report/run-progress.js';
@@ -9,9 +8,8 @@ import { requireDeclared, whyNoCommand } from '../../app/run/plan/api-start.js';
 import { checkOptions } from '../../app/run/plan/check-options.js';
 import type { StartQueue } from '../../app/run/queue/start-queue.js';
 import { recordDeadRuns } from '../../app/run/record/dead-runs.js';
-import type { StartReply } from '../../model/api.js';
+import type { StartReply } from '../../model/routes/run-routes.js';
 import * as replies from '../../model/run-views.js';
-import { listOf, number, text } from '../../model/view-parts.js';
 import { maskSecrets } from '../../spiders/mask-secrets.js';
 import { optionShape } from '../../spiders/schema/run-options.js';
 import { HttpError } from '../http-error.js';
@@ -20,7 +18,6 @@ import { spiderNames } from './steering-routes.js';
 import { type Api, count, name } from './typed-routes.js';
 
 const DEFAULT_RUNS = 50;
-const HOOK_WAIT_MS = 10_000;
 
 export function registerRunRoutes(api: Api, queue: StartQueue): void {
   const { route, views, workspace, store } = api;
@@ -70,31 +67,6 @@ export function registerRunRoutes(api: Api, queue: StartQueue): void {
       recordDeadRuns(workspace, store);
       return start({ project: requireRun(store, run).project, run, resumeFailed: failed });
     },
-  });
-  route('POST /projects/:project/accept', {
-    summary: "Publish held crawls, and take degraded spiders' warnings as normal",
-    body: z.strictObject({
-      spiders: spiderNames.describe('By default, all that are held'),
-      degraded: z.boolean().describe('Without spiders: all that are degraded, too').optional(),
-    }),
-    reply: z.object({
-      project: text,
-      accepted: listOf(
-        z.object({
-          spider: text,
-          published: z.boolean().describe('True for a held crawl, and false for a degraded spider'),
-          items: number.nullable(),
-          output: text.nullable(),
-          cleared: replies.warningList.describe('The warnings that are now normal'),
-          hook: replies.hookState.optional().describe('Its afterSpider hook, which may go on after the reply'),
-          standing: replies.warningList.describe('Those that accepting does not move, such as a limit in safetyChecks'),
-        }),
-      ),
-      refused: listOf(z.object({ spider: text, detail: text })),
-    }),
-    censor: (answer) => withCensoredCauses(api, answer),
-    answer: ({ params, body }) =>
-      acceptSpiders(workspace, store, params.project, body.spiders ?? 'all', { ...body, hookWaitMs: HOOK_WAIT_MS }),
   });
   route('GET /runs', {
     summary: 'List runs, newest first',

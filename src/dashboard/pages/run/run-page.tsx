@@ -15,9 +15,9 @@ import { Loaded } from '../../parts/loaded.js';
 import { Empty, Notice } from '../../parts/notices.js';
 import { clockTime } from '../../parts/time.js';
 import { megabytes } from '../../parts/units.js';
-import { RunButtons } from '../controls.js';
 import { JobLog } from './job-log.js';
 import { byInterest, JobTable } from './job-table.js';
+import { RunButtons } from './run-buttons.js';
 import { RunMeter, runKind } from './run-table.js';
 import { Timeline } from './timeline.js';
 

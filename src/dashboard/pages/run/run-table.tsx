@@ -8,7 +8,7 @@ import { StateBadge } from '../../parts/badge.js';
 import { Meter } from '../../parts/figures.js';
 import { type Column, PagedTable } from '../../parts/table.js';
 import { When } from '../../parts/time.js';
-import { RunButtons } from '../controls.js';
+import { RunButtons } from './run-buttons.js';
 
 export function RunMeter({ run: { tally, total, degraded } }: { run: RunView }): VNode {
   return (

@@ -6,8 +6,8 @@ import type { SpiderName } from '../../../text/names.js';
 import { setQuery } from '../../address.js';
 import { post } from '../../connection/api.js';
 import { Empty, Notice } from '../../parts/notices.js';
+import { UrlForm } from '../inspect/url-form.js';
 import { TestResult } from './test-result.js';
-import { UrlForm } from './url-form.js';
 
 type Attempt = { readonly url: string; readonly test?: UrlTest; readonly error?: string };
 

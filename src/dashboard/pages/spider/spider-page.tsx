@@ -1,26 +1,29 @@
 import type { VNode } from 'preact';
-import type { FleetSpider, SpiderDetail } from '../../model/fleet-views.js';
-import type { SpiderName } from '../../text/names.js';
-import { localTime } from '../../text/wording.js';
-import { type Address, linkTo, runLink, setQuery, spiderLink } from '../address.js';
-import { source } from '../connection/api.js';
-import { useApi } from '../connection/use-api.js';
-import { StateBadge } from '../parts/badge.js';
-import { Select } from '../parts/filters.js';
-import { Heading } from '../parts/heading.js';
-import { Loaded } from '../parts/loaded.js';
-import { Tabs } from '../parts/tabs.js';
-import { When } from '../parts/time.js';
-import { StartButton, SteerButtons } from './controls.js';
-import { CrawlView } from './crawl/crawl-view.js';
-import { HealthNotices } from './crawl/health-notices.js';
-import { HeldNotice } from './crawl/held-notice.js';
-import { SpiderHistory } from './crawl/spider-history.js';
-import { Analysis } from './inspect/analysis.js';
-import { Inspector } from './inspect/inspector.js';
-import { PathExplorer } from './inspect/path-explorer.js';
-import { Tester } from './inspect/tester.js';
-import type { CrawlPlace } from './inspect/url-columns.js';
+import type { FleetSpider } from '../../../model/fleet-views.js';
+import type { SpiderDetail } from '../../../model/spider-detail.js';
+import type { SpiderName } from '../../../text/names.js';
+import { localTime } from '../../../text/wording.js';
+import { type Address, linkTo, runLink, setQuery, spiderLink } from '../../address.js';
+import { source } from '../../connection/api.js';
+import { useApi } from '../../connection/use-api.js';
+import { StateBadge } from '../../parts/badge.js';
+import { Select } from '../../parts/filters.js';
+import { Heading } from '../../parts/heading.js';
+import { Loaded } from '../../parts/loaded.js';
+import { Tabs } from '../../parts/tabs.js';
+import { When } from '../../parts/time.js';
+import { CrawlView } from '../activity/crawl-view.js';
+import { StartButton, SteerButtons } from '../controls.js';
+import { DefinitionTab } from '../definition/definition-tab.js';
+import { Tester } from '../definition/tester.js';
+import { Analysis } from '../inspect/analysis.js';
+import { Inspector } from '../inspect/inspector.js';
+import { PathExplorer } from '../inspect/path-explorer.js';
+import type { CrawlPlace } from '../inspect/url-columns.js';
+import { ItemsTab } from '../items/items-tab.js';
+import { HealthNotices } from './health-notices.js';
+import { HeldNotice } from './held-notice.js';
+import { SpiderHistory } from './spider-history.js';
 
 const TRIAL_ITEMS = 5;
 
@@ -46,11 +49,23 @@ const HISTORY: SpiderTab = {
 };
 const TABS: readonly SpiderTab[] = [
   { path: '', label: 'Crawl', show: (props) => <CrawlView {...props} /> },
+  {
+    path: 'items',
+    label: 'Items',
+    forCommands: true,
+    show: ({ place, query }) => <ItemsTab place={place} query={query} />,
+  },
   { path: 'inspector', label: 'Inspector', show: (props) => <Inspector {...props} /> },
   { path: 'tester', label: 'URL tester', show: ({ place, query }) => <Tester name={place} url={query.url} /> },
   { path: 'paths', label: 'Paths', show: ({ place, query }) => <PathExplorer place={place} prefix={query.prefix} /> },
   { path: 'analysis', label: 'Data analysis', forCommands: true, show: ({ place }) => <Analysis place={place} /> },
   HISTORY,
+  {
+    path: 'definition',
+    label: 'Definition',
+    forCommands: true,
+    show: ({ detail }) => <DefinitionTab detail={detail} />,
+  },
 ];
 
 function CrawlSelect({ place }: { place: CrawlPlace }): VNode | null {

@@ -12,7 +12,7 @@ import { Empty, Notice } from '../../parts/notices.js';
 import { type Column, PagedTable } from '../../parts/table.js';
 import { latency } from '../../parts/units.js';
 import { WebLink } from '../../parts/web-link.js';
-import { Items } from './items.js';
+import { Items } from '../inspect/items.js';
 
 interface Props {
   name: SpiderName;

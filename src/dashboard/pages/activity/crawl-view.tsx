@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { LiveCrawlActivity } from '../../../model/api.js';
+import type { LiveCrawlActivity } from '../../../model/routes/crawl-routes.js';
 import { byteSize, counted } from '../../../text/wording.js';
 import type { Address } from '../../address.js';
 import { source } from '../../connection/api.js';
