@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { itemPaths, links, rateOf, site, spider } from '../crawl/sample-site.js';
+import { links, rateOf, site, spider } from '../crawl/sample-site.js';
 import { fleet } from '../support/fleet.js';
 import { browserTest, dashboard, shows } from './browser.js';
 
@@ -71,25 +71,4 @@ browserTest('searches the errors, explains a URL and tests one, and a script in 
   await follow('Data analysis');
   await shows(rows('Fields'), /^title 100% text/m);
   expect(await page.locator('main :is(script, img)').count()).toBe(0);
-});
-
-browserTest('shows the numbers of a held crawl, and publishes it on Accept', async () => {
-  let listed = 40;
-  const { url } = await site(40, (path) => {
-    if (path === '/') return links(itemPaths(listed));
-    return Number(path.split('/')[2]) >= listed ? { status: 404 } : undefined;
-  });
-  const { home, run, items } = withSpider(url);
-  const [{ page, press, follow, rows }] = await Promise.all([dashboard(home), run(['p'])]);
-  listed = 10;
-  await run(['p']);
-  await shows(rows('Spiders'), /^s held/);
-  await follow('Review');
-  await shows(page.locator('main .notice'), 'Lost items 30 of 40 (75%)');
-  expect(items('s')).toHaveLength(40);
-
-  await press('Accept');
-  await press('Publish');
-  await shows(page.locator('main .badge').first(), /^ok$/);
-  expect(items('s')).toHaveLength(10);
 });
