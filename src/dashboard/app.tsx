@@ -1,8 +1,10 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import { type Address, useAddress } from './address.js';
 import { apiKey, signOut } from './connection/key.js';
 import { link, useLiveEvents } from './connection/live-events.js';
+import { followingLink } from './connection/sign-in.js';
+import { useKeptFocus, useKeptScroll } from './keep-place.js';
 import { AddSitePage } from './pages/definition/add-site-page.js';
 import { FleetPage } from './pages/fleet/fleet-page.js';
 import { RunPage } from './pages/run/run-page.js';
@@ -34,11 +36,8 @@ function Frame(): VNode {
   const address = useAddress();
   const state = link.value;
   const main = useRef<HTMLElement>(null);
-  // A link that was followed is gone with its page, and the keyboard's place with it.
-  useLayoutEffect(() => {
-    scrollTo(0, 0);
-    if (document.activeElement === document.body) main.current?.focus({ preventScroll: true });
-  }, [address.path.join('/')]);
+  useKeptScroll();
+  useKeptFocus(main);
   const inRuns = address.path[0] === 'runs';
   return (
     <>
@@ -78,8 +77,9 @@ function Frame(): VNode {
   );
 }
 
-export function App(): VNode {
+export function App(): VNode | null {
   const key = apiKey.value;
+  if (followingLink.value) return null;
   return key === null ? (
     <main>
       <SignIn />

@@ -1,11 +1,12 @@
 import { render } from 'preact';
 import { App } from './app.js';
-import { takeKeyFromAddress } from './connection/key.js';
+import { takeKeyFromAddress } from './connection/sign-in.js';
 
-takeKeyFromAddress();
+void takeKeyFromAddress();
 addEventListener('hashchange', takeKeyFromAddress);
 addEventListener('keydown', (event) => {
-  if (event.key !== '/' || event.ctrlKey || event.metaKey || event.target instanceof HTMLInputElement) return;
+  const isTyping = event.target instanceof Element && event.target.matches('textarea, input:not([type="checkbox"])');
+  if (event.key !== '/' || event.ctrlKey || event.metaKey || isTyping) return;
   event.preventDefault();
   document.querySelector<HTMLElement>('main input[type="search"], main input')?.focus();
 });

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { FAILURE_REASONS } from './reasons.js';
 import { warningList } from './run-views.js';
-import { FAILURE_SECTIONS } from './spider-states.js';
+import { REPORT_SECTIONS } from './spider-states.js';
 import { flag, listOf, maybeText, number, text, time, type View } from './view-parts.js';
 
 export type ReportEntry = View<typeof reportEntry>;
@@ -21,13 +21,13 @@ export const reportEntry = z.object({
   mute: z.object({ since: time, until: time.nullable(), note: maybeText }).optional().describe('For one that is muted'),
 });
 
-/** Failures of one list that have the same cause. */
+/** Spiders of one list that have the same cause. */
 export type SharedCause = View<typeof sharedCause>;
-const sharedCause = z.object({
-  section: z.enum(FAILURE_SECTIONS),
+export const sharedCause = z.object({
+  section: z.enum(REPORT_SECTIONS),
   cause: text.describe('Such as `connection refused`'),
   count: number,
-  since: time.nullable().describe('When the first of them broke'),
+  since: time.nullable().describe('When the first of them broke, or became degraded'),
   spiders: listOf(text),
 });
 
@@ -47,7 +47,7 @@ export const projectReport = z.object({
   paused: entries,
   muted: entries.describe('Whatever their state, which stays out of the other lists'),
   causes: listOf(sharedCause).describe(
-    'Failures that share a cause, the largest group first; they are in the lists too',
+    'Spiders that share a cause, the largest group first; they are in the lists too',
   ),
   warnings: warningList.describe('Those of no one spider: hooks of the latest run that failed, and hooks still owed'),
   healthy: number.describe('Spiders that need no attention'),

@@ -18,11 +18,10 @@ export const SPIDER_STATES = [
 ] as const;
 export type SpiderState = (typeof SPIDER_STATES)[number];
 
-export const FAILURE_SECTIONS = ['newlyBroken', 'stillBroken', 'timingOut'] as const;
-export type FailureSection = (typeof FAILURE_SECTIONS)[number];
-
 export const REPORT_SECTIONS = [
-  ...FAILURE_SECTIONS,
+  'newlyBroken',
+  'stillBroken',
+  'timingOut',
   'degraded',
   'recovered',
   'overdue',
@@ -31,3 +30,25 @@ export const REPORT_SECTIONS = [
   'muted',
 ] as const;
 export type ReportSection = (typeof REPORT_SECTIONS)[number];
+
+/** The report's lists, gathered by what the operator does about them. Each spider is in exactly one. */
+export const CATEGORIES = ['broken', 'held', 'degraded', 'not-run', 'paused', 'muted', 'healthy', 'inactive'] as const;
+export type Category = (typeof CATEGORIES)[number];
+
+const CATEGORY_OF_SECTION: Readonly<Record<ReportSection, Category>> = {
+  newlyBroken: 'broken',
+  stillBroken: 'broken',
+  timingOut: 'broken',
+  degraded: 'degraded',
+  recovered: 'healthy',
+  overdue: 'not-run',
+  notRun: 'not-run',
+  paused: 'paused',
+  muted: 'muted',
+};
+
+export function categoryOf(state: SpiderState, section: ReportSection | null): Category {
+  if (section === null) return state === 'inactive' ? 'inactive' : 'healthy';
+  const category = CATEGORY_OF_SECTION[section];
+  return category === 'broken' && state === 'held' ? 'held' : category;
+}

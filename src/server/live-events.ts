@@ -8,9 +8,6 @@ import { replyJson } from './reply-json.js';
 import type { WorkspaceViews } from './workspace-views.js';
 
 const LOOK_MS = 1000;
-/** Each event makes every viewer read its page again, so a crowd gets fewer and costs the fleet no more than a few. */
-const MS_PER_VIEWER = 200;
-const LONGEST_SPACING_MS = 4000;
 /** Edited files and passing time leave no mark in the database, and proxies drop a silent stream. */
 const LONGEST_SILENCE_MS = 15_000;
 
@@ -28,11 +25,14 @@ export function registerLiveEvents(app: FastifyInstance, views: WorkspaceViews, 
   let last = { event: '', revision: '', at: 0 };
 
   async function look(): Promise<void> {
-    const spacingMs = Math.min(streams.size * MS_PER_VIEWER, LONGEST_SPACING_MS) - LOOK_MS / 2;
-    if (streams.size === 0 || performance.now() - last.at < spacingMs) return;
+    if (streams.size === 0) return;
     // The status is taken in any case, since that is what notices a supervisor's death.
-    const now = { revision: views.revision(), event: await statusEvent(), at: performance.now() };
-    const hasChanged = views.answers.takeExpired() || now.revision !== last.revision || now.event !== last.event;
+    const now = {
+      revision: views.revision(),
+      event: await views.answers.get('event', statusEvent),
+      at: performance.now(),
+    };
+    const hasChanged = now.revision !== last.revision || now.event !== last.event;
     if (!hasChanged && now.at - last.at < LONGEST_SILENCE_MS) return;
     last = now;
     // Each event is whole, so a reader that has fallen behind loses nothing by missing one.

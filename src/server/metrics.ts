@@ -3,7 +3,7 @@ import { Gauge, Histogram, Registry } from 'prom-client';
 import { projectOverviews } from '../app/report/fleet-overview.js';
 import type { FleetSpider, ProjectOverview } from '../model/fleet-views.js';
 import type { RunView, WorkspaceStatus } from '../model/run-views.js';
-import { SPIDER_STATES } from '../model/spider-states.js';
+import { CATEGORIES, SPIDER_STATES } from '../model/spider-states.js';
 import { MB } from '../model/units.js';
 import type { WorkspaceViews } from './workspace-views.js';
 
@@ -19,7 +19,11 @@ interface ProjectFacts extends ProjectOverview {
 type Metric<Subject> = readonly [name: string, help: string, read: (subject: Subject) => Sample[1]];
 
 const OF_PROJECT: readonly Metric<ProjectFacts>[] = [
-  ['spiders_needing_attention', 'Held, broken, invalid, degraded or overdue', ({ counts }) => counts.attention],
+  [
+    'spiders_needing_attention',
+    'Held, broken, invalid, degraded or overdue, and not muted',
+    ({ counts }) => counts.attention,
+  ],
   ['live_runs', 'Runs under way', ({ live }) => live.filter(({ inQueue }) => !inQueue).length],
   ['queued_runs', 'Runs in the queue', ({ live }) => live.filter(({ inQueue }) => inQueue).length],
   ['last_run_end_timestamp_seconds', 'End of the latest run', ({ latest }) => secondsOf(latest?.endedAt ?? null)],
@@ -49,10 +53,14 @@ async function workspaceMetrics(views: WorkspaceViews): Promise<string> {
   const byState = projects.flatMap(({ project, counts }) =>
     SPIDER_STATES.map((state): Sample => [{ project, state }, counts[state]]),
   );
+  const byCategory = projects.flatMap(({ project, categories }) =>
+    CATEGORIES.map((category): Sample => [{ project, category }, categories[category]]),
+  );
   const memory = live.flatMap(({ project, jobs }) =>
     jobs.map((job): Sample => [{ project }, (job.memoryMb ?? 0) * MB]),
   );
   gauge('spiders', 'Spiders by state', byState);
+  gauge('spiders_by_category', 'Spiders as the morning report has them', byCategory);
   gauge('jobs_memory_bytes', 'Memory of the running jobs', memory);
   for (const [name, help, read] of OF_PROJECT) {
     const samples = projects.map((facts): Sample => [{ project: facts.project }, read(facts)]);

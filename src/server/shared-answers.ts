@@ -7,7 +7,6 @@ const MOST_KEPT = 64;
 
 interface Entry {
   readonly answer: Promise<unknown>;
-  readonly revision: unknown;
   /** It was asked for again after it had expired. */
   readonly isPolled: boolean;
   /** Infinity while it is being made. */
@@ -30,16 +29,15 @@ function waitFor(entry: Entry, left: AbortSignal | undefined): Promise<unknown> 
   return entry.answer;
 }
 
-/** One answer serves all who ask while it is made, and then for a time in proportion to what it cost. */
+/**
+ * One answer serves all who ask while it is made, and then for a time in proportion to what it cost. This is the only
+ * cache and the only throttle between the workspace and its viewers, who ask at a fixed pace.
+ */
 export class SharedAnswers {
   readonly #entries = new Map<string, Entry>();
-  readonly #revision: () => unknown;
   readonly #now: () => number;
-  /** Answers that were given out although the workspace had changed. */
-  readonly #outdated = new Set<Entry>();
 
-  constructor(revision: () => unknown, now: () => number = (): number => performance.now()) {
-    this.#revision = revision;
+  constructor(now: () => number = (): number => performance.now()) {
     this.#now = now;
   }
 
@@ -50,17 +48,13 @@ export class SharedAnswers {
     left?: AbortSignal,
   ): Promise<Answer> {
     const known = this.#entries.get(key);
-    if (known && known.expiresAt > this.#now() && !known.making.signal.aborted) {
-      const given = known.standIn ?? known;
-      if (given.revision !== this.#revision() && this.#outdated.size < MOST_KEPT) this.#outdated.add(given);
-      return waitFor(given, left) as Promise<Answer>;
-    }
+    if (known && known.expiresAt > this.#now() && !known.making.signal.aborted)
+      return waitFor(known.standIn ?? known, left) as Promise<Answer>;
     const began = this.#now();
     const making = new AbortController();
     const answer = Promise.resolve(making.signal).then(make);
     const entry: Entry = {
       answer,
-      revision: this.#revision(),
       isPolled: known !== undefined,
       expiresAt: Number.POSITIVE_INFINITY,
       standIn: known && !known.making.signal.aborted && known.expiresAt > began - LATELY_MS ? known : undefined,
@@ -84,13 +78,6 @@ export class SharedAnswers {
   /** After a change of our own, which whoever asked for it must see at once. */
   clear(): void {
     this.#entries.clear();
-  }
-
-  /** True if a client got a cached answer and a newer one exists; once for each such answer. */
-  takeExpired(): boolean {
-    const expired = [...this.#outdated].filter(({ expiresAt }) => expiresAt <= this.#now());
-    for (const entry of expired) this.#outdated.delete(entry);
-    return expired.length > 0;
   }
 
   #lifetime(costMs: number): number {

@@ -1,21 +1,16 @@
 import { workspaceStatus } from '../app/operate/view-runs.js';
 import { definedProjects } from '../app/report/defined-projects.js';
-import { type FleetSnapshot, fleetOverview } from '../app/report/fleet-overview.js';
-import { fleetSpiders } from '../app/report/fleet-spiders.js';
+import { type FleetSnapshot, readFleet } from '../app/report/read-fleet.js';
 import { recordDeadRuns } from '../app/run/record/dead-runs.js';
-import type { FleetOverview, FleetQuery } from '../model/fleet-views.js';
 import type { WorkspaceStatus } from '../model/run-views.js';
 import { withCensoredCauses } from './secret-censor.js';
 import type { ServerContext } from './server-context.js';
 import { SharedAnswers } from './shared-answers.js';
 
-const MOST_OVERVIEWS = 32;
-
 /** What all viewers of the workspace share. */
 export class WorkspaceViews {
-  readonly answers: SharedAnswers = new SharedAnswers(() => this.revision());
+  readonly answers: SharedAnswers = new SharedAnswers();
   readonly #context: ServerContext;
-  readonly #overviews = new WeakMap<FleetSnapshot, Map<string, FleetOverview>>();
   #ownChanges = 0;
 
   constructor(context: ServerContext) {
@@ -37,22 +32,12 @@ export class WorkspaceViews {
     return withCensoredCauses(this.#context, await workspaceStatus(this.#context.workspace, this.#context.store));
   }
 
-  /** The same object for the same query, until the fleet is read again. */
-  async overview(query: FleetQuery): Promise<FleetOverview> {
-    const fleet = await this.fleet();
-    const known = this.#overviews.get(fleet) ?? new Map<string, FleetOverview>();
-    const key = JSON.stringify(query);
-    const overview = known.get(key) ?? fleetOverview(fleet, query);
-    if (known.size < MOST_OVERVIEWS) this.#overviews.set(fleet, known.set(key, overview));
-    return overview;
-  }
-
   async fleet(): Promise<FleetSnapshot> {
     const { workspace, store } = this.#context;
     const projects = await this.answers.get('definitions', () => definedProjects(workspace, store));
     return this.answers.get('fleet', async () => {
       recordDeadRuns(workspace, store);
-      return { projects, spiders: await fleetSpiders(store, projects, Date.now()) };
+      return readFleet(workspace, store, projects, Date.now());
     });
   }
 }

@@ -101,7 +101,7 @@ export function noteLeftBehind(store: Store, run: string, startedAt: number): vo
     .selectFrom('jobs')
     .select(['project', 'spider', sql.lit('[]').as('recent'), sql.lit(0).as('failuresInRow'), 'run'])
     .select([
-      sql`iif(reason IN ('deadline', 'outage', 'upstream'), detail, NULL)`.as('leftDetail'),
+      sql`iif(reason IN ('deadline', 'outage', 'upstream', 'cancelled'), detail, NULL)`.as('leftDetail'),
       lackedTime.as('timesLeftOut'),
     ])
     .where('run', '=', run)

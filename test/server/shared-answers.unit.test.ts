@@ -2,11 +2,8 @@ import { expect, test } from 'vitest';
 import { SharedAnswers } from '../../src/server/shared-answers.js';
 
 function world(costMs) {
-  const state = { now: 0, revision: 0, made: 0 };
-  const answers = new SharedAnswers(
-    () => state.revision,
-    () => state.now,
-  );
+  const state = { now: 0, made: 0 };
+  const answers = new SharedAnswers(() => state.now);
   const ask = () =>
     answers.get('key', () => {
       state.now += costMs;
@@ -23,16 +20,6 @@ test('keeps an answer for forty times what it cost', async () => {
   expect(await ask()).toBe(1);
   state.now += 200;
   expect(await ask()).toBe(2);
-});
-
-test('says once when an outdated answer can be bettered', async () => {
-  const { state, answers, ask } = world(100);
-  await ask();
-  state.revision += 1;
-  await ask();
-  expect(answers.takeExpired()).toBe(false);
-  state.now += 4000;
-  expect([answers.takeExpired(), answers.takeExpired()]).toEqual([true, false]);
 });
 
 test('keeps no failure', async () => {

@@ -171,7 +171,7 @@ export class AfterHooks {
     try {
       const { projectReport } = await import('../report/project-report.js');
       writes.attempt(() => true);
-      const lists = projectReport(store, report.project, this.#plan.source.loaded.spiders);
+      const lists = projectReport(workspace, store, report.project, this.#plan.source.loaded.spiders);
       mkdirSync(dirname(file), { recursive: true });
       writeFileSync(file, `${JSON.stringify({ ...lists, ...report })}\n`);
     } catch (error) {

@@ -36,7 +36,7 @@ export function notifyOfRun(
     for (const line of faultLines(await sendToChannels(workspace, notify, { ping: { ...sent, rid } }))) warn(line);
   }
   async function sendReport(run: RunReport): Promise<void> {
-    const { report, markTold } = newsOfRun(store, spiders, run);
+    const { report, markTold } = newsOfRun(workspace, store, spiders, run);
     if (!isWorthSending(notify.on, report, run)) return;
     const results = await sendToChannels(workspace, notify, { notification: runNotification(report, run) });
     for (const line of faultLines(results)) warn(line);

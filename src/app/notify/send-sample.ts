@@ -18,7 +18,7 @@ export async function sendSample(workspace: Workspace, store: Store, typed: stri
   const [project = typed] = await projectsToShow(workspace, store, typed);
   const { config, spiders } = await loadProject(workspace, store, project, {});
   const channels = await sendToChannels(workspace, config.notify ?? {}, {
-    notification: sampleNotification(projectReport(store, project, spiders)),
+    notification: sampleNotification(projectReport(workspace, store, project, spiders)),
     // A success would hide a night that was missed.
     ping: { signal: 'log', text: `A test of the notifications of ${project}.` },
   });

@@ -24,7 +24,7 @@ async function knownNames(
 ): Promise<string[]> {
   await projectsToShow(workspace, store, checkedName('project', project));
   const { spiders } = await loadProject(workspace, store, project, {});
-  const known = new Set(situationsIn(store, project, spiders).map(({ spider }) => spider));
+  const known = new Set(situationsIn(workspace, store, project, spiders).map(({ spider }) => spider));
   const wanted = [...new Set(names.map((name) => checkedName('spider', name)))];
   const unknown = wanted.find((name) => !known.has(name));
   if (unknown !== undefined) throw unknownSpider(project, unknown, spiders);

@@ -16,6 +16,8 @@ export const DEFAULT_EXPECTED_WITHIN_MS: number = 36 * HOUR_MS;
 /** A name with no definition is known only from its runs, so one that is no longer run has to fade away. */
 const UNDEFINED_FADES_AFTER_MS = 14 * DAY_MS;
 
+const HOLD_GONE = 'its held crawl was deleted, so nothing of it was published; run the spider again';
+
 export interface Pause {
   readonly since: number | null;
   /** The live run in which it waits. Null for a pause over the API, which holds between runs. */
@@ -32,6 +34,8 @@ export interface SpiderSituation {
   readonly isUnderWay: boolean;
   readonly pause: Pause | undefined;
   readonly mute?: Mute | undefined;
+  /** Its last crawl was held, and that crawl has since been deleted or turned down. */
+  readonly isHoldGone?: boolean | undefined;
 }
 
 export interface ReportClock {
@@ -81,7 +85,7 @@ function placingOf(situation: SpiderSituation, clock: ReportClock): Placing {
   if (summary?.active === false) return { state: 'inactive', section: null };
   const failure = health && failureIn(health);
   if (summary?.invalid) return { section: 'notRun', detail: summary.invalid, ...failure, state: 'invalid' };
-  if (failure) return failure;
+  if (failure) return situation.isHoldGone ? { ...failure, state: 'broken', detail: HOLD_GONE, warnings: [] } : failure;
   const warned = health && warningsIn(health);
   if (pause) return warned ?? { state: 'paused', section: 'paused', detail: describePause(situation, pause) };
   const lateness = latenessOf(situation, clock);

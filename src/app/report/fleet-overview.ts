@@ -1,24 +1,42 @@
 import { UserError } from '../../errors/user-error.js';
-import type { FleetOverview, FleetQuery, FleetSpider, ProjectOverview, StateCounts } from '../../model/fleet-views.js';
-import { SPIDER_STATES } from '../../model/spider-states.js';
+import type {
+  CategoryCounts,
+  FleetOverview,
+  FleetQuery,
+  FleetSpider,
+  ProjectOverview,
+  StateCounts,
+} from '../../model/fleet-views.js';
+import { CATEGORIES, SPIDER_STATES } from '../../model/spider-states.js';
+import { matcher } from '../../text/word-search.js';
 import { unknownSpider } from '../definitions/catalogue.js';
 import { unknownProject } from '../definitions/known-projects.js';
-import type { DefinedProject } from './defined-projects.js';
+import type { FleetSnapshot } from './read-fleet.js';
+
+export type { FleetSnapshot };
 
 const DEFAULT_LIMIT = 200;
+const MOST_CAUSES = 50;
+const NAMES_OF_CAUSE = 5;
 
-export interface FleetSnapshot {
-  readonly projects: readonly DefinedProject[];
-  readonly spiders: readonly FleetSpider[];
-}
-
-function countStates(spiders: readonly FleetSpider[]): StateCounts {
+function tallyOf(spiders: readonly FleetSpider[]): FleetOverview['matching'] {
   const counts = Object.fromEntries([...SPIDER_STATES, 'attention'].map((state) => [state, 0])) as StateCounts;
-  for (const { state, attention } of spiders) {
+  const categories = Object.fromEntries(CATEGORIES.map((category) => [category, 0])) as CategoryCounts;
+  for (const { state, attention, category } of spiders) {
     counts[state] += 1;
+    categories[category] += 1;
     if (attention) counts.attention += 1;
   }
-  return { ...counts, all: spiders.length };
+  return { counts: { ...counts, all: spiders.length }, categories };
+}
+
+/** A project that cannot be read needs attention even if none of its spiders is known. */
+function totalsOf({ projects, spiders }: FleetSnapshot): FleetOverview['matching'] {
+  const { counts, categories } = tallyOf(spiders);
+  const unseen = projects.filter(
+    ({ project, fault }) => fault !== null && !spiders.some((row) => row.project === project && row.attention),
+  );
+  return { counts: { ...counts, attention: counts.attention + unseen.length }, categories };
 }
 
 /** Throws for a project that is not there. */
@@ -26,39 +44,58 @@ export function narrowedTo(fleet: FleetSnapshot, project: string | undefined): F
   if (project === undefined) return fleet;
   const names = fleet.projects.map((each) => each.project);
   if (!names.includes(project)) throw unknownProject(project, names);
+  const isOwn = (each: { readonly project: string }): boolean => each.project === project;
   return {
-    projects: fleet.projects.filter((each) => each.project === project),
-    spiders: fleet.spiders.filter((each) => each.project === project),
+    at: fleet.at,
+    projects: fleet.projects.filter(isOwn),
+    spiders: fleet.spiders.filter(isOwn),
+    causes: fleet.causes.filter(isOwn),
+    hookWarnings: fleet.hookWarnings.filter(isOwn),
   };
 }
 
-export function fleetOverview(fleet: FleetSnapshot, query: FleetQuery): FleetOverview {
-  const { state, limit = DEFAULT_LIMIT, offset = 0 } = query;
-  const { projects, spiders } = narrowedTo(fleet, query.project);
-  const text = query.match?.trim().toLowerCase();
-  const passing = spiders.filter(
+function spidersLike({ spiders, causes }: FleetSnapshot, like: string): FleetSpider[] {
+  const [project, spider = ''] = like.split('/');
+  const names = new Set(
+    causes.find((cause) => cause.project === project && cause.spiders.includes(spider))?.spiders ?? [spider],
+  );
+  return spiders.filter((row) => row.project === project && names.has(row.spider));
+}
+
+function spidersMatching(spiders: readonly FleetSpider[], typed: string): FleetSpider[] {
+  const matches = matcher(typed);
+  return spiders.filter(({ spider, reason, detail, tags, warnings, mute }) =>
+    matches(spider, reason, detail, mute?.note ?? null, ...tags, ...warnings.map(({ message }) => message)),
+  );
+}
+
+export function fleetOverview(whole: FleetSnapshot, query: FleetQuery): FleetOverview {
+  const { state, category, match, like, limit = DEFAULT_LIMIT, offset = 0 } = query;
+  const fleet = narrowedTo(whole, query.project);
+  const alike = like ? spidersLike(fleet, like) : fleet.spiders;
+  const matching = match ? spidersMatching(alike, match) : alike;
+  const passing = matching.filter(
     (row) =>
       (state === undefined || (state === 'attention' ? row.attention : row.state === state)) &&
-      (!text ||
-        [row.spider, row.reason, row.detail, ...row.tags, ...row.warnings.map(({ message }) => message)]
-          .join('\n')
-          .toLowerCase()
-          .includes(text)),
+      (category === undefined || row.category === category),
   );
   return {
-    counts: countStates(spiders),
+    at: fleet.at,
+    ...totalsOf(fleet),
+    matching: tallyOf(matching),
+    causes: fleet.causes
+      .slice(0, MOST_CAUSES)
+      .map((cause) => ({ ...cause, spiders: cause.spiders.slice(0, NAMES_OF_CAUSE) })),
     total: passing.length,
     spiders: passing.slice(offset, offset + limit),
-    warnings: projects.flatMap(({ fault, warnings }) => fault ?? warnings),
+    warnings: fleet.projects.flatMap(({ fault, warnings }) => fault ?? warnings),
+    faults: fleet.projects.flatMap(({ project, fault }) => (fault === null ? [] : { project, fault })),
+    hookWarnings: fleet.hookWarnings,
   };
 }
 
 export function projectOverviews(fleet: FleetSnapshot): ProjectOverview[] {
-  return fleet.projects.map(({ project, fault }) => ({
-    project,
-    counts: countStates(fleet.spiders.filter((row) => row.project === project)),
-    fault,
-  }));
+  return fleet.projects.map(({ project, fault }) => ({ project, ...totalsOf(narrowedTo(fleet, project)), fault }));
 }
 
 export function requireMembers(fleet: FleetSnapshot, project: string, names: readonly string[]): void {

@@ -1,11 +1,9 @@
-import { UserError } from '../../errors/user-error.js';
 import type { ProjectReport } from '../../model/fleet-report.js';
-import type { SpiderSummary } from '../../model/project.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
 import { projectsToShow } from '../definitions/known-projects.js';
-import { loadProject } from '../definitions/load-project.js';
 import { recordDeadRuns } from '../run/record/dead-runs.js';
+import { definedProject } from './defined-projects.js';
 import { projectReport } from './project-report.js';
 
 export interface MorningReport {
@@ -21,15 +19,10 @@ export async function morningReport(
   recordDeadRuns(workspace, store);
   const report: MorningReport = { projects: [], warnings: [] };
   for (const project of await projectsToShow(workspace, store, options.project)) {
-    let spiders: SpiderSummary[] = [];
-    try {
-      ({ spiders } = await loadProject(workspace, store, project, { maxAgeMs: Number.POSITIVE_INFINITY }));
-    } catch (error) {
-      // A broken project.json is likely the very reason that nothing ran.
-      if (!(error instanceof UserError)) throw error;
-      report.warnings.push(error.message);
-    }
-    report.projects.push(projectReport(store, project, spiders, options.expectedWithinMs));
+    const { spiders, fault } = await definedProject(workspace, store, project, { maxAgeMs: Number.POSITIVE_INFINITY });
+    // A broken project.json is likely the very reason that nothing ran.
+    if (fault !== null) report.warnings.push(fault);
+    report.projects.push(projectReport(workspace, store, project, spiders, options.expectedWithinMs));
   }
   return report;
 }

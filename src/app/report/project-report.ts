@@ -2,6 +2,7 @@ import type { ProjectReport, ReportEntry } from '../../model/fleet-report.js';
 import type { SpiderSummary } from '../../model/project.js';
 import type { SpiderState } from '../../model/spider-states.js';
 import { REPORT_SECTIONS, type ReportSection } from '../../model/spider-states.js';
+import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
 import { hookWarningsIn } from '../hooks/hook-results.js';
 import {
@@ -17,12 +18,16 @@ import { situationsIn } from './situations.js';
 
 /** How a project's spiders stand now. */
 export function projectReport(
+  workspace: Workspace,
   store: Store,
   project: string,
   spiders: readonly SpiderSummary[],
   expectedWithinMs: number = DEFAULT_EXPECTED_WITHIN_MS,
 ): ProjectReport {
-  const classified = classifyAll(situationsIn(store, project, spiders), { now: Date.now(), expectedWithinMs });
+  const classified = classifyAll(situationsIn(workspace, store, project, spiders), {
+    now: Date.now(),
+    expectedWithinMs,
+  });
   return { ...reportOn(project, classified), warnings: hookWarningsIn(store, project) };
 }
 
@@ -46,13 +51,16 @@ export function reportOn(project: string, classified: readonly Classification[])
 
 /** The spiders, of any projects, each with its state. */
 export function withHealth<Spider extends SpiderSummary & { readonly project: string }>(
+  workspace: Workspace,
   store: Store,
   spiders: readonly Spider[],
 ): (Spider & { readonly health: SpiderState })[] {
   const clock = { now: Date.now(), expectedWithinMs: DEFAULT_EXPECTED_WITHIN_MS };
   return [...new Set(spiders.map(({ project }) => project))].flatMap((project) => {
     const own = spiders.filter((spider) => spider.project === project);
-    const states = new Map(situationsIn(store, project, own).map((each) => [each.spider, classify(each, clock).state]));
+    const states = new Map(
+      situationsIn(workspace, store, project, own).map((each) => [each.spider, classify(each, clock).state]),
+    );
     return own.map((spider) => ({ ...spider, health: states.get(spider.name) ?? 'new' }));
   });
 }

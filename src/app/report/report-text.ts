@@ -5,6 +5,8 @@ import { messagesBeyond } from '../../model/warnings.js';
 import { causeOf, counted, grouped, listed, localTime } from '../../text/wording.js';
 
 const WIDEST_NAME = 32;
+/** Each of their spiders has its own figures, remedy or note, which a group's line would hide. */
+const TOLD_ONE_BY_ONE: ReadonlySet<ReportSection> = new Set(['degraded', 'paused', 'muted']);
 
 interface Part {
   readonly title: string;
@@ -86,7 +88,9 @@ export function reportLines(report: ProjectReport, most: number, now: number = D
     lines.push('', 'Hooks', ...report.warnings.slice(0, most).map(({ message }) => `  ${message}`));
   for (const { title, section, entries, describe } of partsOf(report)) {
     lines.push('', `${title.charAt(0).toUpperCase()}${title.slice(1)}`);
-    const causes = report.causes.filter((cause) => cause.section === section).slice(0, most);
+    const causes = report.causes
+      .filter((cause) => cause.section === section && !TOLD_ONE_BY_ONE.has(section))
+      .slice(0, most);
     for (const cause of causes) {
       const own = new Set(cause.spiders);
       const members = Number.isFinite(most)

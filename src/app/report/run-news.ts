@@ -2,6 +2,7 @@ import type { ProjectReport } from '../../model/fleet-report.js';
 import { hasFault, unmuted } from '../../model/mutes.js';
 import type { Notify, SpiderSummary } from '../../model/project.js';
 import type { RunReport } from '../../model/runs.js';
+import type { Workspace } from '../../model/workspace.js';
 import { markTold } from '../../store/health-records.js';
 import { findRuns } from '../../store/run-records.js';
 import type { Store } from '../../store/store.js';
@@ -18,12 +19,13 @@ export interface RunNews {
 
 /** What a run that has ended has to tell. A run that is still live tells its own changes. */
 export function newsOfRun(
+  workspace: Workspace,
   store: Store,
   spiders: readonly SpiderSummary[],
   { project, run, warnings }: RunReport,
 ): RunNews {
   const live = new Set(findRuns(store, { project, status: 'running' }).flatMap(({ id }) => (id === run ? [] : id)));
-  const situations = situationsIn(store, project, spiders);
+  const situations = situationsIn(workspace, store, project, spiders);
   const untold = new Map<string, number>();
   for (const { spider, health } of situations) {
     const latest = health?.recent[0];

@@ -1,13 +1,25 @@
 import type { SpiderSummary } from '../../model/project.js';
+import type { Workspace } from '../../model/workspace.js';
 import { spiderHealthIn } from '../../store/health-records.js';
 import { pausedJobsIn, spidersUnderWay } from '../../store/live-jobs.js';
 import { pauseMarksIn } from '../../store/mark-records.js';
 import { mutesIn } from '../../store/mute-records.js';
 import type { Store } from '../../store/store.js';
+import { heldCrawlOf } from '../operate/held-crawls.js';
 import type { Pause, SpiderSituation } from './classify.js';
+
+function isHoldGone(workspace: Workspace, project: string, spider: string): boolean {
+  try {
+    return heldCrawlOf(workspace, project, spider) === null;
+  } catch {
+    // One spider's unreadable file must not hide the fleet. Its next job, or an accept, says what is wrong with it.
+    return false;
+  }
+}
 
 /** All that `classify` needs, by name: of each spider that is defined, has been run, is in a live run, or is in `more`. */
 export function situationsIn(
+  workspace: Workspace,
   store: Store,
   project: string,
   spiders: readonly SpiderSummary[],
@@ -28,5 +40,6 @@ export function situationsIn(
     isUnderWay: underWay.has(spider),
     pause: pauses.get(spider),
     mute: mutes.get(spider),
+    isHoldGone: healths.get(spider)?.recent[0]?.reason === 'held' && isHoldGone(workspace, project, spider),
   }));
 }

@@ -78,7 +78,7 @@ export function register(program: Command): void {
           print({ names }, () => names);
         } else {
           const { withHealth } = await import('../../app/report/project-report.js');
-          const rows = withHealth(store, spiders);
+          const rows = withHealth(workspace, store, spiders);
           print({ spiders: rows, warnings }, () => listLines(rows, project));
         }
       }),

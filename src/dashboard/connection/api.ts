@@ -5,7 +5,7 @@ import { send } from './request.js';
 
 export interface Source<Data> {
   readonly path: string;
-  read(signal: AbortSignal): Promise<Data>;
+  read(signal?: AbortSignal): Promise<Data>;
 }
 
 type Names = Partial<Record<'project' | 'spider' | 'run', string>>;

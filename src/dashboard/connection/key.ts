@@ -4,28 +4,22 @@ const STORED_AS = 'parallel-crawl.key';
 
 /** Null while signed out. */
 export const apiKey: Signal<string | null> = signal(localStorage.getItem(STORED_AS));
-/** Whether the server turned the last key down. */
-export const keyRefused: Signal<boolean> = signal(false);
+/** Why the last try at signing in failed, or why the server signed us out. */
+export const signInFault: Signal<string | null> = signal(null);
+export const KEY_REFUSED = 'The server refused that key';
 
-export function signIn(key: string): void {
+// The browser tells every other tab when one signs in or out.
+addEventListener('storage', () => {
+  apiKey.value = localStorage.getItem(STORED_AS);
+});
+
+export function keepKey(key: string): void {
   localStorage.setItem(STORED_AS, key);
-  keyRefused.value = false;
+  signInFault.value = null;
   apiKey.value = key;
 }
 
 export function signOut(): void {
   localStorage.removeItem(STORED_AS);
   apiKey.value = null;
-}
-
-export function keyInLink(link: string): string | null {
-  return new URLSearchParams(/#(key=.*)/.exec(link)?.[1]).get('key');
-}
-
-/** Signs in from `#key=…`, and takes the key out of the address bar. */
-export function takeKeyFromAddress(): void {
-  const key = keyInLink(location.hash);
-  if (key === null) return;
-  history.replaceState(null, '', '#/');
-  signIn(key);
 }

@@ -1,5 +1,5 @@
 import { API_PREFIX, type ErrorReply } from '../../model/api.js';
-import { apiKey, keyRefused, signOut } from './key.js';
+import { apiKey, KEY_REFUSED, signInFault, signOut } from './key.js';
 
 export class RequestError extends Error {
   /** `status` is null when no answer came. */
@@ -23,9 +23,14 @@ export function asRequestError(error: unknown): RequestError {
     : new RequestError('The server does not answer. Is crawlctl serve still running?', null);
 }
 
+interface RequestOptions {
+  readonly body?: object;
+  readonly signal?: AbortSignal;
+  readonly key?: string | null;
+}
+
 /** A GET, or with a body a POST. Any answer but a success is thrown, and a 401 signs out. */
-export async function send(path: string, { body, signal }: { body?: object; signal?: AbortSignal }): Promise<Response> {
-  const key = apiKey.value;
+export async function send(path: string, { body, signal, key = apiKey.value }: RequestOptions): Promise<Response> {
   const headers = { authorization: `Bearer ${key}`, ...(body && { 'content-type': 'application/json' }) };
   // Relative, so that a proxy may serve the dashboard below a path.
   const response = await fetch(`.${API_PREFIX}${path}`, {
@@ -39,7 +44,7 @@ export async function send(path: string, { body, signal }: { body?: object; sign
   });
   if (response.ok) return response;
   if (response.status === 401 && key === apiKey.value) {
-    keyRefused.value = true;
+    signInFault.value = KEY_REFUSED;
     signOut();
   }
   const reply: Partial<ErrorReply> = await response.json().catch(() => ({}));

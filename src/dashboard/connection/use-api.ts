@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Source } from './api.js';
-import { liveStatus, tabVisible } from './live-events.js';
+import { tabVisible } from './live-events.js';
 import { asRequestError, type RequestError } from './request.js';
 
 interface ApiState<Data> {
@@ -8,14 +8,10 @@ interface ApiState<Data> {
   readonly error?: RequestError;
 }
 
-/** The least time between two requests. `once` is for answers that are costly to make. */
-const GAP_MS = { live: 700, slow: 5000, once: Number.POSITIVE_INFINITY };
+/** The time between two requests. The server decides how old an answer may be. `once` is for those that are costly. */
+const GAP_MS = { live: 1000, slow: 5000, once: Number.POSITIVE_INFINITY };
 export type Pace = keyof typeof GAP_MS;
-/** An edited definition or a slot that falls due sends no event. */
-const IDLE_MS = 30_000;
 const RETRY_MS = 3000;
-/** A slow answer is asked for less often, so that watching never keeps the server busy. */
-const REST_PER_WORK = 3;
 const TICK_MS = 100;
 
 let demands = 0;
@@ -27,12 +23,12 @@ export function readAgain(): void {
 
 function follow<Data>(source: Source<Data>, gapMs: number, show: (state: ApiState<Data>) => void): () => void {
   const stopping = new AbortController();
-  let seen = { status: liveStatus.value, demands };
-  let dueAt: { changed: number; unchanged: number } | null = null;
+  let demandsMet = demands;
+  /** Null while a request is under way. */
+  let dueAt: number | null = null;
 
   async function read(): Promise<void> {
-    const began = performance.now();
-    seen = { status: liveStatus.value, demands };
+    demandsMet = demands;
     dueAt = null;
     const state: ApiState<Data> = await source.read(stopping.signal).then(
       (data) => ({ data }),
@@ -40,18 +36,11 @@ function follow<Data>(source: Source<Data>, gapMs: number, show: (state: ApiStat
     );
     if (stopping.signal.aborted) return;
     show(state);
-    const now = performance.now();
-    const rest = state.error && !state.error.refusal ? RETRY_MS : null;
-    dueAt = {
-      changed: now + (rest ?? Math.max(gapMs, (now - began) * REST_PER_WORK)),
-      unchanged: now + (rest ?? Math.max(gapMs, IDLE_MS)),
-    };
+    dueAt = performance.now() + (state.error && !state.error.refusal ? RETRY_MS : gapMs);
   }
 
   const timer = setInterval(() => {
-    if (dueAt === null || !tabVisible.value) return;
-    const due = seen.status === liveStatus.value ? dueAt.unchanged : dueAt.changed;
-    if (seen.demands !== demands || performance.now() >= due) void read();
+    if (dueAt !== null && tabVisible.value && (demandsMet !== demands || performance.now() >= dueAt)) void read();
   }, TICK_MS);
   void read();
   return () => {

@@ -2,12 +2,26 @@
 import type { VNode } from 'preact';
 import type { StartReply, StartRequest } from '../../model/routes/run-routes.js';
 import { post } from '../connection/api.js';
-import { ActionButton } from '../parts/action-button.js';
+import { liveStatus } from '../connection/live-events.js';
+import { ActionButton, type Question } from '../parts/action-button.js';
 
 export const saidOfStart =
   (verb: string, subject: string) =>
   ({ inQueue }: StartReply): string =>
     `${inQueue ? 'Queued' : verb} ${subject}`;
+
+/** A second run would start the spiders that the first has yet to start, though that one is paused. */
+function questionBeforeAll(project: string): Question | undefined {
+  const runs = liveStatus.value?.live.filter((run) => run.project === project && !run.trial && !run.lists) ?? [];
+  const run = runs.find(({ paused }) => paused) ?? runs[0];
+  return (
+    run && {
+      title: `A run of ${project} is ${run.paused ? 'paused' : 'under way'}. Start another?`,
+      consequence: `The new run will crawl every spider that run ${run.run} is not crawling at that moment${run.paused ? ', and the pause will not hold for it' : ''}.`,
+      yes: 'Start another run',
+    }
+  );
+}
 
 export function StartButton({
   project,
@@ -17,7 +31,12 @@ export function StartButton({
 }: StartRequest & { project: string; look: string; label: string }): VNode {
   const done = saidOfStart('Started', `${request.limit ? 'a trial of ' : ''}${request.spiders?.join(', ') ?? project}`);
   return (
-    <ActionButton look={look} request={() => post('POST /projects/:project/runs', { project }, request)} done={done}>
+    <ActionButton
+      look={look}
+      request={() => post('POST /projects/:project/runs', { project }, request)}
+      done={done}
+      confirm={request.spiders || request.due ? undefined : questionBeforeAll(project)}
+    >
       {label}
     </ActionButton>
   );

@@ -20,7 +20,7 @@ export function ProjectSelect({
       label="Project"
       choices={choices}
       value={chosen}
-      onChange={(project) => setQuery({ project, page: null })}
+      onChange={(project) => setQuery({ project, page: null, like: null })}
     />
   );
 }

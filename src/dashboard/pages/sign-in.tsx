@@ -1,21 +1,22 @@
 import type { VNode } from 'preact';
-import { keyInLink, keyRefused, signIn } from '../connection/key.js';
+import { signInFault } from '../connection/key.js';
+import { keyInLink, signIn } from '../connection/sign-in.js';
 import { Notice } from '../parts/notices.js';
 
 export function SignIn(): VNode {
-  const refused = keyRefused.value;
+  const fault = signInFault.value;
   return (
     <form
       class="card sign-in"
       onSubmit={(event) => {
         event.preventDefault();
         const typed = String(new FormData(event.currentTarget).get('key')).trim();
-        signIn(keyInLink(typed) ?? typed);
+        void signIn(keyInLink(typed) ?? typed);
       }}
     >
       <div class="padded stack">
         <h1>Sign in</h1>
-        {refused && <Notice tone="bad" title="The server refused that key" />}
+        {fault && <Notice tone="bad" title={fault} />}
         <p class="muted">
           Open the link that <code>crawlctl serve</code> printed, or paste the key: the value of{' '}
           <code>PARALLEL_CRAWL_API_KEY</code>, or else the text in the key file that the server names as it starts.

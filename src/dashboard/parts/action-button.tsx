@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { errorMessage } from '../../errors/user-error.js';
+import { RequestError } from '../connection/request.js';
 import { readAgain } from '../connection/use-api.js';
 import { announce } from './toasts.js';
 
@@ -12,7 +13,8 @@ export async function perform<Reply>(request: () => Promise<Reply>, done: Done<R
     const reply = await request();
     announce({ tone: 'good', title: typeof done === 'string' ? done : done(reply) });
   } catch (error) {
-    announce({ tone: 'bad', title: 'That did not work', detail: errorMessage(error) });
+    const isOutage = error instanceof RequestError && error.status === null;
+    announce({ tone: 'bad', title: 'That did not work', detail: errorMessage(error), isOutage });
   }
   readAgain();
 }
@@ -25,21 +27,31 @@ export interface Question {
   readonly yes: string;
 }
 
-export function Confirm({ question, onAnswer }: { question: Question; onAnswer(yes: boolean): void }): VNode {
+interface ConfirmProps {
+  question: Question;
+  /** `fields` are those in the question's body. */
+  onAnswer(yes: boolean, fields: FormData): void;
+}
+
+export function Confirm({ question, onAnswer }: ConfirmProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => dialog.current?.showModal(), []);
   return (
     <dialog
       ref={dialog}
       aria-label={question.title}
-      onClose={(event) => onAnswer(event.currentTarget.returnValue === 'yes')}
+      onClose={({ currentTarget }) =>
+        onAnswer(currentTarget.returnValue === 'yes', new FormData(currentTarget.querySelector('form') ?? undefined))
+      }
     >
       <form method="dialog" class="stack">
         <h2 class="breakable">{question.title}</h2>
         <p>{question.consequence}</p>
         {question.body}
         <div class="row spread">
-          <button type="submit">Go back</button>
+          <button type="button" onClick={() => dialog.current?.close()}>
+            Go back
+          </button>
           <button type="submit" value="yes" class="primary">
             {question.yes}
           </button>
@@ -51,7 +63,7 @@ export function Confirm({ question, onAnswer }: { question: Question; onAnswer(y
 
 interface Props<Reply> {
   look?: string;
-  request(): Promise<Reply>;
+  request(fields: FormData): Promise<Reply>;
   /** What to say once it has worked. */
   done: Done<Reply>;
   confirm?: Question;
@@ -60,11 +72,20 @@ interface Props<Reply> {
 
 export function ActionButton<Reply>({ look, request, done, confirm, children }: Props<Reply>): VNode {
   const [phase, setPhase] = useState<'idle' | 'asking' | 'busy'>('idle');
-  async function act(): Promise<void> {
+  async function act(fields: FormData): Promise<void> {
     setPhase('busy');
-    await perform(request, done);
+    await perform(() => request(fields), done);
     setPhase('idle');
   }
+  function press({ detail: clicks }: MouseEvent): void {
+    // By the second click of a double click, the button may be another: Pause has become Unpause.
+    if (phase !== 'idle' || clicks > 1) return;
+    if (confirm) setPhase('asking');
+    else void act(new FormData());
+  }
+  // Once asked, a question stays, though a refresh may have taken away the reason for it.
+  const asked = useRef(confirm);
+  asked.current = confirm ?? asked.current;
   // Not `disabled`, which would take the keyboard's focus away.
   return (
     <>
@@ -72,12 +93,13 @@ export function ActionButton<Reply>({ look, request, done, confirm, children }: 
         type="button"
         class={look}
         aria-disabled={phase === 'busy'}
-        onClick={() => phase === 'idle' && (confirm ? setPhase('asking') : act())}
+        onClick={press}
+        onKeyDown={(event) => event.repeat && event.key === 'Enter' && event.preventDefault()}
       >
         {children}
       </button>
-      {confirm && phase === 'asking' && (
-        <Confirm question={confirm} onAnswer={(yes) => (yes ? act() : setPhase('idle'))} />
+      {asked.current && phase === 'asking' && (
+        <Confirm question={asked.current} onAnswer={(yes, fields) => (yes ? act(fields) : setPhase('idle'))} />
       )}
     </>
   );

@@ -24,6 +24,7 @@ const TONES: Readonly<Record<string, Tone>> = {
   'not-run': 'warn',
   interrupted: 'warn',
   overdue: 'warn',
+  cancelled: 'warn',
   refused: 'warn',
   junk: 'warn',
   blank: 'warn',

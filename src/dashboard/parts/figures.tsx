@@ -8,12 +8,14 @@ interface TileProps {
   note?: ComponentChildren;
   /** A zero is never coloured. */
   tone?: Tone;
+  /** Where the things that it counts are listed. */
+  href?: string;
 }
 
-export function Tile({ label, value, note, tone }: TileProps): VNode {
+export function Tile({ label, value, note, tone, href }: TileProps): VNode {
   return (
     <dl class="card tile" aria-label={label}>
-      <dt>{label}</dt>
+      <dt>{href ? <a href={href}>{label}</a> : label}</dt>
       <dd class={tone && value ? 'value toned' : 'value'} data-tone={tone}>
         {typeof value === 'number' ? grouped(value) : (value ?? '–')}
       </dd>

@@ -1,15 +1,10 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { grouped } from '../../text/wording.js';
 
-/** Whether the texts hold every typed word, in any order and letter case. */
-export function matcher(typed: string): (...texts: (string | number | null)[]) => boolean {
-  const words = typed.toLowerCase().split(/\s+/).filter(Boolean);
-  return (...texts) => {
-    const whole = words.length > 0 ? texts.join(' ').toLowerCase() : '';
-    return words.every((word) => whole.includes(word));
-  };
-}
+export { matcher } from '../../text/word-search.js';
+
+export const LONGEST_SEARCH = 200;
 
 interface SearchProps {
   label: string;
@@ -19,19 +14,34 @@ interface SearchProps {
 
 export function SearchBox({ label, value, onChange }: SearchProps): VNode {
   const field = useRef<HTMLInputElement>(null);
+  const [isTooLong, setTooLong] = useState(false);
+  function search(typed: string): void {
+    setTooLong(typed.length > LONGEST_SEARCH);
+    if (typed.length <= LONGEST_SEARCH) onChange(typed);
+  }
   // The value comes back through the address a moment later, and must not undo what was typed since.
   useLayoutEffect(() => {
-    if (field.current && field.current !== document.activeElement) field.current.value = value;
+    if (!field.current || field.current === document.activeElement) return;
+    field.current.value = value;
+    setTooLong(false);
   }, [value]);
   return (
-    <input
-      ref={field}
-      type="search"
-      aria-label={label}
-      placeholder={label}
-      spellcheck={false}
-      onInput={(event) => onChange(event.currentTarget.value)}
-    />
+    <div class="search">
+      <input
+        ref={field}
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        spellcheck={false}
+        aria-invalid={isTooLong}
+        onInput={(event) => search(event.currentTarget.value)}
+      />
+      {isTooLong && (
+        <p class="toned side-note" data-tone="bad" role="alert">
+          Search for at most {LONGEST_SEARCH} characters.
+        </p>
+      )}
+    </div>
   );
 }
 

@@ -12,16 +12,28 @@ interface PagerProps {
 export function Pager({ page, size, total, onPage }: PagerProps): VNode | null {
   if (total <= size && page === 0) return null;
   const end = Math.min(total, (page + 1) * size);
+  const pages = Math.max(1, Math.ceil(total / size));
+  // Not `disabled`, which would take the keyboard's focus away.
   return (
     <div class="pager row spread">
       <span class="muted">
         {grouped(Math.min(page * size + 1, end))}–{grouped(end)} of {grouped(total)}
       </span>
       <span class="row">
-        <button type="button" class="small" disabled={page === 0} onClick={() => onPage(page - 1)}>
+        <button
+          type="button"
+          class="small"
+          aria-disabled={page === 0}
+          onClick={() => page > 0 && onPage(Math.min(page, pages) - 1)}
+        >
           Previous
         </button>
-        <button type="button" class="small" disabled={end === total} onClick={() => onPage(page + 1)}>
+        <button
+          type="button"
+          class="small"
+          aria-disabled={end === total}
+          onClick={() => end < total && onPage(page + 1)}
+        >
           Next
         </button>
       </span>

@@ -6,7 +6,9 @@ import { Pager } from './pager.js';
 export interface Column<Row> {
   readonly title: string;
   /** `name` and `text` wrap; `name`, `state` and `actions` need no label on a phone. */
-  readonly kind?: 'name' | 'text' | 'state' | 'number' | 'actions';
+  readonly kind?: 'name' | 'text' | 'state' | 'number' | 'actions' | 'select';
+  /** In place of the title. */
+  readonly heading?: ComponentChildren;
   cell(row: Row): ComponentChildren;
 }
 
@@ -16,10 +18,10 @@ interface TableProps<Row> {
   keyOf(row: Row): string | number;
 }
 
-function Heading<Row>({ column: { title, kind } }: { column: Column<Row> }): VNode {
+function Heading<Row>({ column: { title, kind, heading } }: { column: Column<Row> }): VNode {
   return (
     <th scope="col" class={kind && `cell-${kind}`}>
-      {kind === 'actions' ? <span class="unseen">{title}</span> : title}
+      {heading ?? (kind === 'actions' ? <span class="unseen">{title}</span> : title)}
     </th>
   );
 }

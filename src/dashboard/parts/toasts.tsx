@@ -1,17 +1,24 @@
 import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
+import { link } from '../connection/live-events.js';
 import { Notice } from './notices.js';
 
 interface Toast {
   readonly tone: 'good' | 'bad';
   readonly title: string;
   readonly detail?: string;
+  /** The server did not answer. */
+  readonly isOutage?: boolean;
 }
 
 const SUCCESS_SHOWN_MS = 4000;
 const latest = signal<Toast | null>(null);
 
-/** Tells how an action went. A failure stays until it is dismissed or replaced. */
+link.subscribe((state) => {
+  if (state === 'live' && latest.peek()?.isOutage) latest.value = null;
+});
+
+/** Tells how an action went. A failure stays until it is dismissed or replaced, or the server is back. */
 export function announce(toast: Toast): void {
   latest.value = toast;
   if (toast.tone === 'good') setTimeout(() => dismiss(toast), SUCCESS_SHOWN_MS);

@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import { projectsToShow } from '../../app/definitions/known-projects.js';
 import { heldCrawlsIn } from '../../app/operate/held-crawls.js';
-import { projectOverviews } from '../../app/report/fleet-overview.js';
+import { fleetOverview as overviewOf, projectOverviews } from '../../app/report/fleet-overview.js';
 import { morningReport } from '../../app/report/morning-report.js';
 import { projectReport } from '../../model/fleet-report.js';
 import { fleetOverview, projectOverview } from '../../model/fleet-views.js';
 import { heldCrawl } from '../../model/held-crawl.js';
 import { workspaceStatus } from '../../model/run-views.js';
-import { SPIDER_STATES } from '../../model/spider-states.js';
+import { CATEGORIES, SPIDER_STATES } from '../../model/spider-states.js';
 import { withCensoredCauses } from '../secret-censor.js';
 import { type Api, count, name } from './typed-routes.js';
 
@@ -26,13 +26,15 @@ export function registerFleetRoutes(api: Api): void {
     query: z.strictObject({
       ...ofProject,
       state: z.enum([...SPIDER_STATES, 'attention']).optional(),
-      match: z.string().max(500).describe('Text in the name, a tag or the cause').optional(),
+      category: z.enum(CATEGORIES).optional(),
+      match: z.string().max(500).describe('Words in the name, a tag or the cause, in any order').optional(),
+      like: z.string().max(500).describe('PROJECT/SPIDER: only those that share its cause').optional(),
       limit: count(0, 5000, '200 by default'),
       offset: count(0, 1e9, 'Spiders to pass over'),
     }),
     reply: fleetOverview,
     censor,
-    answer: ({ query }) => views.overview(query),
+    answer: async ({ query }) => overviewOf(await views.fleet(), query),
   });
   route('GET /status', {
     summary: "Show the live runs, and each project's latest",

@@ -108,9 +108,6 @@ const ERROR_REPLY = described(
 
 /** Adds routes that model/api.ts declares. One schema both checks a request and describes it. */
 export function apiOf(app: FastifyInstance, context: ServerContext, views: WorkspaceViews, tag: string): Api {
-  /** A route that gives the same object again has it written only once. */
-  const written = new WeakMap<object, Buffer>();
-
   function route<Route extends ApiRoute>(declared: Route, spec: RouteSpec<Route>): void {
     const [method = '', path = ''] = declared.split(' ');
     const params = parametersIn(path);
@@ -136,13 +133,7 @@ export function apiOf(app: FastifyInstance, context: ServerContext, views: Works
         const make = async (signal: AbortSignal): Promise<Buffer> => {
           const call: Call<Route> = { ...asked, signal };
           const answer = await spec.answer(call);
-          const known = written.get(answer);
-          if (known) return known;
-          const bytes = Buffer.from(
-            (spec.serialize ?? replyJson)(spec.censor ? await spec.censor(answer, call) : answer),
-          );
-          written.set(answer, bytes);
-          return bytes;
+          return Buffer.from((spec.serialize ?? replyJson)(spec.censor ? await spec.censor(answer, call) : answer));
         };
         const hungUp = hangUpSignal(reply);
         const bytes = await (spec.shared ? views.answers.get(request.url, make, hungUp) : make(hungUp));

@@ -2,14 +2,13 @@ import { errorMessage } from '../../../errors/user-error.js';
 import { blockedBy } from '../../../fleet/policy/dependencies.js';
 import { nextDueAt } from '../../../fleet/policy/due.js';
 import type { SpiderSummary } from '../../../model/project.js';
-import { HOUR_MS } from '../../../model/units.js';
 import type { Workspace } from '../../../model/workspace.js';
 import { spiderHealthIn } from '../../../store/health-records.js';
-import { jobsCutOffSince } from '../../../store/job-records.js';
 import { spidersUnderWay } from '../../../store/live-jobs.js';
 import { pausedSpiders } from '../../../store/mark-records.js';
 import type { Store } from '../../../store/store.js';
 import { type DefinedProject, definedProjects } from '../../report/defined-projects.js';
+import { restingSpiders } from '../../report/resting-spiders.js';
 import { recordDeadRuns } from '../record/dead-runs.js';
 import { startDetachedRun } from './detached-run.js';
 
@@ -17,9 +16,6 @@ const TICK_MS = 5000;
 /** A large fleet is looked at less often, so that looking takes a hundredth of the time at most. */
 const COST_FACTOR = 100;
 const LONGEST_TICK_MS = 60_000;
-/** What was cancelled, interrupted or halted is still due, but someone or some rule wanted it stopped. */
-const REST_AFTER_STOP_MS = HOUR_MS;
-const REST_AFTER_CRASH_MS = 60_000;
 const REST_AFTER_FAILED_START_MS = 60_000;
 
 export interface SchedulerListener {
@@ -47,12 +43,7 @@ export function spidersToFire(
   );
   const due = wanted.map(({ name }) => name).filter((name) => !blocked.has(name));
   if (due.length === 0) return { due, resting: false };
-  const resting = new Set(
-    jobsCutOffSince(store, project, now - REST_AFTER_STOP_MS)
-      .filter(({ reason, seenAt }) => reason !== 'crashed' || seenAt > now - REST_AFTER_CRASH_MS)
-      .filter(({ spider, startedAt }) => (healthByName.get(spider)?.lastEndedAt ?? 0) < startedAt)
-      .map(({ spider }) => spider),
-  );
+  const resting = restingSpiders(store, project, (spider) => healthByName.get(spider)?.lastEndedAt, now);
   const ready = due.filter((name) => !resting.has(name));
   return { due: ready, resting: ready.length < due.length };
 }
@@ -96,7 +87,7 @@ export function startScheduler(workspace: Workspace, store: Store, listener: Sch
       for (const defined of await definedProjects(workspace, store)) {
         const { project, fault } = defined;
         if (fault !== null) warnOnce(project, fault);
-        if (isStopped || (notBefore.get(project) ?? 0) > began) continue;
+        if (fault !== null || isStopped || (notBefore.get(project) ?? 0) > began) continue;
         const { due, resting } = spidersToFire(store, defined, Date.now());
         if (due.length > 0) void fire(project, resting ? due : undefined);
       }

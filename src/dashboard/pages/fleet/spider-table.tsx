@@ -1,20 +1,22 @@
 import type { VNode } from 'preact';
 import type { FleetSpider } from '../../../model/fleet-views.js';
-import { counted, shortened } from '../../../text/wording.js';
+import { counted, localTime, shortened } from '../../../text/wording.js';
 import { runLink, spiderLink } from '../../address.js';
-import { StateBadge } from '../../parts/badge.js';
+import { Badge, StateBadge } from '../../parts/badge.js';
 import { type Column, Table } from '../../parts/table.js';
 import { When } from '../../parts/time.js';
 import { StartButton, SteerButtons } from '../controls.js';
 import { ItemTrend } from './item-trend.js';
+import { keyOf, type Selection } from './use-selection.js';
 
 function causeOf({
   live,
+  held,
   reason,
   detail,
   failuresInRow,
   section,
-  lastRun,
+  run,
   spider,
   warnings,
 }: FleetSpider): VNode | string | null {
@@ -26,29 +28,37 @@ function causeOf({
       </span>
     );
   if (!detail) return null;
-  if (section === 'degraded') {
+  if (!reason && warnings[0]?.message === detail) {
     const more = warnings.length > 1 ? `, and ${counted(warnings.length - 1, 'more warning')}` : '';
     return `${shortened(detail.split('; ', 1)[0] ?? '', 200)}${more}`;
   }
   // The rest of a hold's line is on the page that Review opens.
-  if (reason === 'held') return detail.split('; ', 1)[0] ?? null;
+  if (reason === 'held' && held) return detail.split('; ', 1)[0] ?? null;
   return (
     <>
       {reason && !detail.startsWith(reason) && `${reason}: `}
       {shortened(detail, 200)}
-      {reason && (
-        <span class="muted side-note">
-          {' · '}
-          {failuresInRow > 1 ? `${failuresInRow} runs in a row` : 'newly broken'}
-          {lastRun && (
-            <>
-              {' '}
-              · <a href={runLink(lastRun, { spider })}>log</a>
-            </>
-          )}
-        </span>
-      )}
+      <span class="muted side-note">
+        {failuresInRow > 0 && ` · ${failuresInRow > 1 ? `${failuresInRow} runs in a row` : 'newly broken'}`}
+        {run && (failuresInRow > 0 || (!reason && section === 'notRun')) && (
+          <>
+            {' '}
+            · <a href={runLink(run, { spider })}>{failuresInRow > 0 ? 'log' : 'run'}</a>
+          </>
+        )}
+      </span>
     </>
+  );
+}
+
+function muteOf({ mute }: FleetSpider): VNode | undefined {
+  return (
+    mute && (
+      <div class="muted side-note">
+        Muted{mute.until && ` until ${localTime(mute.until)}`}
+        {mute.note && `: ${mute.note}`}
+      </div>
+    )
   );
 }
 
@@ -61,22 +71,54 @@ function actionsOf(entry: FleetSpider): VNode | null {
         Review
       </a>
     );
-  return state === 'invalid' ? null : <StartButton project={project} spiders={[spider]} look="small" label="Start" />;
+  if (state === 'invalid')
+    return (
+      <a class="button" href={spiderLink(entry, 'definition')}>
+        Mend
+      </a>
+    );
+  return <StartButton project={project} spiders={[spider]} look="small" label="Start" />;
 }
 
-function dueOf({ nextDueAt, schedule }: FleetSpider): VNode | null {
-  if (nextDueAt === null) return null;
+function dueOf({ nextDueAt, restsUntil, schedule, live }: FleetSpider): VNode | null {
+  if (nextDueAt === null || live) return null;
+  if (restsUntil !== null && restsUntil > nextDueAt)
+    return (
+      <span>
+        <When at={restsUntil} /> <span class="muted side-note">after a stop</span>
+      </span>
+    );
   return Date.parse(nextDueAt) <= Date.now() ? <span title={schedule ?? undefined}>now</span> : <When at={nextDueAt} />;
+}
+
+function selectColumn(spiders: readonly FleetSpider[], { has, set }: Selection): Column<FleetSpider> {
+  const box = (label: string, entries: readonly FleetSpider[]): VNode => (
+    <input
+      type="checkbox"
+      aria-label={label}
+      checked={entries.every(has)}
+      onChange={(event) => set(entries, event.currentTarget.checked)}
+    />
+  );
+  return {
+    title: 'Select',
+    kind: 'select',
+    heading: box('Select this page', spiders),
+    cell: (entry) => box(`Select ${entry.spider}`, [entry]),
+  };
 }
 
 export function SpiderTable({
   spiders,
+  selection,
   showProject,
 }: {
   spiders: readonly FleetSpider[];
+  selection: Selection;
   showProject: boolean;
 }): VNode {
   const columns: Column<FleetSpider>[] = [
+    selectColumn(spiders, selection),
     {
       title: 'Spider',
       kind: 'name',
@@ -87,8 +129,22 @@ export function SpiderTable({
         </>
       ),
     },
-    { title: 'State', kind: 'state', cell: ({ state }) => <StateBadge state={state} /> },
-    { title: 'Cause or progress', kind: 'text', cell: causeOf },
+    {
+      title: 'State',
+      kind: 'state',
+      cell: ({ state, mute }) =>
+        mute ? <Badge tone="plain">{state.replace('-', ' ')}, muted</Badge> : <StateBadge state={state} />,
+    },
+    {
+      title: 'Cause or progress',
+      kind: 'text',
+      cell: (entry) => (
+        <>
+          {causeOf(entry)}
+          {muteOf(entry)}
+        </>
+      ),
+    },
     {
       title: 'Last success',
       cell: ({ lastOkAt }) => (lastOkAt ? <When at={lastOkAt} /> : <span class="muted">never</span>),
@@ -97,5 +153,5 @@ export function SpiderTable({
     { title: 'Next due', cell: dueOf },
     { title: 'Actions', kind: 'actions', cell: (entry) => <span class="row">{actionsOf(entry)}</span> },
   ];
-  return <Table columns={columns} rows={spiders} keyOf={({ project, spider }) => `${project}/${spider}`} />;
+  return <Table columns={columns} rows={spiders} keyOf={keyOf} />;
 }

@@ -1,0 +1,96 @@
+import type { VNode } from 'preact';
+import type { FleetSpider } from '../../../model/fleet-views.js';
+import { counted, grouped, listed } from '../../../text/wording.js';
+import { post } from '../../connection/api.js';
+import { ActionButton } from '../../parts/action-button.js';
+import { byProject } from './by-project.js';
+import { MuteButton, UnmuteButton } from './mute-button.js';
+import { nameOrCount, SpiderList } from './spider-list.js';
+import type { Selection } from './use-selection.js';
+
+interface Props {
+  spiders: readonly FleetSpider[];
+  onDone(): void;
+}
+
+const findingsOf = ({ warnings }: FleetSpider): string[] =>
+  warnings.map(({ message }) => message.split('; ', 1)[0] ?? '');
+
+function RetryButton({ spiders, onDone }: Props): VNode {
+  const confirm = {
+    title: `Run ${nameOrCount(spiders)} again?`,
+    consequence: 'A new run will crawl these, and no others.',
+    body: <SpiderList spiders={spiders} noteOf={({ state }) => state.replace('-', ' ')} />,
+    yes: 'Retry',
+  };
+  const retry = (): Promise<void> =>
+    byProject(spiders, (project, names) => post('POST /projects/:project/runs', { project }, { spiders: names })).then(
+      onDone,
+    );
+  return (
+    <ActionButton look="primary" request={retry} done={`Asked for a run of ${nameOrCount(spiders)}`} confirm={confirm}>
+      Retry {grouped(spiders.length)}
+    </ActionButton>
+  );
+}
+
+function whatAcceptDoes(entry: FleetSpider): string {
+  const items = entry.itemTrend.at(-1);
+  const effect = entry.held
+    ? `publishes ${typeof items === 'number' ? counted(items, 'item') : 'its held crawl'}`
+    : 'takes as normal';
+  return `${effect}: ${findingsOf(entry).join('; ') || entry.detail?.split('; ', 1)[0]}`;
+}
+
+async function acceptAll(project: string, spiders: string[]): Promise<void> {
+  const { accepted, refused } = await post('POST /projects/:project/accept', { project }, { spiders });
+  if (!refused[0]) return;
+  const names = listed(refused.map(({ spider }) => spider));
+  throw new Error(`${grouped(accepted.length)} accepted, but not ${names}: ${refused[0].detail}`);
+}
+
+function AcceptButton({ spiders, onDone }: Props): VNode {
+  const confirm = {
+    title: `Accept ${nameOrCount(spiders)}?`,
+    consequence: 'Held crawls will be published, and later crawls will be checked against what you accept.',
+    body: <SpiderList spiders={spiders} noteOf={whatAcceptDoes} />,
+    yes: 'Accept',
+  };
+  return (
+    <ActionButton
+      request={() => byProject(spiders, acceptAll).then(onDone)}
+      done={`Accepted ${nameOrCount(spiders)}`}
+      confirm={confirm}
+    >
+      Accept {grouped(spiders.length)}
+    </ActionButton>
+  );
+}
+
+/** Each button says to how many of the selected spiders it applies. */
+export function SelectionBar({ selection: { spiders, clear } }: { selection: Selection }): VNode | null {
+  if (spiders.length === 0) return null;
+  const idle = spiders.filter(({ live }) => !live);
+  const runnable = idle.filter(({ state }) => state !== 'invalid' && state !== 'inactive');
+  const acceptable = idle.filter(({ held, reason, warnings }) => held || (!reason && warnings.length > 0));
+  const [muted, unmuted] = [
+    spiders.filter(({ mute }) => mute),
+    spiders.filter(({ mute, state }) => !mute && state !== 'inactive'),
+  ];
+  return (
+    <section class="selection row spread" aria-label="Selection">
+      <strong role="status">{grouped(spiders.length)} selected</strong>
+      <span class="row">
+        {runnable.length > 0 && <RetryButton spiders={runnable} onDone={clear} />}
+        {acceptable.length > 0 && <AcceptButton spiders={acceptable} onDone={clear} />}
+        {unmuted.length > 0 && (
+          <MuteButton spiders={unmuted} label={`Mute ${grouped(unmuted.length)}`} onDone={clear} />
+        )}
+        {muted.length > 0 && <UnmuteButton spiders={muted} label={`Unmute ${grouped(muted.length)}`} onDone={clear} />}
+        <button type="button" class="quiet" onClick={clear}>
+          Clear
+        </button>
+      </span>
+    </section>
+  );
+}
