@@ -1,39 +1,49 @@
 // What `crawlctl add --preview` finds, and what its child process is asked.
+import * as z from 'zod';
 import type { CrawlOrder } from './crawl-messages.js';
+import { flag, listOf, maybeNumber, maybeText, number, text, type View } from './view-parts.js';
 
-export interface PreviewedSource {
+export type PreviewedSource = SitePreview['sources'][number];
+export type PreviewedArticle = SitePreview['articles'][number];
+export type PassedOver = SitePreview['passedOver'][number];
+export type SitePreview = View<typeof sitePreview>;
+const sitePreview = z.object({
+  sources: listOf(
+    z.object({
+      url: text,
+      entries: maybeNumber.describe('Null when it was not read'),
+      error: maybeText.describe('Why it could not be read'),
+    }),
+  ).describe('The feeds and sitemaps'),
+  articles: listOf(
+    z.object({
+      url: text,
+      title: maybeText,
+      author: maybeText,
+      publishedDate: maybeText,
+      characters: number,
+      reason: maybeText,
+    }),
+  ),
+  passedOver: listOf(z.object({ reason: text, count: number, urls: listOf(text).describe('The first few') })),
+  read: number.describe('How many pages answered'),
+  unread: number.describe('How many more a crawl would go on to, at least'),
+});
+
+export type SitePreviewReply = View<typeof sitePreviewReply>;
+export const sitePreviewReply = sitePreview.extend({
+  url: text,
+  name: text,
+  isTaken: flag.describe('The project already has a spider of this name'),
+});
+
+export interface OfferedSite {
   readonly url: string;
-  /** Null when it was not read. */
-  readonly entries: number | null;
-  /** Why it could not be read. */
-  readonly error: string | null;
+  readonly name?: string | undefined;
 }
 
-export interface PreviewedArticle {
-  readonly url: string;
-  readonly title: string | null;
-  readonly author: string | null;
-  readonly publishedDate: string | null;
-  readonly characters: number;
-  readonly reason: string | null;
-}
-
-export interface PassedOver {
-  readonly reason: string;
-  readonly count: number;
-  /** The first few. */
-  readonly urls: readonly string[];
-}
-
-export interface SitePreview {
-  /** The feeds and sitemaps. */
-  readonly sources: readonly PreviewedSource[];
-  readonly articles: readonly PreviewedArticle[];
-  readonly passedOver: readonly PassedOver[];
-  /** How many pages answered, and how many more a crawl would go on to. */
-  readonly read: number;
-  readonly unread: number;
-}
+export type AddedSpider = View<typeof addedSpider>;
+export const addedSpider = z.object({ project: text, spider: text, url: text, file: text });
 
 export interface PreviewOrder extends Pick<CrawlOrder, 'workspace' | 'project' | 'definition'> {
   readonly task: 'preview';

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import type { Definition, Json } from './definition.js';
 import { flag, listOf, maybeText, number, numbers, text, time, type View } from './view-parts.js';
+import type { Workspace } from './workspace.js';
 
 export const items = listOf(z.custom<Json>());
 
@@ -58,4 +59,29 @@ export interface ProbeOrder {
   readonly fragment?: string | undefined;
   readonly callback?: string;
   readonly refusePrivate?: boolean;
+  /** Read the page from the spider's archive, and not from its site. */
+  readonly archive?: ArchiveOrder['archive'] | undefined;
+}
+
+export type ArchiveTest = View<typeof archiveTest>;
+export const archiveTest = z.object({
+  pages: listOf(
+    z.object({
+      url: text,
+      archivedAt: time,
+      callback: text,
+      reason: maybeText.describe('What the articles preset makes of the page'),
+      items,
+      errors: listOf(text),
+    }),
+  ).describe('Newest first'),
+  passedOver: number.describe('How many pages among those the definition has no callback for'),
+  logs: listOf(text),
+});
+
+export interface ArchiveOrder {
+  readonly task: 'archive';
+  readonly definition: Definition;
+  readonly archive: { readonly workspace: Workspace; readonly project: string };
+  readonly limit: number;
 }

@@ -1,16 +1,7 @@
 import { applyEdits, type FormattingOptions, modify } from 'jsonc-parser/lib/esm/main.js';
 import { UserError } from '../errors/user-error.js';
 import type { Change } from './assignments.js';
-import { type FieldPath, isObject, wordPath } from './problem.js';
-
-export function valueAt(root: unknown, path: FieldPath): unknown {
-  let value = root;
-  for (const step of path) {
-    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, step)) return undefined;
-    value = (value as Record<string | number, unknown>)[step];
-  }
-  return value;
-}
+import { type FieldPath, isObject, valueAt, wordPath } from './problem.js';
 
 function formattingOf(text: string): FormattingOptions {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 // The package's main entry is UMD, which cannot be bundled.
-import { printParseErrorCode, visit } from 'jsonc-parser/lib/esm/main.js';
+import { type JSONVisitor, printParseErrorCode, visit } from 'jsonc-parser/lib/esm/main.js';
 import { explainStorageFault } from '../errors/storage-fault.js';
 import { UserError } from '../errors/user-error.js';
 import { MB } from '../model/units.js';
@@ -44,34 +44,53 @@ export function readJsonText(path: string, label: string, maxMb: number = MAX_DE
   }
 }
 
-/** JSON.parse, but a fault has a line, a column and a remedy, and a repeated key is not silently lost. */
-export function parseJson(text: string, label: string): unknown {
-  if (text.trim() === '') throw new UserError(`${label}: is empty; write a JSON object in it, or remove it`);
+/** Lines and columns count from 1. */
+export interface SyntaxFault {
+  readonly line: number;
+  readonly column: number;
+  readonly message: string;
+}
+
+const ENOUGH = Symbol('enough faults');
+
+/** The first fault of each line, since the others mostly follow from it. A repeated key is one. */
+export function syntaxFaults(text: string, most: number): SyntaxFault[] {
+  const faults: SyntaxFault[] = [];
   const open: Set<string>[] = [];
-  const fail = (line: number, column: number, message: string): never => {
-    throw new UserError(`${label}: line ${line + 1}, column ${column + 1}: ${message}`);
+  const fail = (line: number, column: number, message: string): void => {
+    if (faults.at(-1)?.line !== line + 1) faults.push({ line: line + 1, column: column + 1, message });
+    if (faults.length >= most || message === TOO_DEEP) throw ENOUGH;
   };
   const enter = (_offset: number, _length: number, line: number, column: number): void => {
     if (open.push(new Set()) > MAX_NESTING) fail(line, column, TOO_DEEP);
   };
   const leave = (): void => void open.pop();
-  visit(
-    text,
-    {
-      onObjectBegin: enter,
-      onArrayBegin: enter,
-      onObjectEnd: leave,
-      onArrayEnd: leave,
-      onObjectProperty(key, _offset, _length, line, column) {
-        if (open.at(-1)?.has(key) && !isNoteKey(key)) fail(line, column, `${quoted(key)} is given twice; keep one`);
-        open.at(-1)?.add(key);
-      },
-      onError(code, offset, length, line, column) {
-        const remedy = remedyFor(printParseErrorCode(code), text.slice(offset, offset + length));
-        fail(line, column, `not valid JSON; ${remedy}`);
-      },
+  const visitor: JSONVisitor = {
+    onObjectBegin: enter,
+    onArrayBegin: enter,
+    onObjectEnd: leave,
+    onArrayEnd: leave,
+    onObjectProperty(key, _offset, _length, line, column) {
+      if (open.at(-1)?.has(key) && !isNoteKey(key)) fail(line, column, `${quoted(key)} is given twice; keep one`);
+      open.at(-1)?.add(key);
     },
-    { disallowComments: true },
-  );
+    onError(code, offset, length, line, column) {
+      const remedy = remedyFor(printParseErrorCode(code), text.slice(offset, offset + length));
+      fail(line, column, `not valid JSON; ${remedy}`);
+    },
+  };
+  try {
+    visit(text, visitor, { disallowComments: true });
+  } catch (thrown) {
+    if (thrown !== ENOUGH) throw thrown;
+  }
+  return faults;
+}
+
+/** JSON.parse, but a fault has a line, a column and a remedy, and a repeated key is not silently lost. */
+export function parseJson(text: string, label: string): unknown {
+  if (text.trim() === '') throw new UserError(`${label}: is empty; write a JSON object in it, or remove it`);
+  const [fault] = syntaxFaults(text, 1);
+  if (fault) throw new UserError(`${label}: line ${fault.line}, column ${fault.column}: ${fault.message}`);
   return JSON.parse(text);
 }

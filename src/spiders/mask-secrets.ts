@@ -1,5 +1,5 @@
 import { MASK, withoutPasswords } from '../text/printable.js';
-import { isObject } from './problem.js';
+import { type FieldPath, isObject, valueAt } from './problem.js';
 
 const SECRET_NAME =
   /authorization|cookie|credential|passw|secret|session|signature|token|(?:^|[_-]|api)(?:auth|key|pass)(?:$|[_-])/i;
@@ -31,6 +31,30 @@ function masked(value: unknown, secret: boolean): unknown {
 /** For people's eyes and screenshots: credentials in headers, settings, URLs and commands become ***. */
 export function maskSecrets<Value>(value: Value): Value {
   return masked(value, false) as Value;
+}
+
+/** Below these, the user's keys name fields. */
+const FIELD_MAP = /^(?:extract|callbacks|FIELDS|FIELD_EXTRACT|CUSTOM_SELECTORS)$/;
+
+/** Whether it leads into headers or variables, of which any may be a key. Those under a misspelled key count too. */
+export function secretMapOf(path: FieldPath): 'headers' | 'env' | undefined {
+  const keys = path.map(String);
+  if (keys.some((key) => /REQUEST_HEADERS$/i.test(key))) return 'headers';
+  const fields = keys.findIndex((key) => FIELD_MAP.test(key));
+  const outer = fields === -1 ? keys : keys.slice(0, fields);
+  if (outer.some((key) => /head[er]{2}s?$/i.test(key))) return 'headers';
+  return outer.some((key) => /^[\W_]*(?:old_)?env/i.test(key)) ? 'env' : undefined;
+}
+
+/** What `maskSecrets` makes of a text at this place of a definition. */
+export function maskSecretsAt(path: FieldPath, text: string): string {
+  const nested = path.reduceRight<unknown>((inner, step) => ({ [step]: inner }), text);
+  return String(valueAt(maskSecrets(nested), path));
+}
+
+/** The same, but it also hides every header and variable. */
+export function maskedAt(path: FieldPath, text: string): string {
+  return secretMapOf(path) ? MASK : maskSecretsAt(path, text);
 }
 
 /** The very texts that `maskSecrets` hides, and each word of one, such as the token after `Bearer`. */

@@ -2,8 +2,9 @@ import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { editJson, valueAt } from '../../src/spiders/edit-json.js';
+import { editJson } from '../../src/spiders/edit-json.js';
 import { parseJson, readJsonText } from '../../src/spiders/json-file.js';
+import { valueAt } from '../../src/spiders/problem.js';
 import { scratch } from '../support/scratch.js';
 
 const text = '{\r\n "price": "£ <meta charset=koi8-r>"\r\n}\r\n';

@@ -6,11 +6,11 @@ import { addTask, openUrlTasks } from '../../store/task-records.js';
 import type { SpiderName } from '../../text/names.js';
 import { parseWebUrl } from '../batches/page-options.js';
 import { editSpiders } from '../definitions/edit-spiders.js';
+import { inTurn } from '../definitions/guard/turns.js';
 import type { StartQueue } from '../run/queue/start-queue.js';
 import { recordDeadRuns } from '../run/record/dead-runs.js';
-import { checkPublicUrls } from './config-guard.js';
 import { CrawlerError } from './crawler-error.js';
-import { crawlerId, type DefinedCrawler, definedCrawler, findCrawler } from './find-crawler.js';
+import { checkPublicUrls, crawlerId, type DefinedCrawler, definedCrawler, findCrawler } from './find-crawler.js';
 import { type ConfigPatch, patchedConfig } from './patched-config.js';
 import { cancelReindex, requireTask, setPaused } from './tasks.js';
 import { type UrlTaskOptions, UrlTasks } from './url-tasks.js';
@@ -25,7 +25,6 @@ export class CrawlerActions {
   readonly #store: Store;
   readonly #queue: StartQueue;
   readonly #allowPrivate: boolean;
-  readonly #turns = new Map<string, Promise<unknown>>();
 
   constructor(workspace: Workspace, store: Store, queue: StartQueue, options: UrlTaskOptions) {
     this.#queue = queue;
@@ -37,7 +36,7 @@ export class CrawlerActions {
 
   /** Joins a crawl that is under way or queued, whoever started it. */
   reindex(name: SpiderName): Promise<string> {
-    return this.#inTurn(name, async () => {
+    return inTurn(this.#store, name, async () => {
       const { project, spider } = await this.#unpaused(name);
       recordDeadRuns(this.#workspace, this.#store);
       const [live] = liveJobsOf(this.#store, project, spider);
@@ -49,7 +48,7 @@ export class CrawlerActions {
   }
 
   setPaused(name: SpiderName, paused: boolean): Promise<string> {
-    return this.#inTurn(name, async () => {
+    return inTurn(this.#store, name, async () => {
       await findCrawler(this.#workspace, this.#store, name);
       const task = setPaused(this.#workspace, this.#store, name, paused);
       this.urlTasks.advance();
@@ -58,14 +57,14 @@ export class CrawlerActions {
   }
 
   patch(name: SpiderName, patch: ConfigPatch): Promise<string> {
-    return this.#inTurn(name, async () => {
+    return inTurn(this.#store, name, async () => {
       await this.#apply(await definedCrawler(this.#workspace, this.#store, name), patch);
       return addTask(this.#store, name, 'config');
     });
   }
 
   crawlUrls(name: SpiderName, typed: readonly string[], save: boolean): Promise<string> {
-    return this.#inTurn(name, async () => {
+    return inTurn(this.#store, name, async () => {
       const crawler = await this.#unpaused(name);
       const urls = typed.map((url, index) => parseWebUrl(url, `urls[${index}]`));
       if (crawler.isAddition || (crawler.definition.command ?? crawler.defaults.command) !== undefined) {
@@ -105,15 +104,5 @@ export class CrawlerActions {
     const crawler = await definedCrawler(this.#workspace, this.#store, name);
     if (!marksOn(this.#store, name.project, name.spider).paused) return crawler;
     throw new CrawlerError('crawler_paused', `${crawlerId(name)} is paused; POST to its /run first`);
-  }
-
-  /** Two patches that are each allowed may not be so together, and two reindexes are to share one run. */
-  #inTurn(name: SpiderName, action: () => Promise<string>): Promise<string> {
-    const id = crawlerId(name);
-    const result = (this.#turns.get(id) ?? Promise.resolve()).then(action);
-    const leave = (): boolean => this.#turns.get(id) === turn && this.#turns.delete(id);
-    const turn: Promise<unknown> = result.then(leave, leave);
-    this.#turns.set(id, turn);
-    return result;
   }
 }

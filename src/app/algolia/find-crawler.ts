@@ -1,28 +1,20 @@
-import type { Definition } from '../../model/definition.js';
-import type { ProjectConfig } from '../../model/project.js';
 import type { Workspace } from '../../model/workspace.js';
 import { quoted } from '../../spiders/problem.js';
 import type { SpiderFacts } from '../../spiders/spider-facts.js';
-import { hasStart } from '../../spiders/unsupported.js';
-import { listingOf } from '../../store/listing-records.js';
 import { findSpider } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
 import type { SpiderRow } from '../../store/tables.js';
 import type { SpiderName } from '../../text/names.js';
 import { isValidName } from '../../text/names.js';
+import { bareHost } from '../../text/web-url.js';
 import { openCatalogue } from '../definitions/catalogue.js';
+import { type GuardedSpider, refusedHosts } from '../definitions/guard/change-guard.js';
+import { guardedSpider, isListedProject } from '../definitions/guard/guarded-spider.js';
 import { knownProjects } from '../definitions/known-projects.js';
 import { readProjectConfig } from '../definitions/project-config.js';
-import { isScrapaiCheckout } from '../definitions/scrapai-checkout.js';
 import { CrawlerError } from './crawler-error.js';
 
-export interface DefinedCrawler extends SpiderName {
-  /** The spider's own, before the project's defaults. */
-  readonly definition: Definition;
-  readonly defaults: ProjectConfig;
-  /** It adds to a spider of Scrapy's or ScrapAI's. */
-  readonly isAddition?: boolean;
-}
+export type DefinedCrawler = SpiderName & GuardedSpider;
 
 export function crawlerId({ project, spider }: SpiderName): string {
   return `${project}:${spider}`;
@@ -61,10 +53,16 @@ export async function definedCrawler(workspace: Workspace, store: Store, name: S
     throw new CrawlerError('cannot_crawl', `its definition must first be mended on the server: ${invalid}`);
   }
   const { config } = await readProjectConfig(workspace, name.project);
-  const own: Definition = JSON.parse(definition);
-  const isListed = (config.scrapy ?? listingOf(store, name.project) !== undefined) || isScrapaiCheckout(workspace.home);
-  const isAddition = !hasStart(own) && own.command === undefined && isListed;
-  return { ...name, definition: own, defaults: config, isAddition };
+  const isListed = isListedProject(workspace, store, name.project, config);
+  return { ...name, ...guardedSpider(JSON.parse(definition), config, isListed) };
+}
+
+export function checkPublicUrls(crawler: DefinedCrawler, urls: readonly string[]): void {
+  const [refused] = refusedHosts(
+    crawler,
+    urls.map((url) => bareHost(new URL(url))),
+  );
+  if (refused) throw new CrawlerError('private_address', refused.message);
 }
 
 /** By project, then by name. `name` is a spider's or a whole id. */

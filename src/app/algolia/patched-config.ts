@@ -4,14 +4,14 @@ import type { Definition } from '../../model/definition.js';
 import type { Change } from '../../spiders/assignments.js';
 import { checkDefinition } from '../../spiders/check-definition.js';
 import { unsafeShape } from '../../spiders/json-limits.js';
-import { isObject } from '../../spiders/problem.js';
-import { canStart, NO_START } from '../../spiders/unsupported.js';
-import { checkChange } from './config-guard.js';
+import { isObject, type Problem } from '../../spiders/problem.js';
+import { type Refusal, refusalsOf, refusing } from '../definitions/guard/change-guard.js';
+import { unmasked } from '../definitions/guard/masks.js';
+import { operatorsChanges } from '../definitions/guard/operator-keys.js';
 import { configError, refusal } from './crawler-error.js';
 import type { DefinedCrawler } from './find-crawler.js';
 import { foreignKeysIn } from './foreign-keys.js';
-import { maskedDefinition, unmasked } from './masked-config.js';
-import { operatorsChange } from './operator-keys.js';
+import { maskedDefinition } from './masked-config.js';
 
 export type CrawlerConfig = Definition & { readonly startUrls: readonly string[] };
 export type ConfigPatch = Readonly<Record<string, unknown>>;
@@ -48,9 +48,10 @@ function withKeptSettings(patch: ConfigPatch, { settings: old = {} }: Definition
   return { ...patch, settings: { ...sent, ...Object.fromEntries(kept.map((name) => [name, old[name]])) } };
 }
 
-function refuseOperatorsChange(before: Definition, after: object): void {
-  const forbidden = operatorsChange(before, after);
-  if (forbidden) throw refusal('forbidden_change', forbidden.path, forbidden.message);
+function refuseFirst([first]: readonly Refusal[]): void {
+  if (!first) return;
+  const isStart = first.code === 'forbidden_change' && first.path.join() === 'start_urls';
+  throw refusal(first.code, isStart ? ['startUrls'] : first.path, first.message);
 }
 
 /** Replaces top-level keys, and removes those that are null. Throws for a result that is faulty or not allowed. */
@@ -59,16 +60,15 @@ export function patchedConfig(crawler: DefinedCrawler, sent: ConfigPatch, allowP
   const foreign = unsafe ? [unsafe] : foreignKeysIn(sent);
   if (foreign.length > 0) throw configError('invalid_config', foreign);
 
-  const { definition: own, defaults, spider } = crawler;
+  const { definition: own, spider } = crawler;
   const shown = maskedDefinition(own);
-  const patch = withKeptSettings(unmasked(underOwnNames(sent, shown), shown, own, []) as ConfigPatch, own);
+  const refuseMask = (problem: Problem): void => refuseFirst(refusing('invalid_config', [problem]));
+  const patch = withKeptSettings(unmasked(underOwnNames(sent, shown), shown, own, refuseMask) as ConfigPatch, own);
   // Before validation too, so that a key such as `hooks` is refused as forbidden, whatever it holds.
-  refuseOperatorsChange(own, { ...own, ...patch, name: own.name });
+  refuseFirst(refusing('forbidden_change', operatorsChanges(own, { ...own, ...patch, name: own.name })));
   const { definition, problems } = checkDefinition({ ...own, ...patch }, 'config', spider);
   if (!definition) throw configError('invalid_config', problems);
-  refuseOperatorsChange(own, definition);
-  checkChange(crawler, definition, allowPrivate);
-  if (canStart(own, defaults) && !canStart(definition, defaults)) throw configError('invalid_config', [NO_START]);
+  refuseFirst(refusalsOf(crawler, definition, allowPrivate));
 
   const changes = (Object.keys(patch) as (keyof Definition)[])
     .filter((key) => !isDeepStrictEqual(definition[key], own[key]))

@@ -6,8 +6,7 @@ import type { Store } from '../../store/store.js';
 import type { SpiderName } from '../../text/names.js';
 import { parseWebUrl } from '../batches/page-options.js';
 import { testUrl } from '../inspect/test-url.js';
-import { checkPublicUrls } from './config-guard.js';
-import { definedCrawler } from './find-crawler.js';
+import { checkPublicUrls, definedCrawler } from './find-crawler.js';
 import { type ConfigPatch, patchedConfig } from './patched-config.js';
 import { namedReason, reasonForStatus } from './url-stats.js';
 

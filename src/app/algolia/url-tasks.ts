@@ -13,8 +13,7 @@ import { tidyTags } from '../batches/page-options.js';
 import { type StagedLists, withStagedLists } from '../batches/staged-lists.js';
 import { type LiveLists, SILENT_LISTENER, startLists } from '../batches/start-lists.js';
 import { planStart, slotsFor } from '../run/queue/plan-start.js';
-import { checkPublicUrls } from './config-guard.js';
-import { crawlerId, definedCrawler } from './find-crawler.js';
+import { checkPublicUrls, crawlerId, definedCrawler } from './find-crawler.js';
 
 const MAX_AT_ONCE = 3;
 const LOOK_EVERY_MS = 5000;

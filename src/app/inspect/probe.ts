@@ -2,7 +2,7 @@ import { UserError } from '../../errors/user-error.js';
 import { askProgram } from '../../machine/processes/ask-program.js';
 import { builtProgram } from '../../machine/processes/built-programs.js';
 import type { PreviewOrder, SitePreview } from '../../model/site-preview.js';
-import type { ProbeOrder, UrlTest, UrlVerdict } from '../../model/url-test.js';
+import type { ArchiveOrder, ArchiveTest, ProbeOrder, UrlTest, UrlVerdict } from '../../model/url-test.js';
 
 const LIMITS = { heapMb: 512, answerMb: 32, timeoutMs: 180_000 };
 const MAX_AT_ONCE = 4;
@@ -19,11 +19,12 @@ export class ProbesBusyError extends UserError {
 
 let running = 0;
 
-/** Applies a definition to a URL, or to the first pages of its site, in a child process. */
+/** Applies a definition to a URL, to the first pages of its site or to its archive, in a child process. */
 export function probe(order: ProbeOrder & { task: 'test' }, signal?: AbortSignal): Promise<UrlTest>;
 export function probe(order: ProbeOrder & { task: 'judge' }, signal?: AbortSignal): Promise<UrlVerdict>;
 export function probe(order: PreviewOrder, signal?: AbortSignal): Promise<SitePreview>;
-export async function probe(order: ProbeOrder | PreviewOrder, signal?: AbortSignal): Promise<object> {
+export function probe(order: ArchiveOrder, signal?: AbortSignal): Promise<ArchiveTest>;
+export async function probe(order: ProbeOrder | PreviewOrder | ArchiveOrder, signal?: AbortSignal): Promise<object> {
   if (running >= MAX_AT_ONCE) throw new ProbesBusyError(`${MAX_AT_ONCE} URL tests are running; try again shortly`);
   running += 1;
   try {

@@ -1,15 +1,18 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { templateRequests } from '../../crawl/sources/template-urls.js';
+import { archiveFolder } from '../../dataset/archive/warc-files.js';
 import { UserError } from '../../errors/user-error.js';
 import type { Definition } from '../../model/definition.js';
-import type { UrlTest } from '../../model/url-test.js';
-import type { Workspace } from '../../model/workspace.js';
+import type { ArchiveOrder, ArchiveTest, UrlTest } from '../../model/url-test.js';
+import { spiderDataDir, type Workspace } from '../../model/workspace.js';
 import { checkDefinition } from '../../spiders/check-definition.js';
 import { unsafeShape } from '../../spiders/json-limits.js';
 import { isObject, wordProblems } from '../../spiders/problem.js';
 import { withProjectDefaults } from '../../spiders/project-defaults.js';
 import { unsupportedFeatures } from '../../spiders/unsupported.js';
 import type { Store } from '../../store/store.js';
-import { checkedName } from '../../text/names.js';
+import { checkedName, type SpiderName } from '../../text/names.js';
 import { loadProject } from '../definitions/load-project.js';
 import { namedSpiders } from '../definitions/named-spiders.js';
 import { probe } from './probe.js';
@@ -26,6 +29,8 @@ export interface TestRequest {
   readonly callback?: string;
   /** Reach no loopback or private address, whatever the definition allows. */
   readonly refusePrivate?: boolean;
+  /** Read the page from the spider's archive, with no network. */
+  readonly archive?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -63,6 +68,27 @@ async function definitionFor(
   return { definition: { ...definition, settings }, warnings };
 }
 
+export function hasArchive(workspace: Workspace, { project, spider }: SpiderName): boolean {
+  return existsSync(join(archiveFolder(spiderDataDir(workspace, project, spider)), 'index.db'));
+}
+
+function archiveOf(workspace: Workspace, name: SpiderName): ArchiveOrder['archive'] {
+  if (hasArchive(workspace, name)) return { workspace, project: name.project };
+  throw new UserError(`${name.spider} has no archive to test on; set ARCHIVE to true in its settings, and crawl it`);
+}
+
+/** Extracts again from the latest archived pages, and stores nothing. */
+export async function testArchive(
+  workspace: Workspace,
+  store: Store,
+  request: TestRequest,
+  limit: number,
+): Promise<ArchiveTest> {
+  const { definition, warnings } = await definitionFor(workspace, store, request);
+  const archive = archiveOf(workspace, request);
+  return { ...(await probe({ task: 'archive', definition, archive, limit }, request.signal)), logs: warnings };
+}
+
 /** Fetches and reads one page as a crawl would, and stores nothing. What goes wrong with the page is in `errors`. */
 export async function testUrl(workspace: Workspace, store: Store, request: TestRequest): Promise<UrlTest> {
   const { definition, warnings } = await definitionFor(workspace, store, request);
@@ -72,6 +98,7 @@ export async function testUrl(workspace: Workspace, store: Store, request: TestR
   const typed = request.url ?? start;
   if (typed === undefined) throw new UserError(`${definition.name} has no start URL; give the URL to test`);
   const [url, fragment] = [typedUrl(typed, start), /#.+/.exec(typed.trim())?.[0]];
-  const test = await probe({ task: 'test', definition, url, fragment, callback, refusePrivate }, signal);
+  const archive = request.archive ? archiveOf(workspace, request) : undefined;
+  const test = await probe({ task: 'test', definition, url, fragment, callback, refusePrivate, archive }, signal);
   return { ...test, logs: [...warnings, ...test.logs] };
 }

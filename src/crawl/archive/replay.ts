@@ -39,12 +39,12 @@ export class Replay implements Fetcher {
   readonly #say: (line: string) => void;
   #unarchived = 0;
 
-  constructor(order: CrawlOrder, say: (line: string) => void) {
+  constructor(order: CrawlOrder, say: (line: string) => void, { isShared = false }: { isShared?: boolean } = {}) {
     const { workspace, project, definition } = order;
     const { settings } = definition;
     const limits = settings?.DELTAFETCH_ENABLED && UNLIMITED;
     this.order = { ...order, definition: { ...definition, settings: { ...settings, ...OFFLINE, ...limits } } };
-    this.archive = new Archive(archiveFolder(spiderDataDir(workspace, project, definition.name)), say);
+    this.archive = new Archive(archiveFolder(spiderDataDir(workspace, project, definition.name)), say, { isShared });
     this.secrets = new WithheldSecrets(definition);
     this.#say = say;
   }

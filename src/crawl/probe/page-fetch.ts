@@ -35,7 +35,7 @@ export class PageFetch {
   readonly #cookies = new CookieStore();
   readonly #gate: RobotsGate;
 
-  constructor(order: ProbeOrder, bounds: Bounds, signal: AbortSignal) {
+  constructor(order: ProbeOrder, bounds: Bounds, signal: AbortSignal, fetcher?: Fetcher) {
     const { definition } = order;
     this.robots = definition.settings?.ROBOTSTXT_OBEY === false ? 'not-obeyed' : 'allowed';
     this.#order = order;
@@ -48,7 +48,7 @@ export class PageFetch {
       mayRequest: (url: string): Promise<boolean> => this.#mayRequest(new URL(url)),
       log: (line: string): void => void this.logs.push(line),
     };
-    this.#fetcher = createFetcher(definition, hooks, guardFor(order));
+    this.#fetcher = fetcher ?? createFetcher(definition, hooks, guardFor(order));
     this.#gate = new RobotsGate(
       { ...definition, settings: { ...definition.settings, RETRY_TIMES: 0 } },
       this.#fetcher,

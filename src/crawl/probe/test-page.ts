@@ -12,7 +12,7 @@ import { withoutPasswords } from '../../text/printable.js';
 import { describeStatus } from '../describe-status.js';
 import { fillFields } from '../dynamic/further-requests.js';
 import { requestShaper } from '../dynamic/page-request.js';
-import type { FetchRequest, FetchResponse, ListingResult } from '../fetch/fetcher.js';
+import type { Fetcher, FetchRequest, FetchResponse, ListingResult } from '../fetch/fetcher.js';
 import { pdfIn } from '../pdf/pdf-in.js';
 import { showsSource } from '../preset/site-sources.js';
 import { sitemapLinks } from '../sources/sitemap-links.js';
@@ -53,12 +53,12 @@ class PageTest {
   readonly #linkCounts = { found: 0, followed: 0 };
   #judgement: UrlTest['judgement'] = null;
 
-  constructor(order: ProbeOrder, reader: PageReader, signal: AbortSignal) {
+  constructor(order: ProbeOrder, reader: PageReader, signal: AbortSignal, fetcher?: Fetcher) {
     this.#order = order;
     this.#reader = reader;
     this.#signal = signal;
     this.#judge = new UrlJudge(order.definition, reader);
-    this.#fetch = new PageFetch(order, this.#judge.bounds, signal);
+    this.#fetch = new PageFetch(order, this.#judge.bounds, signal, fetcher);
     this.#written = writtenRequest(order, reader);
   }
 
@@ -236,8 +236,8 @@ class PageTest {
   }
 }
 
-/** Fetches and reads one page with the crawler's own parts, and stores nothing. */
-export async function testPage(order: ProbeOrder, signal: AbortSignal): Promise<UrlTest> {
-  const test = new PageTest(order, await readerFor(order), signal);
+/** Fetches and reads one page with the crawler's own parts, and stores nothing. `fetcher` replaces the network. */
+export async function testPage(order: ProbeOrder, signal: AbortSignal, fetcher?: Fetcher): Promise<UrlTest> {
+  const test = new PageTest(order, await readerFor(order), signal, fetcher);
   return test.run().finally(() => test.close());
 }

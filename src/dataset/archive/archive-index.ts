@@ -68,6 +68,7 @@ const STATEMENTS = {
   putBody: 'REPLACE INTO bodies VALUES (:digest, :file, :position, :length, :id, :url, :date)',
   capture: 'SELECT * FROM captures WHERE key = ?',
   captures: 'SELECT * FROM captures WHERE key > ? ORDER BY key LIMIT ?',
+  latest: 'SELECT * FROM captures ORDER BY at DESC LIMIT ?',
   putCapture: `INSERT INTO captures VALUES (:key, :url, :at, :status, :headers, :request, :digest) ON CONFLICT DO UPDATE
     SET url = :url, at = :at, status = :status, headers = coalesce(:headers, headers), request = :request, digest = :digest
     WHERE :at >= at`,
@@ -117,6 +118,10 @@ export class ArchiveIndex {
 
   capturesAfter(key: string, limit: number): Capture[] {
     return this.#sql.captures.all(key, limit) as Capture[];
+  }
+
+  latestCaptures(limit: number): Capture[] {
+    return this.#sql.latest.all(limit) as Capture[];
   }
 
   oldestCaptureAt(): number | null {

@@ -30,11 +30,12 @@ export class Archive {
   readonly index: ArchiveIndex;
   #open: { readonly name: string; readonly descriptor: number; bytes: number } | undefined;
 
-  constructor(folder: string, warn: (line: string) => void) {
+  /** With `isShared` it is only for reading, and mends nothing, since a crawl may be in the middle of a record. */
+  constructor(folder: string, warn: (line: string) => void, { isShared = false }: { isShared?: boolean } = {}) {
     mkdirSync(folder, { recursive: true });
     this.folder = folder;
     this.index = new ArchiveIndex(folder);
-    this.#catchUp(warn);
+    if (!isShared) this.#catchUp(warn);
   }
 
   /** A body that is here already, or that a 304 stands for, gets a short record that refers to it. */

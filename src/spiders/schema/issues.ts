@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import { unsafeShape } from '../json-limits.js';
-import { type FieldPath, isObject, type Problem, quoted, suggestion } from '../problem.js';
+import { maskedAt } from '../mask-secrets.js';
+import { type FieldPath, isObject, type Problem, quoted, suggestion, valueAt, writtenPart } from '../problem.js';
 
 export type Parsed<Value> = { value: Value; problems?: undefined } | { value?: undefined; problems: Problem[] };
 
@@ -53,10 +54,21 @@ function problemsOf(issues: readonly z.core.$ZodIssue[], parent: FieldPath): Pro
     .toSorted((one, other) => isUnknownKey(other) - isUnknownKey(one))
     .flatMap((issue) => {
       const path = [...parent, ...(issue.path as FieldPath)];
-      if (issue.code === 'unrecognized_keys') return { path: [...path, issue.keys[0] ?? ''], message: issue.message };
+      if (issue.code === 'unrecognized_keys')
+        return issue.message
+          .split('\n')
+          .map((message, index) => ({ path: [...path, issue.keys[index] ?? ''], message }));
       const meant = issue.code === 'invalid_union' && issue.errors.find((branch) => !branch.some(isOtherKind));
       return meant ? problemsOf(meant, path) : { path, message: issue.message };
     });
+}
+
+/** A faulty value may be a secret that is written in the wrong shape. */
+function withoutSecret({ path, message }: Problem, input: unknown): Problem {
+  const place = writtenPart(input, path);
+  const value = valueAt(input, place);
+  if (typeof value !== 'string') return { path, message };
+  return { path, message: message.replace(quoted(value), () => quoted(maskedAt(place, value))) };
 }
 
 /** Runs a schema, and words what it refuses for people. */
@@ -64,5 +76,7 @@ export function parseWith<Value>(schema: z.ZodType<Value>, input: unknown, maxVa
   const unsafe = unsafeShape(input, maxValues);
   if (unsafe) return { problems: [unsafe] };
   const result = schema.safeParse(input, { error: wordIssue });
-  return result.success ? { value: result.data } : { problems: problemsOf(result.error.issues, []) };
+  return result.success
+    ? { value: result.data }
+    : { problems: problemsOf(result.error.issues, []).map((problem) => withoutSecret(problem, input)) };
 }

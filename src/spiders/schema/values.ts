@@ -45,13 +45,22 @@ export function withoutAbsent(value: unknown, shape: z.ZodRawShape = {}): unknow
   return Object.fromEntries(given);
 }
 
+const MOST_UNKNOWN_KEYS = 20;
+
+/** The message for unknown keys has a line for each. */
 export function exactly<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   const remedy = (key: string): string =>
     'settings' in shape && /^[A-Z]+_[A-Z_]+$/.test(key) && !(key.toLowerCase() in shape)
       ? 'move it into "settings"'
       : suggestion(key, Object.keys(shape));
   return z.strictObject(shape, {
-    error: (issue) => (issue.code === 'unrecognized_keys' ? `unknown key; ${remedy(issue.keys[0] ?? '')}` : undefined),
+    error: (issue) =>
+      issue.code === 'unrecognized_keys'
+        ? issue.keys
+            .slice(0, MOST_UNKNOWN_KEYS)
+            .map((key) => `unknown key; ${remedy(key)}`)
+            .join('\n')
+        : undefined,
   });
 }
 

@@ -1,9 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { TestedLink, UrlTest, UrlVerdict } from '../../../model/url-test.js';
-import type { SpiderName } from '../../../text/names.js';
 import { byteSize, counted, grouped, shortened } from '../../../text/wording.js';
-import { spiderLink } from '../../address.js';
 import { Badge } from '../../parts/badge.js';
 import { Card } from '../../parts/card.js';
 import { Facts } from '../../parts/figures.js';
@@ -15,8 +13,10 @@ import { WebLink } from '../../parts/web-link.js';
 import { Items } from '../inspect/items.js';
 
 interface Props {
-  name: SpiderName;
   test: UrlTest;
+  /** Where a link of the page can be tested in its turn. */
+  linkTo(url: string): string;
+  isArchived?: boolean | undefined;
 }
 
 const ROBOTS: Record<UrlTest['robots'], string> = {
@@ -35,7 +35,7 @@ function verdictFacts({ wanted, rule, callback, follow, reason }: UrlVerdict): R
   };
 }
 
-function Links({ name, test: { links, linkCounts } }: Props): VNode {
+function Links({ linkTo, test: { links, linkCounts } }: Props): VNode {
   const [typed, setTyped] = useState('');
   const matches = matcher(typed);
   const rows = links.filter(({ url, reason, rule }) => matches(url, reason, rule));
@@ -43,7 +43,7 @@ function Links({ name, test: { links, linkCounts } }: Props): VNode {
     {
       title: 'Link',
       kind: 'text',
-      cell: ({ url }) => <a href={spiderLink(name, 'tester', { url })}>{shortened(url, 200)}</a>,
+      cell: ({ url }) => <a href={linkTo(url)}>{shortened(url, 200)}</a>,
     },
     {
       title: 'Verdict',
@@ -74,7 +74,7 @@ function Links({ name, test: { links, linkCounts } }: Props): VNode {
   );
 }
 
-export function TestResult({ name, test }: Props): VNode {
+export function TestResult({ test, linkTo, isArchived }: Props): VNode {
   const { response, redirects, errors, logs, crawlDelaySeconds: delay } = test;
   const facts = {
     URL: <WebLink url={test.url} />,
@@ -89,8 +89,8 @@ export function TestResult({ name, test }: Props): VNode {
     ),
     Status: response && (
       <>
-        <Badge tone={response.status < 400 ? 'good' : 'bad'}>{response.status}</Badge> {byteSize(response.bytes)} in{' '}
-        {latency(response.milliseconds)}
+        <Badge tone={response.status < 400 ? 'good' : 'bad'}>{response.status}</Badge>{' '}
+        {isArchived ? 'from the archive' : `${byteSize(response.bytes)} in ${latency(response.milliseconds)}`}
       </>
     ),
     'robots.txt': `${ROBOTS[test.robots]}${delay > 0 ? `, and asks for ${delay} s between requests` : ''}`,
@@ -113,7 +113,7 @@ export function TestResult({ name, test }: Props): VNode {
         )}
       </div>
       <Items items={test.items} />
-      {response && <Links name={name} test={test} />}
+      {response && <Links linkTo={linkTo} test={test} />}
     </>
   );
 }

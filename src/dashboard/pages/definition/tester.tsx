@@ -1,33 +1,21 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
-import { errorMessage } from '../../../errors/user-error.js';
 import type { UrlTest } from '../../../model/url-test.js';
 import type { SpiderName } from '../../../text/names.js';
-import { setQuery } from '../../address.js';
+import { setQuery, spiderLink } from '../../address.js';
 import { post } from '../../connection/api.js';
 import { Empty, Notice } from '../../parts/notices.js';
 import { UrlForm } from '../inspect/url-form.js';
 import { TestResult } from './test-result.js';
-
-type Attempt = { readonly url: string; readonly test?: UrlTest; readonly error?: string };
+import { useAttempt } from './use-attempt.js';
 
 /** A link only fills in the field, so that opening one never sends a request to a site. */
 export function Tester({ name, url = '' }: { name: SpiderName; url: string | undefined }): VNode {
-  const [latest, setLatest] = useState<Attempt>();
-  const attempt = latest?.url === url ? latest : undefined;
-  const busy = latest !== undefined && !latest.test && !latest.error;
+  const { latest, busy, start } = useAttempt<string, UrlTest>();
+  const attempt = latest?.subject === url ? latest : undefined;
 
-  async function test(typed: string): Promise<void> {
+  function test(typed: string): void {
     setQuery({ url: typed });
-    setLatest({ url: typed });
-    try {
-      setLatest({
-        url: typed,
-        test: await post('POST /projects/:project/spiders/:spider/test', name, { url: typed || undefined }),
-      });
-    } catch (error) {
-      setLatest({ url: typed, error: errorMessage(error) });
-    }
+    void start(typed, () => post('POST /projects/:project/spiders/:spider/test', name, { url: typed || undefined }));
   }
 
   return (
@@ -45,7 +33,9 @@ export function Tester({ name, url = '' }: { name: SpiderName; url: string | und
           {attempt.error}
         </Notice>
       )}
-      {attempt?.test && <TestResult name={name} test={attempt.test} />}
+      {attempt?.reply && (
+        <TestResult test={attempt.reply} linkTo={(link) => spiderLink(name, 'tester', { url: link })} />
+      )}
       {(!attempt || busy) && (
         <div class="card">
           <Empty title={busy ? 'Fetching the page…' : 'Try the spider on one page'}>
