@@ -27,8 +27,9 @@ function Elsewhere({ file }: { file: DefinitionText }): VNode {
 
 export function DefinitionTab({ detail: { spider: entry, definition } }: { detail: SpiderDetail }): VNode {
   const { query } = useAddress();
+  const { project, spider } = entry;
   return (
-    <Loaded from={source('GET /projects/:project/spiders/:spider/definition', entry)} pace="slow">
+    <Loaded from={source('GET /projects/:project/spiders/:spider/definition', { project, spider })} pace="slow">
       {(file) => (
         <>
           {isEditable(file) ? <Editor read={file} entry={entry} query={query} /> : <Elsewhere file={file} />}
