@@ -1,6 +1,6 @@
 // The reader's place on a page: where it is scrolled to, and what has the keyboard's focus.
 import type { RefObject } from 'preact';
-import { useEffect, useLayoutEffect } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import { parseAddress } from './address.js';
 
 const FOCUSABLE = 'a[href], button, input, select, textarea';
@@ -27,7 +27,8 @@ function scrollOnceTall(top: number): void {
 
 /** A new page begins at its top, and one that Back or Forward returns to where it was left. */
 export function useKeptScroll(): void {
-  useEffect(() => {
+  // Before any other effect, so that the place is noted while the old page still stands.
+  useLayoutEffect(() => {
     const follow = ({ oldURL }: HashChangeEvent): void => {
       const left = new URL(oldURL).hash;
       scrolledTo.set(left, scrollY);

@@ -47,8 +47,8 @@ const CATEGORY_OF_SECTION: Readonly<Record<ReportSection, Category>> = {
   muted: 'muted',
 };
 
-export function categoryOf(state: SpiderState, section: ReportSection | null): Category {
+export function categoryOf(state: SpiderState, section: ReportSection | null, isHeld: boolean): Category {
   if (section === null) return state === 'inactive' ? 'inactive' : 'healthy';
   const category = CATEGORY_OF_SECTION[section];
-  return category === 'broken' && state === 'held' ? 'held' : category;
+  return category === 'broken' && isHeld ? 'held' : category;
 }

@@ -4,9 +4,10 @@ import { workspaceAt } from '../../src/model/workspace.js';
 import { range } from '../crawl/sample-site.js';
 import { FEEDS, GARBLED_FEED } from '../support/feeds.js';
 import { fleet, project } from '../support/fleet.js';
-import { scratch } from '../support/scratch.js';
+import { scratch, writeFiles } from '../support/scratch.js';
 import { serve } from '../support/server.js';
 import { browserTest, dashboard, newPage, shows } from './browser.js';
+import { weakestContrast } from './contrast.js';
 
 browserTest('follows the demo fleet from its start to its items, without a reload', async () => {
   const { home, read, write, release } = fleet();
@@ -63,35 +64,82 @@ browserTest('follows the log of a run from a terminal, cancels it by keyboard, a
   await shows(rows('Jobs'), /^talker ok/m);
 });
 
-browserTest('finds one of 5,000 spiders on a phone, drawing only a page of them', async () => {
-  const home = scratch(project(range(5000).map((index) => `spider-${index}`)));
-  const { page, rows, card } = await dashboard(home, { viewport: { width: 360, height: 740 } });
-  await shows(card('Spiders').locator('.pager'), '1–50 of 5,000');
+browserTest('searches and pages 5,000 spiders on a phone, and keeps the place of the reader', async () => {
+  const tagged = (index) => [`spider-${index}`, index % 1000 === 321 ? { tags: ['world news'] } : {}];
+  const home = scratch(project(Object.fromEntries(range(5000).map(tagged))));
+  const { page, rows, card, follow } = await dashboard(home, { viewport: { width: 360, height: 740 } });
+  const pager = card('Spiders').locator('.pager');
+  await shows(pager, '1–50 of 5,000');
   expect(await rows('Spiders').count()).toBe(50);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
-  await page.keyboard.type('/der-4321');
+
+  await pager.getByRole('button', { name: 'Next' }).press('Enter');
+  await shows(pager, '51–100 of 5,000');
+  await shows(page.locator(':focus'), /^Next$/);
+  const top = await page.evaluate(() => scrollY);
+  await rows('Spiders').last().getByRole('link').first().click();
+  await follow('History');
+  await page.goBack();
+  await page.goBack();
+  await shows(pager, '51–100 of 5,000');
+  await expect.poll(() => page.evaluate(() => scrollY)).toBe(top);
+  expect(top).toBeGreaterThan(740);
+
+  await page.keyboard.type('/news WORLD');
+  await shows(card('Spiders').locator('.chips'), /^All 5 Not run 5$/);
+  await page.keyboard.type(' der-43');
   await shows(rows('Spiders'), /^spider-4321 new[^\n]*$/);
-  expect(page.url()).toMatch(/#\/\?q=der-4321$/);
+  expect(page.url()).toMatch(/#\/\?q=news\+WORLD\+der-43$/);
+  await page.keyboard.insertText('x'.repeat(500));
+  await shows(card('Spiders').getByRole('alert'), 'Search for at most 200 characters');
+  await page.getByRole('searchbox').fill('');
+  await shows(pager, '1–50 of 5,000');
 });
 
-browserTest('asks for the key, keeps it out of the address, and rides out a restart of the server', async () => {
+browserTest('takes only a key that the server has taken, signs every tab out, and rides out a restart', async () => {
   const home = scratch();
   const [server, page] = await Promise.all([serve(home), newPage()]);
+  const restart = () => serve(home, { args: ['--port', new URL(server.url).port] });
+  const typeKey = async (key) => {
+    await page.getByLabel('API key').fill(key);
+    await page.keyboard.press('Enter');
+  };
   await page.goto(`${server.url}/#key=stale`);
   await shows(page.getByRole('alert'), 'refused that key');
   expect(page.url()).toBe(`${server.url}/#/`);
-  await page.getByLabel('API key').fill(` ${server.key} `);
-  await page.keyboard.press('Enter');
-  await shows(page.locator('main'), 'No spiders yet');
-  await page.reload();
+  await server.stop();
+  await typeKey('any key at all');
+  await shows(page.locator('main'), /^Sign in The server does not answer/);
+  const second = await restart();
+  await typeKey(` ${server.key} `);
   await shows(page.locator('main'), 'No spiders yet');
 
-  await server.stop();
+  writeFiles(home, project(['one']));
+  await page.reload();
+  await page.getByRole('button', { name: 'Start all' }).waitFor();
+  await second.stop();
   await shows(page.getByRole('alert'), 'The server does not answer');
-  await serve(home, { args: ['--port', new URL(server.url).port] });
+  await page.getByRole('button', { name: 'Start all' }).click();
+  await shows(page.locator('.toasts'), 'That did not work');
+  await restart();
   await shows(page.locator('.top .badge'), /^live$/);
+  await shows(page.locator('.toasts'), /^$/);
   await page.goto(`${server.url}/#/runs/20200101-000000-0000`);
   await shows(page.locator('main'), 'there is no run');
+
+  const other = await page.context().newPage();
+  await other.goto(server.url);
+  await other.getByRole('button', { name: 'Sign out' }).click();
+  await shows(page.locator('h1'), /^Sign in$/);
+});
+
+browserTest('gives every badge a contrast of 4.5 to 1 on every ground, light and dark', async () => {
+  const { page } = await dashboard(scratch());
+  await shows(page.locator('main'), 'No spiders yet');
+  for (const colorScheme of ['light', 'dark']) {
+    await page.emulateMedia({ colorScheme });
+    expect(await page.evaluate(weakestContrast), colorScheme).toBeGreaterThanOrEqual(4.5);
+  }
 });
 
 browserTest('shows degraded and paused spiders as they are, and accepts the warnings of one', async () => {

@@ -83,9 +83,9 @@ export function hasFaded({ summary, health, isUnderWay }: SpiderSituation, now: 
 function placingOf(situation: SpiderSituation, clock: ReportClock): Placing {
   const { summary, health, pause, isUnderWay } = situation;
   if (summary?.active === false) return { state: 'inactive', section: null };
-  const failure = health && failureIn(health);
+  const failure = health && failureIn(health, situation.isHoldGone);
   if (summary?.invalid) return { section: 'notRun', detail: summary.invalid, ...failure, state: 'invalid' };
-  if (failure) return situation.isHoldGone ? { ...failure, state: 'broken', detail: HOLD_GONE, warnings: [] } : failure;
+  if (failure) return failure;
   const warned = health && warningsIn(health);
   if (pause) return warned ?? { state: 'paused', section: 'paused', detail: describePause(situation, pause) };
   const lateness = latenessOf(situation, clock);
@@ -95,12 +95,13 @@ function placingOf(situation: SpiderSituation, clock: ReportClock): Placing {
   return recoveryIn(health) ?? { state: 'ok', section: null };
 }
 
-function failureIn({ recent, failuresInRow }: StoredHealth): Placing | null {
+function failureIn({ recent, failuresInRow }: StoredHealth, isHoldGone = false): Placing | null {
   if (!recent[0]?.reason) return null;
   const streak = recent.findIndex(({ reason }) => reason !== 'timeout');
   const timeouts = streak === -1 ? Math.max(recent.length, failuresInRow) : streak;
   if (timeouts >= 2) return { state: 'broken', section: 'timingOut', runs: timeouts };
   const section = failuresInRow > 1 ? 'stillBroken' : 'newlyBroken';
+  if (isHoldGone) return { state: 'broken', section, detail: HOLD_GONE, warnings: [] };
   return { state: recent[0].reason === 'held' ? 'held' : 'broken', section };
 }
 

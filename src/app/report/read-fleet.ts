@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { nextDueAt } from '../../fleet/policy/due.js';
 import type { FleetCause, FleetOverview, FleetSpider } from '../../model/fleet-views.js';
 import { faultOfSpider, scheduleText } from '../../model/project.js';
-import { CATEGORIES, categoryOf, SPIDER_STATES, type SpiderState } from '../../model/spider-states.js';
+import { CATEGORIES, type Category, categoryOf, SPIDER_STATES, type SpiderState } from '../../model/spider-states.js';
 import { isoTime } from '../../model/units.js';
 import type { Workspace } from '../../model/workspace.js';
 import { type LiveJob, liveJobs } from '../../store/live-jobs.js';
@@ -51,6 +51,7 @@ function rowOf(situation: SpiderSituation, classified: Classification, { now, jo
   const warnings = state === 'inactive' ? [] : entry.warnings;
   const hasFault = NEEDS_ATTENTION.includes(state) || warnings.length > 0;
   const recent = health?.recent ?? [];
+  const held = recent[0]?.reason === 'held' && !isHoldGone;
   const dueAt = summary?.active && summary.schedule && pause?.run !== null ? nextDueAt(summary, health) : null;
   const isExplained = state !== 'inactive' && (!job || hasFault || pause);
   return {
@@ -59,10 +60,10 @@ function rowOf(situation: SpiderSituation, classified: Classification, { now, jo
     state: job && job.state !== 'done' ? job.state : state,
     attention: hasFault && section !== 'muted',
     section,
-    category: categoryOf(classified.state, section),
+    category: categoryOf(state, section, held),
     reason: fault ? 'invalid' : (recent[0]?.reason ?? null),
     detail: isExplained ? (fault ?? entry.detail) : null,
-    held: recent[0]?.reason === 'held' && !isHoldGone,
+    held,
     warnings,
     mute: entry.mute,
     pausedSince: entry.pausedSince ?? null,
@@ -104,19 +105,20 @@ export async function readFleet(
       situationsIn(workspace, store, project, summaries, jobs.keys()).map((each) => [each.spider, each]),
     );
     const rests = restingSpiders(store, project, (spider) => situations.get(spider)?.health?.lastEndedAt, now);
-    const classified = new Map<string, Classification>();
+    const classified: Classification[] = [];
+    const categories = new Map<string, Category>();
     for (const [spider, situation] of situations) {
       const job = jobs.get(spider);
       if (!job && hasFaded(situation, now)) continue;
-      if (classified.size % SLICE === 0) await nextTurn();
+      if (classified.length % SLICE === 0) await nextTurn();
       const classification = classify(situation, { now, expectedWithinMs: DEFAULT_EXPECTED_WITHIN_MS });
-      classified.set(spider, classification);
-      spiders.push(rowOf(situation, classification, { now, job, restsUntil: rests.get(spider) }));
+      const row = rowOf(situation, classification, { now, job, restsUntil: rests.get(spider) });
+      classified.push(classification);
+      categories.set(spider, row.category);
+      spiders.push(row);
     }
-    for (const cause of reportOn(project, [...classified.values()]).causes) {
-      const state = classified.get(cause.spiders[0] ?? '')?.state ?? 'broken';
-      causes.push({ ...cause, project, category: categoryOf(state, cause.section) });
-    }
+    for (const cause of reportOn(project, classified).causes)
+      causes.push({ ...cause, project, category: categories.get(cause.spiders[0] ?? '') ?? 'broken' });
   }
   return {
     at: new Date(now).toISOString(),
