@@ -65,6 +65,10 @@ export class OutageGuard {
   /** Call as the run ends. Gives its outages. */
   end(): NetworkOutage[] {
     this.#ended.abort();
+    return this.outages;
+  }
+
+  get outages(): NetworkOutage[] {
     return this.#rulings.outages.map(({ doubt: { since, cause }, endedAt, cutShort }) => ({
       ...{ since: this.#isoOf(since), until: endedAt === null ? null : this.#isoOf(endedAt) },
       ...{ cause, spiders: cutShort.size },

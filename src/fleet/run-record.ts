@@ -1,3 +1,4 @@
+import type { NetworkOutage } from '../model/contact.js';
 import type { JobProgress, JobResult } from '../model/jobs.js';
 import type { RunView } from '../model/run-views.js';
 import type { Steering } from '../model/runs.js';
@@ -17,6 +18,10 @@ export interface Heartbeat {
   /** Queued spiders that the operator has paused. */
   readonly pausedSpiders: readonly string[];
   readonly outage: RunView['outage'];
+  /** So far, with the one that it is waiting out. */
+  readonly outages: readonly NetworkOutage[];
+  /** Spiders that are not expected to end by the deadline. */
+  readonly wontFit: readonly string[];
 }
 
 /** The record of a run, shared with the workspace's other runs. No method throws; a fault is reported to its owner. */

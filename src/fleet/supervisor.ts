@@ -146,8 +146,10 @@ export class Supervisor {
     const { running, etaSeconds } = this.progress();
     const { paused, pausedSpiders } = this.#steering;
     const { slots, spareMb } = this.#running;
-    const outage = this.#outages.state;
-    this.#world.record.heartbeat({ running, etaSeconds, slots, spareMb, paused, pausedSpiders, outage });
+    const { state: outage, outages } = this.#outages;
+    const wontFit = this.#window?.wontFit(this.#running.all(), this.#queue, slots, this.#plan.settings.delay) ?? [];
+    const outlook = { etaSeconds, wontFit, outage, outages };
+    this.#world.record.heartbeat({ running, slots, spareMb, paused, pausedSpiders, ...outlook });
   }
 
   #keepDeadline(): void {

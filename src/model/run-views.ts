@@ -29,11 +29,14 @@ export const runView = z.object({
   slots: number,
   startedAt: time,
   endedAt: time.nullable(),
-  seconds: number,
+  seconds: number.describe('Less the idle time between an end and a resume'),
+  until: time.nullable().describe('Its deadline'),
   exitStatus: maybeNumber,
   total: number,
   tally: z.record(outcome, number),
   degraded: number.describe('How many of the jobs that are ok have warnings'),
+  failedHooks: number.describe('Its afterSpider and afterRun hooks that failed'),
+  owedHooks: number.describe('Those that were cut off, which a resume runs'),
 });
 
 export type AttemptView = View<typeof attemptView>;
@@ -48,6 +51,11 @@ const attemptView = z.object({
   pages: maybeNumber,
   items: maybeNumber,
   peakMemoryMb: maybeNumber,
+});
+
+export type PastAttempt = View<typeof pastAttempt>;
+const pastAttempt = attemptView.extend({
+  hasOwnLog: flag.describe("Its part of the job's log is known, and can be asked for"),
 });
 
 export type JobView = View<typeof jobView>;
@@ -86,8 +94,44 @@ const hookView = z.object({
 
 export type RunDetail = View<typeof runDetail>;
 export const runDetail = runView.extend({
-  jobs: listOf(jobView.extend({ history: listOf(attemptView) })),
+  jobs: listOf(
+    jobView.extend({
+      history: listOf(pastAttempt).describe(
+        'The attempts that have ended, oldest first, those before a resume included',
+      ),
+    }),
+  ),
   hooks: listOf(hookView),
+  idle: listOf(z.object({ since: time, until: time.nullable() })).describe('From each end until its resume began'),
+  outages: listOf(z.object({ since: time, until: time.nullable(), cause: text, spiders: number })).describe(
+    'Of its own network, oldest first. One has no end while it lasts, or if the run ended first',
+  ),
+});
+
+export type Wait = View<typeof wait>;
+const wait = z.object({
+  spider: text,
+  run: text,
+  after: listOf(z.object({ spider: text, run: text, hook: flag.describe('Only its afterSpider hook is left') })),
+});
+
+export type OwedDelivery = View<typeof owedDelivery>;
+const owedDelivery = z.object({
+  destination: text.describe('Its name'),
+  spiders: listOf(text),
+  cause: text.describe('Why the last try failed'),
+});
+
+const resumeEntries = listOf(z.object({ spider: text, detail: text }));
+
+export type ResumePreview = View<typeof resumePreview>;
+export const resumePreview = z.object({
+  project: text,
+  run: text,
+  spiders: resumeEntries.describe('Those that would run, each with how it ended before'),
+  settled: resumeEntries.describe('Those that would get an outcome without running, and why'),
+  leftOut: resumeEntries.describe('Those that would stay as they are, and why'),
+  hooks: number.describe('How many of its earlier hooks would run again'),
 });
 
 export type MemorySample = View<typeof memorySample>;
@@ -101,6 +145,12 @@ const memorySample = z.object({
 export type RunTelemetry = View<typeof runTelemetry>;
 export const runTelemetry = z.object({
   etaSeconds: maybeNumber.describe('Null once it has ended, and while there is nothing to go by'),
+  projectedEndAt: time.nullable().describe('When all its jobs would have ended, whatever the deadline'),
+  wontFit: listOf(text).describe('While it runs: the spiders that are not expected to end by the deadline'),
+  waits: listOf(wait).describe(
+    "Its jobs that wait for another spider, and other runs' jobs that wait for one of its own",
+  ),
+  owedDeliveries: listOf(owedDelivery).describe("The whole project's, as the last try found them"),
   memory: listOf(memorySample).describe('Oldest first; further apart as the run goes on'),
 });
 

@@ -49,6 +49,17 @@ export function hasWarningsOf(store: Store, project: string, check: CheckName): 
   return store.get(own.where('warnings', 'like', `%"check":"${check}"%`).limit(1)) !== undefined;
 }
 
+/** The spiders that have a warning of this check, each with all its warnings. */
+export function spidersWarnedBy(
+  store: Store,
+  project: string,
+  check: CheckName,
+): { spider: string; warnings: Warning[] }[] {
+  const own = store.query.selectFrom('standings').select(['spider', 'warnings']).where('project', '=', project);
+  const rows = store.all(own.where('warnings', 'like', `%"check":"${check}"%`).orderBy('spider'));
+  return rows.map(({ spider, warnings }) => ({ spider, warnings: JSON.parse(warnings) }));
+}
+
 /** By spider: the little that planning a run needs. */
 export function planningFactsIn(store: Store, project: string): Map<string, PlanningFacts> {
   const query = store.query

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Updateable } from 'kysely';
 import type { HookFacts, HookName } from '../model/hooks.js';
+import { reusableQuery } from './reusable-query.js';
 import type { Store } from './store.js';
 import type { HookRow, RunRow } from './tables.js';
 
@@ -45,6 +46,22 @@ export function deleteHook(store: Store, id: string): void {
 /** Oldest first. */
 export function hooksOf(store: Store, run: string): HookRow[] {
   return store.all(store.query.selectFrom('hooks').selectAll().where('run', '=', run).orderBy('queuedAt'));
+}
+
+const selectUnsucceeded = reusableQuery((query, { run }: { run: string }) =>
+  query
+    .selectFrom('hooks')
+    .select('state')
+    .where('run', '=', run)
+    .where('hook', '!=', 'beforeRun')
+    .where('state', '!=', 'ok'),
+);
+
+/** Of the hooks that follow a run's jobs. */
+export function countHookFaults(store: Store, run: string): { failedHooks: number; owedHooks: number } {
+  const states = store.all(selectUnsucceeded(store, { run })).map(({ state }) => state);
+  const count = (wanted: HookRow['state']): number => states.filter((state) => state === wanted).length;
+  return { failedHooks: count('failed'), owedHooks: count('interrupted') };
 }
 
 /** The `afterSpider` hooks of any run that have not come to an end of their own, oldest first. */

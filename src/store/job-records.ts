@@ -1,4 +1,4 @@
-import type { Selectable, Updateable } from 'kysely';
+import { type Selectable, sql, type Updateable } from 'kysely';
 import { type ExplainedOutcome, type JobJudgement, type JobResult, NOTHING_MEASURED } from '../model/jobs.js';
 import { reusableQuery } from './reusable-query.js';
 import type { Store } from './store.js';
@@ -30,12 +30,13 @@ export const UNJUDGED: Updateable<JobRow> = {
 export function queueJobs(
   store: Store,
   run: { readonly id: string; readonly project: string },
-  jobs: readonly { readonly spider: string; readonly seq: number }[],
+  jobs: readonly { readonly spider: string; readonly seq: number; readonly after?: readonly string[] }[],
 ): void {
   for (let start = 0; start < jobs.length; start += ROWS_PER_INSERT) {
-    const rows = jobs
-      .slice(start, start + ROWS_PER_INSERT)
-      .map(({ spider, seq }) => ({ run: run.id, project: run.project, spider, seq, state: 'queued' as const }));
+    const rows = jobs.slice(start, start + ROWS_PER_INSERT).map(({ spider, seq, after = [] }) => ({
+      ...{ run: run.id, project: run.project, spider, seq, state: 'queued' as const },
+      after: after.length > 0 ? JSON.stringify(after) : null,
+    }));
     store.run(store.query.replaceInto('jobs').values(rows));
   }
 }
@@ -74,10 +75,28 @@ export function judgementOf({ warnings, judgedBy, stats }: JobRecord): JobJudgem
   return { warnings: JSON.parse(warnings), judgedBy, stats: JSON.parse(stats ?? 'null') };
 }
 
-export function addAttempt(store: Store, run: string, result: JobResult, startedAt: number): void {
+export type LogPart = Pick<AttemptRow, 'logFrom' | 'logTo'>;
+
+export function addAttempt(store: Store, run: string, result: JobResult, startedAt: number, log: LogPart): void {
   const { spider, outcome, reason, detail, exitCode, signal, seconds, pages, items, peakMemoryMb } = result;
   const figures = { exitCode, signal, seconds, pages, items, peakMemoryMb };
-  store.run(insertAttempt(store, { run, spider, startedAt, outcome, reason, detail, ...figures }));
+  store.run(insertAttempt(store, { run, spider, startedAt, outcome, reason, detail, ...figures, ...log }));
+}
+
+/** Puts on record the attempts that were running when their supervisor died, as far as its last sign of life. */
+export function addCrashedAttempts(store: Store, run: string, cause: ExplainedOutcome, endedAt: number): void {
+  for (const { spider, state, startedAt, pages, items, peakMemoryMb, logFrom } of activeJobsOf(store, run)) {
+    if (state === 'waiting' || startedAt === null) continue;
+    const figures = {
+      exitCode: null,
+      signal: null,
+      seconds: Math.max(0, endedAt - startedAt) / 1000,
+      pages,
+      items,
+      peakMemoryMb,
+    };
+    store.run(insertAttempt(store, { run, spider, startedAt, ...figures, ...cause, logFrom, logTo: null }));
+  }
 }
 
 export function jobsOf(store: Store, run: string): JobRecord[] {
@@ -111,8 +130,19 @@ export function latestLoggedJob(store: Store, project: string, spider: string, r
   return store.get(query.orderBy('startedAt', 'desc').limit(1));
 }
 
-export function attemptsOf(store: Store, run: string): AttemptRow[] {
-  return store.all(store.query.selectFrom('attempts').selectAll().where('run', '=', run).orderBy('startedAt'));
+/** Oldest first. */
+export function attemptsOf(store: Store, run: string, spider?: string): AttemptRow[] {
+  const ofRun = store.query.selectFrom('attempts').selectAll().where('run', '=', run);
+  return store.all((spider === undefined ? ofRun : ofRun.where('spider', '=', spider)).orderBy('startedAt'));
+}
+
+export type OpenJob = Pick<JobRecord, 'run' | 'spider' | 'startedAt' | 'after'>;
+
+/** The unfinished jobs of these runs. */
+export function openJobsOf(store: Store, runs: readonly string[]): OpenJob[] {
+  const jobs = store.query.selectFrom('jobs').select(['run', 'spider', 'startedAt', 'after']);
+  const ids = sql<string>`(SELECT value FROM json_each(${JSON.stringify(runs)}))`;
+  return store.all(jobs.where('run', 'in', ids).where('state', '!=', 'done').orderBy('seq'));
 }
 
 /** Shows as paused exactly these of the jobs that have yet to start. */

@@ -193,5 +193,16 @@ const toVersion2: Migration = (schema, query) => [
     })),
 ];
 
+const toVersion3: Migration = (schema) => [
+  schema.alterTable('runs').addColumn('until', 'integer'),
+  schema.alterTable('runs').addColumn('idle', 'text', emptyList),
+  schema.alterTable('runs').addColumn('outages', 'text', emptyList),
+  schema.alterTable('jobs').addColumn('after', 'text'),
+  schema.alterTable('jobs').addColumn('logFrom', 'integer'),
+  schema.alterTable('attempts').addColumn('logFrom', 'integer'),
+  schema.alterTable('attempts').addColumn('logTo', 'integer'),
+  schema.alterTable('pulses').addColumn('wontFit', 'text', emptyList),
+];
+
 /** Entry N takes a database from version N to N + 1. A released entry never changes. */
-export const MIGRATIONS: readonly Migration[] = [createTables, toVersion2];
+export const MIGRATIONS: readonly Migration[] = [createTables, toVersion2, toVersion3];

@@ -3,6 +3,7 @@ import { type Tally, tallyOf } from '../model/jobs.js';
 import type { RunStatus } from '../model/runs.js';
 import { noteLeftBehind } from './health-records.js';
 import { hooksOf, interruptHooksOf, isUnfinishedHook } from './hook-records.js';
+import { addCrashedAttempts } from './job-records.js';
 import { NO_SUPERVISOR } from './start-records.js';
 import type { Store } from './store.js';
 import type { RunRow } from './tables.js';
@@ -70,7 +71,9 @@ export interface RunClosure {
 
 /** Ends a run on the record. Jobs still open can only have been cut off by a crash. Call inside a transaction. */
 export function closeRun(store: Store, run: RunRow, closure: RunClosure): void {
-  const crashed = { state: 'done', reason: 'crashed', detail: 'its supervisor died', memoryMb: null } as const;
+  const cause = { reason: 'crashed', detail: 'its supervisor died' } as const;
+  const crashed = { state: 'done', ...cause, memoryMb: null } as const;
+  addCrashedAttempts(store, run.id, { outcome: 'interrupted', ...cause }, closure.endedAt);
   const open = store.query.updateTable('jobs').where('run', '=', run.id).where('state', '!=', 'done');
   store.run(open.set({ ...crashed, outcome: 'not-started' }).where('startedAt', 'is', null));
   store.run(open.set({ ...crashed, outcome: 'interrupted' }));

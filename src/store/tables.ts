@@ -38,6 +38,12 @@ export interface RunRow {
   paused: 0 | 1;
   /** JSON of the outage that it is waiting out. */
   outage: string | null;
+  /** JSON of its NetworkOutages so far, those before a resume included. */
+  outages: string;
+  /** JSON of the IdleTimes between its ends and its resumes. */
+  idle: string;
+  /** The deadline of its latest start or resume. */
+  until: number | null;
   startedAt: number;
   /** The last sign of life, which stands in for the end of a run that crashed. */
   seenAt: number;
@@ -84,11 +90,18 @@ export interface JobRow extends AttemptColumns {
   stats: string | null;
   /** Since when it has been kept waiting by a pause of its own, or of its run. */
   pausedAt: number | null;
+  /** JSON of the spiders that it comes after. Null if there is none. */
+  after: string | null;
+  /** The byte of the spider's log at which its latest attempt began. */
+  logFrom: number | null;
 }
 
 export interface AttemptRow extends AttemptColumns {
   run: string;
   spider: string;
+  /** Its part of the spider's log, in bytes. Version 2 kept neither, and a crash leaves the end unknown. */
+  logFrom: number | null;
+  logTo: number | null;
 }
 
 /** The right to run a spider. It outlives a dead supervisor until that one's processes are known to be gone. */
@@ -205,6 +218,8 @@ export interface PulseRow {
   etaSeconds: number | null;
   /** JSON of the JobSpeeds that are not at their definition's own rate. */
   speeds: string;
+  /** JSON of the spiders that are not expected to end by the deadline. */
+  wontFit: string;
 }
 
 export interface MemorySampleRow {

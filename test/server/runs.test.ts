@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { definedProjects } from '../../src/app/report/defined-projects.js';
 import { spidersToFire } from '../../src/app/run/execute/scheduler.js';
@@ -78,4 +80,66 @@ test('the scheduler starts what is due, and leaves what was cancelled alone for 
   const [defined] = await definedProjects(workspace, store);
   const dueIn = (minutes) => spidersToFire(store, defined, Date.now() + minutes * 60_000).due;
   expect([dueIn(0), dueIn(59), dueIn(61)]).toEqual([[], [], ['slow']]);
+});
+
+test('a resume of named spiders runs those alone, and refuses one that it would not run', async () => {
+  const config = { run: { jobs: 4, halt: 'never' } };
+  const f = fleet(project({ bad1: {}, bad2: {}, fine: {}, slow: {}, next: { after: ['slow'] } }, config));
+  const server = await serve(f.home);
+  const { run } = (await server.post('/api/v1/projects/p/runs')).body;
+  const path = `/api/v1/runs/${run}`;
+  const detail = async () => (await server.get(path)).body;
+  await expect.poll(detail).toMatchObject({ tally: { ok: 1, failed: 2 } });
+  expect((await server.get(`${path}/resume`)).status).toBe(409);
+  await server.post(`${path}/cancel`);
+  await expect.poll(detail).toMatchObject({ status: 'interrupted' });
+  f.write({ ...project(['added'], config), mended: '', 'go/all': '' });
+
+  async function resume(body) {
+    f.write({ started: '' });
+    const { status, body: reply } = await server.post(`${path}/resume`, body);
+    if (status !== 200) return `${status} ${reply.error.message}`;
+    await expect.poll(detail).toMatchObject({ status: 'finished' });
+    return f.started().sort();
+  }
+  expect(await resume({ spiders: ['bad1', 'fine'] })).toMatch(/^409 .*fine cannot be resumed, since it finished/);
+  expect(await resume({ spiders: ['typo'] })).toMatch(/^409 .*typo cannot be resumed, since it is not in this run/);
+  expect(await resume({ spiders: ['bad1', 'next'] })).toEqual(['bad1']);
+  expect(Object.fromEntries((await detail()).jobs.map((job) => [job.spider, job.reason]))).toEqual({
+    bad1: null,
+    bad2: 'exit',
+    fine: null,
+    slow: 'cancelled',
+    next: 'upstream',
+  });
+  expect(await resume({ failed: true })).toEqual(['added', 'bad2', 'next', 'slow']);
+  expect((await detail()).idle).toHaveLength(2);
+});
+
+test('a run that failed in its beforeRun is resumed as its preview says', async () => {
+  const f = fleet(project(['a', 'b'], { hooks: { beforeRun: '[ -e mended ]' } }));
+  const [server] = await Promise.all([serve(f.home), f.run(['p'])]);
+  const [{ run }] = (await server.get('/api/v1/runs')).body.runs;
+  f.write({ mended: '' });
+  const spiders = (await server.get(`/api/v1/runs/${run}/resume`)).body.spiders.map(({ spider }) => spider);
+  await server.post(`/api/v1/runs/${run}/resume`, { spiders });
+  await expect
+    .poll(async () => (await server.get(`/api/v1/runs/${run}`)).body)
+    .toMatchObject({ status: 'finished', tally: { ok: 2 }, idle: [{ until: expect.any(String) }] });
+});
+
+test("an attempt's log holds its own lines, or says that they are gone", async () => {
+  const f = fleet(project({ a: { command: 'echo . >> tries; echo "try $(wc -l < tries)"; exit 3' } }));
+  const { run } = await f.finish(undefined, { retries: '2', retryDelay: '0' });
+  const server = await serve(f.home);
+  const log = async (query) => {
+    const { status, body } = await server.get(`/api/v1/runs/${run}/jobs/a/log?${query}`);
+    return status !== 200 ? status : body.removed ? 'removed' : body.lines.join();
+  };
+  const logs = () => Promise.all([1, 2, 3].map((attempt) => log(`attempt=${attempt}`)));
+  expect([await log(''), ...(await logs())]).toEqual(['try 1,try 2', 'try 1', 'try 2', 404]);
+  rmSync(join(f.home, 'logs/p', run), { recursive: true });
+  expect(await log('')).toBe('removed');
+  await f.finish(undefined, { retries: '1' }, { resume: { failed: true } });
+  expect(await logs()).toEqual(['removed', 'removed', 'try 3']);
 });

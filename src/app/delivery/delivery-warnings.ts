@@ -1,6 +1,7 @@
 import type { DeliveryResult } from '../../model/delivery.js';
+import type { OwedDelivery } from '../../model/run-views.js';
 import type { Warning } from '../../model/warnings.js';
-import { spiderHealthOf } from '../../store/health-records.js';
+import { spiderHealthOf, spidersWarnedBy } from '../../store/health-records.js';
 import type { Store } from '../../store/store.js';
 import { amendHealth } from '../run/record/late-warnings.js';
 
@@ -11,6 +12,22 @@ export interface SpiderDeliveries {
 }
 
 export const stillOwed = (destination: string): string => `delivery to ${destination} is still owed: `;
+
+const OWED = /^delivery to (.+?) is still owed: (.*); the next run sends it, /s;
+
+/** What the last tries left owed, by destination and cause. It reads the warnings, and so opens no feed or destination. */
+export function owedDeliveriesIn(store: Store, project: string): OwedDelivery[] {
+  const groups = new Map<string, OwedDelivery & { spiders: string[] }>();
+  for (const { spider, warnings } of spidersWarnedBy(store, project, 'delivery')) {
+    for (const { check, message } of warnings) {
+      const [key, destination = '', cause = ''] = (check === 'delivery' && OWED.exec(message)) || [];
+      if (key === undefined) continue;
+      if (!groups.has(key)) groups.set(key, { destination, spiders: [], cause });
+      groups.get(key)?.spiders.push(spider);
+    }
+  }
+  return [...groups.values()];
+}
 
 export function withDeliveries(warnings: readonly Warning[], project: string, tried: SpiderDeliveries): Warning[] {
   const isOutdated = ({ check, message }: Warning): boolean =>

@@ -73,7 +73,7 @@ function storable({ cluster, ...options }: RunOptions): RunOptions {
 /** Null when another run has all the due spiders by now. */
 export function recordBeginning(
   store: Store,
-  { outset, queued, expected }: Beginning,
+  { outset, queued, expected, settings }: Beginning,
   supervisor: string,
 ): { begun: BegunRun; hook: HookRow } | null {
   const { project, selection, options, earlier } = outset;
@@ -84,17 +84,17 @@ export function recordBeginning(
     return { begun: { id, earlier }, hook };
   };
   return store.writeTransaction(() => {
-    const live = liveColumns(supervisor);
     requireInQueue(store, queued);
     // If another process has resumed it first, this becomes a new run.
     const isOurs = earlier.run && runById(store, earlier.run.id)?.supervisor === earlier.run.supervisor;
     const known = queued?.run ?? (isOurs ? earlier.run?.id : undefined);
     if (known !== undefined) {
-      updateRun(store, known, live);
+      updateRun(store, known, liveColumns(supervisor, settings.until, runById(store, known)));
       return begunAs(known);
     }
     const underWay = options.due && expected.length > 0 ? spidersUnderWay(store, project) : null;
     if (underWay && expected.every((spider) => underWay.has(spider))) return null;
+    const live = liveColumns(supervisor, settings.until);
     const run = { ...live, id: unusedRunId(store), project, selection, startedAt: live.seenAt };
     addRun(store, {
       ...run,

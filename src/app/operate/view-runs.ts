@@ -1,7 +1,9 @@
 import { NotFoundError } from '../../errors/user-error.js';
-import type { AttemptView, JobView, RunDetail, RunView, WorkspaceStatus } from '../../model/run-views.js';
+import { busyMs, type IdleTime } from '../../model/idle-times.js';
+import type { JobView, PastAttempt, RunDetail, RunView, WorkspaceStatus } from '../../model/run-views.js';
 import { DAY_MS, isoTime } from '../../model/units.js';
 import type { Workspace } from '../../model/workspace.js';
+import { countHookFaults } from '../../store/hook-records.js';
 import { activeJobsOf, attemptsOf, type JobRecord, jobsOf, judgementOf } from '../../store/job-records.js';
 import { countJobs, findRuns, latestEndedRun, runById, runsWithSpidersLeft } from '../../store/run-records.js';
 import { isInQueue } from '../../store/start-records.js';
@@ -33,16 +35,26 @@ function runViewOf(store: Store, run: RunRow): RunView {
     slots: run.slots,
     startedAt: new Date(run.startedAt).toISOString(),
     endedAt: isoTime(run.endedAt),
-    seconds: ((run.endedAt ?? Date.now()) - run.startedAt) / 1000,
+    seconds: busyMs(run.startedAt, run.endedAt ?? Date.now(), JSON.parse(run.idle)) / 1000,
+    until: isoTime(run.until),
     exitStatus: run.exitStatus,
     total: Object.values<number>(tally).reduce((sum, count) => sum + count, open),
     tally,
     degraded,
+    ...countHookFaults(store, run.id),
   };
 }
 
 export function jobViewOf(record: JobRecord): JobView {
-  const { run: _run, project: _project, pausedAt: _pausedAt, startedAt, ...job } = record;
+  const {
+    run: _run,
+    project: _project,
+    pausedAt: _pausedAt,
+    after: _after,
+    logFrom: _logFrom,
+    startedAt,
+    ...job
+  } = record;
   return { ...job, ...judgementOf(record), startedAt: isoTime(startedAt) };
 }
 
@@ -87,10 +99,17 @@ export function runDetail(workspace: Workspace, store: Store, id: string): RunDe
   recordDeadRuns(workspace, store);
   const run = requireRun(store, id);
   const jobs = new Map(
-    jobsOf(store, id).map((job) => [job.spider, { ...jobViewOf(job), history: [] as AttemptView[] }]),
+    jobsOf(store, id).map((job) => [job.spider, { ...jobViewOf(job), history: [] as PastAttempt[] }]),
   );
-  for (const { run: _run, spider, startedAt, ...attempt } of attemptsOf(store, id)) {
-    jobs.get(spider)?.history.push({ ...attempt, startedAt: isoTime(startedAt) });
+  for (const { run: _run, spider, startedAt, logFrom, logTo: _logTo, ...attempt } of attemptsOf(store, id)) {
+    jobs.get(spider)?.history.push({ ...attempt, startedAt: isoTime(startedAt), hasOwnLog: logFrom !== null });
   }
-  return { ...runViewOf(store, run), jobs: [...jobs.values()], hooks: hookViewsOf(workspace, store, id) };
+  const idle: IdleTime[] = JSON.parse(run.idle);
+  return {
+    ...runViewOf(store, run),
+    jobs: [...jobs.values()],
+    hooks: hookViewsOf(workspace, store, id),
+    idle: idle.map(({ since, until }) => ({ since: new Date(since).toISOString(), until: isoTime(until) })),
+    outages: JSON.parse(run.outages),
+  };
 }

@@ -1,23 +1,53 @@
 import * as z from 'zod';
 import { listIfUnknown } from '../../app/definitions/named-spiders.js';
+import { hookLogPiece, jobLogPiece, requireJob } from '../../app/operate/log-pieces.js';
 import { listRuns, requireRun, runDetail } from '../../app/operate/view-runs.js';
 import { requireMembers } from '../../app/report/fleet-overview.js';
-import { logPieceOf, requireJob, runTelemetry } from '../../app/report/run-progress.js';
-import type { DetachedRunRequest } from '../../app/run/execute/detached-run.js';
+import { runTelemetry } from '../../app/report/run-progress.js';
 import { requireDeclared, whyNoCommand } from '../../app/run/plan/api-start.js';
 import { checkOptions } from '../../app/run/plan/check-options.js';
+import type { QueuedRequest } from '../../app/run/queue/plan-start.js';
+import { previewResume, requireResumable } from '../../app/run/queue/preview-resume.js';
 import type { StartQueue } from '../../app/run/queue/start-queue.js';
 import { recordDeadRuns } from '../../app/run/record/dead-runs.js';
-import type { StartReply } from '../../model/routes/run-routes.js';
+import { withoutSecrets } from '../../crawl/fetch/secret-texts.js';
+import { UserError } from '../../errors/user-error.js';
+import { HOOK_NAMES } from '../../model/hooks.js';
+import type { LogReply, StartReply } from '../../model/routes/run-routes.js';
 import * as replies from '../../model/run-views.js';
 import { maskSecrets } from '../../spiders/mask-secrets.js';
 import { optionShape } from '../../spiders/schema/run-options.js';
+import { printable, withoutPasswords } from '../../text/printable.js';
 import { HttpError } from '../http-error.js';
-import { censored, withCensoredCauses } from '../secret-censor.js';
+import { censored, secretFinder, withCensoredCauses } from '../secret-censor.js';
 import { spiderNames } from './steering-routes.js';
 import { type Api, count, name } from './typed-routes.js';
 
 const DEFAULT_RUNS = 50;
+
+const logQuery = {
+  offset: count(0, Number.MAX_SAFE_INTEGER, 'Bytes from the start, as the last reply gave it'),
+  lines: count(0, 5000, 'Without an offset, begin this many lines from the end; 200 by default'),
+  latest: z.stringbool().describe('Skip ahead if more is left than one reply holds').optional(),
+};
+const logReply = z.object({
+  lines: z.array(z.string()),
+  offset: z.number(),
+  ended: z.boolean(),
+  skippedBytes: z.number().describe("Between the given offset, or else the log's start, and these lines"),
+  removed: z.boolean().describe('There was a log, and it has been deleted'),
+});
+const masked = (piece: LogReply): LogReply => ({ ...piece, lines: maskSecrets(piece.lines) });
+
+/** An outage's cause may be a command's last line. */
+function withMaskedOutages(run: replies.RunDetail): replies.RunDetail {
+  return { ...run, outage: maskSecrets(run.outage), outages: maskSecrets(run.outages) };
+}
+
+/** A run that cannot be resumed just now is no fault of the request's. */
+function asConflict(error: unknown): never {
+  throw error instanceof UserError ? new HttpError('conflict', printable(withoutPasswords(error.message))) : error;
+}
 
 export function registerRunRoutes(api: Api, queue: StartQueue): void {
   const { route, views, workspace, store } = api;
@@ -27,7 +57,7 @@ export function registerRunRoutes(api: Api, queue: StartQueue): void {
     inQueue: z.boolean().describe('There, and true, if the run has to wait').optional(),
   });
 
-  async function start(request: DetachedRunRequest, check?: () => Promise<void>): Promise<StartReply> {
+  async function start(request: QueuedRequest, check?: () => Promise<void>): Promise<StartReply> {
     checkOptions(request, String, 'body.');
     const started = await queue.add(request, check);
     if (started.run === null) throw new HttpError('conflict', started.reason);
@@ -59,13 +89,31 @@ export function registerRunRoutes(api: Api, queue: StartQueue): void {
       });
     },
   });
+  route('GET /runs/:run/resume', {
+    summary: 'Say what a resume would run, and start nothing',
+    query: z.strictObject({
+      retry: z.stringbool().describe('In its place, what failed and is not held, with what comes after it').optional(),
+    }),
+    reply: replies.resumePreview,
+    censor: (answer) => withCensoredCauses(api, answer),
+    answer({ params: { run }, query: { retry = false } }) {
+      recordDeadRuns(workspace, store);
+      return previewResume(workspace, store, requireRun(store, run), retry).catch(asConflict);
+    },
+  });
   route('POST /runs/:run/resume', {
     summary: 'Run what a run did not finish',
-    body: z.strictObject({ failed: z.boolean().describe('Also what failed').optional() }),
+    body: z.strictObject({
+      failed: z.boolean().describe('Also what failed. With spiders, only the hooks that did').optional(),
+      spiders: z.array(name).max(20_000).describe('Run these alone, whether they failed or are unfinished').optional(),
+    }),
     reply: startedRun,
-    answer({ params: { run }, body: { failed } }) {
+    answer({ params: { run }, body: { failed, spiders } }) {
       recordDeadRuns(workspace, store);
-      return start({ project: requireRun(store, run).project, run, resumeFailed: failed });
+      const row = requireRun(store, run);
+      const check =
+        spiders && ((): Promise<void> => requireResumable(workspace, store, row, spiders).catch(asConflict));
+      return start({ project: row.project, run, resumeFailed: failed, resumeSpiders: spiders }, check);
     },
   });
   route('GET /runs', {
@@ -78,23 +126,36 @@ export function registerRunRoutes(api: Api, queue: StartQueue): void {
     }),
   });
   route('GET /runs/:run', {
-    summary: 'Show a run: its jobs and their attempts, its memory and its ETA',
+    summary: 'Show a run: its jobs and their attempts, its hooks, its memory and how its night is going',
     reply: replies.runDetail.extend(replies.runTelemetry.shape),
     censor: (answer) => withCensoredCauses(api, answer),
     shared: true,
-    answer: ({ params: { run } }) => ({ ...runDetail(workspace, store, run), ...runTelemetry(store, run) }),
+    answer: ({ params: { run } }) => ({
+      ...withMaskedOutages(runDetail(workspace, store, run)),
+      ...runTelemetry(workspace, store, run),
+    }),
   });
   route('GET /runs/:run/jobs/:spider/log', {
     summary: "Read a job's log, at most 256 kB at a time",
     query: z.strictObject({
-      offset: count(0, Number.MAX_SAFE_INTEGER, 'Bytes from the start, as the last reply gave it'),
-      lines: count(0, 5000, 'Without an offset, begin this many lines from the end; 200 by default'),
+      ...logQuery,
+      attempt: count(1, 1_000_000, "Only this attempt's part, counting from 1 in the job's history"),
     }),
-    reply: z.object({ lines: z.array(z.string()), offset: z.number(), ended: z.boolean() }),
+    reply: logReply,
     censor: (answer, { params }) => censored(api, requireJob(store, params.run, params.spider), answer),
-    answer({ params, query }) {
-      const piece = logPieceOf(workspace, requireJob(store, params.run, params.spider), query);
-      return { ...piece, lines: maskSecrets(piece.lines) };
-    },
+    answer: ({ params, query }) =>
+      masked(jobLogPiece(workspace, store, requireJob(store, params.run, params.spider), query)),
+  });
+  route('GET /runs/:run/hooks/log', {
+    summary: "Read a hook's log, at most 256 kB at a time",
+    query: z.strictObject({
+      ...logQuery,
+      hook: z.enum(HOOK_NAMES),
+      spider: name.describe('For afterSpider').optional(),
+    }),
+    reply: logReply,
+    censor: async (answer, { params, query }) =>
+      withoutSecrets(answer, await secretFinder(api)(requireRun(store, params.run).project, query.spider ?? null)),
+    answer: ({ params, query }) => masked(hookLogPiece(workspace, store, params.run, query)),
   });
 }

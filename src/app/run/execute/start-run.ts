@@ -128,6 +128,7 @@ async function supervise(
     placement.start?.();
     hooks.start();
     const fleet = await supervisor.run();
+    record.jobsEnded(fleet.outages);
     const reportNow = (): RunReport => ({
       run: run.row.id,
       project: plan.project,

@@ -8,6 +8,8 @@ import type { Member } from './selection.js';
 
 export const FAILED_EARLIER = 'it failed earlier; --resume-failed runs it again';
 
+export const NOT_NAMED = 'it is unfinished, and this resume leaves it out';
+
 export interface EarlierResults {
   /** For each spider that ended before: whether it succeeded. */
   readonly succeeded: ReadonlyMap<string, boolean>;
@@ -40,8 +42,9 @@ export function resultsInJobLog(file: string, members: readonly Member[], source
 }
 
 /** Why a resume leaves a spider out, or null if it runs. */
-export function reasonToSkip(succeeded: boolean | undefined, resume: ResumeRequest): string | null {
-  if (succeeded === undefined) return null;
+export function reasonToSkip(spider: string, succeeded: boolean | undefined, resume: ResumeRequest): string | null {
   if (succeeded) return 'it finished earlier';
-  return resume.failed ? null : FAILED_EARLIER;
+  const isNamed = resume.spiders?.has(spider);
+  if (succeeded === undefined) return isNamed === false ? NOT_NAMED : null;
+  return (isNamed ?? resume.failed) ? null : FAILED_EARLIER;
 }

@@ -32,9 +32,10 @@ export function faultsOfAfter(project: string, summaries: Summaries, members: re
 export function afterFailures(
   jobs: readonly FleetJob[],
   failures: readonly SettledJob[],
+  unfinished: readonly SettledJob[] = [],
 ): { jobs: FleetJob[]; blocked: SettledJob[] } {
   const failed = new Set(failures.map(({ job }) => job.spider));
-  const upstreamOf = blockedBy(failed, jobs);
+  const upstreamOf = blockedBy(new Set([...failed, ...unfinished.map(({ job }) => job.spider)]), jobs);
   const blocked = jobs.flatMap((job) => {
     const name = upstreamOf.get(job.spider);
     if (name === undefined) return [];

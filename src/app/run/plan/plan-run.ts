@@ -18,7 +18,7 @@ import type { Store } from '../../../store/store.js';
 import type { RunRow } from '../../../store/tables.js';
 import { knownProjects, unknownProject } from '../../definitions/known-projects.js';
 import { type HookPlan, planHooks } from '../../hooks/plan-hooks.js';
-import { FAILED_EARLIER, reasonToSkip, resultsInJobLog, resultsOnRecord } from './already-done.js';
+import { FAILED_EARLIER, NOT_NAMED, reasonToSkip, resultsInJobLog, resultsOnRecord } from './already-done.js';
 import { scheduleWarnings, whyNotDue } from './due-spiders.js';
 import { argumentWarnings, faultOf, type JobSources, makeJob } from './job-maker.js';
 import { outsetOf } from './outset.js';
@@ -105,7 +105,7 @@ export async function planRun(
   const notDue = options.due ? whyNotDue(store, sources, Date.now(), request.begun?.id) : null;
   const pauses = pausesFor(store, project, members, whole !== null || options.due === true);
   const sorted = sortOut(members, sources, ({ name, earlier: job }) => {
-    const detail = resume ? reasonToSkip(before.succeeded.get(name), resume) : null;
+    const detail = resume ? reasonToSkip(name, before.succeeded.get(name), resume) : null;
     if (detail !== null) return { outcome: 'skipped', reason: 'already-done', detail };
     if (pauses.leftOut.has(name)) return pauses.explained;
     // What a resumed run had taken on was due then.
@@ -115,7 +115,10 @@ export async function planRun(
     job.failedLastTime &&
     (result.detail === FAILED_EARLIER ||
       (result.reason === 'not-due' && notDue !== null && Boolean(summaries.get(job.spider)?.schedule)));
-  const { jobs, blocked } = afterFailures(sorted.jobs, sorted.skipped.filter(hasFailed));
+  // A spider that a resume leaves unfinished holds back what comes after it too, unless it has never been in the run.
+  const inRun = new Set(earlierJobs.map(({ spider }) => spider));
+  const left = sorted.skipped.filter(({ job, result }) => result.detail === NOT_NAMED && inRun.has(job.spider));
+  const { jobs, blocked } = afterFailures(sorted.jobs, sorted.skipped.filter(hasFailed), left);
   // A tick of --due records nothing of what it does not run.
   const settled = options.due ? sorted.settled : [...sorted.settled, ...blocked];
   const skipped = options.due ? [...sorted.skipped, ...blocked] : sorted.skipped;
@@ -150,7 +153,10 @@ export async function planRun(
       // Someone is waiting for a trial or a batch, and neither leaves a history to protect.
       settings: request.limit === undefined && !request.lists ? settings : { ...settings, outageWait: 0 },
       // A retry has only broken spiders, and half of those would halt it before it reached the mended ones.
-      endedBefore: resume?.failed && isDefaultHalt(settings.halt) ? everyone.length - jobs.length - settled.length : 0,
+      endedBefore:
+        (resume?.failed || resume?.spiders) && isDefaultHalt(settings.halt)
+          ? everyone.length - jobs.length - settled.length
+          : 0,
     },
     projection,
     cluster,

@@ -11,6 +11,8 @@ export interface ResumeRequest {
   readonly withinSeconds?: number | undefined;
   /** This run, rather than the latest. */
   readonly run?: string | undefined;
+  /** Of its spiders, run these alone, whether they failed or were cut off. The others keep their record. */
+  readonly spiders?: ReadonlySet<string> | undefined;
 }
 
 /** A run that went on record before its plan was made, for its `beforeRun` hook. */

@@ -6,16 +6,21 @@ import { withDefaultCluster } from '../plan/open-request.js';
 import { planRun, type RunPlan } from '../plan/plan-run.js';
 import type { RunRequest } from '../plan/run-request.js';
 
+export interface QueuedRequest extends DetachedRunRequest {
+  /** With `run`: resume these of its spiders alone. */
+  readonly resumeSpiders?: readonly string[] | undefined;
+}
+
 /** What the queue keeps of a start. */
 export interface StoredStart {
   /** As it was given, so that a new option needs nothing here. */
-  readonly request: DetachedRunRequest;
+  readonly request: QueuedRequest;
   /** Whose checkpoints a resume is to discard, which its jobs no longer tell once they are queued. */
   readonly fresh: readonly string[];
 }
 
 /** These choose spiders or set an end. Any other option changes the crawl itself. */
-const PLAIN_KEYS: readonly string[] = ['project', 'spiders', 'due', 'until', 'run', 'resumeFailed'];
+const PLAIN_KEYS: readonly string[] = ['project', 'spiders', 'due', 'until', 'run', 'resumeFailed', 'resumeSpiders'];
 
 export function needsOwnCrawl(request: DetachedRunRequest): boolean {
   return Object.entries(request).some(
@@ -23,15 +28,17 @@ export function needsOwnCrawl(request: DetachedRunRequest): boolean {
   );
 }
 
-export function requestOf({ project, spiders, ...given }: DetachedRunRequest): RunRequest {
-  return withDefaultCluster({ ...checkOptions(given, String, 'body.'), project, names: spiders });
+export function requestOf({ project, spiders, resumeSpiders, ...given }: QueuedRequest): RunRequest {
+  const checked = checkOptions(given, String, 'body.');
+  const resume = checked.resume && { ...checked.resume, spiders: resumeSpiders && new Set(resumeSpiders) };
+  return withDefaultCluster({ ...checked, resume, project, names: spiders });
 }
 
 /** A start is planned twice: at once, so that a bad one is refused, and again when its turn has come. */
 export function planStart(
   workspace: Workspace,
   store: Store,
-  request: DetachedRunRequest,
+  request: QueuedRequest,
   askedAt: number,
   turn?: Pick<RunRequest, 'queued' | 'begun'>,
 ): Promise<RunPlan> {

@@ -15,10 +15,10 @@ import {
 import type { Store } from '../../../store/store.js';
 import { printable, withoutPasswords } from '../../../text/printable.js';
 import { grouped } from '../../../text/wording.js';
-import { type DetachedRunRequest, whyIdle } from '../execute/detached-run.js';
+import { whyIdle } from '../execute/detached-run.js';
 import type { RunPlan } from '../plan/plan-run.js';
 import { recordRun, settleEmptyPlan } from '../record/open-run.js';
-import { needsOwnCrawl, planStart, type StoredStart, slotsFor, storedAfter } from './plan-start.js';
+import { needsOwnCrawl, planStart, type QueuedRequest, type StoredStart, slotsFor, storedAfter } from './plan-start.js';
 import { isQueueServed } from './queue-lock.js';
 import { startWithRoom } from './slot-use.js';
 
@@ -64,7 +64,7 @@ export class StartQueue {
   }
 
   /** Resolves once the run has begun, or at once if it has to wait. Throws a QueueFullError, or what `check` does. */
-  async add(request: DetachedRunRequest, check?: () => Promise<void>): Promise<QueuedStart> {
+  async add(request: QueuedRequest, check?: () => Promise<void>): Promise<QueuedStart> {
     const askedAt = Date.now();
     // In turn, so that starts keep their order, and a burst does not hold hundreds of copies of the project.
     const stored = this.#turn.then(check).then(() => this.#plan(request, askedAt));
@@ -77,7 +77,7 @@ export class StartQueue {
     return { run: start.run, inQueue: isInQueue(runById(this.#store, start.run)) };
   }
 
-  async #plan(request: DetachedRunRequest, askedAt: number): Promise<QueuedStart> {
+  async #plan(request: QueuedRequest, askedAt: number): Promise<QueuedStart> {
     this.#requireRoom(1);
     let plan: RunPlan;
     try {

@@ -32,7 +32,7 @@ export function recordDeadRuns(workspace: Workspace, store: Store): void {
 /** A job's row is written first. If the database was then full or locked, a resume would repeat finished work. */
 function recordLoggedSuccesses(workspace: Workspace, store: Store, run: RunRow): void {
   const successes = successesIn(join(runLogDir(workspace, run.project, run.id), 'joblog.tsv'));
-  for (const { spider, seq, startedAt, attempts, log } of activeJobsOf(store, run.id)) {
+  for (const { spider, seq, startedAt, attempts, log, logFrom } of activeJobsOf(store, run.id)) {
     const row = successes.get(seq);
     if (!row || startedAt === null || row.startedAt < startedAt) continue;
     const bare = resultWithoutAttempt(spider, { outcome: 'ok', reason: null, detail: null });
@@ -47,7 +47,7 @@ function recordLoggedSuccesses(workspace: Workspace, store: Store, run: RunRow):
       seconds: row.seconds,
       log,
     };
-    addAttempt(store, run.id, result, row.startedAt);
+    addAttempt(store, run.id, result, row.startedAt, { logFrom, logTo: null });
     updateJob(store, run.id, spider, { ...columnsOf(result), state: 'done', memoryMb: null });
     if (run.hooksSpiders && !run.trial)
       addHook(store, newHook(run, 'afterSpider', { ...result, ...publishedBy(workspace, run, spider) }));

@@ -4,14 +4,16 @@ import { join } from 'node:path';
 import { explainStorageFault } from '../../../errors/storage-fault.js';
 import { UserError } from '../../../errors/user-error.js';
 import { JobLogWriter } from '../../../fleet/job-log.js';
+import { idleOnResume } from '../../../model/idle-times.js';
 import { jobLogPathOf, type RunOptions, type RunReport, runIdAt } from '../../../model/runs.js';
 import { runLogDir, type Workspace } from '../../../model/workspace.js';
 import { columnsOf, forgetJobs, forgetUnfinishedJob, queueJobs, updateJob } from '../../../store/job-records.js';
 import { deleteListing, saveListing } from '../../../store/listing-records.js';
 import { addRun, closeRun, countJobs, runById, supervisedRuns, updateRun } from '../../../store/run-records.js';
-import { isInQueue } from '../../../store/start-records.js';
+import { isInQueue, NO_SUPERVISOR } from '../../../store/start-records.js';
 import type { Store } from '../../../store/store.js';
 import type { HookRow, RunRow } from '../../../store/tables.js';
+import { forgetPulse } from '../../../store/telemetry-records.js';
 import { takeOwedHooks } from '../../hooks/owed-hooks.js';
 import type { RunPlan } from '../plan/plan-run.js';
 import type { RunRequest } from '../plan/run-request.js';
@@ -66,9 +68,18 @@ function rememberScrapy(store: Store, { project, options, source: { listing } }:
 
 type LiveColumn = 'status' | 'supervisor' | 'pid' | 'seenAt' | 'endedAt' | 'exitStatus' | 'tally' | 'unfinished';
 
-export function liveColumns(supervisor: string): Pick<RunRow, LiveColumn | 'paused' | 'outage'> {
+/** `earlier` is the run as it is on record, if it is. */
+export function liveColumns(
+  supervisor: string,
+  until: number | null,
+  earlier?: RunRow,
+): Pick<RunRow, LiveColumn | 'paused' | 'outage' | 'outages' | 'until' | 'idle'> {
+  const seenAt = Date.now();
   const unended = { endedAt: null, exitStatus: null, tally: null, unfinished: 0, outage: null };
-  return { status: 'running', supervisor, pid: process.pid, paused: 0, seenAt: Date.now(), ...unended };
+  const beginsAt = supervisor === NO_SUPERVISOR ? null : seenAt;
+  const idle = earlier ? idleOnResume(JSON.parse(earlier.idle), earlier.endedAt, beginsAt) : [];
+  const past = { idle: JSON.stringify(idle), outages: earlier?.outages ?? '[]' };
+  return { status: 'running', supervisor, pid: process.pid, paused: 0, seenAt, until, ...unended, ...past };
 }
 
 export function requireInQueue(store: Store, queued: RunRequest['queued']): void {
@@ -77,7 +88,7 @@ export function requireInQueue(store: Store, queued: RunRequest['queued']): void
 
 function takeRun(store: Store, plan: RunPlan, supervisor: string): RunRow {
   const hooksSpiders = plan.hooks.config.afterSpider === undefined ? 0 : 1;
-  const live = { ...liveColumns(supervisor), slots: plan.sizing.jobs, hooksSpiders } as const;
+  const planned = { slots: plan.sizing.jobs, hooksSpiders } as const;
   const { queued, begun } = plan.request;
   if (!begun) requireInQueue(store, queued);
   // If another process has resumed it first, this becomes a new run, and the claims share the work between the two.
@@ -85,13 +96,17 @@ function takeRun(store: Store, plan: RunPlan, supervisor: string): RunRow {
   if (resumed && (begun ? begun.id === resumed.id : resumed.supervisor === plan.resumed?.supervisor)) {
     // Narrowing a resume must not narrow the run for good.
     const { only, exclude, tag, fresh }: RunOptions = JSON.parse(resumed.options);
+    const live = { ...liveColumns(supervisor, plan.hooks.until, resumed), ...planned };
     const changes = { ...live, options: JSON.stringify({ ...plan.options, only, exclude, tag, fresh }) };
     updateRun(store, resumed.id, changes);
+    forgetPulse(store, resumed.id);
     return { ...resumed, ...changes };
   }
   const recorded = begun?.id ?? queued?.run;
+  const live = liveColumns(supervisor, plan.hooks.until);
   const row: RunRow = {
     ...live,
+    ...planned,
     id: recorded ?? unusedRunId(store),
     project: plan.project,
     selection: plan.selection,

@@ -2,6 +2,8 @@ import { formatRow } from '../../../fleet/job-log.js';
 import type { AttemptResult, FleetJob } from '../../../fleet/launcher.js';
 import type { UpstreamState } from '../../../fleet/policy/upstreams.js';
 import type { Claim, Heartbeat, RunRecord } from '../../../fleet/run-record.js';
+import { sizeOfLog } from '../../../fleet/spider-log.js';
+import type { NetworkOutage } from '../../../model/contact.js';
 import type { JobResult } from '../../../model/jobs.js';
 import { endsMute } from '../../../model/mutes.js';
 import type { Steering } from '../../../model/runs.js';
@@ -20,6 +22,7 @@ import {
   addAttempt,
   columnsOf,
   datePausedJobs,
+  type LogPart,
   markPausedJobs,
   UNJUDGED,
   updateJob,
@@ -28,6 +31,7 @@ import { muteOf, putMute } from '../../../store/mute-records.js';
 import { closeRun, type RunClosure, runById, updateRun } from '../../../store/run-records.js';
 import { hasSteering, takeSteering } from '../../../store/steering-records.js';
 import type { Store } from '../../../store/store.js';
+import { forgetPulse } from '../../../store/telemetry-records.js';
 import { SurvivorRecovery } from '../execute/survivor-recovery.js';
 import type { RunPlan } from '../plan/plan-run.js';
 import { slotsOwedToQueue } from '../queue/slot-use.js';
@@ -52,6 +56,8 @@ export class StoredRunRecord implements RunRecord {
   readonly #recovery: SurvivorRecovery;
   readonly #otherRuns: OtherRuns;
   readonly #telemetry = new TelemetryRecorder();
+  /** By spider: the size of its log when its latest attempt began. */
+  readonly #logStarts = new Map<string, number | null>();
   #hadPausedJobs = false;
   #hadPause = false;
 
@@ -101,8 +107,10 @@ export class StoredRunRecord implements RunRecord {
       if (!admits(others.reduce((sum, other) => sum + other.slots, owed))) return 'not-admitted';
 
       putClaim(store, { project, spider, run: id, supervisor, holdsSlot: this.#runsHere ? 1 : 0 });
-      const log = workspacePath(this.#workspace, spiderLogFile(this.#run.logDir, spider));
-      updateJob(store, id, spider, { ...UNJUDGED, state: 'running', attempts: attempt, startedAt: Date.now(), log });
+      const file = spiderLogFile(this.#run.logDir, spider);
+      const log = { log: workspacePath(this.#workspace, file), logFrom: sizeOfLog(file) };
+      this.#logStarts.set(spider, log.logFrom);
+      updateJob(store, id, spider, { ...UNJUDGED, state: 'running', attempts: attempt, startedAt: Date.now(), ...log });
       return 'granted';
     });
     return claim ?? 'busy';
@@ -110,8 +118,9 @@ export class StoredRunRecord implements RunRecord {
 
   recordRequeue({ spider }: FleetJob, { result, startedAt }: AttemptResult): void {
     const { id, project, supervisor } = this.#run.row;
+    const log = this.#logPartOf(spider);
     this.#backlog.add(() => {
-      if (result.reason !== 'outage') addAttempt(this.#store, id, result, startedAt);
+      if (result.reason !== 'outage') addAttempt(this.#store, id, result, startedAt, log);
       updateJob(this.#store, id, spider, { ...columnsOf(result), outcome: null, state: 'waiting', memoryMb: null });
       putClaim(this.#store, { project, spider, run: id, supervisor, holdsSlot: 0 });
     });
@@ -134,9 +143,10 @@ export class StoredRunRecord implements RunRecord {
         formatRow(job, result, attempt ?? { startedAt: endedAt - result.seconds * 1000, stdoutBytes: 0 }),
       );
     }
+    const { spider } = result;
+    const kept = attempt && result.reason !== 'outage' && { ...attempt, log: this.#logPartOf(spider) };
     this.#backlog.add(() => {
-      const { spider } = result;
-      if (attempt && result.reason !== 'outage') addAttempt(store, id, result, attempt.startedAt);
+      if (kept) addAttempt(store, id, result, kept.startedAt, kept.log);
       updateJob(store, id, spider, { ...columnsOf(result), state: 'done', memoryMb: null });
       if (isJudged(result) && !trial) {
         const mute = muteOf(store, project, spider);
@@ -176,9 +186,10 @@ export class StoredRunRecord implements RunRecord {
   heartbeat(beat: Heartbeat): void {
     const { running, paused, pausedSpiders, slots } = beat;
     const outage = beat.outage && JSON.stringify(beat.outage);
+    const outages = this.#afterEarlierOutages(beat.outages);
     const { id } = this.#run.row;
     this.#backlog.attempt(() => {
-      updateRun(this.#store, id, { seenAt: Date.now(), paused: paused ? 1 : 0, slots, outage });
+      updateRun(this.#store, id, { seenAt: Date.now(), paused: paused ? 1 : 0, slots, outage, outages });
       this.#telemetry.record(this.#store, id, beat);
       if (pausedSpiders.length > 0 || this.#hadPausedJobs) markPausedJobs(this.#store, id, pausedSpiders);
       this.#hadPausedJobs = pausedSpiders.length > 0;
@@ -189,6 +200,15 @@ export class StoredRunRecord implements RunRecord {
       const hasPause = paused || pausedSpiders.length > 0 || running.some(({ state }) => state === 'paused');
       if (hasPause || this.#hadPause) datePausedJobs(this.#store, id, paused, Date.now());
       this.#hadPause = hasPause;
+    });
+  }
+
+  /** Once the jobs have ended, when the last heartbeat's word on them no longer holds. */
+  jobsEnded(outages: readonly NetworkOutage[]): void {
+    const { id } = this.#run.row;
+    this.#backlog.add(() => {
+      updateRun(this.#store, id, { outage: null, outages: this.#afterEarlierOutages(outages) });
+      forgetPulse(this.#store, id);
     });
   }
 
@@ -210,6 +230,14 @@ export class StoredRunRecord implements RunRecord {
     });
     await this.#backlog.drain();
     for (const jobLog of this.#run.jobLogs) jobLog.close();
+  }
+
+  #logPartOf(spider: string): LogPart {
+    return { logFrom: this.#logStarts.get(spider) ?? null, logTo: sizeOfLog(spiderLogFile(this.#run.logDir, spider)) };
+  }
+
+  #afterEarlierOutages(outages: readonly NetworkOutage[]): string {
+    return JSON.stringify([...JSON.parse(this.#run.row.outages), ...outages]);
   }
 
   #appendRow(row: string): void {

@@ -13,11 +13,11 @@ export class TelemetryRecorder {
   /** The highest since the last sample, so that no spike falls between two. */
   #peak: MemorySampleRow | null = null;
 
-  record(store: Store, run: string, { running, etaSeconds, spareMb }: Heartbeat): void {
+  record(store: Store, run: string, { running, etaSeconds, wontFit, spareMb }: Heartbeat): void {
     const speeds = running.flatMap(({ spider, pagesPerSecond, slowed }) =>
       pagesPerSecond === undefined && !slowed ? [] : { spider, pagesPerSecond, slowed },
     );
-    savePulse(store, run, { etaSeconds, speeds });
+    savePulse(store, run, { etaSeconds, speeds, wontFit });
 
     const usedMb = running.reduce((sum, { memoryMb }) => sum + (memoryMb ?? 0), 0);
     if (!this.#peak || usedMb >= this.#peak.usedMb) {

@@ -1,3 +1,4 @@
+import { afterBusyMs, type IdleTime } from '../../../model/idle-times.js';
 import { isDegraded } from '../../../model/jobs.js';
 import type { RunDetail } from '../../../model/run-views.js';
 
@@ -5,6 +6,8 @@ import type { RunDetail } from '../../../model/run-views.js';
 export interface Span {
   readonly spider: string;
   readonly state: string;
+  /** From 1. Null if its own part of the log is not known. */
+  readonly attempt: number | null;
   readonly start: number;
   readonly end: number;
 }
@@ -12,17 +15,32 @@ export interface Span {
 /** A job's recorded length may reach a moment past the start of the one that took its slot. */
 const HANDOVER_MS = 50;
 
-export function spansOf({ jobs, startedAt, seconds }: Pick<RunDetail, 'jobs' | 'startedAt' | 'seconds'>): Span[] {
-  const now = Date.parse(startedAt) + seconds * 1000;
+export function idleTimesOf({ idle }: Pick<RunDetail, 'idle'>): IdleTime[] {
+  return idle.map(({ since, until }) => ({
+    since: Date.parse(since),
+    until: until === null ? null : Date.parse(until),
+  }));
+}
+
+export function spansOf(run: Pick<RunDetail, 'jobs' | 'startedAt' | 'seconds' | 'idle'>): Span[] {
+  const { jobs, startedAt, seconds } = run;
+  // By the server's clock, which the browser's may not match.
+  const now = afterBusyMs(Date.parse(startedAt), seconds * 1000, idleTimesOf(run));
   return jobs.flatMap((job) => {
-    const spans = job.history.flatMap(({ startedAt, seconds, outcome }): Span[] => {
+    const spans = job.history.flatMap(({ startedAt, seconds, outcome, hasOwnLog }, index): Span[] => {
       if (startedAt === null || outcome === null) return [];
       const start = Date.parse(startedAt);
       const state = outcome === 'ok' && isDegraded(job) ? 'degraded' : outcome;
-      return [{ spider: job.spider, state, start, end: start + (seconds ?? 0) * 1000 }];
+      return [
+        { spider: job.spider, state, attempt: hasOwnLog ? index + 1 : null, start, end: start + (seconds ?? 0) * 1000 },
+      ];
     });
     if ((job.state !== 'running' && job.state !== 'paused') || job.startedAt === null) return spans;
-    return [...spans, { spider: job.spider, state: job.state, start: Date.parse(job.startedAt), end: now }];
+    const start = Date.parse(job.startedAt);
+    return [
+      ...spans,
+      { spider: job.spider, state: job.state, attempt: job.history.length + 1, start, end: Math.max(start, now) },
+    ];
   });
 }
 

@@ -1,32 +1,34 @@
 import type { VNode } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
-import type { MemorySample, RunDetail, RunTelemetry } from '../../../model/run-views.js';
-import { runState } from '../../../model/runs.js';
+import type { RunDetail, RunTelemetry } from '../../../model/run-views.js';
 import { formatDuration } from '../../../text/duration.js';
 import { counted, grouped, localTime } from '../../../text/wording.js';
 import type { Address } from '../../address.js';
 import { source } from '../../connection/api.js';
-import { StateBadge } from '../../parts/badge.js';
 import { Card } from '../../parts/card.js';
 import { Chart, type Series } from '../../parts/chart.js';
 import { Tile } from '../../parts/figures.js';
 import { Heading } from '../../parts/heading.js';
 import { Loaded } from '../../parts/loaded.js';
 import { Empty, Notice } from '../../parts/notices.js';
-import { clockTime } from '../../parts/time.js';
+import { clockTime, When } from '../../parts/time.js';
 import { megabytes } from '../../parts/units.js';
-import { JobLog } from './job-log.js';
-import { byInterest, JobTable } from './job-table.js';
+import { ChosenLog } from './chosen-log.js';
+import { JobTable, shortCause } from './job-table.js';
+import { DeadlineNotices, OutageNotices } from './night-notices.js';
+import { DeliveryTable, HookTable, WaitTable } from './night-tables.js';
 import { RunButtons } from './run-buttons.js';
-import { RunMeter, runKind } from './run-table.js';
+import { RunBadge, RunMeter, runKind } from './run-table.js';
 import { Timeline } from './timeline.js';
 
+const MOST_CAUSES = 3;
+
+const minuteOf = (time: string): string => clockTime(time).slice(0, 5);
+
 function Totals({ run }: { run: RunDetail & RunTelemetry }): VNode {
-  const { tally, total, jobs, slots, seconds, etaSeconds, status, exitStatus } = run;
+  const { tally, total, jobs, slots, seconds, etaSeconds, projectedEndAt, until, status, exitStatus } = run;
   const sum = (measure: 'items' | 'pages'): number => jobs.reduce((all, job) => all + (job[measure] ?? 0), 0);
   const busy = jobs.filter(({ state }) => state === 'running' || state === 'paused').length;
-  const endsAbout =
-    etaSeconds === null ? 'nothing to go by yet' : `about ${clockTime(Date.now() + etaSeconds * 1000).slice(0, 5)}`;
+  const endsAbout = projectedEndAt === null ? 'nothing to go by yet' : `ends about ${minuteOf(projectedEndAt)}`;
   return (
     <div class="tiles">
       <Tile
@@ -37,24 +39,38 @@ function Totals({ run }: { run: RunDetail & RunTelemetry }): VNode {
       <Tile label="Failed" value={tally.failed} tone="bad" />
       {status === 'running' && <Tile label="Running" value={busy} tone="busy" note={`of ${counted(slots, 'slot')}`} />}
       <Tile label="Items" value={sum('items')} note={`from ${counted(sum('pages'), 'page')}`} />
-      <Tile label="Time" value={formatDuration(seconds)} note={exitStatus !== null && `exit status ${exitStatus}`} />
+      <Tile
+        label="Time"
+        value={formatDuration(seconds)}
+        note={exitStatus !== null && `${run.idle.length > 0 ? 'last resume’s ' : ''}exit status ${exitStatus}`}
+      />
       {status === 'running' && (
         <Tile label="ETA" value={etaSeconds === null ? null : formatDuration(Math.ceil(etaSeconds))} note={endsAbout} />
+      )}
+      {until !== null && (
+        <Tile
+          label="Deadline"
+          value={minuteOf(until)}
+          note={status === 'running' ? <When at={until} /> : localTime(until).slice(0, 10)}
+        />
       )}
     </div>
   );
 }
 
-function Memory({ samples }: { samples: readonly MemorySample[] }): VNode {
+function Memory({ run: { memory: samples, idle } }: { run: RunDetail & RunTelemetry }): VNode {
   if (samples.length === 0)
     return (
       <Card title="Memory">
         <Empty title="No readings">Memory is measured while jobs run.</Empty>
       </Card>
     );
+  // An empty point breaks the lines where the run was idle.
+  const gaps = idle.flatMap(({ since, until }) => (until === null ? [] : { at: since, usedMb: null, budgetMb: null }));
+  const points = [...samples, ...gaps].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
   const series: Series[] = [
-    { label: 'Used', colour: 'accent', values: samples.map(({ usedMb }) => usedMb) },
-    { label: 'Budget', colour: 'bad', guide: true, values: samples.map(({ budgetMb }) => budgetMb) },
+    { label: 'Used', colour: 'accent', values: points.map(({ usedMb }) => usedMb) },
+    { label: 'Budget', colour: 'bad', guide: true, values: points.map(({ budgetMb }) => budgetMb) },
   ];
   return (
     <Card
@@ -63,7 +79,7 @@ function Memory({ samples }: { samples: readonly MemorySample[] }): VNode {
     >
       <Chart
         label="Memory against the budget"
-        times={samples.map(({ at }) => Date.parse(at) / 1000)}
+        times={points.map(({ at }) => Date.parse(at) / 1000)}
         series={series}
         format={megabytes}
         binary
@@ -72,59 +88,54 @@ function Memory({ samples }: { samples: readonly MemorySample[] }): VNode {
   );
 }
 
-/** Without a choice, the first job of interest; it stays, so that the log does not change under the reader. */
-function ChosenLog({ run, chosen }: { run: RunDetail; chosen: string | undefined }): VNode {
-  const frame = useRef<HTMLDivElement>(null);
-  const first = useRef<string | undefined>(undefined);
-  first.current ??= byInterest(run.jobs.filter(({ log }) => log !== null))[0]?.spider;
-  const job = run.jobs.find(({ spider }) => spider === (chosen ?? first.current));
-  useEffect(() => {
-    if (chosen) frame.current?.scrollIntoView({ block: 'nearest' });
-  }, [chosen]);
+/** A trial leaves no mark on the fleet's page, so this is where its failure is told. */
+function FailedTrial({ run: { trial, jobs } }: { run: RunDetail }): VNode | null {
+  const failed = trial ? jobs.filter(({ outcome }) => outcome === 'failed') : [];
+  if (failed.length === 0) return null;
+  const lines = failed.slice(0, MOST_CAUSES).map((job) => `${job.spider}: ${shortCause(job)}`);
+  if (failed.length > MOST_CAUSES) lines.push(`${grouped(failed.length - MOST_CAUSES)} more are under Jobs.`);
+  return <Notice tone="bad" title="The trial failed" lines={lines} />;
+}
+
+function RunBody({ run, query }: { run: RunDetail & RunTelemetry; query: Address['query'] }): VNode {
+  const isNew = run.inQueue && run.idle.length === 0;
+  const resumed = run.idle.length > 0 ? `, resumed ${run.idle.length > 1 ? `${run.idle.length} times` : 'once'}` : '';
   return (
-    <div ref={frame} class="filled">
-      {job ? (
-        <JobLog key={`${job.spider} ${job.startedAt}`} run={run.run} spider={job.spider} />
-      ) : (
-        <Card title="Log">
-          <Empty title={chosen ? `This run has no job ${chosen}` : 'No job has a log yet'} />
-        </Card>
+    <>
+      <Heading
+        title={`${runKind(run)} of ${run.project}`}
+        badge={<RunBadge run={run} />}
+        note={`${run.run}, ${isNew ? 'asked for' : 'started'} ${localTime(run.startedAt)}${resumed}`}
+      >
+        <RunButtons run={run} />
+      </Heading>
+      {run.inQueue && (
+        <Notice tone="plain" title="It is in the queue">
+          It begins in its turn, when the budget has room.
+        </Notice>
       )}
-    </div>
+      {run.crashed && (
+        <Notice tone="bad" title="Its supervisor died before the run ended">
+          What had finished is kept, and a resume runs the rest.
+        </Notice>
+      )}
+      <FailedTrial run={run} />
+      <OutageNotices run={run} />
+      <DeadlineNotices run={run} />
+      <Totals run={run} />
+      <Timeline run={run} query={query} />
+      <div class="columns">
+        <Memory run={run} />
+        <ChosenLog run={run} query={query} />
+      </div>
+      <JobTable run={run} query={query} />
+      <WaitTable run={run} query={query} />
+      <HookTable run={run} query={query} />
+      <DeliveryTable run={run} query={query} />
+    </>
   );
 }
 
 export function RunPage({ id, query }: { id: string; query: Address['query'] }): VNode {
-  return (
-    <Loaded from={source('GET /runs/:run', { run: id })}>
-      {(run) => (
-        <>
-          <Heading
-            title={`${runKind(run)} of ${run.project}`}
-            badge={<StateBadge state={runState(run)} />}
-            note={`${run.run}, ${run.inQueue ? 'asked for' : 'started'} ${localTime(run.startedAt)}`}
-          >
-            <RunButtons run={run} />
-          </Heading>
-          {run.inQueue && (
-            <Notice tone="plain" title="It is in the queue">
-              It begins in its turn, when the budget has room.
-            </Notice>
-          )}
-          {run.crashed && (
-            <Notice tone="bad" title="Its supervisor died before the run ended">
-              What had finished is kept, and a resume runs the rest.
-            </Notice>
-          )}
-          <Totals run={run} />
-          <Timeline run={run} />
-          <div class="columns">
-            <Memory samples={run.memory} />
-            <ChosenLog run={run} chosen={query.spider} />
-          </div>
-          <JobTable run={run} query={query} />
-        </>
-      )}
-    </Loaded>
-  );
+  return <Loaded from={source('GET /runs/:run', { run: id })}>{(run) => <RunBody run={run} query={query} />}</Loaded>;
 }

@@ -1,14 +1,15 @@
 import type { VNode } from 'preact';
 import type { RunView } from '../../../model/run-views.js';
-import { runState } from '../../../model/runs.js';
 import { formatDuration } from '../../../text/duration.js';
 import { grouped, tallyWords } from '../../../text/wording.js';
-import { runLink } from '../../address.js';
-import { StateBadge } from '../../parts/badge.js';
+import { type Address, runLink } from '../../address.js';
+import { Badge, toneOf } from '../../parts/badge.js';
 import { Meter } from '../../parts/figures.js';
 import { type Column, PagedTable } from '../../parts/table.js';
 import { When } from '../../parts/time.js';
+import { AddressedTable } from './addressed-table.js';
 import { RunButtons } from './run-buttons.js';
+import { verdictOf } from './run-verdict.js';
 
 export function RunMeter({ run: { tally, total, degraded } }: { run: RunView }): VNode {
   return (
@@ -22,6 +23,11 @@ export function RunMeter({ run: { tally, total, degraded } }: { run: RunView }):
       ]}
     />
   );
+}
+
+export function RunBadge({ run }: { run: RunView }): VNode {
+  const { label, like } = verdictOf(run);
+  return <Badge tone={toneOf(like)}>{label}</Badge>;
 }
 
 export function runKind({ trial, lists }: RunView): string {
@@ -48,12 +54,12 @@ const COLUMNS: readonly Column<RunView>[] = [
       </>
     ),
   },
-  { title: 'State', kind: 'state', cell: (run) => <StateBadge state={runState(run)} /> },
+  { title: 'State', kind: 'state', cell: (run) => <RunBadge run={run} /> },
   {
     title: 'Jobs',
-    kind: 'state',
+    kind: 'text',
     cell: (run) => (
-      <span class="metered">
+      <span class="metered tally">
         <RunMeter run={run} />
         {wordTally(run)}
       </span>
@@ -72,6 +78,14 @@ const COLUMNS: readonly Column<RunView>[] = [
   },
 ];
 
-export function RunTable({ runs, size }: { runs: readonly RunView[]; size: number }): VNode {
-  return <PagedTable columns={COLUMNS} rows={runs} size={size} keyOf={({ run }) => run} />;
+interface Props {
+  runs: readonly RunView[];
+  size: number;
+  /** Given, the table keeps its page in the address. */
+  query?: Address['query'];
+}
+
+export function RunTable({ runs, size, query }: Props): VNode {
+  const table = { columns: COLUMNS, rows: runs, size, keyOf: ({ run }: RunView): string => run };
+  return query ? <AddressedTable {...table} query={query} /> : <PagedTable {...table} />;
 }

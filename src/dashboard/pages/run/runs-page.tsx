@@ -11,7 +11,8 @@ import { RunTable } from './run-table.js';
 
 const LISTED = 200;
 
-export function RunsPage({ query: { project } }: { query: Address['query'] }): VNode {
+export function RunsPage({ query }: { query: Address['query'] }): VNode {
+  const { project } = query;
   const projects = useApi(source('GET /projects'), 'once').data?.projects ?? [];
   return (
     <>
@@ -22,7 +23,7 @@ export function RunsPage({ query: { project } }: { query: Address['query'] }): V
         {({ runs }) => (
           <Card title="History" note={runs.length === LISTED && `The newest ${LISTED}`}>
             {runs.length > 0 ? (
-              <RunTable key={project} runs={runs} size={25} />
+              <RunTable runs={runs} size={25} query={query} />
             ) : (
               <Empty title="Nothing has run yet">
                 Start a project from the <a href="#/">fleet</a>, or with{' '}
