@@ -31,6 +31,8 @@ interface Frame {
   key?: string | undefined;
 }
 
+/** Every token below a key repeats it in its path. */
+const LONGEST_STEP = 100;
 const SPACE = /\s+/y;
 const COMMENT = /(?:\/\/|#)[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/y;
 const QUOTED = /"[^"\\\n]*(?:\\.?[^"\\\n]*)*"?|'[^'\n]*'?|[“”][^“”\n]*[“”]?/y;
@@ -112,11 +114,11 @@ export function readLoosely(source: string): LooseJson {
     const isKey = top().key === undefined && (inQuotes || mayBeBareKey) && match(COLON_NEXT, start + raw.length);
     if (isKey) {
       closeLists();
-      const frame = top();
+      const [frame, key] = [top(), word.text.slice(0, LONGEST_STEP)];
       // Notes may repeat, and each needs a path of its own.
-      const count = isNoteKey(word.text) ? (frame.notes.get(word.text) ?? 0) + 1 : 1;
-      frame.notes.set(word.text, count);
-      frame.key = count > 1 ? `${word.text} (${count})` : word.text;
+      const count = isNoteKey(key) ? (frame.notes.get(key) ?? 0) + 1 : 1;
+      frame.notes.set(key, count);
+      frame.key = count > 1 ? `${key} (${count})` : key;
       tokens.push({ ...word, kind: 'key', path: here() });
     } else {
       const place = here();

@@ -73,18 +73,21 @@ test('a broken file is mended, tested and saved in its own form, and its secret 
   const late = await post(at('s'), { text: text.replace('h1', 'h2'), version: saved.version });
   expect([late.status, late.body.error.code]).toEqual([409, 'conflict']);
   expect(readFileSync(real, 'utf8')).toContain('h1::text');
-  expect((await post(at('s'), { text: ' '.repeat(600_000), version })).body.error.message).toContain('512 KB');
+  expect((await post(at('s'), { text: ' '.repeat(600_000), version })).body.error.message).toContain('256 KB');
 });
 
 test('a text is tested on the archive with no request, and a record that is being written is left alone', async () => {
   const shop = await site(3, (path) =>
     path.startsWith('/item/') ? `<h1>${path}</h1><b>£${path.at(-1)}</b>` : undefined,
   );
+  const news = await blog(2);
+  const settings = { ARCHIVE: true, DOWNLOAD_DELAY: 0 };
   const f = fleet({
+    'projects/p/spiders/news.json': { preset: 'articles', start_urls: [news.url], settings },
     'projects/p/spiders/s.json': spider(shop.url, { ARCHIVE: true }),
     'projects/p/spiders/t.json': spider(shop.url, {}, 't'),
   });
-  const [{ get, post }] = await Promise.all([serve(f.home), f.run(['p', 's'])]);
+  const [{ get, post }] = await Promise.all([serve(f.home), f.run(['p', 's', 'news'])]);
   const folder = join(f.home, 'data/p/s/archive');
   const warc = join(
     folder,
@@ -103,6 +106,9 @@ test('a text is tested on the archive with no request, and a record that is bein
   expect((await post(at('s', 'test'), { archive: true, url: '/item/9' })).body.errors).toEqual([
     'it is not in the archive',
   ]);
+  const { pages } = (await post(at('news', 'archive/test'))).body;
+  expect(titles(pages.flatMap(({ items }) => items))).toEqual(titles(news.posts));
+  expect(pages.flatMap(({ errors }) => errors)).toEqual([]);
   expect((await post(at('t', 'archive/test'))).body.error.message).toContain('has no archive');
   // Without --allow-private, a text reaches no more than the saved definition does.
   expect((await post(at('s', 'test'), { text })).body.errors[0]).toContain('private address');
@@ -150,12 +156,17 @@ test('a site is previewed and added only where the limits allow it', async () =>
 });
 
 test('a spider without a file says where it is defined, and a copy is mended by its name', async () => {
+  const app = await site(0);
   const own = { command: './job {}' };
   const f = fleet({
     'imported.json': { name: 'imported', ...own },
     'projects/p/spiders/gone.json': own,
-    'projects/p/spiders/s.json': { name: 's', ...own },
-    'projects/p/spiders/copy.json': { name: 's', ...own },
+    'projects/p/spiders/s.json': {
+      name: 's',
+      ...own,
+      deliver: { name: 'app', to: app.url, headers: { 'X-App': SECRET } },
+    },
+    'projects/p/spiders/copy.json': Buffer.from(`\ufeff{\r\n"name": "s", "command": "./job {}" }`, 'utf16le'),
     'projects/p/spiders/latin.json': Buffer.from('{ "description": "caf\xe9" }', 'latin1'),
   });
   new Database(join(f.home, 'scrapai.db')).exec(scrapaiSql([{ name: 'paper', project: 'p' }])).close();
@@ -175,6 +186,7 @@ test('a spider without a file says where it is defined, and a copy is mended by 
     expect((await post(at(name), { text: '{}', version: '' })).status).toBe(409);
   }
   expect((await get(at('nobody'))).status).toBe(404);
+  expect((await get(at('s', ''))).body.definition.deliver[0].headers).toEqual({ 'X-App': '***' });
 
   const { text, version, problems } = (await get(at('copy'))).body;
   expect(problems).toMatchObject([{ line: 2, message: expect.stringContaining('must be "copy"') }]);
@@ -183,4 +195,5 @@ test('a spider without a file says where it is defined, and a copy is mended by 
   expect((await post(at('copy'), mended)).body.error.message).toContain('project.json');
   f.write({ 'projects/p/project.json': {} });
   expect((await post(at('copy'), mended)).body.problems).toEqual([]);
+  expect(readFileSync(join(f.home, 'projects/p/spiders/copy.json'), 'utf16le')).toMatch(/^\ufeff\{\r\n"name": "copy"/);
 });

@@ -120,6 +120,8 @@ describe('masks', () => {
       fc.property(texts, texts, (real, sent) => void edit(real, () => sent)),
       { numRuns: 500 },
     );
+    expect(edit(START, () => `[${'1,'.repeat(60_000)}1]`).said).toContain('over 50,000');
+    expect(edit(START, (shown) => `\ufeff${shown}`).said).toContain('invisible');
     expect(edit('['.repeat(100_000)).said).toContain('levels deep');
   });
 });

@@ -4,11 +4,12 @@ import type { DefinitionProblem } from '../../../model/definition-text.js';
 import type { ProjectConfig } from '../../../model/project.js';
 import { checkDefinition } from '../../../spiders/check-definition.js';
 import { syntaxFaults } from '../../../spiders/json-file.js';
-import { unsafeShape } from '../../../spiders/json-limits.js';
+import { MAX_VALUES, unsafeShape } from '../../../spiders/json-limits.js';
 import { readLoosely, type Token, treeOf } from '../../../spiders/loose-json.js';
 import { type FieldPath, isObject, quoted, valueAt, wordPath, writtenPart } from '../../../spiders/problem.js';
 import { asList } from '../../../spiders/spellings.js';
 import { canStart, NO_START } from '../../../spiders/unsupported.js';
+import { grouped } from '../../../text/wording.js';
 import { type GuardedSpider, type Refusal, refusalsOf, refusedKeys, refusing } from '../guard/change-guard.js';
 import { guardedSpider } from '../guard/guarded-spider.js';
 import { OF_SCRAPY, OPERATORS } from '../guard/operator-keys.js';
@@ -126,9 +127,23 @@ function contentOf(
   return { refusals, definition, warnings: [] };
 }
 
+/** The work for a token grows with its depth. */
+function isTooIntricate(text: string): boolean {
+  const { tokens } = readLoosely(text);
+  return tokens.length > MAX_VALUES || tokens.reduce((steps, { path }) => steps + path.length, 0) > 4 * MAX_VALUES;
+}
+
 /** `sent` has LF for its line ends. The problems are in the order of their lines. */
 export function judgeText(sent: string, context: TextContext): JudgedText {
   const { file, projectSecrets } = context;
+  if (isTooIntricate(sent)) {
+    const message = `has over ${grouped(MAX_VALUES)} keys and values, or thousands that are nested deeply; edit it on the server`;
+    return {
+      problems: [{ code: 'invalid_config', line: 1, column: 1, path: '', message }],
+      warnings: [],
+      accepted: null,
+    };
+  }
   const syntax = syntaxFaults(sent, MOST_PROBLEMS).map(
     (fault): DefinitionProblem => ({ code: 'invalid_config', path: '', ...fault }),
   );

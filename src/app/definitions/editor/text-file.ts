@@ -5,8 +5,8 @@ import { UserError } from '../../../errors/user-error.js';
 import { decodeText } from '../../../spiders/decode-text.js';
 import type { FileLocation } from '../locations.js';
 
-/** Even with every character escaped, such a text fits a request. */
-export const MAX_EDITED_KB = 512;
+/** A text is checked whenever typing pauses, and the server does nothing else meanwhile. */
+export const MAX_EDITED_KB = 256;
 
 export interface TextFile extends FileLocation {
   readonly bytes: Buffer;

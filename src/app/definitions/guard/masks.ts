@@ -14,8 +14,9 @@ type Refuse = (problem: Problem) => void;
 /** Beyond what `show` hides: any header or variable may be a key. */
 export function withMaskedHeaders(definition: Definition): Definition {
   const masked = maskSecrets(definition);
-  const headers = masked.settings?.DEFAULT_REQUEST_HEADERS ?? {};
-  for (const name of Object.keys(headers).filter(mayBeSecret)) headers[name] = MASK;
+  const ofDestinations = (masked.deliver ?? []).map(({ headers }) => headers);
+  for (const headers of [masked.settings?.DEFAULT_REQUEST_HEADERS, ...ofDestinations])
+    for (const name of Object.keys(headers ?? {}).filter(mayBeSecret)) Object.assign(headers ?? {}, { [name]: MASK });
   return masked.env
     ? { ...masked, env: Object.fromEntries(Object.keys(masked.env).map((name) => [name, MASK])) }
     : masked;

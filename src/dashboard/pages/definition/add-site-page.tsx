@@ -46,7 +46,8 @@ export function AddSitePage({ query }: { query: Address['query'] }): VNode {
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    setQuery(fields);
+    // A login stays out of the browser's history.
+    setQuery({ ...fields, url: fields.url.includes('@') ? null : fields.url });
     const site = { url: fields.url.trim(), name: fields.name.trim() || undefined };
     if ((event.submitter as HTMLButtonElement | null)?.value !== 'add')
       void preview.start(fields, () => post('POST /projects/:project/sites/test', { project }, site));

@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import type { Json } from '../../../model/definition.js';
 import type { ArchiveTest } from '../../../model/url-test.js';
 import { counted, shortened } from '../../../text/wording.js';
 import { Badge } from '../../parts/badge.js';
@@ -11,15 +10,21 @@ import { Items } from '../inspect/items.js';
 
 type Page = ArchiveTest['pages'][number];
 
-function emptyFieldsIn(items: readonly Json[]): string[] {
+/** Most sites give the articles preset none of these. */
+const OFTEN_EMPTY = ['language', 'modified_date', 'tags'];
+
+function emptyFieldsIn({ items, reason }: Page): string[] {
   const isEmpty = (value: unknown): boolean =>
     value === null || value === '' || (Array.isArray(value) && value.length === 0);
-  const fields = items.flatMap((item) => Object.entries(item ?? {}));
+  const fields = items
+    .flatMap((item) => Object.entries(item ?? {}))
+    .filter(([name]) => reason === null || !OFTEN_EMPTY.includes(name));
   return [...new Set(fields.filter(([, value]) => isEmpty(value)).map(([name]) => name))];
 }
 
-function remarkOn({ errors, items, reason }: Page): string {
-  const empty = emptyFieldsIn(items);
+function remarkOn(page: Page): string {
+  const { errors, items, reason } = page;
+  const empty = emptyFieldsIn(page);
   return [
     ...errors,
     ...(empty.length > 0 ? [`Empty: ${empty.join(', ')}`] : []),
@@ -27,9 +32,10 @@ function remarkOn({ errors, items, reason }: Page): string {
   ].join('; ');
 }
 
-function Outcome({ page: { errors, items } }: { page: Page }): VNode {
+function Outcome({ page }: { page: Page }): VNode {
+  const { errors, items } = page;
   if (errors.length > 0) return <Badge tone="bad">{counted(errors.length, 'error')}</Badge>;
-  const tone = items.length === 0 ? 'plain' : emptyFieldsIn(items).length > 0 ? 'warn' : 'good';
+  const tone = items.length === 0 ? 'plain' : emptyFieldsIn(page).length > 0 ? 'warn' : 'good';
   return <Badge tone={tone}>{counted(items.length, 'item')}</Badge>;
 }
 

@@ -86,7 +86,7 @@ export function Editor({ read, entry, query }: Props): VNode {
           {file.note && <p class="muted breakable">{file.note}</p>}
           {failure && (
             <Notice tone="bad" title="Nothing was saved">
-              {failure}
+              {isOutdated ? 'The file has changed since you read it. The newer file is below your text.' : failure}
             </Notice>
           )}
           {isJustSaved && (
