@@ -175,6 +175,7 @@ export class CrawlSession {
     const parts = await assemble(this);
     if (this.signal.aborted) return;
     this.#saveParts = parts.save;
+    this.checkpoint.recordSpeed(this.scheduler.pagesPerSecond);
     this.#engine = new Engine(this, parts);
     this.#engine.start();
   }
@@ -183,6 +184,7 @@ export class CrawlSession {
     const { say } = this.input.link;
     if (control.type === 'speed') {
       this.scheduler.setSpeed(control.pagesPerSecond);
+      if (this.#engine) this.checkpoint.recordSpeed(this.scheduler.pagesPerSecond);
       say(`speed set to ${control.pagesPerSecond === null ? "the definition's" : `${control.pagesPerSecond} pages/s`}`);
     } else {
       this.scheduler.setPaused(control.type === 'pause');

@@ -1,6 +1,7 @@
 import { setImmediate as nextLoopTurn, setTimeout as sleep } from 'node:timers/promises';
 import { FORBIDDEN_REASON, type PageOutcome, type QueuedPage, TRAP_REASON } from '../dataset/page.js';
 import type { CrawlSession } from './crawl-session.js';
+import { describeStatus } from './describe-status.js';
 import type { FetchRequest, PageSource } from './fetch/fetcher.js';
 import { SOCKET_BUDGET } from './fetch/socket-budget.js';
 import type { Enqueuer } from './frontier/enqueuer.js';
@@ -148,7 +149,7 @@ export class Engine {
   }
 
   async #visit(task: Task, url: URL, turn: Turn): Promise<void> {
-    const { frontier, input, signal } = this.#session;
+    const { checkpoint, frontier, input, signal } = this.#session;
     const { fetcherFor, handler, outages } = this.#parts;
     const { page } = task;
     const startedAt = performance.now();
@@ -162,6 +163,7 @@ export class Engine {
     if (wait === null) {
       await handler.handle(page, answer, { attempts, milliseconds: Math.round(performance.now() - startedAt) });
     } else {
+      checkpoint.recordRetry(page.id, answer.ok ? describeStatus(answer.status) : answer.detail);
       this.#launch(() => sleep(wait).then(() => frontier.retry({ page, attempts })));
     }
     turn.end(answer, attempts > 1);

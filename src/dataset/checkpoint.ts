@@ -22,6 +22,8 @@ const STATEMENTS = {
   recordLinks: 'UPDATE pages SET links = ?, item_links = ? WHERE id = ?',
   recordSigns:
     'REPLACE INTO signs (identity, crawl, signature, name, title, least, said, target) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
+  recordRetry: 'INSERT INTO retries (crawl, page, at, reason) VALUES (?, ?, ?, ?)',
+  recordSpeed: 'INSERT INTO speeds (crawl, at, pages_per_second) VALUES (?, ?, ?)',
   isForgotten: 'SELECT 1 FROM lost_pages WHERE identity = ? AND forgotten AND loss IS NULL',
   unharvest: 'DELETE FROM harvested WHERE identity = ?',
   addItem: 'INSERT INTO items (crawl, page, json) VALUES (?, ?, ?)',
@@ -97,6 +99,15 @@ export class Checkpoint {
     if (!signs) return;
     const { identity, signature, name, title, least, said, target = null } = signs;
     writeUncommitted(this.#sql.recordSigns, identity, this.#crawl, signature, name, title, least, said, target);
+  }
+
+  recordRetry(page: number, reason: string): void {
+    writeUncommitted(this.#sql.recordRetry, this.#crawl, page, Date.now(), reason);
+  }
+
+  /** Null is no limit. */
+  recordSpeed(pagesPerSecond: number | null): void {
+    writeUncommitted(this.#sql.recordSpeed, this.#crawl, Date.now(), pagesPerSecond);
   }
 
   /** To forget a page that redirects is to forget the page that has its item. */

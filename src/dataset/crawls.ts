@@ -127,7 +127,7 @@ export function dropOldPages(dataset: Dataset): void {
   dataset.transaction((): void => {
     // No caller has a checkpoint that will be continued.
     dataset.exec('DELETE FROM cookies');
-    for (const table of ['pages', 'items', 'ignored_links', 'versions']) {
+    for (const table of ['pages', 'items', 'ignored_links', 'versions', 'retries', 'speeds']) {
       dataset.exec(`DELETE FROM ${table} WHERE crawl IN (${obsolete})`);
     }
   })();

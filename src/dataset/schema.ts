@@ -227,4 +227,12 @@ export const MIGRATIONS: readonly string[] = [
     read_at INTEGER NOT NULL
   ) WITHOUT ROWID;
   `,
+  `
+  -- Each answer, or lack of one, after which its page was asked for again. The page's own row has only the last.
+  CREATE TABLE retries (crawl INTEGER NOT NULL, page INTEGER NOT NULL, at INTEGER NOT NULL, reason TEXT NOT NULL);
+  CREATE INDEX retries_by_page ON retries (crawl, page);
+
+  -- The limit for each host from that time on. Null is no limit.
+  CREATE TABLE speeds (crawl INTEGER NOT NULL, at INTEGER NOT NULL, pages_per_second REAL);
+  `,
 ];

@@ -20,6 +20,10 @@ export function intervalOf(pagesPerSecond: number): number {
   return pagesPerSecond > 0 ? 1000 / pagesPerSecond : 0;
 }
 
+export function speedOf(intervalMs: number): number | null {
+  return intervalMs > 0 ? Number((1000 / intervalMs).toPrecision(6)) : null;
+}
+
 /** At N pages a second, N requests at most. */
 export function maxInFlight(intervalMs: number): number {
   return Math.max(1, Math.ceil(1000 / intervalMs - 1e-6));

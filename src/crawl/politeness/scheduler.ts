@@ -3,7 +3,7 @@ import type { Slowdown } from '../../model/jobs.js';
 import { formatDuration } from '../../text/duration.js';
 import type { FetchFailure, FetchResponse } from '../fetch/fetcher.js';
 import { type Host as HostOf, HostTable, type Limit } from './host-table.js';
-import { configuredInterval, intervalOf } from './rate.js';
+import { configuredInterval, intervalOf, speedOf } from './rate.js';
 import { MAX_RETRY_AFTER_MS, retryAfterMs } from './retry.js';
 import type { HostUse, SharedLimits } from './shared-limits.js';
 
@@ -102,6 +102,11 @@ export class Scheduler {
     this.#intervalMs = pagesPerSecond === null ? configuredInterval(this.#parts.settings) : intervalOf(pagesPerSecond);
     this.#tellOtherSpiders(this.#hosts.limits);
     this.#serve();
+  }
+
+  /** The limit for each host, by the definition or the operator. Null is none. */
+  get pagesPerSecond(): number | null {
+    return speedOf(this.#intervalMs);
   }
 
   setPaused(paused: boolean): void {
