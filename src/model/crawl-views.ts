@@ -16,20 +16,21 @@ export interface CrawlQuery {
 }
 
 export interface UrlFilter {
-  /** Results, `errors` (failed, refused, junk and blank), status codes and classes such as `4xx`; any one may match. */
+  /** Results, `errors` (failed, refused, junk and blank), `retried`, status codes and classes such as `4xx`; any one may match. */
   readonly status?: readonly string[];
-  /** Text in the URL or the reason. */
+  /** Words in the URL or the reason, in any order. */
   readonly match?: string;
   readonly limit?: number;
   readonly offset?: number;
 }
 
 export interface ItemFilter {
-  /** Text in any value. */
+  /** Words in its values, in any order. */
   readonly match?: string;
   readonly limit?: number;
-  /** A cursor. */
+  /** Cursors, of which a request has one at most. */
   readonly after?: string;
+  readonly before?: string;
 }
 
 export const crawlChanges: z.ZodType<CrawlChanges> = z.object({
@@ -63,6 +64,8 @@ export const crawlSummary = z.object({
 export type CrawlView = View<typeof crawlView>;
 export const crawlView = z.object({ project: text, spider: text, crawl: crawlSummary });
 
+const readAt = time.describe('When the crawl was read. An answer about a large one is reused for a while');
+
 const urlOutcome = z.object({ result: z.enum(URL_RESULTS), status: maybeNumber, reason: maybeText });
 
 export type UrlRecord = View<typeof urlRecord>;
@@ -75,6 +78,9 @@ const urlRecord = urlOutcome.extend({
   items: number,
   depth: maybeNumber,
   referrer: maybeText,
+  retries: listOf(text).describe('What went wrong at each try that was repeated'),
+  redirectedFrom: maybeText.describe('The URL that was asked for, if a redirect led here'),
+  landing: urlOutcome.extend({ url: text }).nullable().describe('For a redirect, what became of its last target'),
 });
 
 export type UrlCount = UrlTotals['reasons'][number];
@@ -89,16 +95,26 @@ const urlTotals = z.object({
 });
 
 export type UrlList = View<typeof urlList>;
-export const urlList = crawlView.extend({ total: number, urls: listOf(urlRecord) });
+export const urlList = crawlView.extend({
+  readAt,
+  total: number,
+  counts: numbers('all', 'errors', 'retried', ...URL_RESULTS).describe(
+    'Of the URLs that `match`, whatever `status` is',
+  ),
+  urls: listOf(urlRecord),
+});
 
 export type ItemList = View<typeof itemList>;
 export const itemList = crawlView.extend({
   items,
   next: maybeText.describe('Give it as `after` for more, even if this page is short or empty. Null at the end'),
+  previous: maybeText.describe('Likewise as `before`, for the items before these. Null at the beginning'),
+  position: number.describe("Roughly how far into the crawl's items this request stopped, from 0 to 1"),
 });
 
 export type UrlInspection = View<typeof urlInspection>;
 export const urlInspection = crawlView.extend({
+  readAt,
   url: text,
   record: urlRecord.nullable().describe('Null when the crawl has no record of it'),
   callback: maybeText,
@@ -112,8 +128,11 @@ export const urlInspection = crawlView.extend({
 
 export type PathNode = View<typeof folder> & { readonly children: readonly PathNode[] };
 const folder = z.object({
-  prefix: text.describe("An origin, or a folder's whole URL"),
+  prefix: text.describe("An origin, a folder's whole URL, or a path and `?` for all its queries"),
+  parameters: listOf(text).describe('The first few names in those queries'),
   urls: number,
+  requests: number.describe('Retries count. A URL that is queued, skipped or forbidden has had none'),
+  forbidden: number.describe('URLs that robots.txt forbade'),
   bytes: number,
   items: number,
   errors: number,
@@ -122,7 +141,10 @@ const folder = z.object({
 
 export type PathTree = View<typeof pathTree>;
 export const pathTree = crawlView.extend({
-  root: folder.extend({ children: listOf(z.custom<PathNode>()).describe('Each like this one, the largest first') }),
+  readAt,
+  root: folder.extend({
+    children: listOf(z.custom<PathNode>()).describe('Each like this one, those with the most requests first'),
+  }),
 });
 
 export type StatusClass = keyof ActivityPoint['pagesPerMinute'];
@@ -130,20 +152,34 @@ export type ActivityPoint = View<typeof activityPoint>;
 const activityPoint = z.object({
   at: time,
   pagesPerMinute: numbers('2xx', '3xx', '4xx', '5xx', 'unanswered'),
+  retriesPerMinute: number.describe('Tries that were repeated. `pagesPerMinute` has only the last of each page'),
+  setSpeed: maybeNumber.describe('Pages a second for each host, as the step ended. Null for no limit, or no record'),
   meanMilliseconds: maybeNumber,
   bytesPerSecond: number,
 });
 
+const progress = numbers('queued', 'done', 'ignored', 'failed').describe(
+  '`done` includes redirects, `ignored` skipped pages, and `failed` refused ones',
+);
+
+export type CrawlProgress = View<typeof crawlProgress>;
+export const crawlProgress = crawlView.extend({
+  readAt,
+  progress,
+  retries: number,
+  ...urlTotals.pick({ items: true, bytes: true, meanMilliseconds: true }).shape,
+});
+
 export type CrawlActivity = View<typeof crawlActivity>;
 export const crawlActivity = crawlView.extend({
+  readAt,
   totals: urlTotals,
-  progress: numbers('queued', 'done', 'ignored', 'failed').describe(
-    '`done` includes redirects, `ignored` skipped pages, and `failed` refused ones',
-  ),
+  progress,
   stepSeconds: number,
   timeline: listOf(activityPoint).describe('Evenly spaced, with idle steps as zeros'),
   latestUrls: listOf(urlRecord).describe('Newest first'),
   latestErrors: listOf(urlRecord),
+  latestRetried: listOf(urlRecord),
 });
 
 export type SpiderOverview = Omit<SpiderStats, 'totals' | 'history'>;

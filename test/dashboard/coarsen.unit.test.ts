@@ -4,6 +4,8 @@ import { coarsen } from '../../src/dashboard/pages/activity/coarsen.js';
 const point = (at: string, pages: number, meanMilliseconds: number | null) => ({
   at,
   pagesPerMinute: { '2xx': pages, '3xx': 0, '4xx': 0, '5xx': 0, unanswered: 0 },
+  retriesPerMinute: pages / 4,
+  setSpeed: 3,
   meanMilliseconds,
   bytesPerSecond: pages * 10,
 });
@@ -18,4 +20,5 @@ test('rates are averaged over time, and response times over pages', () => {
   ];
   expect(coarsen(timeline, 3)).toEqual([point('a', 120, 200), point('c', 0, null), point('e', 60, 70)]);
   expect(coarsen(timeline, 5)).toEqual(timeline);
+  expect(coarsen([point('a', 0, null), { ...point('b', 0, null), setSpeed: 9 }], 1)[0].setSpeed).toBe(9);
 });

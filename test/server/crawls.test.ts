@@ -3,10 +3,11 @@ import { expect, test } from 'vitest';
 import { beginCrawl } from '../../src/dataset/crawls.js';
 import { withDataset } from '../../src/dataset/open-dataset.js';
 import * as replies from '../../src/model/crawl-views.js';
-import { fleetOverview, spiderDetail } from '../../src/model/fleet-views.js';
+import { fleetOverview } from '../../src/model/fleet-views.js';
 import { heldCrawl } from '../../src/model/held-crawl.js';
 import { itemAnalysis } from '../../src/model/item-analysis.js';
 import { crawlSpeed, runDetail, runTelemetry } from '../../src/model/run-views.js';
+import { spiderDetail } from '../../src/model/spider-detail.js';
 import { urlTest } from '../../src/model/url-test.js';
 import { fleet } from '../support/fleet.js';
 import { serve as serveSite } from '../support/http-server.js';
@@ -49,6 +50,7 @@ test('shows a crawl as OpenAPI describes it, without its secrets, and accepts a 
       server.get(`${SPIDER}/activity`),
       { progress: { failed: 1 }, speed: { configured: null } },
     ],
+    [replies.crawlProgress.extend({ speed: crawlSpeed }), server.get(`${SPIDER}/progress`), { items: 11, retries: 0 }],
     [replies.urlList, server.get(`${SPIDER}/urls?status=errors,3xx`), { total: 1 }],
     [replies.urlInspection, server.get(`${SPIDER}/inspect?url=/item/1`), { items: [{ name: '***' }] }],
     [replies.pathTree, server.get(`${SPIDER}/paths?depth=1`), { root: { urls: 13 } }],

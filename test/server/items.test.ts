@@ -20,6 +20,19 @@ const shop = (items) => ({
   feed: jsonl(items).replaceAll('Ж', '\\u0416'),
 });
 
+/** From the last page to the first, which gives all but the last again. */
+async function pagesBack(server, query) {
+  let page = { next: '' };
+  while (page.next !== null) page = (await server.get(`${SPIDER}/items?${query}&after=${page.next}`)).body;
+  expect(page.position).toBe(1);
+  const pages = [];
+  while (page.previous !== null) {
+    page = itemList.parse((await server.get(`${SPIDER}/items?${query}&before=${page.previous}`)).body);
+    pages.unshift(page.items);
+  }
+  return pages;
+}
+
 async function allPages(server, query, first = '') {
   const pages = [];
   for (let after = first; after !== null; after = pages.at(-1).next)
@@ -37,6 +50,9 @@ test("a command's items are paged and searched, and a cursor stays with its craw
 
   expect([first, ...(await allPages(server, '', next))]).toEqual([0, 100, 200].map((n) => items.slice(n, n + 100)));
   expect(await allPages(server, 'crawl=1&match=жук&limit=2')).toEqual([[items[7], items[107]], [items[207]]]);
+  expect(await allPages(server, 'crawl=1&match=207%20ЖУК')).toEqual([[items[207]]]);
+  expect(await pagesBack(server, 'crawl=1&limit=240')).toEqual([items.slice(0, 240)]);
+  expect(await pagesBack(server, 'crawl=1&match=жук&limit=1')).toEqual([[], [items[7]], [items[107]], [items[207]]]);
   expect(await allPages(server, 'match=text')).toEqual([[]]);
   expect((await server.get(`${SPIDER}/items?after=1-2.file.0`)).body.error.message).toContain('begin again');
 });
@@ -49,6 +65,7 @@ test('the items of an unfinished crawl are paged too', async () => {
   await expect.poll(async () => (await server.get(`${SPIDER}/items`)).body.items?.length).toBe(5);
   const pages = await allPages(server, 'limit=2');
   expect(pages.map(titles)).toEqual([['/item/0', '/item/1'], ['/item/2', '/item/3'], ['/item/4']]);
+  expect(await pagesBack(server, 'limit=2')).toEqual(pages.slice(0, 2));
 });
 
 testWithDuckdb('the command and the route export Parquet and gzip, the route without secrets', async () => {

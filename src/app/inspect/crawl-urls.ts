@@ -1,12 +1,23 @@
 // Views of all the URLs of one crawl.
 
+import type { Dataset } from '../../dataset/open-dataset.js';
 import { pathTree } from '../../dataset/queries/path-tree.js';
 import { timelineOf } from '../../dataset/queries/timeline.js';
-import { latestUrls, listUrls } from '../../dataset/queries/url-records.js';
+import { latestRetried, latestUrls, listUrls } from '../../dataset/queries/url-lists.js';
 import { firstUrl } from '../../dataset/queries/url-story.js';
-import { urlTotals } from '../../dataset/queries/url-totals.js';
+import { urlProgress, urlTotals } from '../../dataset/queries/url-totals.js';
 import { canonicalUrl } from '../../extract/canonical-url.js';
-import type { CrawlActivity, CrawlQuery, PathTree, UrlFilter, UrlList, UrlOverview } from '../../model/crawl-views.js';
+import type {
+  CrawlActivity,
+  CrawlProgress,
+  CrawlQuery,
+  CrawlSummary,
+  CrawlView,
+  PathTree,
+  UrlFilter,
+  UrlList,
+  UrlOverview,
+} from '../../model/crawl-views.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
 import { findCrawl, readPages } from './find-crawl.js';
@@ -28,44 +39,49 @@ export async function urlOverview(workspace: Workspace, store: Store, query: Cra
   return { ...found.view, totals: readPages(found, urlTotals) };
 }
 
-export async function urlList(workspace: Workspace, store: Store, query: CrawlQuery & UrlFilter): Promise<UrlList> {
+/** A view that says when it was read, since a server gives one answer to many requests. */
+async function datedView<Figures>(
+  workspace: Workspace,
+  store: Store,
+  query: CrawlQuery,
+  read: (dataset: Dataset, crawl: number, summary: CrawlSummary) => Figures,
+): Promise<CrawlView & { readonly readAt: string } & Figures> {
   const { found } = await findCrawl(workspace, store, query);
-  return { ...found.view, ...readPages(found, (dataset, crawl) => listUrls(dataset, crawl, query)) };
+  const readAt = new Date().toISOString();
+  return { ...found.view, readAt, ...readPages(found, (dataset, crawl) => read(dataset, crawl, found.view.crawl)) };
 }
 
-export async function crawlPaths(workspace: Workspace, store: Store, query: PathQuery): Promise<PathTree> {
-  const { found } = await findCrawl(workspace, store, query);
+export function urlList(workspace: Workspace, store: Store, query: CrawlQuery & UrlFilter): Promise<UrlList> {
+  return datedView(workspace, store, query, (dataset, crawl) => listUrls(dataset, crawl, query));
+}
+
+export function crawlPaths(workspace: Workspace, store: Store, query: PathQuery): Promise<PathTree> {
   const { prefix: typed, depth = 2, limit: width = 10 } = query;
-  const root = readPages(found, (dataset, crawl) => {
+  return datedView(workspace, store, query, (dataset, crawl) => {
     // Without a prefix, the sites are a level of their own.
-    if (!typed) return pathTree(dataset, crawl, { prefix: '', depth: depth + 1, width });
-    const prefix = canonicalUrl(typedUrl(typed, firstUrl(dataset, crawl))).replace(/\/?(?:\?.*)?$/, '/');
-    return pathTree(dataset, crawl, { prefix, depth, width });
+    if (!typed) return { root: pathTree(dataset, crawl, { prefix: '', depth: depth + 1, width }) };
+    const url = canonicalUrl(typedUrl(typed, firstUrl(dataset, crawl)));
+    const prefix = /^[^?]*\?$/.test(typed.trim()) ? `${url}?` : url.replace(/\/?(?:\?.*)?$/, '/');
+    return { root: pathTree(dataset, crawl, { prefix, depth, width }) };
   });
-  return { ...found.view, root };
 }
 
-/** It reads every page's row, so a caller that polls should share one answer among its viewers. */
-export async function crawlActivity(workspace: Workspace, store: Store, query: CrawlQuery): Promise<CrawlActivity> {
-  const { found } = await findCrawl(workspace, store, query);
-  const { startedAt, updatedAt } = found.view.crawl;
-  return readPages(found, (dataset, crawl) => {
-    const totals = urlTotals(dataset, crawl);
-    const { queued, done, redirected, skipped, ignored, failed, refused, junk, blank } = totals.results;
+export function crawlProgress(workspace: Workspace, store: Store, query: CrawlQuery): Promise<CrawlProgress> {
+  return datedView(workspace, store, query, urlProgress);
+}
+
+/** It reads every page's row several times, so a caller that polls should share one answer among its viewers. */
+export function crawlActivity(workspace: Workspace, store: Store, query: CrawlQuery): Promise<CrawlActivity> {
+  return datedView(workspace, store, query, (dataset, crawl, { startedAt, updatedAt }) => {
     const latest = latestUrls(dataset, crawl, 'fetched', LATEST_URLS);
     const end = Math.max(Date.parse(updatedAt), Date.parse(latest[0]?.fetchedAt ?? updatedAt));
     return {
-      ...found.view,
-      totals,
-      progress: {
-        queued,
-        done: done + redirected,
-        ignored: ignored + skipped,
-        failed: failed + refused + junk + blank,
-      },
+      totals: urlTotals(dataset, crawl),
+      progress: urlProgress(dataset, crawl).progress,
       ...timelineOf(dataset, crawl, Date.parse(startedAt), end),
       latestUrls: latest,
       latestErrors: latestUrls(dataset, crawl, 'errors', LATEST_URLS),
+      latestRetried: latestRetried(dataset, crawl, LATEST_URLS),
     };
   });
 }

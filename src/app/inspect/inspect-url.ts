@@ -66,16 +66,16 @@ export async function inspectUrl(
   query: CrawlQuery & { readonly url: string },
 ): Promise<UrlInspection> {
   const { found } = await findCrawl(workspace, store, query);
+  const readAt = new Date().toISOString();
   const { url, story, harvested } = readPages(found, (dataset, crawl) => {
     const url = typedUrl(query.url, firstUrl(dataset, crawl)) + markOf(query.url.trim());
-    const identityOf = identitiesIn(dataset);
     return {
       url,
-      story: urlStory(dataset, crawl, url, identityOf),
-      harvested: wasHarvested(dataset, identityOf(url)),
+      story: urlStory(dataset, crawl, url),
+      harvested: wasHarvested(dataset, identitiesIn(dataset)(url)),
     };
   });
-  const known = { ...found.view, url: withoutPasswords(url), ...story };
+  const known = { ...found.view, readAt, url: withoutPasswords(url), ...story };
   if (story.record) return { ...known, verdict: null, explanation: null };
   const { verdict, explanation } = await explain(workspace, store, found, url);
   return {

@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import { quoteLongIntegers } from '../../dataset/exact-json.js';
 import { parseItem } from '../../dataset/queries/item-batches.js';
-import { linesOfDataset, linesOfFile, type PlacedLines } from '../../dataset/queries/item-pages.js';
+import { type ItemLines, linesOfDataset, linesOfFile } from '../../dataset/queries/item-pages.js';
 import { UserError } from '../../errors/user-error.js';
 import type { CrawlQuery, ItemFilter, ItemList } from '../../model/crawl-views.js';
 import { MB } from '../../model/units.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
+import { searchableUrl } from '../../text/readable-url.js';
+import { matcher } from '../../text/word-search.js';
 import { findCrawl, requiredItems } from './find-crawl.js';
 import type { FoundCrawl } from './spider-crawls.js';
 
@@ -28,43 +30,60 @@ function placeOf({ file }: FoundCrawl): Place {
   return file && existsSync(file) ? 'file' : 'rows';
 }
 
-function resumed(crawls: readonly FoundCrawl[], cursor: string): [FoundCrawl, Place, number] {
+function resumed(crawls: readonly FoundCrawl[], cursor: string, field: string): [FoundCrawl, Place, number] {
   const [, name, place, position] = CURSOR.exec(cursor) ?? [];
   const found = crawls.find((crawl) => nameOf(crawl) === name);
   const isThere = place === 'file' ? found && placeOf(found) === 'file' : found?.entry?.hasPages;
   if (found && isThere) return [found, place as Place, Number(position)];
-  throw new UserError("after: it is not this spider's cursor, or its crawl is no longer kept; begin again without it");
+  throw new UserError(
+    `${field}: it is not this spider's cursor, or its crawl is no longer kept; begin again without it`,
+  );
 }
 
-function linesOf({ folder, entry, file }: FoundCrawl, place: Place, position: number): PlacedLines {
-  return place === 'file' ? linesOfFile(file as string, position) : linesOfDataset(folder, entry?.id ?? 0, position);
+function linesOf({ folder, entry, file }: FoundCrawl, place: Place): ItemLines {
+  return place === 'file' ? linesOfFile(file as string) : linesOfDataset(folder, entry?.id ?? 0);
 }
 
-/** In the values alone, or every item would match the name of a field. */
-function holds(value: unknown, wanted: string): boolean {
-  if (typeof value !== 'object') return String(value).toLowerCase().includes(wanted);
-  return value !== null && Object.values(value).some((part) => holds(part, wanted));
+/** The values alone, or every item would match the name of a field. */
+function textOf(value: unknown): string {
+  if (typeof value !== 'object') return searchableUrl(String(value));
+  return value === null ? '' : Object.values(value).map(textOf).join(' ');
 }
 
 /** One page of a crawl's items. A search reads on from the cursor for a bounded time, and says where it stopped. */
-export async function listItems(workspace: Workspace, store: Store, query: CrawlQuery & ItemFilter): Promise<ItemList> {
-  const { after, limit = DEFAULT_ITEMS } = query;
-  const { found: chosen, crawls } = await findCrawl(workspace, store, after ? { ...query, crawl: 'latest' } : query);
-  const [found, place, start] = after ? resumed(crawls, after) : [chosen, placeOf(chosen), 0];
+export async function listItems(
+  workspace: Workspace,
+  store: Store,
+  query: CrawlQuery & ItemFilter,
+  signal?: AbortSignal,
+): Promise<ItemList> {
+  const { after, before, match = '', limit = DEFAULT_ITEMS } = query;
+  if (after && before) throw new UserError('give either after or before');
+  const cursor = after || before;
+  const { found: chosen, crawls } = await findCrawl(workspace, store, cursor ? { ...query, crawl: 'latest' } : query);
+  const [found, place, start] = cursor
+    ? resumed(crawls, cursor, before ? 'before' : 'after')
+    : [chosen, placeOf(chosen), 0];
   requiredItems(found);
-  const wanted = query.match?.trim().toLowerCase();
+  const lines = linesOf(found, place);
+  const matches = match.trim() === '' ? null : matcher(match);
   const items: ItemList['items'][number][] = [];
-  let [given, searched, position] = [0, 0, start];
-  for await (const [line, next] of linesOf(found, place, start)) {
-    if (items.length >= limit || given > MOST_GIVEN || searched > MOST_SEARCHED) {
-      return { ...found.view, items, next: `${nameOf(found)}.${place}.${position}` };
-    }
-    position = next;
+  let [given, searched, position, hasMore] = [0, 0, start, false];
+  for await (const [line, past] of before ? lines.before(start) : lines.after(start)) {
+    signal?.throwIfAborted();
+    hasMore = items.length >= limit || given > MOST_GIVEN || searched > MOST_SEARCHED;
+    if (hasMore) break;
+    position = past;
     searched += line.length + 1;
     const item = parseItem(quoteLongIntegers(line));
-    if (item === null || (wanted && !holds(item, wanted))) continue;
+    if (item === null || matches?.(textOf(item)) === false) continue;
     items.push(item as ItemList['items'][number]);
     given += line.length;
   }
-  return { ...found.view, items, next: null };
+  const cursorAt = (at: number): string => `${nameOf(found)}.${place}.${at}`;
+  const onward = hasMore ? cursorAt(position) : null;
+  const page = before
+    ? { items: items.reverse(), next: cursorAt(start), previous: onward }
+    : { items, next: onward, previous: start > 0 ? cursorAt(start) : null };
+  return { ...found.view, ...page, position: lines.shareBefore(position) };
 }

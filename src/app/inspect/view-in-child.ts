@@ -9,6 +9,8 @@ import { type ViewName, type ViewOf, type ViewOrder, type ViewQuery, WHOLE_CRAWL
 
 /** Up to here a view takes about as long as a process needs to start. */
 const MOST_URLS_IN_PLACE = 20_000;
+/** Counting is that much quicker than any other view. */
+const MOST_URLS_COUNTED_IN_PLACE = 200_000;
 /** The child has nothing to close, and in mid-query it would not hear a request to stop. */
 const LIMITS = { heapMb: 512, answerMb: 256, timeoutMs: 300_000, killAfterMs: 0 };
 
@@ -27,8 +29,8 @@ export async function viewInChild<Name extends ViewName>(
   signal: AbortSignal,
 ): Promise<ViewOf<Name>> {
   const { found } = await findCrawl(workspace, store, query);
-  const isLarge =
-    found.entry?.hasPages && readDataset(found.folder, (dataset) => hasMoreUrlsThan(dataset, MOST_URLS_IN_PLACE));
+  const most = view === 'progress' ? MOST_URLS_COUNTED_IN_PLACE : MOST_URLS_IN_PLACE;
+  const isLarge = found.entry?.hasPages && readDataset(found.folder, (dataset) => hasMoreUrlsThan(dataset, most));
   const made = isLarge
     ? askInTurn({ view, workspace, query }, signal)
     : WHOLE_CRAWL_VIEWS[view](workspace, store, query);

@@ -1,12 +1,13 @@
 import type { UrlFilter } from '../../model/crawl-views.js';
 import type { Workspace } from '../../model/workspace.js';
-import { crawlActivity, crawlPaths, type PathQuery, urlList, urlOverview } from './crawl-urls.js';
+import { crawlActivity, crawlPaths, crawlProgress, type PathQuery, urlList, urlOverview } from './crawl-urls.js';
 import { spiderStats } from './stats.js';
 
 /** The views that read the row of every page. */
 export const WHOLE_CRAWL_VIEWS = {
   activity: crawlActivity,
   paths: crawlPaths,
+  progress: crawlProgress,
   stats: spiderStats,
   totals: urlOverview,
   urls: urlList,

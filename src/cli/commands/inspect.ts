@@ -8,6 +8,8 @@ import type {
   UrlOverview,
   UrlRecord,
 } from '../../model/crawl-views.js';
+import { readableUrl } from '../../text/readable-url.js';
+import { outcomeWords, retryWords } from '../../text/url-wording.js';
 import { byteSize, counted, grouped, localTime, shortened } from '../../text/wording.js';
 import { inWorkspace, subcommand } from '../command-context.js';
 import { crawlOption } from '../crawl-option.js';
@@ -23,9 +25,14 @@ interface InspectOptions extends UrlFilter {
 
 const EVERY_URL = 2 ** 31;
 
-function wordResult({ result, status, reason }: UrlRecord): string {
-  const code = status === null || reason?.includes(`HTTP ${status}`) ? '' : ` (HTTP ${status})`;
-  return `${result}${code}${reason === null ? '' : `: ${reason}`}`;
+function wordNotes({ reason, landing, retries, redirectedFrom }: UrlRecord): string {
+  const notes = [
+    reason,
+    landing && `then ${outcomeWords(landing)}`,
+    retryWords(retries),
+    redirectedFrom && `redirected from ${redirectedFrom}`,
+  ];
+  return readableUrl(notes.filter(Boolean).join('; '));
 }
 
 function wordFetch({ fetchedAt, milliseconds, bytes, attempts }: UrlRecord): string | null {
@@ -37,19 +44,21 @@ function wordFetch({ fetchedAt, milliseconds, bytes, attempts }: UrlRecord): str
 function urlLines(inspection: UrlInspection): string[] {
   const { url, record, verdict, explanation, callback, trail, redirects, items, similar } = inspection;
   const under = (label: string, values: readonly string[]): [string, string][] =>
-    values.map((value, index) => [index === 0 ? label : '', value]);
+    values.map((value, index) => [index === 0 ? label : '', readableUrl(value)]);
   const wasRead = (redirects.at(-1) ?? record)?.result === 'done';
   return [
     ...crawlHeading(inspection),
     ...facts([
-      ['URL', url],
+      ['URL', readableUrl(url)],
       [
         'Result',
-        record ? wordResult(record) : `${verdict?.wanted === false ? 'not wanted' : 'never reached'}: ${explanation}`,
+        record ? outcomeWords(record) : `${verdict?.wanted === false ? 'not wanted' : 'never reached'}: ${explanation}`,
       ],
-      ...under('Then', redirects.map(wordResult)),
+      ...under('Then', redirects.map(outcomeWords)),
       ['Fetched', record && wordFetch(record)],
-      ['Referrer', record && (record.referrer ?? 'none; the definition names it')],
+      ...under('Retried after', record?.retries ?? []),
+      ['Redirected from', record?.redirectedFrom ? readableUrl(record.redirectedFrom) : null],
+      ['Referrer', record && readableUrl(record.referrer ?? 'none; the definition names it')],
       ...under('Reached by', trail.length > 1 ? trail : []),
       ['Callback', wasRead && (callback ?? 'none')],
       ['Items', wasRead && grouped(items.length)],
@@ -61,12 +70,12 @@ function urlLines(inspection: UrlInspection): string[] {
 
 function listLines(list: UrlList, offset: number): string[] {
   const { total, urls } = list;
-  const rows = urls.map(({ result, status, items, url, reason }) => [
-    result,
-    status,
-    items,
-    shortened(url, 200),
-    reason ?? '',
+  const rows = urls.map((record) => [
+    record.result,
+    record.status,
+    record.items,
+    shortened(readableUrl(record.url), 200),
+    wordNotes(record),
   ]);
   const next = offset + urls.length;
   const count = counted(total, 'URL');
@@ -94,10 +103,10 @@ export function register(program: Command): void {
   ])
     .option(
       '--status <list>',
-      'queued, done, redirected, skipped, refused, failed, junk, blank, ignored, errors, 404, 5xx',
+      'queued, done, redirected, skipped, refused, failed, junk, blank, ignored, errors, retried, 404, 5xx',
       commaList,
     )
-    .option('--match <text>', 'list those with this text in the URL or the reason')
+    .option('--match <text>', 'list those with these words in the URL or the reason')
     .option('--limit <n>', 'list this many (default: 50, or all with --urls)', wholeNumber)
     .option('--offset <n>', 'skip this many first', wholeNumber)
     .option('--urls', 'print only the URLs, one a line')

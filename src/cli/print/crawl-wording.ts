@@ -1,4 +1,5 @@
 import type { CrawlSummary, CrawlView, UrlTotals } from '../../model/crawl-views.js';
+import { readableUrl } from '../../text/readable-url.js';
 import { localTime, shortened } from '../../text/wording.js';
 import { table } from './table.js';
 
@@ -23,7 +24,7 @@ export function crawlHeading({ project, spider, crawl }: CrawlView): string[] {
 export function reasonTable({ reasons }: UrlTotals): string[] {
   const rows = reasons
     .slice(0, SHOWN_REASONS)
-    .map(({ count, result, status, reason }) => [count, result, status, shortened(reason ?? '', 120)]);
+    .map(({ count, result, status, reason }) => [count, result, status, shortened(readableUrl(reason ?? ''), 120)]);
   const rest = reasons.length > SHOWN_REASONS ? ['Rarer reasons are listed by --json.'] : [];
   return [...table(['URLS', 'RESULT', 'STATUS', 'REASON'], rows), ...rest];
 }

@@ -4,7 +4,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import UPlot from 'uplot';
 import { clockTime } from './time.js';
 
-type Colour = 'accent' | 'good' | 'warn' | 'bad' | 'violet' | 'muted' | 'line' | 'text';
+type Colour = 'accent' | 'good' | 'warn' | 'bad' | 'violet' | 'pink' | 'muted' | 'line' | 'text';
 
 export interface Series {
   readonly label: string;
@@ -12,6 +12,8 @@ export interface Series {
   readonly values: readonly (number | null)[];
   /** A dashed line to compare with, such as a limit. */
   readonly guide?: boolean;
+  /** Each value holds until the next, as a setting does. */
+  readonly stepped?: boolean;
 }
 
 interface Props {
@@ -75,10 +77,11 @@ function optionsFor({ series, format, binary }: Props, width: number): UPlot.Opt
     series: [
       { label: 'At', value: (plot, time) => worded(time ?? latest(plot, 0), (seconds) => clockTime(seconds * 1000)) },
       ...series.map(
-        ({ label, colour, guide }): UPlot.Series => ({
+        ({ label, colour, guide, stepped }): UPlot.Series => ({
           label,
           stroke: paint(colour),
           spanGaps: !guide,
+          ...(stepped && { paths: UPlot.paths.stepped?.({ align: 1 }) }),
           ...(guide ? { width: 1, dash: [5, 5] } : { width: 2, fill: `${paint(colour)}1f` }),
           points: { show: (plot) => !guide && plot.data[0].length < 3 },
           value: (plot, value, index, pointedAt) => worded(pointedAt === null ? latest(plot, index) : value, format),
@@ -101,7 +104,10 @@ export function Chart(props: Props): VNode {
     const resizing = new ResizeObserver(() => drawn.setSize({ width: element.clientWidth, height: HEIGHT }));
     resizing.observe(element);
     plot.current = drawn;
+    requestAnimationFrame(() => element.style.removeProperty('min-height'));
     return () => {
+      // The page must not shrink between two drawings, or it loses its scroll.
+      element.style.minHeight = `${element.offsetHeight}px`;
       resizing.disconnect();
       drawn.destroy();
     };

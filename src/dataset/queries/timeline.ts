@@ -13,6 +13,11 @@ const STEPS = `SELECT CAST((fetched_at - @from) / @stepMs AS INTEGER) AS step,
     count(*) - count(status) AS unanswered, total(bytes) AS bytes, round(avg(milliseconds)) AS milliseconds
   FROM pages WHERE +crawl = @crawl AND fetched_at >= @from GROUP BY 1`;
 
+const RETRIES = `SELECT CAST((at - @from) / @stepMs AS INTEGER), count(*) FROM retries
+  WHERE crawl = @crawl AND at >= @from GROUP BY 1`;
+const SPEEDS = `SELECT max(CAST((at - @from) / @stepMs AS INTEGER), 0), pages_per_second FROM speeds
+  WHERE crawl = @crawl ORDER BY rowid`;
+
 /** A crawl's rates from `from` to `to`, in the finest steps that keep the series short. */
 export function timelineOf(
   dataset: Dataset,
@@ -25,6 +30,10 @@ export function timelineOf(
   const stepMs = stepSeconds * 1000;
   const rows = dataset.prepare<object, Step>(STEPS).all({ crawl, from, stepMs });
   const steps = new Map(rows.map((row) => [row.step, row]));
+  const byStep = (sql: string): Map<number, number | null> =>
+    new Map(dataset.prepare<object, [number, number | null]>(sql).raw().all({ crawl, from, stepMs }));
+  const [retries, speeds] = [byStep(RETRIES), byStep(SPEEDS)];
+  let setSpeed: number | null = null;
   const timeline = Array.from(
     { length: Math.max(Math.floor((to - from) / stepMs) + 1, 0) },
     (_, index): ActivityPoint => {
@@ -32,10 +41,14 @@ export function timelineOf(
       const step = steps.get(index);
       // The last step is not over, and would otherwise look like a slowdown.
       const seconds = Math.max(Math.min(stepMs, to - start), 1000) / 1000;
-      const rates = CLASSES.map((name) => [name, Math.round(((step?.[name] ?? 0) * 600) / seconds) / 10]);
+      const perMinute = (count: number): number => Math.round((count * 600) / seconds) / 10;
+      const rates = CLASSES.map((name) => [name, perMinute(step?.[name] ?? 0)]);
+      if (speeds.has(index)) setSpeed = speeds.get(index) ?? null;
       return {
         at: new Date(start).toISOString(),
         pagesPerMinute: Object.fromEntries(rates),
+        retriesPerMinute: perMinute(retries.get(index) ?? 0),
+        setSpeed,
         meanMilliseconds: step?.milliseconds ?? null,
         bytesPerSecond: Math.round((step?.bytes ?? 0) / seconds),
       };

@@ -1,36 +1,17 @@
-import type { UrlInspection, UrlRecord } from '../../model/crawl-views.js';
+import type { UrlInspection } from '../../model/crawl-views.js';
 import { withoutPasswords } from '../../text/printable.js';
 import type { Dataset } from '../open-dataset.js';
-import { IGNORED_LINKS, PAGE_COLUMNS, recordOf, type UrlRow } from './url-records.js';
+import { UrlRecords } from './url-records.js';
 
 const MAX_STEPS = 20;
 const MAX_SIMILAR = 5;
 
 export type UrlStory = Pick<UrlInspection, 'record' | 'callback' | 'trail' | 'redirects' | 'items' | 'similar'>;
 
-interface Found {
-  readonly id: number | null;
-  readonly referrerId: number | null;
-  readonly record: UrlRecord;
-}
-
-function find(dataset: Dataset, crawl: number, identity: string): Found | null {
-  for (const source of ['pages', IGNORED_LINKS]) {
-    const sql = `SELECT id, entry.referrer AS referrerId, ${PAGE_COLUMNS} FROM ${source} AS entry
-      WHERE crawl = @crawl AND identity = @identity`;
-    const found = dataset.prepare<object, UrlRow & Omit<Found, 'record'>>(sql).get({ crawl, identity });
-    if (!found) continue;
-    const { id, referrerId, ...row } = found;
-    return { id, referrerId, record: recordOf(row) };
-  }
-  return null;
-}
-
 /** An entry, a form or a listing has its address with a mark after it. The character after # is $. */
-function findMarked(dataset: Dataset, crawl: number, identity: string): Found | null {
+function markedIdentity(dataset: Dataset, crawl: number, identity: string): string | undefined {
   const sql = `SELECT identity FROM pages WHERE crawl = @crawl AND identity > @identity || '#' AND identity < @identity || '$'`;
-  const marked = dataset.prepare<object, string>(sql).pluck().get({ crawl, identity });
-  return marked === undefined ? null : find(dataset, crawl, marked);
+  return dataset.prepare<object, string>(sql).pluck().get({ crawl, identity });
 }
 
 function trailTo(dataset: Dataset, referrer: number | null): string[] {
@@ -56,28 +37,24 @@ function similarTo(dataset: Dataset, crawl: number, identity: string): string[] 
     .map(withoutPasswords);
 }
 
-/** All that a crawl recorded of one URL. `identityOf` gives a URL's canonical form. */
-export function urlStory(dataset: Dataset, crawl: number, url: string, identityOf: (url: string) => string): UrlStory {
-  const first = find(dataset, crawl, identityOf(url)) ?? findMarked(dataset, crawl, identityOf(url));
+/** All that a crawl recorded of one URL. */
+export function urlStory(dataset: Dataset, crawl: number, url: string): UrlStory {
+  const records = new UrlRecords(dataset, crawl);
+  const identity = records.identityOf(url);
+  const first = records.find(identity) ?? records.find(markedIdentity(dataset, crawl, identity) ?? identity);
   if (!first) {
-    const similar = similarTo(dataset, crawl, identityOf(url));
+    const similar = similarTo(dataset, crawl, identity);
     return { record: null, callback: null, trail: [], redirects: [], items: [], similar };
   }
-  const chain = [first];
-  let last = first;
-  while (last.record.result === 'redirected' && chain.length <= MAX_STEPS) {
-    const next = find(dataset, crawl, identityOf(last.record.reason?.replace(/^to /, '') ?? ''));
-    if (!next || chain.some(({ id }) => id === next.id)) break;
-    chain.push(next);
-    last = next;
-  }
+  const redirects = records.redirectsOf(first);
+  const last = redirects.at(-1) ?? first;
   const items = dataset.prepare<unknown[], string>('SELECT json FROM items WHERE crawl = ? AND page = ? ORDER BY id');
   const callback = dataset.prepare<unknown[], string | null>(`SELECT visit ->> 'callback' FROM pages WHERE id = ?`);
   return {
-    record: first.record,
+    record: records.recordOf(first),
     callback: callback.pluck().get(last.id) ?? null,
     trail: trailTo(dataset, first.referrerId),
-    redirects: chain.slice(1).map(({ record }) => record),
+    redirects: redirects.map((row) => records.recordOf(row)),
     items: items
       .pluck()
       .all(crawl, last.id)

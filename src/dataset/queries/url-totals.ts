@@ -1,6 +1,7 @@
-import type { UrlCount, UrlTotals } from '../../model/crawl-views.js';
+import type { CrawlProgress, UrlCount, UrlTotals } from '../../model/crawl-views.js';
 import { URL_RESULTS, type UrlResult } from '../../model/url-results.js';
 import type { Dataset } from '../open-dataset.js';
+import { IGNORED_LINKS, IS_ERROR } from './url-records.js';
 
 const MAX_REASONS = 200;
 
@@ -17,8 +18,7 @@ const GROUPS = `
     total(bytes) AS bytes, total(milliseconds) AS milliseconds, count(milliseconds) AS timed
     FROM pages WHERE +crawl = @crawl GROUP BY 1, 2, 3
   UNION ALL
-  SELECT 'ignored', NULL, reason, count(*), 0, 0, 0, 0 FROM ignored_links AS link WHERE crawl = @crawl
-    AND NOT EXISTS (SELECT 1 FROM pages WHERE crawl = @crawl AND identity = link.identity) GROUP BY reason
+  SELECT 'ignored', NULL, reason, count(*), 0, 0, 0, 0 FROM ${IGNORED_LINKS} GROUP BY reason
   ORDER BY count DESC`;
 
 export function urlTotals(dataset: Dataset, crawl: number): UrlTotals {
@@ -33,6 +33,22 @@ export function urlTotals(dataset: Dataset, crawl: number): UrlTotals {
   }
   const meanMilliseconds = sum.timed > 0 ? Math.round(sum.milliseconds / sum.timed) : null;
   return { results, reasons, items: sum.items, bytes: sum.bytes, meanMilliseconds };
+}
+
+const PROGRESS = `SELECT count(*) FILTER (WHERE result = 'queued') AS queued,
+    count(*) FILTER (WHERE result IN ('done', 'redirected')) AS done,
+    count(*) FILTER (WHERE result = 'skipped') + (SELECT count(*) FROM ${IGNORED_LINKS}) AS ignored,
+    count(*) FILTER (WHERE ${IS_ERROR}) AS failed, (SELECT count(*) FROM retries WHERE crawl = @crawl) AS retries,
+    total(items) AS items, total(bytes) AS bytes, round(avg(milliseconds)) AS meanMilliseconds
+  FROM pages WHERE +crawl = @crawl`;
+
+type Figures = Pick<CrawlProgress, 'retries' | 'items' | 'bytes' | 'meanMilliseconds'>;
+
+/** One pass that sorts nothing, and so cheap enough to follow a crawl with. */
+export function urlProgress(dataset: Dataset, crawl: number): Figures & Pick<CrawlProgress, 'progress'> {
+  const row = dataset.prepare(PROGRESS).get({ crawl }) as Figures & CrawlProgress['progress'];
+  const { queued, done, ignored, failed, ...figures } = row;
+  return { progress: { queued, done, ignored, failed }, ...figures };
 }
 
 /** Of all the crawls that the file keeps. It counts no further than it must. */

@@ -1,7 +1,19 @@
-import type { CrawlActivity, ItemFilter, ItemList, PathTree, UrlInspection, UrlList } from '../crawl-views.js';
+import type {
+  CrawlActivity,
+  CrawlProgress,
+  ItemFilter,
+  ItemList,
+  PathTree,
+  UrlInspection,
+  UrlList,
+} from '../crawl-views.js';
 import type { CrawlSpeed } from '../run-views.js';
 
 export interface LiveCrawlActivity extends CrawlActivity {
+  readonly speed: CrawlSpeed;
+}
+
+export interface LiveCrawlProgress extends CrawlProgress {
   readonly speed: CrawlSpeed;
 }
 
@@ -11,8 +23,9 @@ export interface OfCrawl {
 }
 
 export interface CrawlRoutes {
+  'GET /projects/:project/spiders/:spider/progress': { query: OfCrawl; reply: LiveCrawlProgress };
   'GET /projects/:project/spiders/:spider/activity': { query: OfCrawl; reply: LiveCrawlActivity };
-  /** `status` is a comma-separated list of results, `errors`, status codes and classes such as `4xx`. */
+  /** `status` is a comma-separated list of results, `errors`, `retried`, status codes and classes such as `4xx`. */
   'GET /projects/:project/spiders/:spider/urls': {
     query: OfCrawl & {
       readonly status?: string;

@@ -3,7 +3,8 @@ import { inspectUrl } from '../../app/inspect/inspect-url.js';
 import { viewInChild } from '../../app/inspect/view-in-child.js';
 import { crawlSpeed, storedDefinition } from '../../app/report/spider-detail.js';
 import * as replies from '../../model/crawl-views.js';
-import { crawlSpeed as speed } from '../../model/run-views.js';
+import { type CrawlSpeed, crawlSpeed as speed } from '../../model/run-views.js';
+import type { SpiderName } from '../../text/names.js';
 import { crawl, crawlOf, crawlViewOf, SPIDER, url } from './spider-requests.js';
 import { type Api, count } from './typed-routes.js';
 
@@ -12,14 +13,25 @@ const DEFAULT_URLS = 100;
 export function registerCrawlRoutes(api: Api): void {
   const { route, workspace, store } = api;
   const view = crawlViewOf(api);
+  const speedOf = async (name: SpiderName): Promise<CrawlSpeed> =>
+    crawlSpeed(store, name, await storedDefinition(workspace, store, name));
 
+  route(`GET ${SPIDER}/progress`, {
+    ...view,
+    summary: "Count a crawl's URLs and items. It costs little, so it is the route to poll",
+    reply: replies.crawlProgress.extend({ speed }),
+    async answer({ params, query, signal }) {
+      const progress = await viewInChild('progress', workspace, store, crawlOf(params, query), signal);
+      return { ...progress, speed: await speedOf(params) };
+    },
+  });
   route(`GET ${SPIDER}/activity`, {
     ...view,
     summary: 'Show a crawl over time, its latest URLs and errors, and its speed',
     reply: replies.crawlActivity.extend({ speed }),
     async answer({ params, query, signal }) {
       const activity = await viewInChild('activity', workspace, store, crawlOf(params, query), signal);
-      return { ...activity, speed: crawlSpeed(store, params, await storedDefinition(workspace, store, params)) };
+      return { ...activity, speed: await speedOf(params) };
     },
   });
   route(`GET ${SPIDER}/urls`, {
@@ -27,8 +39,12 @@ export function registerCrawlRoutes(api: Api): void {
     summary: "List a crawl's URLs",
     query: z.strictObject({
       crawl,
-      status: z.string().max(500).describe('Comma-separated: results, errors, status codes, or 4xx').optional(),
-      match: z.string().max(2000).describe('Text in the URL or the reason').optional(),
+      status: z
+        .string()
+        .max(500)
+        .describe('Comma-separated: results, errors, retried, status codes, or 4xx')
+        .optional(),
+      match: z.string().max(2000).describe('Words in the URL or the reason, in any order').optional(),
       limit: count(1, 1000, `${DEFAULT_URLS} by default`),
       offset: count(0, 1e9, 'URLs to pass over'),
     }),
@@ -40,6 +56,8 @@ export function registerCrawlRoutes(api: Api): void {
   });
   route(`GET ${SPIDER}/inspect`, {
     ...view,
+    // Whoever looks a URL up again wants to know what has changed.
+    shared: false,
     summary: 'Say what became of a URL, or why the crawl never had it',
     query: z.strictObject({ crawl, url }),
     reply: replies.urlInspection,

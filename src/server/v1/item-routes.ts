@@ -13,9 +13,8 @@ import { parseSince } from '../../text/deadline.js';
 import { HttpError } from '../http-error.js';
 import { MAX_EXPORTS } from '../limits.js';
 import { censored, secretFinder } from '../secret-censor.js';
+import { crawlOf, SPIDER } from './spider-requests.js';
 import { type Api, count } from './typed-routes.js';
-
-const SPIDER = '/projects/:project/spiders/:spider';
 
 const MEDIA_TYPES: Record<ExportFormat, string> = {
   jsonl: 'application/x-ndjson',
@@ -49,14 +48,15 @@ export function registerItemRoutes(api: Api): void {
     summary: "Page through a crawl's items",
     query: z.strictObject({
       crawl: crawl('latest'),
-      match: z.string().max(2000).describe('Text in any value, in any case').optional(),
+      match: z.string().max(2000).describe('Words in its values, in any order and case').optional(),
       limit: count(1, 1000, `${DEFAULT_ITEMS} by default`),
       after: z.string().max(100).describe("The last page's `next`").optional(),
+      before: z.string().max(100).describe("The last page's `previous`").optional(),
     }),
     reply: itemList,
     censor: (answer, { params }) => censored(api, params, answer),
-    answer: ({ params, query }) =>
-      listItems(workspace, store, { ...params, ...query, crawl: parseCrawlChoice(query.crawl ?? 'latest') }),
+    answer: ({ params, query: { crawl, ...filter }, signal }) =>
+      listItems(workspace, store, { ...filter, ...crawlOf(params, { crawl }) }, signal),
   });
 
   download(`GET ${SPIDER}/export`, {

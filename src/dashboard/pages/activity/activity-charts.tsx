@@ -4,6 +4,7 @@ import { byteSize } from '../../../text/wording.js';
 import { Card } from '../../parts/card.js';
 import { Chart, type Series } from '../../parts/chart.js';
 import { latency, roughly } from '../../parts/units.js';
+import { AsOf } from '../inspect/as-of.js';
 import { coarsen } from './coarsen.js';
 
 const MOST_POINTS = 60;
@@ -17,11 +18,10 @@ const CLASS_COLOURS: readonly (readonly [StatusClass, Series['colour']])[] = [
 
 interface Props {
   timeline: CrawlActivity['timeline'];
-  /** Null for a crawl without a limit. */
-  pagesPerSecond: number | null;
+  readAt: string | null;
 }
 
-export function ActivityCharts({ timeline: fine, pagesPerSecond }: Props): VNode {
+export function ActivityCharts({ timeline: fine, readAt }: Props): VNode {
   const timeline = coarsen(fine, MOST_POINTS);
   const times = timeline.map(({ at }) => Date.parse(at) / 1000);
   const guide = (label: string, colour: Series['colour'], level: number): Series => ({
@@ -30,14 +30,19 @@ export function ActivityCharts({ timeline: fine, pagesPerSecond }: Props): VNode
     guide: true,
     values: times.map(() => level),
   });
+  const retries = timeline.map(({ retriesPerMinute }) => retriesPerMinute);
+  const speeds = timeline.map(({ setSpeed }) => (setSpeed === null ? null : setSpeed * 60));
   const pages: Series[] = [
     ...CLASS_COLOURS.map(([label, colour]) => ({
       label,
       colour,
       values: timeline.map(({ pagesPerMinute }) => pagesPerMinute[label]),
-    })).filter(({ label, values }) => label === '2xx' || values.some((rate) => rate > 0)),
-    ...(pagesPerSecond === null ? [] : [guide('Set speed', 'text', pagesPerSecond * 60)]),
+    })),
+    { label: 'Retried', colour: 'pink', values: retries },
+    { label: 'Set speed', colour: 'text', guide: true, stepped: true, values: speeds },
   ];
+  const drawn = pages.filter(({ label, values }) => label === '2xx' || values.some(Boolean));
+  const note = readAt && <AsOf at={readAt} />;
   const response: Series[] = [
     { label: 'Mean', colour: 'accent', values: timeline.map(({ meanMilliseconds }) => meanMilliseconds) },
     guide('Slow', 'warn', 500),
@@ -48,13 +53,13 @@ export function ActivityCharts({ timeline: fine, pagesPerSecond }: Props): VNode
   ];
   return (
     <div class="columns thirds">
-      <Card title="Pages a minute">
-        <Chart label="Pages a minute, by status class" times={times} series={pages} format={roughly} />
+      <Card title="Pages a minute" note={note}>
+        <Chart label="Pages a minute, by status class" times={times} series={drawn} format={roughly} />
       </Card>
-      <Card title="Response time">
+      <Card title="Response time" note={note}>
         <Chart label="Mean response time" times={times} series={response} format={latency} />
       </Card>
-      <Card title="Bandwidth">
+      <Card title="Bandwidth" note={note}>
         <Chart
           label="Bytes received a second"
           times={times}

@@ -16,6 +16,8 @@ function merged(points: readonly ActivityPoint[], at: string): ActivityPoint {
       '5xx': rate('5xx'),
       unanswered: rate('unanswered'),
     },
+    retriesPerMinute: mean(({ retriesPerMinute }) => retriesPerMinute),
+    setSpeed: points.at(-1)?.setSpeed ?? null,
     meanMilliseconds: weight > 0 ? mean((point) => timedPages(point) * (point.meanMilliseconds ?? 0)) / weight : null,
     bytesPerSecond: mean(({ bytesPerSecond }) => bytesPerSecond),
   };

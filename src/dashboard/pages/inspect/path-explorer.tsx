@@ -1,13 +1,17 @@
 import type { VNode } from 'preact';
 import type { PathNode } from '../../../model/crawl-views.js';
+import { readableUrl } from '../../../text/readable-url.js';
+import { folderName } from '../../../text/url-wording.js';
 import { byteSize, counted, grouped, shortened } from '../../../text/wording.js';
-import { spiderLink } from '../../address.js';
+import { spiderLink, useAddress } from '../../address.js';
 import { source } from '../../connection/api.js';
 import { Card } from '../../parts/card.js';
 import { Meter } from '../../parts/figures.js';
 import { Loaded } from '../../parts/loaded.js';
 import { Empty } from '../../parts/notices.js';
-import { type Column, PagedTable } from '../../parts/table.js';
+import type { Column } from '../../parts/table.js';
+import { AddressedTable } from './addressed-table.js';
+import { AsOf, readWhileUnfinished } from './as-of.js';
 import type { CrawlPlace } from './url-columns.js';
 
 interface Folder extends PathNode {
@@ -17,11 +21,11 @@ interface Folder extends PathNode {
 
 function foldersOf(node: PathNode, parent = '', depth = 0): Folder[] {
   const below = node.children.flatMap((child) => foldersOf(child, node.prefix, node.prefix ? depth + 1 : depth));
-  return node.prefix ? [{ ...node, name: node.prefix.slice(parent.length), depth }, ...below] : below;
+  return node.prefix ? [{ ...node, name: folderName(node, parent), depth }, ...below] : below;
 }
 
 function Crumbs({ place, prefix }: { place: CrawlPlace; prefix: string }): VNode {
-  const steps = prefix.match(/^[a-z]+:\/\/[^/]+\/?|[^/]+\/?/g) ?? [];
+  const steps = readableUrl(prefix).match(/^[a-z]+:\/\/[^/]+\/?|[^/]+\/?/g) ?? [];
   const link = (count: number): string =>
     spiderLink(place, 'paths', { crawl: place.crawl, prefix: steps.slice(0, count).join('') });
   return (
@@ -30,7 +34,10 @@ function Crumbs({ place, prefix }: { place: CrawlPlace; prefix: string }): VNode
       {steps.map((step, index) => (
         <span key={link(index + 1)}>
           {' '}
-          › <a href={link(index + 1)}>{step}</a>
+          ›{' '}
+          <a href={link(index + 1)}>
+            <bdi dir="ltr">{step}</bdi>
+          </a>
         </span>
       ))}
     </>
@@ -39,32 +46,44 @@ function Crumbs({ place, prefix }: { place: CrawlPlace; prefix: string }): VNode
 
 function columnsFor(place: CrawlPlace, total: number): Column<Folder>[] {
   const { crawl } = place;
+  const urlsLink = (prefix: string, status = ''): string =>
+    spiderLink(place, 'inspector', { crawl, q: readableUrl(prefix), status });
   return [
     {
       title: 'Path',
       kind: 'name',
-      cell: ({ prefix, name, depth, more }) => (
+      cell: ({ prefix, name, depth, more, forbidden }) => (
         <span class="indent" style={{ '--depth': depth }}>
-          <a href={spiderLink(place, 'paths', { crawl, prefix })}>{shortened(name, 100)}</a>
+          <a
+            href={
+              prefix.endsWith('?')
+                ? urlsLink(prefix)
+                : spiderLink(place, 'paths', { crawl, prefix: readableUrl(prefix) })
+            }
+          >
+            <bdi dir="ltr">{shortened(name, 100)}</bdi>
+          </a>
           {more > 0 && <span class="muted"> ({counted(more, 'smaller folder')} not shown)</span>}
+          {forbidden > 0 && <span class="muted side-note"> robots.txt forbids {counted(forbidden, 'URL')}</span>}
         </span>
       ),
     },
     {
-      title: 'URLs',
-      cell: ({ prefix, urls, errors }) => (
+      title: 'Requests',
+      cell: ({ requests, errors }) => (
         <span class="metered">
           <Meter
             total={total}
             parts={[
-              ['busy', urls - errors],
-              ['bad', errors],
+              ['busy', requests - errors],
+              ['bad', Math.min(errors, requests)],
             ]}
           />
-          <a href={spiderLink(place, 'inspector', { crawl, q: prefix })}>{grouped(urls)}</a>
+          {grouped(requests)}
         </span>
       ),
     },
+    { title: 'URLs', kind: 'number', cell: ({ prefix, urls }) => <a href={urlsLink(prefix)}>{grouped(urls)}</a> },
     { title: 'Size', kind: 'number', cell: ({ bytes }) => byteSize(bytes) },
     { title: 'Items', kind: 'number', cell: ({ items }) => items },
     {
@@ -72,11 +91,7 @@ function columnsFor(place: CrawlPlace, total: number): Column<Folder>[] {
       kind: 'number',
       cell: ({ prefix, errors }) =>
         errors && (
-          <a
-            class="toned"
-            data-tone="bad"
-            href={spiderLink(place, 'inspector', { crawl, q: prefix, status: 'errors' })}
-          >
+          <a class="toned" data-tone="bad" href={urlsLink(prefix, 'errors')}>
             {grouped(errors)}
           </a>
         ),
@@ -85,33 +100,45 @@ function columnsFor(place: CrawlPlace, total: number): Column<Folder>[] {
 }
 
 export function PathExplorer({ place, prefix }: { place: CrawlPlace; prefix: string | undefined }): VNode {
+  const { query } = useAddress();
   const shape = { crawl: place.crawl, prefix, depth: 2, limit: 50 };
   return (
     <Loaded from={source('GET /projects/:project/spiders/:spider/paths', place, shape)} pace="slow">
-      {({ root }) => (
-        <Card
-          title="Folders"
-          note={
-            root.prefix ? (
-              <Crumbs place={place} prefix={root.prefix} />
+      {(tree) => {
+        const { root } = tree;
+        const readAt = readWhileUnfinished(tree);
+        const note = root.prefix ? (
+          <Crumbs place={place} prefix={root.prefix} />
+        ) : (
+          'Where the crawl spent its requests, the most first. Open a folder to go deeper.'
+        );
+        return (
+          <Card
+            title="Folders"
+            note={note}
+            tools={
+              readAt && (
+                <span class="muted side-note">
+                  <AsOf at={readAt} />
+                </span>
+              )
+            }
+          >
+            {root.urls > 0 ? (
+              <AddressedTable
+                size={100}
+                query={query}
+                pageKey="page"
+                columns={columnsFor(place, root.requests)}
+                rows={foldersOf(root)}
+                keyOf={(folder) => folder.prefix}
+              />
             ) : (
-              'Where the crawl spent its requests, the largest first. Open a folder to go deeper.'
-            )
-          }
-        >
-          {root.urls > 0 ? (
-            <PagedTable
-              key={root.prefix}
-              size={100}
-              columns={columnsFor(place, root.urls)}
-              rows={foldersOf(root)}
-              keyOf={(folder) => folder.prefix}
-            />
-          ) : (
-            <Empty title="The crawl has no URL here" />
-          )}
-        </Card>
-      )}
+              <Empty title="The crawl has no URL here" />
+            )}
+          </Card>
+        );
+      }}
     </Loaded>
   );
 }

@@ -1,4 +1,6 @@
 import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { readableUrl } from '../../../text/readable-url.js';
 
 interface Props {
   label: string;
@@ -10,6 +12,10 @@ interface Props {
 }
 
 export function UrlForm({ label, placeholder, action, url, busy = false, onSubmit }: Props): VNode {
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (field.current) field.current.value = readableUrl(url ?? '');
+  }, [url]);
   return (
     <form
       class="row"
@@ -19,7 +25,7 @@ export function UrlForm({ label, placeholder, action, url, busy = false, onSubmi
       }}
     >
       <input
-        key={url}
+        ref={field}
         class="wide"
         name="url"
         inputMode="url"
@@ -27,7 +33,6 @@ export function UrlForm({ label, placeholder, action, url, busy = false, onSubmi
         spellcheck={false}
         aria-label={label}
         placeholder={placeholder}
-        defaultValue={url}
       />
       <button type="submit" class="primary" aria-disabled={busy}>
         {action}

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import type { UrlInspection } from '../../../model/crawl-views.js';
+import type { UrlInspection, UrlRecord } from '../../../model/crawl-views.js';
+import { readableUrl } from '../../../text/readable-url.js';
 import { byteSize, localTime } from '../../../text/wording.js';
 import { spiderLink } from '../../address.js';
 import { Badge } from '../../parts/badge.js';
@@ -7,10 +8,30 @@ import { Card } from '../../parts/card.js';
 import { Facts } from '../../parts/figures.js';
 import { latency } from '../../parts/units.js';
 import { WebLink } from '../../parts/web-link.js';
+import { AsOf } from './as-of.js';
 import { Items } from './items.js';
-import { type CrawlPlace, InspectLink, ResultBadge } from './url-columns.js';
+import { type CrawlPlace, InspectLink, Result, ResultBadge } from './url-columns.js';
 
-export function UrlStory({ place, story }: { place: CrawlPlace; story: UrlInspection }): VNode {
+interface Props {
+  place: CrawlPlace;
+  story: UrlInspection;
+  /** Back to the list, as the user left it. */
+  listLink: string;
+}
+
+function Redirects({ place, redirects }: { place: CrawlPlace; redirects: readonly UrlRecord[] }): VNode {
+  return (
+    <ol class="steps">
+      {redirects.map((step) => (
+        <li key={step.url}>
+          <InspectLink place={place} url={step.url} /> <ResultBadge {...step} />
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+export function UrlStory({ place, story, listLink }: Props): VNode {
   const { url, record, verdict, explanation, callback, trail, redirects, items, similar } = story;
   const links = (urls: readonly string[]): VNode | false =>
     urls.length > 0 && (
@@ -24,14 +45,16 @@ export function UrlStory({ place, story }: { place: CrawlPlace; story: UrlInspec
     );
   const wasRead = (redirects.at(-1) ?? record)?.result === 'done';
   const facts = {
-    URL: <WebLink url={url} />,
+    URL: <WebLink url={readableUrl(url)} />,
     Result: record ? (
-      <ResultBadge {...record} />
+      <Result record={record} />
     ) : (
       <Badge tone="warn">{verdict?.wanted === false ? 'not wanted' : 'never reached'}</Badge>
     ),
-    Why: record ? record.reason : explanation,
-    'Redirected to': links(redirects.map((redirect) => redirect.url)),
+    Why: readableUrl((record ? (record.landing ?? record).reason : explanation) ?? ''),
+    'Redirected to': redirects.length > 0 && <Redirects place={place} redirects={redirects} />,
+    'Redirected from': record?.redirectedFrom && <InspectLink place={place} url={record.redirectedFrom} />,
+    'Retried after': record?.retries.join('; '),
     Fetched:
       record?.fetchedAt && `${localTime(record.fetchedAt)}${record.attempts > 1 ? `, at try ${record.attempts}` : ''}`,
     Size: record && record.bytes !== null && byteSize(record.bytes),
@@ -47,12 +70,12 @@ export function UrlStory({ place, story }: { place: CrawlPlace; story: UrlInspec
   const tools = (
     <span class="row">
       <a href={spiderLink(place, 'tester', { url })}>Test it now</a>
-      <a href={spiderLink(place, 'inspector', { crawl: place.crawl })}>All URLs</a>
+      <a href={listLink}>All URLs</a>
     </span>
   );
   return (
     <>
-      <Card title="What happened to this URL" tools={tools} padded>
+      <Card title="What happened to this URL" note={<AsOf at={story.readAt} />} tools={tools} padded>
         <Facts of={facts} />
       </Card>
       <Items items={items} />
