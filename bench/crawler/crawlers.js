@@ -28,12 +28,15 @@ async function inScratchFolder(output, work) {
 }
 
 /** `passes` gets a function that crawls once more in the same folder, and returns the cost to report. */
-export function ours(startUrl, { callback = 'story', settings = {}, tree = false, passes = (crawl) => crawl() } = {}) {
+export function ours(startUrl, options = {}) {
+  const { allow = '/page/', callback = 'story', extract = EXTRACT, settings = {} } = options;
+  const { tree = false, passes = (crawl) => crawl() } = options;
   const definition = {
     name: 'bench',
     start_urls: [startUrl],
-    rules: [{ allow: ['/page/'], callback }],
-    callbacks: { story: { extract: EXTRACT } },
+    allowed_domains: ['127.0.0.1'],
+    rules: [{ allow: [allow], callback }],
+    callbacks: { story: { extract } },
     settings: { DOWNLOAD_DELAY: 0, ...settings },
   };
   return inScratchFolder('bench/bench/latest.jsonl', (cwd) => {
@@ -45,11 +48,11 @@ export function ours(startUrl, { callback = 'story', settings = {}, tree = false
   });
 }
 
-export function scrapy(startUrl) {
+export function scrapy(startUrl, spider = 'scrapy_spider.py') {
   const command = [
     'scrapy',
     'runspider',
-    join(peers, 'scrapy_spider.py'),
+    join(peers, spider),
     '-a',
     `url=${startUrl}`,
     '-o',
