@@ -8,8 +8,17 @@ import type { Workspace } from './workspace.js';
 
 export const REPORT_DESCRIPTOR = 3;
 
-/** Node flags that keep a crawler small. */
-export const CRAWLER_NODE_FLAGS: readonly string[] = ['--max-semi-space-size=4'];
+export const CRAWLER_NODE_FLAGS: readonly string[] = [
+  '--max-semi-space-size=4',
+  // One large page would lead V8 to put parts of every later page in the old generation, where each keeps its page alive.
+  '--no-allocation-site-pretenuring',
+  // A crawler has one core's worth of work, and helper threads only add to its CPU time and memory.
+  '--single-threaded-gc',
+  // The heap may double between full collections, where V8 would let it grow fourfold with pages that are done with.
+  '--heap-growing-percent=100',
+  // Node 20 optimises code so eagerly that compiling takes a fifth of a crawl's CPU. Later versions lack the flag.
+  ...(process.versions.node.startsWith('20.') ? ['--interrupt-budget=400000'] : []),
+];
 
 export interface CrawlOrder {
   readonly workspace: Workspace;

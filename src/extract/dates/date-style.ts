@@ -47,13 +47,19 @@ export function styleOfLanguages(languages: readonly string[]): DateStyle {
   return { languages, dayFirst: MONTH_FIRST.test(languages[0] ?? 'en') ? 'never' : 'always' };
 }
 
-/** How the page that holds this node writes dates. Its text is read only once a date's order is in doubt. */
-export function dateStyleOf(node: PageNode): DateStyle {
-  const { language } = declarationsOf(node);
-  return {
-    languages: language ? [language] : [],
-    get dayFirst() {
-      return node.tree.once(orderOfPage);
-    },
-  };
+// A class, because V8 puts the getter of an object literal in the old generation, from where it would keep the page alive.
+class PageDateStyle implements DateStyle {
+  readonly languages: readonly string[];
+
+  constructor(private readonly node: PageNode) {
+    const { language } = declarationsOf(node);
+    this.languages = language ? [language] : [];
+  }
+
+  get dayFirst(): DateStyle['dayFirst'] {
+    return this.node.tree.once(orderOfPage);
+  }
 }
+
+/** How the page that holds this node writes dates. Its text is read only once a date's order is in doubt. */
+export const dateStyleOf = (node: PageNode): DateStyle => new PageDateStyle(node);
