@@ -27,7 +27,8 @@ export class PageTree {
   }
 }
 
-const NO_ATTRIBUTES: readonly Attribute[] = [];
+/** Cut from a list of objects, so that V8 takes it for the same kind of array as the others. */
+export const NO_ATTRIBUTES: readonly Attribute[] = [{ name: '', value: null }].slice(1);
 
 export class PageNode {
   attributes: readonly Attribute[] = NO_ATTRIBUTES;
@@ -59,7 +60,11 @@ export class PageNode {
   }
 
   attribute(name: string): string | undefined {
-    for (const attribute of this.attributes) if (attribute.name === name) return attribute.value ?? '';
+    const { attributes } = this;
+    for (let at = 0; at < attributes.length; at++) {
+      const attribute = attributes[at] as Attribute;
+      if (attribute.name === name) return attribute.value ?? '';
+    }
     return undefined;
   }
 

@@ -1,7 +1,8 @@
 // Jumps from tag to tag with native searches. htmlparser2's tokenizer, which looks at each character in turn, took
 // a third of the time spent on a page. Why the tree is our own is in page-tree.ts.
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
-import type { Attribute, PageNode } from './page-tree.js';
+import { hashed, NameTable } from './names.js';
+import { type Attribute, NO_ATTRIBUTES, type PageNode } from './page-tree.js';
 import { BOOLEAN_ATTRIBUTES, RAW_TEXT_TAGS } from './tag-rules.js';
 import { MAX_DEPTH, TreeBuilder } from './tree-builder.js';
 
@@ -14,9 +15,12 @@ export interface Markup {
   readonly errors: string[];
 }
 
-const [SLASH, EQUALS, GREATER, DOUBLE_QUOTE, SINGLE_QUOTE] = [0x2f, 0x3d, 0x3e, 0x22, 0x27];
+const [SLASH, LESS, EQUALS, GREATER, DOUBLE_QUOTE, SINGLE_QUOTE] = [0x2f, 0x3c, 0x3d, 0x3e, 0x22, 0x27];
 const COMMENT_END = /--!?>/g;
 const SCRIPT_MARKS = /<!(?=--)|-->|<\/?script[ \t\n\f/>]/gi;
+
+const XML_NAMES = new NameTable(false);
+const HTML_NAMES = new NameTable(true);
 
 /** Elements that hold no tags, and where each ends. */
 const TEXT_ENDS = new Map(
@@ -45,6 +49,11 @@ class Scanner {
   readonly builder: TreeBuilder;
   tags = 0;
   private at = 0;
+  /** Where the next "&" is, if that is not behind. */
+  private ampersand = -1;
+  /** Those of the tag being read come first. An array that grew by itself would take ten times the room it needs. */
+  private readonly attributes: Attribute[] = [];
+  private attributeCount = 0;
   private readonly neverEnded = new Set<string>();
 
   constructor(
@@ -73,7 +82,8 @@ class Scanner {
 
   /** The "<" of `a < b` is text. */
   private nextTag(): number {
-    for (let at = this.find('<', this.at); at < this.source.length; at = this.find('<', at + 1)) {
+    const first = this.source.charCodeAt(this.at) === LESS ? this.at : this.find('<', this.at);
+    for (let at = first; at < this.source.length; at = this.find('<', at + 1)) {
       const next = this.source.charCodeAt(at + 1);
       if (next === SLASH ? at + 2 < this.source.length : this.startsName(next) || next === 0x21 || next === 0x3f)
         return at;
@@ -86,9 +96,14 @@ class Scanner {
     return at < 0 ? this.source.length : at;
   }
 
+  private hasEntity(start: number, end: number): boolean {
+    if (this.ampersand < start) this.ampersand = this.find('&', start);
+    return this.ampersand < end;
+  }
+
   private text(end: number, isRaw = false): void {
     const text = this.source.slice(this.at, end);
-    this.builder.text(!isRaw && text.includes('&') ? decodeHTML(text) : text);
+    this.builder.text(!isRaw && this.hasEntity(this.at, end) ? decodeHTML(text) : text);
     this.at = end;
   }
 
@@ -102,9 +117,9 @@ class Scanner {
     const { source, at: start } = this;
     let end = start;
     let code = source.charCodeAt(end);
-    let isLowerCase = true;
+    let hash = 0;
     do {
-      if (code >= 0x41 && code <= 0x5a) isLowerCase = false;
+      hash = hashed(hash, code);
       code = source.charCodeAt(++end);
     } while (
       end < source.length &&
@@ -114,8 +129,7 @@ class Scanner {
       !(endsAtEquals && code === EQUALS)
     );
     this.at = end;
-    const name = source.slice(start, end);
-    return isLowerCase || this.isXml ? name : name.toLowerCase();
+    return (this.isXml ? XML_NAMES : HTML_NAMES).at(source, start, end, hash);
   }
 
   private endTag(): void {
@@ -125,15 +139,15 @@ class Scanner {
     else if (!this.startsName(first)) this.strayMarkup(this.at);
     else {
       const name = this.name();
-      if (this.restOfTag([]) !== 'cut off') this.builder.close(name);
+      if (this.restOfTag() !== 'cut off') this.builder.close(name);
     }
   }
 
   private startTag(): void {
     this.at++;
     const name = this.name();
-    const attributes: Attribute[] = [];
-    const ending = this.restOfTag(attributes);
+    const ending = this.restOfTag();
+    const attributes = this.attributeCount === 0 ? NO_ATTRIBUTES : this.attributes.slice(0, this.attributeCount);
     this.tags += attributes.length;
     if (ending !== 'cut off') this.builder.open(name, attributes, ending === '/>');
     else if (!this.isXml) this.builder.makeRoomFor(name);
@@ -141,24 +155,25 @@ class Scanner {
   }
 
   /** Collects the attributes, and tells how the tag ends. */
-  private restOfTag(attributes: Attribute[]): '>' | '/>' | 'cut off' {
+  private restOfTag(): '>' | '/>' | 'cut off' {
+    this.attributeCount = 0;
     let selfClosing = false;
     for (let code = this.skipSpace(); code !== GREATER; code = this.skipSpace()) {
       if (this.at >= this.source.length) return 'cut off';
       selfClosing = code === SLASH && this.source.charCodeAt(this.at + 1) === GREATER;
       if (code === SLASH) this.at++;
-      else this.attribute(attributes);
+      else this.attribute();
     }
     this.at++;
     return selfClosing ? '/>' : '>';
   }
 
-  private attribute(attributes: Attribute[]): void {
+  private attribute(): void {
     const name = this.name(true);
     const value = this.skipSpace() === EQUALS ? this.attributeValue() : BOOLEAN_ATTRIBUTES.has(name) ? name : null;
-    if (attributes.length >= MAX_ATTRIBUTES) return;
-    for (const earlier of attributes) if (earlier.name === name) return;
-    attributes.push({ name, value });
+    if (this.attributeCount >= MAX_ATTRIBUTES) return;
+    for (let at = 0; at < this.attributeCount; at++) if (this.attributes[at]?.name === name) return;
+    this.attributes[this.attributeCount++] = { name, value };
   }
 
   private attributeValue(): string {
@@ -172,7 +187,7 @@ class Scanner {
       while (end < source.length && !isSpace(source.charCodeAt(end)) && source.charCodeAt(end) !== GREATER) end++;
     this.at = isQuoted ? end + 1 : end;
     const value = source.slice(start, end);
-    return value.includes('&') ? decodeHTMLAttribute(value) : value;
+    return this.hasEntity(start, end) ? decodeHTMLAttribute(value) : value;
   }
 
   private textContent(name: string): void {

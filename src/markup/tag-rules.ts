@@ -1,7 +1,9 @@
 // How libxml2 2.15, the parser under Scrapy, repairs sloppy HTML. Selectors written for Scrapy expect its tree
 // rather than a browser's. The tests check every pair of tags against it.
 
-export const tagSet = (names: string): ReadonlySet<string> => new Set(names.split(' '));
+import { interned } from './names.js';
+
+export const tagSet = (names: string): ReadonlySet<string> => new Set(names.split(' ').map(interned));
 
 export const VOID_TAGS: ReadonlySet<string> = tagSet(
   'area base basefont bgsound br col embed frame hr img input isindex keygen link meta param source track wbr',

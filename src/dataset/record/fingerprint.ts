@@ -1,5 +1,6 @@
 // What is kept of a page's items, to tell later whether it has changed and whether another page is the same one.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
+import { lettersAndDigits, singleSpaced } from '../../text/letters.js';
 import { similarity, sketchOf } from './text-sketch.js';
 
 type Item = Readonly<Record<string, unknown>>;
@@ -30,16 +31,15 @@ const ARTICLE_FIELDS = new Set([
 ]);
 const COUNTER =
   /\b(?:\d[\d.,]*k?|an?) (?:(?:sec(?:ond)?|min(?:ute)?|hour|day|week|month)s? ago|(?:view|comment|share|like|read)s?)\b/gi;
-const LONGEST_COUNTER_LINE = 50;
+const SHORT_LINE = /^.{1,50}$/gm;
 const LONGEST_TITLE = 200;
 const LEAST_FOR_COPY = 0.75;
 const LEAST_FOR_EDIT = 0.5;
 /** Two readings of one date may differ by a time zone. */
 const SAME_DATE_MS = 14 * 3_600_000;
 
-const hashed = (value: unknown): string =>
-  createHash('sha256').update(JSON.stringify(value)).digest('base64url').slice(0, 16);
-const tidy = (value: unknown): string => (typeof value === 'string' ? value.replace(/\s+/g, ' ').trim() : '');
+const hashed = (value: unknown): string => hash('sha256', JSON.stringify(value), 'base64url').slice(0, 16);
+const tidy = (value: unknown): string => (typeof value === 'string' ? singleSpaced(value).trim() : '');
 
 function fieldsOf(item: Item, leftOut: ReadonlySet<string>): [string, unknown][] {
   return Object.entries(item)
@@ -49,8 +49,7 @@ function fieldsOf(item: Item, leftOut: ReadonlySet<string>): [string, unknown][]
 
 /** A line such as "Updated 5 minutes ago" or "312 views" is furniture, even inside the article. */
 function steadyText(content: string): string {
-  const isCaption = (line: string): boolean => line.length <= LONGEST_COUNTER_LINE && !/[.!?]$/.test(line);
-  return tidy(content.replace(/^.+$/gm, (line) => (isCaption(line) ? line.replace(COUNTER, '') : line)));
+  return tidy(content.replace(SHORT_LINE, (line) => (/[.!?]$/.test(line) ? line : line.replace(COUNTER, ''))));
 }
 
 export function fingerprintOf(items: readonly Item[]): Fingerprint {
@@ -64,7 +63,7 @@ export function fingerprintOf(items: readonly Item[]): Fingerprint {
     return { digest, title, text: digest, rest: null, sketch: null, datedAt };
   }
   const content = steadyText(first.content);
-  const [text, rest] = [hashed(content.replace(/[^\p{L}\p{N}]+/gu, '')), hashed(fieldsOf(first, ARTICLE_FIELDS))];
+  const [text, rest] = [hashed(lettersAndDigits(content)), hashed(fieldsOf(first, ARTICLE_FIELDS))];
   return {
     digest: hashed([headline, first.author, content, rest]),
     title,

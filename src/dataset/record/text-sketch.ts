@@ -1,4 +1,5 @@
 // One-permutation MinHash over runs of characters, so that it works for scripts without spaces too.
+import { codeUnitsOf } from '../../text/code-units.js';
 
 const BUCKETS = 64;
 const RUN = 16;
@@ -12,17 +13,18 @@ const LEAVING = Array.from({ length: RUN }).reduce<number>((power) => Math.imul(
 export function sketchOf(text: string): Buffer | null {
   if (text.length < SHORTEST_TEXT) return null;
   const least = new Uint32Array(BUCKETS).fill(EMPTY);
+  const { codes } = codeUnitsOf(text);
   let rolling = 0;
-  for (let at = 0; at < text.length; at++) {
-    const leaving = at < RUN ? 0 : Math.imul(text.charCodeAt(at - RUN), LEAVING);
-    rolling = (Math.imul(rolling, BASE) + text.charCodeAt(at) - leaving) | 0;
+  for (let at = 0, { length } = text; at < length; at++) {
+    const leaving = at < RUN ? 0 : Math.imul(codes[at - RUN] as number, LEAVING);
+    rolling = (Math.imul(rolling, BASE) + (codes[at] as number) - leaving) | 0;
     const mixed = Math.imul(rolling ^ (rolling >>> 16), 0x85ebca6b);
     const hash = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35) >>> 0;
     const bucket = hash >>> 26;
     if (hash < (least[bucket] as number)) least[bucket] = hash;
   }
   const sketch = Buffer.alloc(BUCKETS * 2);
-  for (const [bucket, hash] of least.entries()) sketch.writeUInt16LE(hash & 0xffff, bucket * 2);
+  for (let bucket = 0; bucket < BUCKETS; bucket++) sketch.writeUInt16LE((least[bucket] as number) & 0xffff, bucket * 2);
   return sketch;
 }
 

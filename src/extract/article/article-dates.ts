@@ -11,7 +11,7 @@ import type { Surroundings } from './surroundings.js';
 
 export interface ArticleDates {
   readonly publishedDate: string | null;
-  readonly modifiedDate: string | null;
+  modifiedDate(): string | null;
 }
 
 const PUBLISHED_META =
@@ -30,7 +30,7 @@ const DATES_IN_ADDRESS = [
 const LONGEST_SCRIPT = 50_000;
 
 const metasLike = ({ metas }: Declarations, name: RegExp): string[] =>
-  [...metas].flatMap(([key, values]) => (name.test(key) ? values : []));
+  [...metas.keys()].filter((key) => name.test(key)).flatMap((key) => metas.get(key) ?? []);
 
 function itemValues({ items }: Declarations, around: Surroundings, property: string): string[] {
   return items(property)
@@ -61,10 +61,13 @@ export function readDates(layout: Layout, around: Surroundings, url: string): Ar
   const { linked, meta } = declared;
   const style = dateStyleOf(layout.root);
   const parsed = (values: readonly string[]): string[] =>
-    values.flatMap((value) => parseStatedDate(value, style) ?? []);
-  let ranked: ShownDate[] | undefined;
+    [...new Set(values)].map((value) => parseStatedDate(value, style)).filter((iso) => iso !== null);
+  let [ranked, rankedFrom]: [ShownDate[], number] = [[], Infinity];
   const shown = (event: 'published' | 'changed', least: number): string[] => {
-    ranked ??= shownDates(layout, around, style);
+    if (least < rankedFrom) {
+      rankedFrom = least < SCORE.sure ? SCORE.possible : SCORE.sure;
+      ranked = shownDates(layout, around, style, rankedFrom);
+    }
     return ranked
       .filter((date) => date.isChange === (event === 'changed') && date.score >= least)
       .map(({ iso }) => iso);
@@ -77,14 +80,15 @@ export function readDates(layout: Layout, around: Surroundings, url: string): Ar
     ...itemValues(declared, around, 'datePublished'),
     ...linked.texts('dateCreated'),
   ]);
-  const vague = parsed(metasLike(declared, DATE_META));
+  const vague = (): string[] => parsed(metasLike(declared, DATE_META));
   const addresses = [declared.canonical, ...meta('og:url'), url];
-  const inAddress = parsed(datesIn(addresses, DATES_IN_ADDRESS.slice(0, 1)));
-  const statedChanges = parsed([
-    ...linked.texts('dateModified'),
-    ...metasLike(declared, MODIFIED_META),
-    ...itemValues(declared, around, 'dateModified'),
-  ]);
+  const inAddress = (): string[] => parsed(datesIn(addresses, DATES_IN_ADDRESS.slice(0, 1)));
+  const statedChanges = (): string[] =>
+    parsed([
+      ...linked.texts('dateModified'),
+      ...metasLike(declared, MODIFIED_META),
+      ...itemValues(declared, around, 'dateModified'),
+    ]);
 
   const withTime = (iso: string, others: readonly string[]): string =>
     others.find((other) => dayOf(other) === dayOf(iso)) ?? iso;
@@ -95,22 +99,22 @@ export function readDates(layout: Layout, around: Surroundings, url: string): Ar
   // From the surest to the least sure. A page that gives only its last change has that as its date.
   const sources: (() => readonly string[])[] = [
     () => stated,
-    () => shown('published', SCORE.sure).map((iso) => withTime(iso, vague)),
-    () => vague.slice(0, 1).map(orEarlierShown),
-    () => inAddress.map((iso) => withTime(iso, shown('published', SCORE.possible))),
+    () => shown('published', SCORE.sure).map((iso) => withTime(iso, vague())),
+    () => vague().slice(0, 1).map(orEarlierShown),
+    () => inAddress().map((iso) => withTime(iso, shown('published', SCORE.possible))),
     () => shown('published', SCORE.likely),
     () => parsed(scriptDates(declared)),
     () => shown('changed', SCORE.plausible),
     () => shown('published', SCORE.plausible),
-    () => statedChanges,
+    statedChanges,
     () => parsed(datesIn(addresses, DATES_IN_ADDRESS)),
     () => shown('published', SCORE.possible),
     () => titleDates(declared, style),
   ];
   const published = sources.reduce<string | undefined>((found, source) => found ?? source()[0], undefined);
-  const others = (): string[] => [...stated, ...vague, ...shown('published', SCORE.sure), ...inAddress];
+  const others = (): string[] => [...stated, ...vague(), ...shown('published', SCORE.sure), ...inAddress()];
   return {
     publishedDate: published ? onOwnDay(published, others) : null,
-    modifiedDate: statedChanges[0] ?? shown('changed', SCORE.possible)[0] ?? null,
+    modifiedDate: () => statedChanges()[0] ?? shown('changed', SCORE.possible)[0] ?? null,
   };
 }

@@ -9,25 +9,25 @@ import type { Article } from './read-article.js';
 
 type Computed = Partial<Article> & Metadata;
 
-/** The fields that an item may have beyond its title, content, author and date. Each is also a name for `from`. */
-export function articleDetails({ canonicalUrl, language, modifiedDate, tags }: Metadata): Fields {
-  return { canonical_url: canonicalUrl, language, modified_date: modifiedDate, tags: [...tags] };
-}
+/** By their names for `from`, apart from `markdown`. */
+const COMPUTED: Readonly<Record<string, (article: Computed) => Json | undefined>> = {
+  title: (article) => article.title,
+  author: (article) => article.author,
+  description: (article) => article.description(),
+  content: (article) => article.text,
+  clean_html: (article) => article.html?.(),
+  published_date: (article) => article.publishedDate,
+  modified_date: (article) => article.modifiedDate(),
+  top_image: (article) => article.topImage(),
+  site_name: (article) => article.siteName(),
+  canonical_url: (article) => article.canonicalUrl(),
+  language: (article) => article.language,
+  tags: (article) => article.tags(),
+};
 
 function computedValue(article: Computed, name: string, toMarkdown?: (html: string) => string): Json {
   if (name === 'markdown') return article.text && article.html && toMarkdown ? toMarkdown(article.html()) : null;
-  if (name === 'clean_html') return article.html?.() ?? null;
-  const values: Record<string, Json | undefined> = {
-    title: article.title,
-    author: article.author,
-    description: article.description,
-    content: article.text,
-    published_date: article.publishedDate,
-    top_image: article.topImage,
-    site_name: article.siteName,
-    ...articleDetails(article),
-  };
-  return Object.hasOwn(values, name) ? (values[name] ?? null) : null;
+  return Object.hasOwn(COMPUTED, name) ? (COMPUTED[name]?.(article) ?? null) : null;
 }
 
 /** The item of `parse_article`: the automatic fields under the selected ones. Null where both find nothing. */

@@ -36,13 +36,17 @@ function findCore(outline: Outline, lines: readonly Line[], totals: Totals, head
   for (const line of lines) add(line.block, worthOf(line));
   let core: PageNode | undefined;
   let best = 0;
-  for (const node of outline.elements.toReversed()) {
+  for (let at = outline.elements.length - 1; at >= 0; at--) {
+    const node = outline.elements[at] as PageNode;
     const score = scores[node.index] as number;
     if (score === 0) continue;
     const isText = TEXT_TAGS.has(node.name);
     if (node.parent) add(node.parent, isText || parts[node.index] === 1 ? score : score * DECAY);
     const weighted = isText && node.name !== 'li' ? 0 : score * weightOf(node, outline, totals, headline);
-    if (weighted > best) [core, best] = [node, weighted];
+    if (weighted > best) {
+      core = node;
+      best = weighted;
+    }
   }
   return core;
 }
@@ -57,8 +61,8 @@ function declaredPart(outline: Outline, root: PageNode, headline?: PageNode): Pa
 
 /** Of the lines that are not furniture, those of the article's body. */
 export function bodyLines(outline: Outline, root: PageNode, lines: readonly Line[], headline?: PageNode): Line[] {
-  const good = totalOf(outline, lines, worthOf);
-  const totals = { good, poor: totalOf(outline, lines, (line) => line.linked) };
+  const good = totalOf(lines, worthOf);
+  const totals = { good, poor: totalOf(lines, (line) => line.linked) };
   const core = findCore(outline, lines, totals, headline);
   const part = declaredPart(outline, root, headline);
   const isOutweighed = !!core && !!headline && !contains(part, core) && good(root) < SHORT_PAGE;

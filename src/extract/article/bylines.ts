@@ -63,9 +63,8 @@ function bylineElements({ outline, headline, lines }: Layout, around: Surroundin
     !closest(node, ({ name }) => name === 'figure', 3) &&
     !around.isForeign(node);
   const boxes: PageNode[] = [];
-  for (const node of outline.elements) {
-    if (node.index < (boxes.at(-1)?.end ?? 0)) continue;
-    if ((outline.is(node, MARK.author) || isProfileLink(node)) && isByline(node)) boxes.push(node);
+  for (const node of outline.elements.filter((one) => outline.is(one, MARK.author) || isProfileLink(one))) {
+    if (node.index >= (boxes.at(-1)?.end ?? 0) && isByline(node)) boxes.push(node);
   }
   return boxes;
 }

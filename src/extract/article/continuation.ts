@@ -3,8 +3,9 @@
 import type { PageNode } from '../../markup/page-tree.js';
 import type { Line } from './lines.js';
 import { MARK } from './marks.js';
-import { contains, type Outline, type Span } from './outline.js';
+import { contains, type Outline } from './outline.js';
 import { isSentence, LEAST_WORTH, type Totals, totalOf, worthOf } from './prose.js';
+import type { Span } from './span-totals.js';
 
 /** Levels with other prose, none of which continues the article. */
 const MOST_MISSES = 3;
@@ -34,6 +35,23 @@ interface Level {
 const kindOf = (node: PageNode | null): string =>
   `${node?.name}.${node?.attribute('class')?.replace(/\d+/g, '').trim() ?? ''}`;
 const patternOf = ({ block }: Line): string => `${kindOf(block.parent)}>${kindOf(block)}`;
+
+/** Paragraphs that follow one another are mostly marked up the same. */
+const repeatsMarkup = ({ block }: Line, previous: PageNode | undefined): boolean =>
+  block.parent === previous?.parent &&
+  block.name === previous.name &&
+  block.attribute('class') === previous.attribute('class');
+
+/** The sentences that are marked up like one of the core's. */
+function alikeSentences(core: PageNode, sentences: readonly Line[]): Line[] {
+  let pattern = '';
+  const patterns = sentences.map((line, at) => {
+    if (!repeatsMarkup(line, sentences[at - 1]?.block)) pattern = patternOf(line);
+    return pattern;
+  });
+  const ofCore = new Set(patterns.filter((_, at) => contains(core, (sentences[at] as Line).first)));
+  return sentences.filter((_, at) => ofCore.has(patterns[at] as string));
+}
 
 function firstLineFrom(lines: readonly Line[], index: number): Line | undefined {
   let [low, high] = [0, lines.length];
@@ -76,14 +94,16 @@ export function withContinuations(
   lines: readonly Line[],
   known: Totals & Pick<Evidence, 'outline' | 'headline'>,
 ): Span {
-  const { outline, headline, good } = known;
+  const { outline, headline, good, poor } = known;
   const sentences = lines.filter(isSentence);
-  const patterns = new Set(sentences.filter(({ first }) => contains(core, first)).map(patternOf));
   const evidence: Evidence = {
-    ...known,
-    alike: totalOf(outline, sentences, (line) => (patterns.has(patternOf(line)) ? worthOf(line) : 0)),
-    plain: totalOf(outline, sentences, (line) => (line.block.name === 'p' ? worthOf(line) : 0)),
-    code: totalOf(outline, lines, ({ block, length }) => (block.name === 'pre' ? length : 0)),
+    outline,
+    headline,
+    good,
+    poor,
+    alike: totalOf(alikeSentences(core, sentences), worthOf),
+    plain: totalOf(sentences, (line) => (line.block.name === 'p' ? worthOf(line) : 0)),
+    code: totalOf(lines, ({ block, length }) => (block.name === 'pre' ? length : 0)),
     openingOf(node) {
       const line = firstLineFrom(lines, node.index);
       const isHeading = line && contains(node, line.first) && outline.is(line.block, MARK.heading);

@@ -1,6 +1,7 @@
 // What a page says of itself in its meta tags, links, microdata and JSON-LD. One pass collects it all.
 
 import type { PageNode } from '../../markup/page-tree.js';
+import { singleSpaced } from '../../text/letters.js';
 import { detached } from '../detached.js';
 import { type LinkedData, readLinkedData } from './linked-data.js';
 
@@ -20,21 +21,32 @@ export interface Declarations {
   readonly related: readonly PageNode[];
 }
 
+interface Collected {
+  readonly metas: Map<string, string[]>;
+  readonly items: Map<string, PageNode[]>;
+  readonly scripts: PageNode[];
+  readonly related: PageNode[];
+  title: PageNode | undefined;
+}
+
 const MAX_VALUES = 50;
 const MAX_LENGTH = 2000;
 const NAMING_ATTRIBUTES = new Set(['property', 'name', 'http-equiv']);
 
 /** On one line, and no longer a slice of the page. Null for a blank. */
 export function tidy(text: string | null | undefined): string | null {
-  const tidied = text?.trim().slice(0, MAX_LENGTH).replace(/\s+/g, ' ').replaceAll('\u00ad', '');
+  const tidied = text && singleSpaced(text.trim().slice(0, MAX_LENGTH)).replaceAll('\u00ad', '');
   return tidied ? detached(tidied) : null;
 }
 
 export const firstOf = (texts: readonly (string | null | undefined)[]): string | null =>
   tidy(texts.find((text) => text?.trim()));
 
-export const hasToken = (node: PageNode, attribute: string, token: string): boolean =>
-  node.attribute(attribute)?.toLowerCase().split(/\s+/).includes(token) ?? false;
+/** `token` is in lower case. */
+export function hasToken(node: PageNode, attribute: string, token: string): boolean {
+  const value = node.attribute(attribute)?.toLowerCase() ?? '';
+  return value === token || (value.includes(token) && value.split(/\s+/).includes(token));
+}
 
 function add<Value>(lists: Map<string, Value[]>, key: string, value: Value): void {
   const list = lists.get(key);
@@ -50,32 +62,36 @@ function isOfOtherItem(node: PageNode): boolean {
   return false;
 }
 
-function readDeclarations(document: PageNode): Declarations {
-  const metas = new Map<string, string[]>();
-  const items = new Map<string, PageNode[]>();
-  const scripts: PageNode[] = [];
-  const related: PageNode[] = [];
-  let root: PageNode | undefined;
-  let title: PageNode | undefined;
-  for (const node of document.tree.nodes) {
-    if (node.kind !== 'element') continue;
-    root ??= node;
-    if (node.name === 'script') scripts.push(node);
-    else if (node.name === 'title' && node.parent?.name !== 'svg') title ??= node;
-    const content = node.name === 'meta' && node.attribute('content')?.trim();
-    for (const { name, value } of node.attributes) {
-      if (!value) continue;
-      if (name === 'rel') related.push(node);
-      else if (name === 'itemprop') for (const property of value.split(' ')) add(items, property, node);
-      else if (content && NAMING_ATTRIBUTES.has(name)) add(metas, value.toLowerCase(), content);
-    }
+function addMeta(metas: Collected['metas'], meta: PageNode): void {
+  const content = meta.attribute('content')?.trim();
+  if (!content) return;
+  for (const { name, value } of meta.attributes) {
+    if (value && NAMING_ATTRIBUTES.has(name)) add(metas, value.toLowerCase(), content);
   }
+}
+
+// The loop has a function of its own because V8 compiles all of a function that has a hot loop.
+function collect(nodes: readonly PageNode[]): Collected {
+  const found: Collected = { metas: new Map(), items: new Map(), scripts: [], related: [], title: undefined };
+  for (let index = 0; index < nodes.length; index++) {
+    const node = nodes[index] as PageNode;
+    if (node.name === 'script') found.scripts.push(node);
+    else if (node.name === 'title' && node.parent?.name !== 'svg') found.title ??= node;
+    else if (node.name === 'meta') addMeta(found.metas, node);
+    if (node.attributes.length === 0) continue;
+    if (node.attribute('rel')) found.related.push(node);
+    const properties = node.attribute('itemprop');
+    if (properties) for (const property of properties.split(' ')) add(found.items, property, node);
+  }
+  return found;
+}
+
+function readDeclarations({ tree: { nodes } }: PageNode): Declarations {
+  const { metas, items, scripts, related, title } = collect(nodes);
+  const root = nodes.find(({ kind }) => kind === 'element');
   const linked = readLinkedData(scripts);
   const meta = (names: string): readonly string[] =>
-    names
-      .split(/\s+/)
-      .map((name) => metas.get(name))
-      .find(Boolean) ?? [];
+    metas.get(names.split(' ').find((name) => metas.has(name)) ?? '') ?? [];
   const language = firstOf([
     root?.attribute('lang'),
     root?.attribute('xml:lang'),

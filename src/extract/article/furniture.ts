@@ -5,8 +5,10 @@ import type { NodeTest } from '../../markup/selectors/axes.js';
 import { tagSet } from '../../markup/tag-rules.js';
 import { MARK } from './marks.js';
 import { contains, type Outline } from './outline.js';
+import { SpanTotals } from './span-totals.js';
 import { findTeasers } from './teasers.js';
 
+/** How many of some elements are inside a node, itself included. */
 type Counter = (node: PageNode) => number;
 
 const NO_TEXT = MARK.furniture | MARK.foreign | MARK.footer | MARK.author | MARK.date | MARK.facts;
@@ -31,10 +33,19 @@ const isQuotedPost = (node: PageNode): boolean =>
 const sum = (nodes: readonly PageNode[], measure: (node: PageNode) => number): number =>
   nodes.reduce((total, node) => total + measure(node), 0);
 
+function counterOf(elements: readonly PageNode[]): Counter {
+  const totals = new SpanTotals();
+  for (const { index } of elements) totals.add(index, 1);
+  return totals.within;
+}
+
 function outermost(nodes: readonly PageNode[], test: (node: PageNode) => boolean): PageNode[] {
-  const found: PageNode[] = [];
-  for (const node of nodes) if (node.index >= (found.at(-1)?.end ?? 0) && test(node)) found.push(node);
-  return found;
+  let covered = 0;
+  return nodes.filter((node) => {
+    if (node.index < covered || !test(node)) return false;
+    covered = node.end;
+    return true;
+  });
 }
 
 /** Readers' comments and a notice about cookies, which may be far longer than the article. */
@@ -64,12 +75,14 @@ function isHoverCard({ length, linked, nodes }: Outline, node: PageNode): boolea
 
 function declaredFurniture(outline: Outline, root: PageNode, headline: PageNode | undefined): PageNode[] {
   const { is, length, prose, images } = outline;
-  const bodies = outline.counter((node) => (is(node, MARK.body) && !is(node, MARK.comments)) || node.name === 'main');
-  const quotedMatter = outline.counter((node) => QUOTED_TAGS.has(node.name));
-  const quotedPosts = outline.counter(isQuotedPost);
+  const quoted = outline.elements.filter((node) => QUOTED_TAGS.has(node.name));
+  const bodies = counterOf(
+    outline.elements.filter((node) => (is(node, MARK.body) && !is(node, MARK.comments)) || node.name === 'main'),
+  );
+  const [quotedMatter, quotedPosts] = [counterOf(quoted), counterOf(quoted.filter(isQuotedPost))];
   const isApart = apartTest(outline, root, bodies, headline);
   const weigh = prose(root) > 0 ? prose : length;
-  const total = weigh(root) - sum(outermost(outline.elements, isApart), weigh);
+  const total = weigh(root) - sum(outermost(outline.marked, isApart), weigh);
   const share = (node: PageNode): number => weigh(node) / (total || 1);
   const isPicture = (node: PageNode): boolean =>
     is(node, MARK.picture) && images(node) > 0 && length(node) < LONGEST_CAPTION && quotedMatter(node) === 0;

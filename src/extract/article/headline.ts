@@ -89,7 +89,7 @@ function standing(outline: Outline, node: PageNode, isSiteName: boolean): number
 
 function bestHeading(outline: Outline, titles: readonly string[], isSite: SiteTest): Heading | undefined {
   const likenessOf = likenessTo(titles);
-  const nodes = outline.elements.filter(
+  const nodes = outline.marked.filter(
     (node) => outline.is(node, MARK.heading | MARK.title) && outline.length(node) < LONGEST_HEADLINE,
   );
   const headings = [...nodes.filter(isTop), ...nodes.filter((node) => !isTop(node))].slice(0, MAX_HEADINGS);
@@ -122,9 +122,8 @@ function wordingOf({ text, likeness }: Heading, stated: readonly string[]): stri
 export function findHeadline(root: PageNode, isSite: SiteTest): Headline {
   const { linked, meta, items, title } = declarationsOf(root);
   const withoutSite = (texts: readonly (string | null | undefined)[]): string[] =>
-    texts
-      .flatMap((text) => tidy(text) ?? [])
-      .filter((text) => !isSite(text))
+    [...new Set(texts.map(tidy))]
+      .filter((text): text is string => text !== null && !isSite(text))
       .map((text) => cutsOf(text).find(({ kept, dropped }) => kept && isSite(dropped))?.kept ?? text);
   const [item] = items('headline');
   const stated = withoutSite([

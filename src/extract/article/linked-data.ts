@@ -22,16 +22,24 @@ const PAGE_TYPE = /Page$|VideoObject/;
 const isThing = (value: Json | undefined): value is { [key: string]: Json } =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-function parseScript(script: PageNode): Json {
+function parsed(text: string): Json | undefined {
   try {
-    // Templates leave raw line breaks inside strings, and wrappers around the whole.
-    const text = script.text().replace(/[\t\n\r]/g, ' ');
-    const start = text.replace('<![CDATA[', '         ').search(/[[{]/);
-    return JSON.parse(text.slice(start).replace(/(?:\/\/|\/\*)? ?(?:\]\]>|-->)[ */]*$|; *$/, ''));
+    return JSON.parse(text);
   } catch {
-    return null;
+    return undefined;
   }
 }
+
+/** Templates leave raw line breaks inside strings, and wrappers around the whole. */
+function mended(written: string): string {
+  const text = written.replace(/[\t\n\r]/g, ' ');
+  const start = text.replace('<![CDATA[', '         ').search(/[[{]/);
+  return text.slice(start).replace(/(?:\/\/|\/\*)? ?(?:\]\]>|-->)[ */]*$|; *$/, '');
+}
+
+const parseScript = (script: PageNode): Json => parsed(script.text()) ?? parsed(mended(script.text())) ?? null;
+
+const listOf = (value: Json | undefined): readonly (Json | undefined)[] => (Array.isArray(value) ? value : [value]);
 
 const isLinkedData = (script: PageNode): boolean => /ld\+json/i.test(script.attribute('type') ?? '');
 
@@ -51,20 +59,18 @@ export function readLinkedData(scripts: readonly PageNode[]): LinkedData {
   const things = thingsIn(values, ['@graph', 'mainEntity']);
   const byId = new Map(things.map((thing) => [thing['@id'], thing]));
   const ofType = (type: RegExp): Thing[] =>
-    things.filter((thing) => [thing['@type']].flat().some((name) => typeof name === 'string' && type.test(name)));
-  const textsOf = (subjects: Thing[], property: string, inner: string): string[] =>
-    subjects
-      .map((subject) =>
-        [subject[property]]
-          .flat()
-          .map((value) =>
-            isThing(value) ? (value[inner] ?? (value['@id'] && byId.get(value['@id'])?.[inner])) : value,
-          )
-          .filter((value) => typeof value === 'string')
-          .filter((value) => value.trim())
-          .map((value) => decodeHTML(value)),
-      )
-      .find((texts) => texts.length > 0) ?? [];
+    things.filter((thing) => listOf(thing['@type']).some((name) => typeof name === 'string' && type.test(name)));
+  function textsOf(subjects: Thing[], property: string, inner: string): string[] {
+    const texts: string[] = [];
+    for (const subject of subjects) {
+      for (const value of listOf(subject[property])) {
+        const text = isThing(value) ? (value[inner] ?? (value['@id'] && byId.get(value['@id'])?.[inner])) : value;
+        if (typeof text === 'string' && text.trim()) texts.push(decodeHTML(text));
+      }
+      if (texts.length > 0) break;
+    }
+    return texts;
+  }
   const articles = ofType(ARTICLE_TYPE);
   const subjects = [...articles, ...ofType(PAGE_TYPE)];
   return {

@@ -1,7 +1,8 @@
 // What an element's tag, class, id and role say that it is, as a set of bits.
 
-import type { PageNode } from '../../markup/page-tree.js';
-import { detached } from '../detached.js';
+import { interned } from '../../markup/names.js';
+import type { Attribute, PageNode } from '../../markup/page-tree.js';
+import { TokenMarks } from './token-marks.js';
 
 export const MARK = {
   /** Holds nothing that a reader reads. */
@@ -38,7 +39,7 @@ export const MARK = {
 const table = (rows: readonly (readonly [mark: number, names: string])[]): ReadonlyMap<string, number> => {
   const marks = new Map<string, number>();
   for (const [mark, names] of rows)
-    for (const name of names.split(/\s+/)) marks.set(name, mark | (marks.get(name) ?? 0));
+    for (const name of names.split(/\s+/)) marks.set(interned(name), mark | (marks.get(name) ?? 0));
   return marks;
 };
 
@@ -132,34 +133,31 @@ const NAMES: readonly (readonly [mark: number, name: RegExp])[] = [
 const DESCRIPTIVE_NAME = /^(?:tag|category|has|with|no|is|js-has|show|hide)[-_]|[:[]/;
 const NOTE_CLASS = /footnote|admonition|callout|^topic$/;
 const HIDDEN_STYLE = /display:\s*none|visibility:\s*hidden/i;
-const MAX_REMEMBERED = 10_000;
 const LONGEST_NAMES = 400;
 
-/** A site's pages use the same few names over and over. */
-function remembering(marksOf: (text: string) => number): (text: string) => number {
-  const known = new Map<string, number>();
-  return (text) => {
-    let marks = known.get(text);
-    if (marks === undefined) {
-      if (known.size >= MAX_REMEMBERED) known.clear();
-      marks = marksOf(text);
-      known.set(detached(text), marks);
-    }
-    return marks;
-  };
+/** Few texts match any row, and one pattern tells that sooner than many. */
+function matcher(rows: typeof WORDS): (text: string) => number {
+  const any = new RegExp(rows.map(([, { source }]) => source).join('|'));
+  return (text) =>
+    any.test(text) ? rows.reduce((marks, [mark, one]) => (one.test(text) ? marks | mark : marks), 0) : 0;
 }
 
-const matching = (rows: typeof WORDS, text: string): number =>
-  rows.reduce((marks, [mark, pattern]) => (pattern.test(text) ? marks | mark : marks), 0);
 const joined = (texts: readonly string[], marksOf: (text: string) => number | undefined): number =>
   texts.reduce((marks, text) => marks | (marksOf(text) ?? 0), 0);
 
-const marksOfWord = remembering((word) => matching(WORDS, word));
-const marksOfName = remembering((written) => {
-  const name = written.replace(/([a-z])([A-Z])/g, '$1-$2').toLowerCase();
-  return DESCRIPTIVE_NAME.test(name) ? 0 : matching(NAMES, name) | joined(name.split(/[^a-z]+/), marksOfWord);
-});
-const marksOfNames = remembering((names) => joined(names.split(/\s+/), marksOfName));
+const marksOfWhole = matcher(NAMES);
+const words = new TokenMarks(/[^a-z]/, matcher(WORDS));
+
+function marksOfName(written: string): number {
+  const lowered = written.toLowerCase();
+  const name = lowered === written ? written : written.replace(/([a-z])([A-Z])/g, '$1-$2').toLowerCase();
+  const marks = marksOfWhole(name) | words.in(name, name.length);
+  return marks === 0 || DESCRIPTIVE_NAME.test(name) ? 0 : marks;
+}
+
+const classes = new TokenMarks(/\s/, marksOfName);
+/** An id is one name, even with spaces in it. */
+const ids = new TokenMarks(/(?!)/, marksOfName);
 
 /** An id that was made from a heading, such as "comments" in a manual, says nothing of what the element is. */
 function isAnchorOfHeading({ name, firstChild, tree, index, end }: PageNode, id: string): boolean {
@@ -177,12 +175,14 @@ export function marksOf(element: PageNode): number {
   let marks = marksOfTag(element);
   if (element.name === 'aside' && NOTE_CLASS.test(element.attribute('class') ?? '')) return MARK.block;
   if (element.name === 'body' || element.name === 'html') return marks;
-  for (const { name, value } of element.attributes) {
+  for (let at = 0; at < element.attributes.length; at++) {
+    const { name, value } = element.attributes[at] as Attribute;
     if (name === 'hidden') marks |= MARK.hidden;
-    else if (!value) continue;
-    else if (name === 'class' || name === 'data-testid') marks |= marksOfNames(value.slice(0, LONGEST_NAMES));
+    else if (value === null) continue;
+    else if (name === 'class' || name === 'data-testid')
+      marks |= classes.in(value, Math.min(value.length, LONGEST_NAMES));
     else if (name === 'id') {
-      const named = marksOfName(value.slice(0, LONGEST_NAMES));
+      const named = ids.in(value, Math.min(value.length, LONGEST_NAMES));
       if (named && !isAnchorOfHeading(element, value)) marks |= named;
     } else if (name === 'role') marks |= ROLES.get(value) ?? 0;
     else if (name === 'itemprop') marks |= joined(value.split(' '), (property) => PROPERTIES.get(property));

@@ -7,21 +7,22 @@ import { type Declarations, declarationsOf, firstOf, hasToken, tidy } from './de
 import { type Layout, readLayout } from './layout.js';
 import { type Surroundings, surroundingsOf } from './surroundings.js';
 
+/** What few items ask for is a function, and is worked out only when it is called. */
 export interface Metadata {
   readonly title: string | null;
   /** Several are joined by commas. */
   readonly author: string | null;
   /** ISO 8601, with the page's own offset if it gives one. */
   readonly publishedDate: string | null;
-  readonly description: string | null;
-  readonly siteName: string | null;
-  readonly topImage: string | null;
   /** As the page declares it, such as `en-GB`. */
   readonly language: string | null;
+  description(): string | null;
+  siteName(): string | null;
+  topImage(): string | null;
   /** Absolute, without a fragment. It is what the page says, which may be wrong. */
-  readonly canonicalUrl: string | null;
-  readonly modifiedDate: string | null;
-  readonly tags: readonly string[];
+  canonicalUrl(): string | null;
+  modifiedDate(): string | null;
+  tags(): string[];
 }
 
 const MAX_TAGS = 50;
@@ -46,17 +47,20 @@ export function readMetadata(page: ParsedPage, layout: Layout = readLayout(page)
   const declared = declarationsOf(page.root);
   const { linked, meta, language } = declared;
   const around = surroundingsOf(layout);
-  const image = firstOf([...meta('og:image og:image:url twitter:image'), ...linked.texts('image', 'url')]);
-  const resolve = createLinkResolver(page);
+  const { publishedDate, modifiedDate } = readDates(layout, around, page.url);
   return {
     title: tidy(layout.headline.text),
     author: readAuthors(layout, around),
-    ...readDates(layout, around, page.url),
-    description: firstOf([...meta('og:description description'), ...linked.texts('description')]),
-    siteName: firstOf([...meta('og:site_name application-name'), ...linked.texts('publisher')]),
-    topImage: image && resolve(image),
+    publishedDate,
     language,
-    canonicalUrl: declaredCanonical(page),
-    tags: readTags(declared, around),
+    description: () => firstOf([...meta('og:description description'), ...linked.texts('description')]),
+    siteName: () => firstOf([...meta('og:site_name application-name'), ...linked.texts('publisher')]),
+    topImage() {
+      const image = firstOf([...meta('og:image og:image:url twitter:image'), ...linked.texts('image', 'url')]);
+      return image && createLinkResolver(page)(image);
+    },
+    canonicalUrl: () => declaredCanonical(page),
+    modifiedDate,
+    tags: () => readTags(declared, around),
   };
 }

@@ -3,9 +3,7 @@
 import type { PageNode } from '../../markup/page-tree.js';
 import { tagSet } from '../../markup/tag-rules.js';
 import { isTextless, MARK, marksOf, marksOfTag } from './marks.js';
-
-/** A range of node indexes, such as a node with all that is inside it. */
-export type Span = Pick<PageNode, 'index' | 'end'>;
+import type { Span } from './span-totals.js';
 
 type Measure = (span: Span) => number;
 
@@ -13,6 +11,8 @@ export interface Outline {
   readonly nodes: readonly PageNode[];
   /** The elements that show text or a picture, other than those inside a menu. */
   readonly elements: readonly PageNode[];
+  /** Those of them that have a mark other than `block`. */
+  readonly marked: readonly PageNode[];
   /** Whether the node has any of these marks. */
   is(node: PageNode, marks: number): boolean;
   /** Characters of visible text before a node's index. */
@@ -23,8 +23,6 @@ export interface Outline {
   /** Outside links, in runs long enough to be sentences rather than labels. */
   readonly prose: Measure;
   readonly images: Measure;
-  /** How many elements inside a node, itself included, pass a test. Making the counter takes a pass. */
-  counter(test: (element: PageNode) => boolean): Measure;
 }
 
 const SHORTEST_PROSE = 40;
@@ -37,15 +35,12 @@ const MENU_TAGS = tagSet('ul nav');
 /** These may hold a date in an attribute alone. */
 const DATE_TAGS = tagSet('time abbr');
 
-const within =
-  (totals: Uint32Array): Measure =>
-  (node) =>
-    (totals[node.end] as number) - (totals[node.index] as number);
-
 function visibleLength(value: string): number {
   const text = value.trim();
-  const middle = text.charCodeAt(text.length >> 1);
-  return middle >= 0x3000 && middle < 0xd800 ? text.length * DENSE_SCRIPT : text.length;
+  if (text === '') return 0;
+  const { length } = text;
+  const middle = text.charCodeAt(length >> 1);
+  return middle >= 0x3000 && middle < 0xd800 ? length * DENSE_SCRIPT : length;
 }
 
 function isPleaForScripts(noscript: PageNode): boolean {
@@ -65,65 +60,79 @@ const isPermalink = ({ name, lastChild }: PageNode): boolean =>
 export const isUnread = (node: PageNode): boolean =>
   node.name === 'noscript' ? isPleaForScripts(node) : isTextless(node) || isPermalink(node);
 
-type Measures = Pick<Outline, 'position' | 'length' | 'linked' | 'prose' | 'images'>;
+/** The columns of a table that has a row for each node: the totals before it, and its own marks. */
+const LENGTH = 0;
+const LINKED = 1;
+const PROSE = 2;
+const IMAGES = 3;
+const MARKS = 4;
+const COLUMNS = 5;
 
-/** Also lists the elements outside scripts, controls and the like. */
-function measure(nodes: readonly PageNode[]): Measures & { readonly shown: PageNode[] } {
-  const totals = (): Uint32Array => new Uint32Array(nodes.length + 1);
-  const [all, linked, prose, images] = [totals(), totals(), totals(), totals()];
+const within = (table: Int32Array, column: number, { index, end }: Span): number =>
+  (table[end * COLUMNS + column] as number) - (table[index * COLUMNS + column] as number);
+
+/** Fills in the totals, and lists the elements outside scripts, controls and the like. */
+function measure(nodes: readonly PageNode[], table: Int32Array): PageNode[] {
   const shown: PageNode[] = [];
-  let [allSum, linkedSum, proseSum, imageSum, skippedUntil, linkUntil] = [0, 0, 0, 0, 0, 0];
+  let [all, linked, prose, images, skippedUntil, linkUntil] = [0, 0, 0, 0, 0, 0];
   for (let index = 0; index < nodes.length; index++) {
     const node = nodes[index] as PageNode;
     if (index >= skippedUntil && node.kind === 'text') {
       const length = visibleLength(node.value);
-      allSum += length;
-      if (index < linkUntil) linkedSum += length;
-      else if (length >= SHORTEST_PROSE) proseSum += length;
+      all += length;
+      if (index < linkUntil) linked += length;
+      else if (length >= SHORTEST_PROSE) prose += length;
     } else if (index >= skippedUntil && node.kind === 'element') {
       if (isUnread(node)) skippedUntil = node.end;
       else shown.push(node);
-      if (node.name === 'img') imageSum++;
+      if (node.name === 'img') images++;
       else if (node.name === 'a' && node.attribute('href') !== undefined) linkUntil = Math.max(linkUntil, node.end);
     }
-    all[index + 1] = allSum;
-    linked[index + 1] = linkedSum;
-    prose[index + 1] = proseSum;
-    images[index + 1] = imageSum;
+    const row = (index + 1) * COLUMNS;
+    table[row + LENGTH] = all;
+    table[row + LINKED] = linked;
+    table[row + PROSE] = prose;
+    table[row + IMAGES] = images;
   }
-  const position = (index: number): number => all[index] as number;
-  return { shown, position, length: within(all), linked: within(linked), prose: within(prose), images: within(images) };
+  return shown;
 }
 
-function readOutline({ tree: { nodes } }: PageNode): Outline {
-  const { shown, ...measures } = measure(nodes);
-  const { length, linked, images } = measures;
-  const marks = new Uint32Array(nodes.length);
+/** Fills in the marks, and gives the outline's `elements`. */
+function mark(shown: readonly PageNode[], table: Int32Array): PageNode[] {
   const elements: PageNode[] = [];
   let menuEnd = 0;
   // Icons and the entries of menus are most of a page's elements, and their classes are slow to read.
-  for (const node of shown) {
-    const size = length(node);
-    if (node.index < menuEnd || (size === 0 && images(node) === 0 && !DATE_TAGS.has(node.name))) {
-      marks[node.index] = marksOfTag(node);
+  for (let at = 0; at < shown.length; at++) {
+    const node = shown[at] as PageNode;
+    const size = within(table, LENGTH, node);
+    const cell = node.index * COLUMNS + MARKS;
+    if (node.index < menuEnd || (size === 0 && within(table, IMAGES, node) === 0 && !DATE_TAGS.has(node.name))) {
+      table[cell] = marksOfTag(node);
       continue;
     }
-    const isMenu = size > SHORTEST_MENU && linked(node) > size * MENU_LINK_SHARE && MENU_TAGS.has(node.name);
+    const isMenu =
+      size > SHORTEST_MENU && within(table, LINKED, node) > size * MENU_LINK_SHARE && MENU_TAGS.has(node.name);
     if (isMenu) menuEnd = node.end;
-    marks[node.index] = marksOf(node) | (isMenu ? MARK.menu : 0);
+    table[cell] = marksOf(node) | (isMenu ? MARK.menu : 0);
     elements.push(node);
   }
+  return elements;
+}
+
+function readOutline({ tree: { nodes } }: PageNode): Outline {
+  const table = new Int32Array((nodes.length + 1) * COLUMNS);
+  const elements = mark(measure(nodes, table), table);
+  const is: Outline['is'] = (node, wanted) => ((table[node.index * COLUMNS + MARKS] as number) & wanted) !== 0;
   return {
-    ...measures,
     nodes,
     elements,
-    is: (node, wanted) => ((marks[node.index] as number) & wanted) !== 0,
-    counter(test) {
-      const counts = new Uint32Array(nodes.length + 1);
-      for (const element of elements) if (test(element)) counts[element.index + 1] = 1;
-      for (let at = 1; at < counts.length; at++) counts[at] = (counts[at] as number) + (counts[at - 1] as number);
-      return within(counts);
-    },
+    marked: elements.filter((node) => is(node, ~MARK.block)),
+    is,
+    position: (index) => table[index * COLUMNS + LENGTH] as number,
+    length: (span) => within(table, LENGTH, span),
+    linked: (span) => within(table, LINKED, span),
+    prose: (span) => within(table, PROSE, span),
+    images: (span) => within(table, IMAGES, span),
   };
 }
 

@@ -1,11 +1,13 @@
 import type { PageNode } from '../../markup/page-tree.js';
 import type { NodeTest } from '../../markup/selectors/axes.js';
 import { serialize } from '../../markup/serialize.js';
+import { singleSpaced } from '../../text/letters.js';
 import { isBlock } from './marks.js';
 
 // Stand for the white space that must outlast the tidying of the rest.
 const KEPT_SPACE = '\0s';
 const KEPT_LINE = '\0n';
+const KEPT = new RegExp(`${KEPT_SPACE}|${KEPT_LINE}`, 'g');
 const SOFT_HYPHEN = '\u00ad';
 
 function preformatted(pre: PageNode, isDropped: NodeTest): string {
@@ -21,7 +23,7 @@ function preformatted(pre: PageNode, isDropped: NodeTest): string {
 export function plainText(root: PageNode, isDropped: NodeTest): string {
   const text = serialize(root, (node) => {
     if (isDropped(node)) return isBlock(node) ? '\n\n' : '';
-    if (node.kind === 'text') return node.value.replace(/\s{2,}|[^\S ]/g, ' ');
+    if (node.kind === 'text') return singleSpaced(node.value);
     if (node.name === 'br') return '\n';
     if (node.name === 'pre') return `\n\n${preformatted(node, isDropped)}\n\n`;
     if (isBlock(node)) return ['\n\n', '\n\n'];
@@ -33,6 +35,5 @@ export function plainText(root: PageNode, isDropped: NodeTest): string {
     )
     .replaceAll(SOFT_HYPHEN, '')
     .trim()
-    .replaceAll(KEPT_LINE, '\n')
-    .replaceAll(KEPT_SPACE, ' ');
+    .replace(KEPT, (kept) => (kept === KEPT_LINE ? '\n' : ' '));
 }

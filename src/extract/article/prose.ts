@@ -1,7 +1,7 @@
 // How much a line looks like a part of an article.
 
 import type { Line } from './lines.js';
-import type { Outline, Span } from './outline.js';
+import { type Span, SpanTotals } from './span-totals.js';
 
 /** About one sentence. */
 export const LEAST_WORTH = 60;
@@ -32,14 +32,9 @@ export interface Totals {
   poor(span: Span): number;
 }
 
-/** The sum of a measure over the lines that start in a span, in constant time. */
-export function totalOf(
-  outline: Outline,
-  lines: readonly Line[],
-  measure: (line: Line) => number,
-): (span: Span) => number {
-  const sums = new Float64Array(outline.nodes.length + 1);
-  for (const line of lines) sums[line.first.index + 1] = measure(line);
-  for (let index = 1; index < sums.length; index++) sums[index] = (sums[index] as number) + (sums[index - 1] as number);
-  return ({ index, end }) => (sums[end] as number) - (sums[index] as number);
+/** The sum of a measure over the lines that start in a span. */
+export function totalOf(lines: readonly Line[], measure: (line: Line) => number): (span: Span) => number {
+  const totals = new SpanTotals();
+  for (const line of lines) totals.add(line.first.index, measure(line));
+  return totals.within;
 }

@@ -38,6 +38,8 @@ interface Sighting {
   readonly form: number;
 }
 
+const hasDigits = ({ value }: PageNode): boolean => DIGITS.test(value);
+
 /** The text node in which a place in the line's text lies. */
 function pieceAt({ pieces, first }: Line, offset: number): PageNode {
   let end = 0;
@@ -80,7 +82,8 @@ function sightingsIn(line: Line, style: DateStyle): Sighting[] {
 
 /** A date in an attribute, as in <time datetime> and <abbr title>. */
 function sightingsAt(element: PageNode, style: DateStyle): Sighting[] {
-  const iso = DATE_ATTRIBUTES.map((name) => parseStatedDate(element.attribute(name) ?? '', style)).find(Boolean);
+  let iso: string | null = null;
+  for (const name of DATE_ATTRIBUTES) iso ??= parseStatedDate(element.attribute(name) ?? '', style);
   if (!iso) return [];
   const { previous } = element;
   const lead = (previous?.kind === 'text' && !previous.value.trim() ? previous.previous : previous)?.text().slice(-200);
@@ -88,13 +91,17 @@ function sightingsAt(element: PageNode, style: DateStyle): Sighting[] {
   return [{ iso, node: element, kind: kindOfDate(label, ''), isOwn: false, form: 2 }];
 }
 
-function findSightings({ outline }: Layout, around: Surroundings, style: DateStyle): Sighting[] {
-  const marked = outline.elements.filter(
+function findSightings({ outline }: Layout, around: Surroundings, style: DateStyle, least: number): Sighting[] {
+  const mayScore = (node: PageNode): boolean => least < SCORE.sure || around.placeOf(node) !== 'far';
+  const marked = outline.marked.filter(
     (node) => outline.is(node, MARK.date | MARK.modified) && outline.length(node) < LONGEST_MARKED,
   );
-  const lines = around.lines().filter(({ pieces }) => pieces.some(({ value }) => DIGITS.test(value)));
+  const lines = around.lines().filter(({ pieces }) => pieces.some(mayScore) && pieces.some(hasDigits));
   return [
-    ...marked.slice(0, MAX_DATES).flatMap((node) => sightingsAt(node, style)),
+    ...marked
+      .slice(0, MAX_DATES)
+      .filter(mayScore)
+      .flatMap((node) => sightingsAt(node, style)),
     // A page with more has a table of dates, and its own stands above or below that.
     ...(lines.length > MAX_DATES ? [...lines.slice(0, MAX_DATES / 2), ...lines.slice(-MAX_DATES / 2)] : lines).flatMap(
       (line) => sightingsIn(line, style),
@@ -125,9 +132,10 @@ function judged(
   return { iso, isChange, score: isOwn ? Math.max(score, SCORE.likely) : score };
 }
 
-/** The likeliest first. */
-export function shownDates(layout: Layout, around: Surroundings, style: DateStyle): ShownDate[] {
-  return findSightings(layout, around, style)
+/** Those with at least this score, the likeliest first. One that is far from the article is never sure. */
+export function shownDates(layout: Layout, around: Surroundings, style: DateStyle, least: number): ShownDate[] {
+  return findSightings(layout, around, style, least)
     .map((sighting) => judged(layout, around, sighting))
+    .filter(({ score }) => score >= least)
     .sort((left, right) => right.score - left.score);
 }

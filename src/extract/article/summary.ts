@@ -28,6 +28,10 @@ export function summaryLines(outline: Outline, headline: PageNode, body: readonl
   const start = body[0]?.first;
   if (!start || start.index < headline.end) return [];
   const frame = closest(headline, (node) => contains(node, start)) as PageNode;
+  const between = readLines(outline, frame, (node) => node.end <= headline.end || node.index > start.index).filter(
+    ({ first }) => first.index >= headline.end && first.index < start.index,
+  );
+  if (!between.some((line) => line.length >= SHORTEST_SUMMARY || isSentence(line))) return [];
   const opening = (text: string): string => letters(text.slice(0, COMPARED_LETTERS * 3)).slice(0, COMPARED_LETTERS);
   const { meta } = declarationsOf(headline);
   const described = new Set([...meta('og:description'), ...meta('description')].map(opening));
@@ -38,9 +42,8 @@ export function summaryLines(outline: Outline, headline: PageNode, body: readonl
   };
   const header = closest(headline, ({ name }) => name === 'header', 2);
   const isInHeader = ({ first }: Line): boolean => !!header && contains(header, first) && !contains(header, start);
-  return readLines(outline, frame, (node) => node.end <= headline.end || node.index > start.index).filter((line) => {
+  return between.filter((line) => {
     const { first, length, linked } = line;
-    if (first.index < headline.end || first.index >= start.index) return false;
     const isOpening = isInHeader(line) && line.block.name === 'p' && isSentence(line) && !CREDITS.test(line.text);
     if ((length < SHORTEST_SUMMARY && !isOpening) || linked * 2 > length) return false;
     if (outline.position(first.index) - outline.position(headline.end) > FARTHEST) return false;

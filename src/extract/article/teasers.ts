@@ -23,10 +23,10 @@ export function findTeasers(outline: Outline, headline: PageNode | undefined): P
   const isCard = (node: PageNode): boolean =>
     node.name === 'li' || node.name === 'article' || is(node, MARK.card) || images(node) > 0;
   const cards: PageNode[] = [];
-  for (const node of outline.elements) {
-    if (node.index < (cards.at(-1)?.end ?? 0)) continue;
-    const isTitle = is(node, MARK.heading | MARK.title) || (isLink(node) && is(node.parent ?? node, MARK.card));
-    if (!isTitle || !linksAway(outline, node)) continue;
+  const isTitle = (node: PageNode): boolean =>
+    is(node, MARK.heading | MARK.title) || (isLink(node) && is(node.parent ?? node, MARK.card));
+  for (const node of outline.elements.filter(isTitle)) {
+    if (node.index < (cards.at(-1)?.end ?? 0) || !linksAway(outline, node)) continue;
     let card: PageNode | undefined;
     for (let outer = node.parent, up = 0; outer && fits(outer) && up < CARD_LEVELS; outer = outer.parent, up++) {
       if (isCard(outer)) card = outer;

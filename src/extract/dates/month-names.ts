@@ -1,10 +1,8 @@
-// Month names in any language, from the locale data that Node carries.
+// Month names in any language. Those of the less common ones come from the locale data that Node carries.
+import { COMMON_MONTHS } from './common-months.js';
 
 type Months = ReadonlyMap<string, number>;
 
-const ENGLISH = 'january february march april may june july august september october november december'.split(' ');
-/** Tried after the page's own, since many pages declare no language or their template's. */
-const COMMON_LANGUAGES = 'en de de-AT fr es pt it nl pl ru uk tr sv da cs ro hu fi el id ar ar-SY'.split(' ');
 const SHORTEST_NAME = 3;
 const MAX_LANGUAGES = 200;
 
@@ -19,13 +17,14 @@ const plain = (name: string): string =>
 
 /** Each month's names: long and short, alone and as inflected in a date. */
 function namesIn(language: string): string[][] {
-  if (language === 'en') return ENGLISH.map((name) => [name]);
+  const common = COMMON_MONTHS.get(language);
+  if (common) return common.split(' ').map((forms) => forms.split('/'));
   const formats = (['long', 'short'] as const).flatMap((month) =>
     [{ month }, { month, day: 'numeric' as const }].map(
       (fields) => new Intl.DateTimeFormat([language, 'en'], { ...fields, calendar: 'gregory', timeZone: 'UTC' }),
     ),
   );
-  return ENGLISH.map((_, month) =>
+  return Array.from({ length: 12 }, (_, month) =>
     formats.flatMap((format) =>
       format
         .formatToParts(Date.UTC(2001, month, 15))
@@ -57,7 +56,7 @@ function monthsIn(language: string): Months {
 export function monthNumber(word: string, languages: readonly string[]): number | undefined {
   const name = plain(word);
   const own = languages.flatMap((language) => /^[a-z]{2,3}(?![a-z])/.exec(language.toLowerCase()) ?? []);
-  for (const language of [...own, ...COMMON_LANGUAGES]) {
+  for (const language of [...own, ...COMMON_MONTHS.keys()]) {
     const month = monthsIn(language).get(name);
     if (month) return month;
   }

@@ -27,6 +27,7 @@ export function onOwnDay(iso: string, others: () => readonly string[]): string {
   const instant = Date.parse(iso);
   const dayOf = (date: string | null): string | undefined => date?.slice(0, 10);
   const possibleDays = [OFFSETS.least, OFFSETS.most].map((offset) => dayOf(inZone(instant, offset)));
+  if (possibleDays.every((day) => day === dayOf(iso))) return iso;
   const local = others().filter((other) => !other.endsWith('+00:00'));
   const elsewhere = local.filter((other) => dayOf(other) !== dayOf(iso) && possibleDays.includes(dayOf(other)));
   for (const other of elsewhere.filter((one) => !one.endsWith('T00:00:00'))) {

@@ -7,7 +7,7 @@ const TIMESTAMP = /^1\d{9}(?:\d{3})?$/;
 
 /** The date in a value that a page gives for programs to read. One without its year would change with the crawl's day. */
 export function parseStatedDate(value: string, style: DateStyle): string | null {
-  if (value.length > MAX_LENGTH || !/\p{Nd}/u.test(value)) return null;
+  if (value === '' || value.length > MAX_LENGTH || !/\p{Nd}/u.test(value)) return null;
   const written = value.replace(/\s+/g, ' ').trim();
   const text = TIMESTAMP.test(written) ? new Date(Number(written.padEnd(13, '0'))).toISOString() : written;
   const iso = parseIsoDate(text) ?? findDates(text, style)[0]?.iso;

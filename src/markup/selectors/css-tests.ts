@@ -1,5 +1,6 @@
 // What one element must be, for the parts of a CSS selector that look at no other selector.
 import type { AttributeSelector } from 'css-what';
+import { interned } from '../names.js';
 import { alongAxis, type NodeTest } from './axes.js';
 import { isElement, nthTest } from './css-positions.js';
 import { isInLanguage } from './xpath-functions.js';
@@ -8,7 +9,7 @@ export const allOf = (tests: readonly NodeTest[]): NodeTest =>
   tests.reduce((earlier, test) => (node) => earlier(node) && test(node));
 
 export function tagTest(name: string): NodeTest {
-  const lowered = name.toLowerCase();
+  const lowered = interned(name.toLowerCase());
   return (node) => node.name === (node.tree.isXml ? name : lowered);
 }
 
@@ -25,7 +26,7 @@ function valueTest(action: string, wanted: string): (value: string) => boolean {
 }
 
 export function attributeTest({ name, action, value, ignoreCase }: AttributeSelector): NodeTest {
-  const lowered = name.toLowerCase();
+  const lowered = interned(name.toLowerCase());
   const folded = (text: string): string => (ignoreCase === true ? text.toLowerCase() : text);
   const fits = valueTest(action, folded(value));
   const whenAbsent = action === 'not' && value !== '';
