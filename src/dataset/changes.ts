@@ -1,4 +1,5 @@
 import type { CrawlChanges } from '../model/crawl-counts.js';
+import type { LostPage } from '../model/held-crawl.js';
 import { withoutPasswords } from '../text/printable.js';
 import { counted, shortened } from '../text/wording.js';
 import { LAST_PUBLISHED } from './crawls.js';
@@ -12,6 +13,10 @@ const contentOf = (page: string): string =>
   `(SELECT group_concat(json_remove(json, '$.scraped_at')) FROM items WHERE crawl = ${page}.crawl AND page = ${page}.id)`;
 const GONE = `FROM pages AS old LEFT JOIN pages AS now ON now.crawl = :crawl AND now.identity = old.identity
   WHERE old.crawl = ${LAST_PUBLISHED} AND old.items > 0 AND coalesce(now.items, 0) = 0`;
+const WHY_GONE = `CASE WHEN now.id IS NULL THEN 'no longer linked'
+  WHEN now.result = 'queued' THEN 'not reached before a CLOSESPIDER limit'
+  WHEN now.result = 'redirected' THEN 'redirected elsewhere'
+  ELSE coalesce(now.reason, 'read, but the selectors found no item') END`;
 
 /** Compares a crawl's pages that gave items with those of the last published one. */
 export function changesIn(dataset: Dataset, crawl: number, incremental: boolean): CrawlChanges {
@@ -35,17 +40,19 @@ export function changesIn(dataset: Dataset, crawl: number, incremental: boolean)
 
 /** What became of most of the pages that gave items in the last published crawl, and give none in this one. */
 export function causeOfLoss(dataset: Dataset, crawl: number): string | null {
-  const sql = `SELECT count(*) AS count, old.url, min(old.id), CASE
-      WHEN now.id IS NULL THEN 'no longer linked'
-      WHEN now.result = 'queued' THEN 'not reached before a CLOSESPIDER limit'
-      WHEN now.result = 'redirected' THEN 'redirected elsewhere'
-      ELSE coalesce(now.reason, 'read, but the selectors found no item') END AS reason
+  const sql = `SELECT count(*) AS count, old.url, min(old.id), ${WHY_GONE} AS reason
     ${GONE} GROUP BY 4 ORDER BY 1 DESC LIMIT 1`;
   const fate = dataset.prepare<{ crawl: number }, Reason>(sql).get({ crawl });
   if (!fate) return null;
   // A listing that failed takes the pages behind it along.
   const failure = fate.reason === 'no longer linked' ? causeOfFailures(dataset, crawl) : null;
   return failure === null ? worded(fate) : `${worded(fate)}; ${failure}`;
+}
+
+/** Some of the pages that `causeOfLoss` is about, in the order of their addresses. */
+export function gonePages(dataset: Dataset, crawl: number, offset: number, limit: number): LostPage[] {
+  const sql = `SELECT old.url, ${WHY_GONE} AS why ${GONE} ORDER BY old.identity LIMIT :limit OFFSET :offset`;
+  return dataset.prepare<object, LostPage>(sql).all({ crawl, offset, limit });
 }
 
 export function causeOfFailures(dataset: Dataset, crawl: number): string | null {

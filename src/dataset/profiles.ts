@@ -5,6 +5,8 @@ import type { Dataset } from './open-dataset.js';
 const WHOLE_PROFILES = 28;
 /** Older ones keep only their counts, which tell how long a spider's quiet spells last. */
 const KEPT_PROFILES = 1000;
+/** These stay whole whatever was found in them, so that a fault can be charted from the night on which it began. */
+const RECENT_PROFILES = 14;
 const IS_USUAL = `(findings = '[]' OR accepted)`;
 const NEWEST_USUAL = `SELECT id FROM profiles ORDER BY ${IS_USUAL} DESC, id DESC LIMIT ${WHOLE_PROFILES}`;
 
@@ -35,6 +37,20 @@ export function latestProfile(dataset: Dataset): (PastCrawl & ProfileOwner) | nu
   return row ? parsed(row) : null;
 }
 
+/** Newest first, from this crawl's back, or from the newest. */
+export function recentProfiles(dataset: Dataset, crawl: number | null): (PastCrawl & ProfileOwner)[] {
+  const sql = `SELECT * FROM profiles WHERE id <= (SELECT max(id) FROM profiles WHERE @crawl IS NULL OR crawl = @crawl)
+    ORDER BY id DESC LIMIT ${RECENT_PROFILES}`;
+  return dataset.prepare<object, Row>(sql).all({ crawl }).map(parsed);
+}
+
+/** The newest that had no finding, however long ago. */
+export function lastSoundProfile(dataset: Dataset): (PastCrawl & ProfileOwner) | null {
+  const sql = `SELECT * FROM profiles WHERE findings = '[]' AND profile ->> '$.counts.items' > 0 ORDER BY id DESC LIMIT 1`;
+  const row = dataset.prepare<[], Row>(sql).get();
+  return row ? parsed(row) : null;
+}
+
 export function recordProfile(
   dataset: Dataset,
   { run, crawl }: ProfileOwner,
@@ -45,7 +61,8 @@ export function recordProfile(
     dataset.prepare('DELETE FROM profiles WHERE run = ? OR crawl = ?').run(run, crawl);
     dataset.exec(`DELETE FROM profiles WHERE id <= (SELECT max(id) FROM profiles) - ${KEPT_PROFILES} AND id NOT IN (${NEWEST_USUAL});
       UPDATE profiles SET profile = json_remove(profile, '$.items', '$.starts')
-      WHERE id NOT IN (${NEWEST_USUAL}) AND coalesce(profile -> 'items', profile -> 'starts') IS NOT NULL`);
+      WHERE id NOT IN (${NEWEST_USUAL}) AND id NOT IN (SELECT id FROM profiles ORDER BY id DESC LIMIT ${RECENT_PROFILES - 1})
+        AND coalesce(profile -> 'items', profile -> 'starts') IS NOT NULL`);
     const sql = 'INSERT INTO profiles (run, crawl, profile, findings) VALUES (?, ?, ?, ?)';
     dataset.prepare(sql).run(run, crawl, JSON.stringify(profile), JSON.stringify(findings));
   };

@@ -138,6 +138,22 @@ export interface CrawlProfile {
   readonly gap?: 'queue' | 'items' | undefined;
 }
 
+export type PageLoss = 'refused' | 'failed' | 'missing' | 'junk' | 'blank';
+
+/** The figure that a finding is about, so that it can be read from the profiles of other crawls too. */
+export type Figure =
+  | { readonly of: 'items' | 'new-items' | 'listed-pages' | 'barren-pages' | 'forbidden-pages' | 'cut-lists' }
+  | { readonly of: 'garbled' | 'same-items' | 'copies' | 'blank-items' }
+  | { readonly of: 'losses'; readonly losses: readonly PageLoss[] }
+  /** Without a kind, all errors. */
+  | { readonly of: 'errors'; readonly kind?: keyof ErrorsProfile }
+  | { readonly of: 'links'; readonly url: string; readonly kind: 'all' | 'toItems' }
+  // The rest are about the finding's field.
+  | { readonly of: 'filled' | 'constant' | 'variety' }
+  | { readonly of: 'kind'; readonly odd: readonly ValueKind[]; readonly usually: string }
+  /** `edge` is the last odd step of `sizeStep`, and `bound` says that in words. */
+  | { readonly of: 'size'; readonly edge: number; readonly isSmaller: boolean; readonly bound: string };
+
 /** What a check says of a crawl. */
 export interface Finding {
   readonly check: CheckName;
@@ -145,6 +161,7 @@ export interface Finding {
   readonly field?: string | undefined;
   /** The figure, the usual figure and an example. */
   readonly message: string;
+  readonly figure?: Figure | undefined;
   /** The next step, in which `{spider}` stands for the project's and the spider's names. */
   readonly remedy: string;
   /** Whether the crawl is worse than what it would replace. Otherwise it is published with a warning. */

@@ -37,7 +37,7 @@ export function judgeCrawl(
   const told = findings.map(
     (finding): Finding => (finding.breach && cause ? { ...finding, message: `${finding.message}; ${cause}` } : finding),
   );
-  recordProfile(dataset, { run, crawl }, storedProfile(profile), told);
+  recordProfile(dataset, { run, crawl }, storedProfile(profile, findings), told);
 
   const fatal = findings.find(({ fails }) => fails);
   const others = findings

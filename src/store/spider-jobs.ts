@@ -1,4 +1,5 @@
 // One spider's jobs over all runs.
+import { sql } from 'kysely';
 import type { JobRecord } from './job-records.js';
 import type { Store } from './store.js';
 
@@ -18,8 +19,22 @@ export function lastStartedJob(store: Store, project: string, spider: string): J
   );
 }
 
-/** Newest first. */
-export function latestJobsOf(store: Store, project: string, spider: string, limit: number): JobRecord[] {
-  const jobs = store.query.selectFrom('jobs').selectAll().where('project', '=', project).where('spider', '=', spider);
-  return store.all(jobs.orderBy('run', 'desc').limit(limit));
+export interface JobInRun extends JobRecord {
+  /** Its run counts for no spider health, which is also so of a batch or a recrawl. */
+  readonly isTrial: 0 | 1;
+  readonly isOfLists: 0 | 1 | null;
+}
+
+/** Newest first. A resumed run's job is as new as its last start. */
+export function latestJobsOf(store: Store, project: string, spider: string, limit: number): JobInRun[] {
+  const jobs = store.query
+    .selectFrom('jobs')
+    .innerJoin('runs', 'runs.id', 'jobs.run')
+    .selectAll('jobs')
+    .select(['runs.trial as isTrial', sql<0 | 1 | null>`runs.options ->> 'lists'`.as('isOfLists')])
+    .where('jobs.project', '=', project)
+    .where('jobs.spider', '=', spider);
+  return store.all(
+    jobs.orderBy(sql`coalesce(${sql.ref('jobs.startedAt')}, ${sql.ref('runs.startedAt')})`, 'desc').limit(limit),
+  );
 }

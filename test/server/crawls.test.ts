@@ -3,8 +3,9 @@ import { expect, test } from 'vitest';
 import { beginCrawl } from '../../src/dataset/crawls.js';
 import { withDataset } from '../../src/dataset/open-dataset.js';
 import * as replies from '../../src/model/crawl-views.js';
+import { spiderFindings } from '../../src/model/finding-views.js';
 import { fleetOverview } from '../../src/model/fleet-views.js';
-import { heldCrawl } from '../../src/model/held-crawl.js';
+import { heldCrawl, heldPreview, lostPages } from '../../src/model/held-crawl.js';
 import { itemAnalysis } from '../../src/model/item-analysis.js';
 import { crawlSpeed, runDetail, runTelemetry } from '../../src/model/run-views.js';
 import { spiderDetail } from '../../src/model/spider-detail.js';
@@ -68,6 +69,15 @@ test('shows a crawl as OpenAPI describes it, without its secrets, and accepts a 
   await run(['p']);
   const { held } = (await server.get('/api/v1/held')).body;
   expect(heldCrawl.parse(held[0])).toMatchObject({ spider: 'shop', items: 2 });
+  for (const [schema, path, expected] of [
+    [spiderFindings, 'findings', { total: 1 }],
+    [heldPreview, 'held', { items: 2, edited: false }],
+    [lostPages, 'held/lost', { total: 9, recorded: true }],
+  ]) {
+    const { body } = await server.get(`${SPIDER}/${path}`);
+    expect([body, schema.parse(body)]).toMatchObject([expected, body]);
+    expect(JSON.stringify(body)).not.toContain(SECRET);
+  }
   expect((await server.post('/api/v1/projects/p/accept')).body.accepted).toMatchObject([{ spider: 'shop' }]);
   expect((await server.get(SPIDER)).body).toMatchObject({ held: null, spider: { state: 'ok', itemTrend: [11, 2] } });
 });

@@ -1,10 +1,10 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type CrawlEntry, crawlHistory } from '../../dataset/queries/crawl-history.js';
 import { readDataset } from '../../dataset/queries/read-dataset.js';
 import type { CrawlSummary, CrawlView } from '../../model/crawl-views.js';
 import { spiderDataDir, type Workspace, workspacePath } from '../../model/workspace.js';
-import { holdDetail } from '../../publish/checks/wording.js';
+import { describeHold, holdDetail } from '../../publish/checks/wording.js';
 import { commandOutputFile } from '../run/plan/job-maker.js';
 
 export interface FoundCrawl {
@@ -39,7 +39,12 @@ function recorded({ workspace, project, spider }: Spider, folder: string, trial:
       failure: state === 'held' && hold ? holdDetail(JSON.parse(hold), project, spider) : entry.failure,
       file: file && workspacePath(workspace, file),
     };
-    return { view: { project, spider, crawl }, folder, entry, file };
+    const isTurnedDown = state === 'held' && hold && file && !existsSync(file);
+    const fate = isTurnedDown && {
+      state: 'discarded' as const,
+      failure: `it was held, and turned down by deleting its file: ${describeHold(JSON.parse(hold))}`,
+    };
+    return { view: { project, spider, crawl: { ...crawl, ...fate } }, folder, entry, file };
   });
 }
 

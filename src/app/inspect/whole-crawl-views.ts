@@ -1,11 +1,13 @@
 import type { UrlFilter } from '../../model/crawl-views.js';
 import type { Workspace } from '../../model/workspace.js';
 import { crawlActivity, crawlPaths, crawlProgress, type PathQuery, urlList, urlOverview } from './crawl-urls.js';
+import { recordedLosses } from './holds/recorded-losses.js';
 import { spiderStats } from './stats.js';
 
 /** The views that read the row of every page. */
 export const WHOLE_CRAWL_VIEWS = {
   activity: crawlActivity,
+  lost: recordedLosses,
   paths: crawlPaths,
   progress: crawlProgress,
   stats: spiderStats,

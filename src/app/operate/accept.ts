@@ -5,7 +5,7 @@ import { newestCrawlIn } from '../../dataset/crawls.js';
 import { datasetFile } from '../../dataset/open-dataset.js';
 import { readDataset } from '../../dataset/queries/read-dataset.js';
 import { errorMessage, UserError } from '../../errors/user-error.js';
-import type { Acceptance, AcceptReply } from '../../model/routes/spider-routes.js';
+import type { Acceptance, AcceptReply, AcceptRequest } from '../../model/routes/spider-routes.js';
 import { type Workspace, workspacePath } from '../../model/workspace.js';
 import { publish } from '../../publish/publish.js';
 import { acceptIntoHealth, spiderHealthOf } from '../../store/health-records.js';
@@ -18,10 +18,11 @@ import { bySpider, type SpiderDeliveries, withDeliveries } from '../delivery/del
 import { AcceptHooks } from '../hooks/accept-hooks.js';
 import { acceptDegraded, degradedIn, sortWarnings } from './accept-warnings.js';
 import { withSpiderClaimed } from './claim-spider.js';
-import { folderOf, spidersThatEverHeld } from './held-crawls.js';
+import { folderOf, heldCrawlOf, spidersThatEverHeld } from './held-crawls.js';
 
 export interface AcceptManner {
   readonly degraded?: boolean | undefined;
+  readonly shown?: AcceptRequest['shown'];
   /** Answer after this long, though hooks or deliveries are still running. By default, wait for them. */
   readonly hookWaitMs?: number;
 }
@@ -35,7 +36,7 @@ export async function acceptSpiders(
   store: Store,
   project: string,
   spiders: readonly string[] | 'all',
-  { degraded = false, hookWaitMs }: AcceptManner = {},
+  { degraded = false, shown = {}, hookWaitMs }: AcceptManner = {},
 ): Promise<AcceptReply> {
   if (!existsSync(join(workspace.dataDir, checkedName('project', project)))) {
     const known = await knownProjects(workspace, store, {});
@@ -57,14 +58,13 @@ export async function acceptSpiders(
   async function acceptOne(spider: string): Promise<void> {
     try {
       const name = { project, spider };
-      const one = await withSpiderClaimed(
-        workspace,
-        store,
-        name,
-        async () =>
+      const one = await withSpiderClaimed(workspace, store, name, async () => {
+        if (Object.hasOwn(shown, spider)) requireShown(workspace, store, name, shown[spider]);
+        return (
           (await acceptHeld(workspace, store, name, hooks)) ??
-          (takesWarnings ? acceptDegraded(workspace, store, name) : null),
-      );
+          (takesWarnings ? acceptDegraded(workspace, store, name) : null)
+        );
+      });
       if (one) accepted.push(one);
       else if (spiders !== 'all')
         throw new UserError(`it has no held crawl and is not degraded; see crawlctl report ${project}`);
@@ -93,6 +93,16 @@ export async function acceptSpiders(
     await (hookWaitMs === undefined ? ended : Promise.race([ended, sleep(hookWaitMs, null, { ref: false })]));
   }
   return { project, accepted: accepted.map(complete), refused };
+}
+
+/** The operator has judged one crawl, and must not be taken to have judged whichever is there now. */
+function requireShown(workspace: Workspace, store: Store, { project, spider }: SpiderName, shown?: string): void {
+  const current =
+    heldCrawlOf(workspace, project, spider)?.version ?? spiderHealthOf(store, project, spider)?.recent[0]?.run;
+  if (current !== shown)
+    throw new UserError(
+      'the crawl that was shown has been replaced or changed since, so nothing was accepted; review it again',
+    );
 }
 
 /** A killed `accept` can leave a spider on record as held although its file is published. */

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { heldCrawlIn } from '../../dataset/held.js';
 import { readDataset } from '../../dataset/queries/read-dataset.js';
@@ -15,11 +15,25 @@ export function folderOf(workspace: Workspace, project: string, spider: string):
 export function heldCrawlOf(workspace: Workspace, project: string, spider: string): HeldCrawl | null {
   const folder = folderOf(workspace, project, spider);
   const held = hasEverHeld(folder) ? readDataset(folder, (dataset) => heldCrawlIn(dataset, folder)) : null;
-  if (!held) return null;
-  const { run, finishedAt, savedAt, counts, changes, hold, output } = held;
+  const stat = held && statSync(join(folder, held.output), { throwIfNoEntry: false });
+  if (!held || !stat) return null;
+  const { id: crawl, run, finishedAt, savedAt, counts, changes, hold, output } = held;
   const heldAt = new Date(finishedAt ?? savedAt).toISOString();
   const file = workspacePath(workspace, join(folder, output));
-  return { project, spider, run, heldAt, items: counts.items, changes, ...hold, detail: describeHold(hold), file };
+  const version = `${crawl}-${stat.size}-${stat.mtimeMs}`;
+  return {
+    project,
+    spider,
+    crawl,
+    run,
+    version,
+    heldAt,
+    items: counts.items,
+    changes,
+    ...hold,
+    detail: describeHold(hold),
+    file,
+  };
 }
 
 /** Saves opening thousands of datasets. */

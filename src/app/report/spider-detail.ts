@@ -1,13 +1,15 @@
 import { configuredInterval } from '../../crawl/politeness/rate.js';
 import { UserError } from '../../errors/user-error.js';
+import type { CrawlSummary } from '../../model/crawl-views.js';
 import type { Definition } from '../../model/definition.js';
 import type { CrawlSpeed } from '../../model/run-views.js';
-import type { SpiderDetail } from '../../model/spider-detail.js';
+import type { SpiderDetail, SpiderJob } from '../../model/spider-detail.js';
 import type { Workspace } from '../../model/workspace.js';
+import { withoutAcceptAdvice } from '../../publish/checks/wording.js';
 import { withProjectDefaults } from '../../spiders/project-defaults.js';
 import type { SpiderFacts } from '../../spiders/spider-facts.js';
 import { liveJobs } from '../../store/live-jobs.js';
-import { latestJobsOf } from '../../store/spider-jobs.js';
+import { type JobInRun, latestJobsOf } from '../../store/spider-jobs.js';
 import { findSpider } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
 import { pulseOf } from '../../store/telemetry-records.js';
@@ -16,6 +18,7 @@ import { withMaskedHeaders } from '../algolia/masked-config.js';
 import { unknownSpider } from '../definitions/catalogue.js';
 import { definitionFile } from '../definitions/locations.js';
 import { readProjectConfig } from '../definitions/project-config.js';
+import { crawlsOf } from '../inspect/spider-crawls.js';
 import { heldCrawlOf } from '../operate/held-crawls.js';
 import { jobViewOf } from '../operate/view-runs.js';
 import { type FleetSnapshot, narrowedTo } from './fleet-overview.js';
@@ -40,6 +43,33 @@ export async function storedDefinition(
   }
 }
 
+/** A damaged crawl.db is named by the views that need it, and must not hide the spider's state and history. */
+function readableCrawls(workspace: Workspace, { project, spider }: SpiderName): CrawlSummary[] {
+  try {
+    return crawlsOf(workspace, project, spider).map(({ view }) => view.crawl);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return [];
+  }
+}
+
+const HOLD_FATES: Partial<Record<CrawlSummary['state'], SpiderJob['hold']>> = {
+  held: 'waiting',
+  published: 'accepted',
+  superseded: 'replaced',
+};
+
+function spiderJobOf({ isTrial, isOfLists, ...record }: JobInRun, crawls: readonly CrawlSummary[]): SpiderJob {
+  const { run, reason, detail } = record;
+  const job = { ...jobViewOf(record), run, trial: isTrial === 1 && !isOfLists, lists: isOfLists === 1, hold: null };
+  if (reason !== 'held') return job;
+  const state = crawls.find((crawl) => crawl.run === run && !crawl.trial)?.state;
+  const hold = (state && HOLD_FATES[state]) ?? 'turned-down';
+  if (hold === 'waiting') return { ...job, hold };
+  const warnings = job.warnings.map((warning) => ({ ...warning, message: withoutAcceptAdvice(warning.message) }));
+  return { ...job, hold, detail: detail && withoutAcceptAdvice(detail), warnings };
+}
+
 export async function spiderDetail(
   workspace: Workspace,
   store: Store,
@@ -62,13 +92,16 @@ export async function spiderDetail(
     ?.spiders.find((each) => each.name === spider)?.scrapy;
   const { invalid, warnings = [] }: SpiderFacts = JSON.parse(stored?.summary ?? '{}');
   const definition = invalid === undefined ? await storedDefinition(workspace, store, name) : null;
+  const crawls = readableCrawls(workspace, name);
+  const published = crawls.find(({ state }) => state === 'published');
   return {
     spider: row,
     definition: definition && withMaskedHeaders(definition),
     file: stored?.file ? definitionFile(workspace, project, stored.file).label : null,
     warnings: isScrapy ? [] : warnings,
     held: heldCrawlOf(workspace, project, spider),
-    jobs: latestJobsOf(store, project, spider, LATEST_JOBS).map((job) => ({ ...jobViewOf(job), run: job.run })),
+    jobs: latestJobsOf(store, project, spider, LATEST_JOBS).map((job) => spiderJobOf(job, crawls)),
+    crawls: crawls.filter((crawl, at) => at < LATEST_JOBS || crawl === published || crawl.state === 'held'),
   };
 }
 

@@ -1,4 +1,6 @@
 import type { SpiderStats } from '../crawl-views.js';
+import type { SpiderFindings } from '../finding-views.js';
+import type { HeldPreview, LostPages } from '../held-crawl.js';
 import type { HookState } from '../hooks.js';
 import type { ItemAnalysis } from '../item-analysis.js';
 import type { SpiderDetail } from '../spider-detail.js';
@@ -10,6 +12,8 @@ export interface AcceptRequest {
   readonly spiders?: readonly string[];
   /** Without spiders: all that are degraded, too. */
   readonly degraded?: boolean;
+  /** By spider: a held crawl's `version`, or a degraded spider's `lastRun`. One that has moved on since is refused. */
+  readonly shown?: Readonly<Record<string, string>> | undefined;
 }
 
 export interface Acceptance {
@@ -36,6 +40,15 @@ export interface AcceptReply {
 export interface SpiderRoutes {
   'POST /projects/:project/accept': { body: AcceptRequest; reply: AcceptReply };
   'GET /projects/:project/spiders/:spider': { reply: SpiderDetail };
+  'GET /projects/:project/spiders/:spider/findings': { reply: SpiderFindings };
+  'GET /projects/:project/spiders/:spider/held': { reply: HeldPreview };
+  'GET /projects/:project/spiders/:spider/held/lost': {
+    query: { readonly limit?: number | undefined; readonly offset?: number | undefined };
+    reply: LostPages;
+  };
   'GET /projects/:project/spiders/:spider/stats': { query: OfCrawl; reply: SpiderStats };
-  'GET /projects/:project/spiders/:spider/analysis': { query: OfCrawl; reply: ItemAnalysis };
+  'GET /projects/:project/spiders/:spider/analysis': {
+    query: OfCrawl & { readonly edition?: string | undefined };
+    reply: ItemAnalysis;
+  };
 }

@@ -16,7 +16,8 @@ export function pagingCutShort({ crawl }: CheckInput): Finding[] {
   const { count = 0, url, what } = crawl.pages?.cut ?? {};
   if (count === 0) return [];
   const message = `${counted(count, 'paged list')} could not be read to the end${example(url, what?.replace(CUT_SHORT, ''))}`;
-  return [{ check: 'cut-short', message, remedy: 'try that page with crawlctl test {spider} URL' }];
+  const remedy = 'try that page with crawlctl test {spider} URL';
+  return [{ check: 'cut-short', message, figure: { of: 'cut-lists' }, remedy }];
 }
 
 /** Scrapy stopped at one of its `closespider_*` limits, or a part of a continued crawl is missing. */

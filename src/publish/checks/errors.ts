@@ -66,7 +66,7 @@ export function errors(input: CheckInput): Finding[] {
   const logged = crawl.errors;
   if (!logged) return [];
   const events = EVENTS.filter(([kind]) => logged[kind].count > 0).map(([kind, text, fails]) =>
-    finding(text + exampleOf(logged[kind]), { fails }),
+    finding(text + exampleOf(logged[kind]), { fails, figure: { of: 'errors', kind } }),
   );
   const shares = crawl.isUncounted ? uncounted(input) : RULES.flatMap((rule) => applyRule(rule, logged, input));
   const found = [...ownEnding(input), ...events];
@@ -76,7 +76,11 @@ export function errors(input: CheckInput): Finding[] {
   const count = sum(Object.values(faults).map((sighting) => sighting.count));
   if (count <= maxErrors) return found.filter(({ fails }) => fails);
   const message = `it logged ${counted(count, 'error')} (maxErrors is ${grouped(maxErrors)})${exampleOf(largest(faults))}`;
-  return [...found, ...shares.filter(({ fails }) => fails), finding(message, { isLimit: true })];
+  return [
+    ...found,
+    ...shares.filter(({ fails }) => fails),
+    finding(message, { figure: { of: 'errors' }, isLimit: true }),
+  ];
 }
 
 const exampleOf = ({ url, what }: Sighting): string => example(url, what);
@@ -130,7 +134,9 @@ function applyRule(rule: Rule, logged: ErrorsProfile, { crawl, baseline }: Check
   // With no error to show for them, the items may have been filtered on purpose.
   const isProven = rule.kind !== 'unwritten' || sighting.what !== undefined || isAll;
   const message = `${rule.say(grouped(now.count), now.of)}${usually}${exampleOf(sighting)}`;
-  return [finding(message, isMost && isProven ? { fails: 'errors' } : {})];
+  return [
+    finding(message, { figure: { of: 'errors', kind: rule.kind }, ...(isMost && isProven && { fails: 'errors' }) }),
+  ];
 }
 
 /** With neither statistics nor items there is no share to weigh, so the count is compared with the usual count. */
@@ -147,5 +153,5 @@ function uncounted({ crawl, baseline }: CheckInput): Finding[] {
   if (countIn(crawl) <= (most === 0 ? 0 : 2 * most + FEWEST)) return [];
   const usually = usual.length === 0 ? '' : `; usually ${grouped(median(usual))}`;
   const message = `it logged ${counted(countIn(crawl), 'error')}, and no statistics to weigh that against${usually}`;
-  return [finding(message + exampleOf(largest(faultsIn(crawl))))];
+  return [finding(message + exampleOf(largest(faultsIn(crawl))), { figure: { of: 'errors' } })];
 }

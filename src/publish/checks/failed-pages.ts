@@ -1,15 +1,13 @@
-import type { CrawlProfile, Finding, PagesProfile } from '../../model/crawl-profile.js';
+import type { CrawlProfile, Finding, PageLoss, PagesProfile } from '../../model/crawl-profile.js';
 import { counted, grouped, percent } from '../../text/wording.js';
 import { pagesProfileFrom } from '../profile/pages-profile.js';
 import type { CheckInput } from './check.js';
 import { hasRisen, median, pooled, ratio, type Share, sum } from './shares.js';
 import { describeBreach, example, seePages } from './wording.js';
 
-type Loss = 'refused' | 'failed' | 'missing' | 'junk' | 'blank';
-
 interface Rule extends Pick<Finding, 'check'> {
   readonly remedy?: string;
-  readonly losses: readonly Loss[];
+  readonly losses: readonly PageLoss[];
   /** It follows "3 of 20 pages". */
   readonly verb: string;
   /** The least rise in the share of all pages. An incremental crawl's few new ones need twice that. */
@@ -53,7 +51,7 @@ const FEWEST_DEAD_LINKS = 3;
 const RECENT_CRAWLS = 3;
 
 const pagesOf = ({ pages, counts }: CrawlProfile): PagesProfile => pages ?? pagesProfileFrom(counts);
-const lost = (pages: PagesProfile, losses: readonly Loss[]): number => sum(losses.map((loss) => pages[loss].count));
+const lost = (pages: PagesProfile, losses: readonly PageLoss[]): number => sum(losses.map((loss) => pages[loss].count));
 
 /** Pages that were asked for and gave nothing, in a share well above the usual. */
 export function failedPages(input: CheckInput): Finding[] {
@@ -66,6 +64,7 @@ export function failedPages(input: CheckInput): Finding[] {
       {
         check: 'failed-pages',
         message: describeBreach(breach),
+        figure: { of: 'losses', losses: ['refused', 'failed', 'missing'] },
         remedy: seePages(input.crawl, ERRORS),
         holds: true,
         isLimit: true,
@@ -104,12 +103,12 @@ function applyRule(rule: Rule, pages: PagesProfile, { crawl, baseline }: CheckIn
     .reduce((most, other) => (other.count > most.count ? other : most));
   const usually = usual.length === 0 ? '' : `; usually ${percent(usualShare)}`;
   const message = `${grouped(now.count)} of ${counted(now.of, amongNew ? 'new page' : 'page')} ${rule.verb}${usually}${example(url, what)}`;
-  return [{ check, message, remedy, clearsAfter: 1 }];
+  return [{ check, message, figure: { of: 'losses', losses }, remedy, clearsAfter: 1 }];
 }
 
 /** An incremental spider meets the same dead links every night, and reads the same listings. Neither is a new page. */
-function shareOfNew(pages: PagesProfile, earlier: readonly PagesProfile[], losses: readonly Loss[]): Share {
-  const newly = (some: readonly Loss[]): number =>
+function shareOfNew(pages: PagesProfile, earlier: readonly PagesProfile[], losses: readonly PageLoss[]): Share {
+  const newly = (some: readonly PageLoss[]): number =>
     Math.max(0, lost(pages, some) - median(earlier.slice(0, RECENT_CRAWLS).map((past) => lost(past, some))));
   return { count: newly(losses), of: pages.withItems + sum(RULES.map((rule) => newly(rule.losses))) };
 }

@@ -1,5 +1,5 @@
 // The ways in which one field's values go wrong.
-import type { FieldProfile, ValueKind } from '../../model/crawl-profile.js';
+import type { FieldProfile, Figure, ValueKind } from '../../model/crawl-profile.js';
 import { counted, grouped, percent } from '../../text/wording.js';
 import { sizeAt } from '../profile/value-kinds.js';
 import { hasRisen, median, pooled, ratio, type Share, sum } from './shares.js';
@@ -16,6 +16,7 @@ interface Comparison {
 interface Change {
   /** It follows the field's name. */
   readonly message: string;
+  readonly figure: Figure;
   /** Of the items that show it. */
   readonly share: number;
   readonly holds: boolean;
@@ -73,6 +74,7 @@ function emptied({ now, usual, isOpen, incremental }: Comparison): Change | null
   const figures = `${percent(now.filled / now.of)} of ${counted(now.of, 'item')}; usually ${percent(fill)}`;
   return {
     message: `is filled in ${figures}${example(now.emptyAt)}`,
+    figure: { of: 'filled' },
     share: ratio(empty(now)),
     holds: isProven && !isOptional,
   };
@@ -110,6 +112,7 @@ function changedKind({ now, usual, isOpen }: Comparison): Change | null {
   const figures = `${percent(ratio(odd(now)))} of ${counted(now.filled, 'item')}; usually ${KIND_WORDS[kind]} in ${percent(1 - usualShare)}`;
   return {
     message: `is ${KIND_WORDS[other]} in ${figures}${example(url, `"${what}"`)}`,
+    figure: { of: 'kind', odd: others, usually: KIND_WORDS[kind] },
     share: ratio(odd(now)),
     holds: true,
   };
@@ -148,7 +151,7 @@ function turnedConstant({ name, now, usual, isOpen, incremental }: Comparison): 
   const { count, url, what = '' } = now.commonest;
   const usually = usualShare < 0.01 ? 'its values all differ' : `its commonest value is in ${percent(usualShare)}`;
   const message = `is "${quoted(what)}" in ${percent(count / now.filled)} of ${counted(now.filled, 'item')}; usually ${usually}${example(url)}`;
-  return { message, share: count / now.filled, holds: usualShare <= 0.6 };
+  return { message, figure: { of: 'constant' }, share: count / now.filled, holds: usualShare <= 0.6 };
 }
 
 /** Names or texts that all differed, and are now a handful, as when a selector finds the category in their place. */
@@ -161,12 +164,13 @@ function lostVariety({ now, usual }: Comparison): Change | null {
   const { url, what = '' } = now.commonest;
   return {
     message: `repeats an earlier value in ${figures}${example(url, `"${what}"`)}`,
+    figure: { of: 'variety' },
     share: 1 - now.variety,
     holds: true,
   };
 }
 
-function sizesWhere({ sizes }: FieldProfile, isCounted: (step: number) => boolean): Share {
+export function sizesWhere({ sizes }: FieldProfile, isCounted: (step: number) => boolean): Share {
   const steps = Object.entries(sizes);
   return {
     count: sum(steps.map(([step, count]) => (isCounted(Number(step)) ? count : 0))),
@@ -195,6 +199,7 @@ function changedSize({ now, usual, isOpen, incremental }: Comparison): Change | 
     const figures = `${percent(ratio(outside(now)))} of ${counted(now.filled, 'item')}; usually about ${size(middle)}`;
     return {
       message: `is ${bound} in ${figures}${example(isSmaller ? now.smallestAt : now.largestAt)}`,
+      figure: { of: 'size', edge, isSmaller, bound },
       share: ratio(outside(now)),
       holds,
     };

@@ -11,7 +11,7 @@ const FEWEST_BLANK = 3;
 const SETTLED = { crawls: 5, fill: 0.9 };
 
 /** A field that is missing from a profile was in none of its items. Null for one inside an object that none had. */
-function fieldIn(items: ItemsProfile | undefined, name: string): FieldProfile | null {
+export function fieldIn(items: ItemsProfile | undefined, name: string): FieldProfile | null {
   if (!items) return null;
   if (Object.hasOwn(items.fields, name)) return items.fields[name] as FieldProfile;
   const prefix = name.slice(0, name.lastIndexOf('.') + 1);
@@ -51,7 +51,8 @@ export function field(input: CheckInput): Finding[] {
 function blankAtFirst({ blank, count }: ItemsProfile, { baseline }: CheckInput): Finding[] {
   if (!blank || blank.count < Math.max(FEWEST_BLANK, count / 2) || baseline('field').usual.length > 0) return [];
   const message = `every field is empty in ${grouped(blank.count)} of ${counted(count, 'item')}${example(blank.url)}`;
-  return [{ check: 'field', message, remedy: 'check the selectors against that page', clearsAfter: FEWEST_BLANK }];
+  const remedy = 'check the selectors against that page';
+  return [{ check: 'field', message, figure: { of: 'blank-items' }, remedy, clearsAfter: FEWEST_BLANK }];
 }
 
 /** The crawls from before a field was added or mended would make its emptiness look usual. */
@@ -87,6 +88,7 @@ function changeIn(
       check: 'field',
       field: name,
       message,
+      figure: found.figure,
       remedy: REMEDY,
       holds: found.holds,
       clearsAfter: itemsToClear(found.share),
@@ -100,6 +102,14 @@ function missingRequired(items: ItemsProfile, { limits }: CheckInput): Finding[]
     const { of, filled, emptyAt } = fieldIn(items, name) ?? { of: items.count, filled: 0, emptyAt: items.someUrl };
     if (filled === of) return [];
     const message = `${quoted(name)} is required, and empty in ${grouped(of - filled)} of ${counted(of, 'item')}${example(emptyAt)}`;
-    return { check: 'field', field: name, message, remedy: REMEDY, holds: true, isLimit: true };
+    return {
+      check: 'field',
+      field: name,
+      message,
+      figure: { of: 'filled' },
+      remedy: REMEDY,
+      holds: true,
+      isLimit: true,
+    };
   });
 }

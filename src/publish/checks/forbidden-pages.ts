@@ -14,5 +14,6 @@ export function forbiddenPages({ crawl, baseline }: CheckInput): Finding[] {
   if (forbidden.count < FEWEST || forbidden.count <= 2 * most + withItems) return [];
   const usually = most === 0 ? 'none' : `at most ${grouped(most)}`;
   const message = `robots.txt forbids ${counted(forbidden.count, 'new page')}; usually ${usually}${example(forbidden.url)}`;
-  return [{ check: 'failed-pages', message, remedy: "read the site's robots.txt", clearsAfter: 1 }];
+  const remedy = "read the site's robots.txt";
+  return [{ check: 'failed-pages', message, figure: { of: 'forbidden-pages' }, remedy, clearsAfter: 1 }];
 }

@@ -95,6 +95,15 @@ function ordinaryLoss({ history }: CheckInput, usual: readonly number[], recent:
   return Math.max(DEFAULT_MAX_LOSS, Math.min(learned || 0, MOST_LEARNED_LOSS));
 }
 
+/** The pages with items, new or known, that the site led to. */
+export function listed({ withItems, again = 0, known, refused, failed, junk, blank }: PagesProfile): number {
+  return withItems + again + (known ?? 0) + refused.count + failed.count + junk.count + blank.count;
+}
+
+export function barren({ read, withItems, again = 0 }: PagesProfile): number {
+  return read - withItems - again;
+}
+
 function lostNewItems({ crawl, baseline }: CheckInput): Finding[] {
   // A first crawl reads the whole archive, and is no measure for the later ones. Nor is a replay.
   const usual = baseline('lost-items').usual.flatMap(
@@ -103,12 +112,10 @@ function lostNewItems({ crawl, baseline }: CheckInput): Finding[] {
   const { pages } = crawl;
   if (!pages || crawl.replay || usual.length < 2) return [];
   const start = example(Object.keys(crawl.starts ?? {})[0]);
-  const found = (figures: string): Finding[] => [
-    { check: 'lost-items', message: figures + start, remedy: seePages(crawl) },
+  const found = (of: 'listed-pages' | 'barren-pages', figures: string): Finding[] => [
+    { check: 'lost-items', message: figures + start, figure: { of }, remedy: seePages(crawl) },
   ];
 
-  const listed = ({ withItems, again = 0, known, refused, failed, junk, blank }: PagesProfile): number =>
-    withItems + again + (known ?? 0) + refused.count + failed.count + junk.count + blank.count;
   const fewest = Math.min(...usual.map(listed));
   if (
     usual.every(({ known, again }) => known || again) &&
@@ -117,15 +124,16 @@ function lostNewItems({ crawl, baseline }: CheckInput): Finding[] {
     fewest >= 10
   ) {
     return found(
+      'listed-pages',
       `the site led to ${counted(listed(pages), 'page')} with items, new or known; usually ${grouped(median(usual.map(listed)))}`,
     );
   }
-  const barren = ({ read, withItems, again = 0 }: PagesProfile): number => read - withItems - again;
   const excess = barren(pages) - Math.max(...usual.map(barren));
   const usualItems = median(usual.map(({ withItems }) => withItems));
   if (excess < Math.max(FEWEST_LOST_ITEMS, 3 * pages.withItems, usualItems / 2) || pages.withItems * 2 >= usualItems)
     return [];
   return found(
+    'barren-pages',
     `${counted(barren(pages), 'page')} gave no item and ${grouped(pages.withItems)} gave one; usually ${grouped(median(usual.map(barren)))} and ${grouped(usualItems)}`,
   );
 }

@@ -34,6 +34,7 @@ export function lostRequests(input: CheckInput): Finding[] {
     {
       check: 'failed-pages',
       message: `${isBlocked ? `the site refused ${share}` : `${share} failed`}${usually}${example(url, what)}`,
+      figure: { of: 'losses', losses: ['refused', 'failed'] },
       remedy: REMEDY,
       fails: isBlocked ? 'blocked' : 'unreachable',
       isLimit: true,

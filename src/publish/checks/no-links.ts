@@ -22,5 +22,5 @@ export function noLinks({ crawl, baseline }: CheckInput): Finding[] {
   if (!first) return [];
   const others = dead.length > 1 ? `, and so do ${counted(dead.length - 1, 'other start page')}` : '';
   const message = `${quoted(first.url)} leads to no page ${first.kind === 'all' ? 'that the rules take' : 'with items'}${others}; usually to ${grouped(first.usually)}`;
-  return [{ check: 'no-links', message, remedy: REMEDY }];
+  return [{ check: 'no-links', message, figure: { of: 'links', url: first.url, kind: first.kind }, remedy: REMEDY }];
 }

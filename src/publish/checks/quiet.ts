@@ -14,7 +14,7 @@ const FEWEST_FOR_A_RHYTHM = 3;
 const REMEDY = 'see whether the site has anything new';
 
 /** A correction is no sign that new pages are still found. */
-const newItems = ({ counts, repeats }: CrawlProfile): number => counts.items - (repeats?.items ?? 0);
+export const newItems = ({ counts, repeats }: CrawlProfile): number => counts.items - (repeats?.items ?? 0);
 
 /** An incremental spider that has had no new item for far longer than ever before. */
 export function quiet({ crawl, incremental, history: all }: CheckInput): Finding[] {

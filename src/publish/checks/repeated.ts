@@ -22,10 +22,11 @@ export function repeated({ crawl: { items }, incremental, baseline }: CheckInput
   const { usual: crawls, isOpen } = baseline('repeated');
   const usual = crawls.flatMap((past) => (past.items && past.items.count > 1 ? past.items : []));
   const isFirst = usual.length === 0;
-  const found = (message: string, share: number): Finding[] => [
+  const found = (of: 'same-items' | 'copies', message: string, share: number): Finding[] => [
     {
       check: 'repeated',
       message,
+      figure: { of },
       remedy: REMEDY,
       holds: !isFirst && !incremental,
       clearsAfter: itemsToClear(share) + 1,
@@ -42,6 +43,7 @@ export function repeated({ crawl: { items }, incremental, baseline }: CheckInput
     (count >= (isOpen ? 2 : FEWEST_PAGES) && hasRisen(sameIn(items), usual.map(sameIn), 0.1, isOpen))
   ) {
     return found(
+      'same-items',
       `${grouped(count)} of ${counted(items.count, 'item')} are the same, "${quoted(what)}"${usually(sameIn)}${example(url)}`,
       count / items.count,
     );
@@ -50,6 +52,7 @@ export function repeated({ crawl: { items }, incremental, baseline }: CheckInput
   const copies = copiesIn(items);
   if (ratio(pooled(usual.map(copiesIn))) > 0.2 || !hasRisen(copies, usual.map(copiesIn), 0.25, isOpen)) return [];
   return found(
+    'copies',
     `${percent(ratio(copies))} of ${counted(items.count, 'item')} are copies of another${usually(copiesIn)}${example(items.copies.url)}`,
     ratio(copies),
   );

@@ -51,3 +51,8 @@ export function describeHold({ breaches, cause, warnings = [] }: Hold): string {
 export function holdDetail(hold: Hold, project: string, spider: string): string {
   return `${describeHold(hold)}; to publish it: crawlctl accept ${project} ${spider}`;
 }
+
+/** A detail or a warning as it reads once there is nothing left to accept. */
+export function withoutAcceptAdvice(text: string): string {
+  return text.replace(/(?:; to publish it:|, or take it as normal with) crawlctl accept \S+ \S+$/, '');
+}

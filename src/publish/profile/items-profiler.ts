@@ -9,7 +9,7 @@ import { keyOf, textOf } from './value-tally.js';
 const MOST_DIGESTS = 2048;
 const URL_FIELDS = ['url', 'link', 'href', 'source_url', 'page_url'];
 /** Fields that describe the crawl and not the page, such as `scraped_at`. */
-const STAMP =
+export const STAMP =
   /^(?:spider(?:_?name)?|timestamp|_.*|.*(?:scrap|crawl|extract|fetch|retriev|download)\w*(?:at|on|time|date|id))$/i;
 
 /** Takes a crawl's items one by one, in memory that does not grow with them. */
