@@ -43,20 +43,23 @@ function knownCause({ reason, detail }: ReportEntry): string | undefined {
 }
 
 /** The cause without what differs from spider to spider: its name, addresses and figures, but for an exit code. */
-function patternOf({ spider, reason, detail }: ReportEntry): string {
-  // What follows a warning's finding is the spider's own example and next step.
-  const words = (reason === null ? findingIn(detail) : (detail ?? '')).replace(ADDRESS, '').split(/([\w-]+)/);
+function patternOf(entry: ReportEntry): string {
+  const { spider, reason } = entry;
+  const words = findingIn(entry)
+    .replace(ADDRESS, '')
+    .split(/([\w-]+)/);
   const unnamed = words.map((word) => (word === spider ? '' : word)).join('');
   return `${reason} ${unnamed.replace(/(?<!exit code \d*)\d[\d,.]*/g, '')}`;
 }
 
-function findingIn(detail: string | null): string {
-  return detail?.split('; ', 1)[0] ?? '';
+/** What follows a check's finding is the spider's own example and next step. */
+function findingIn({ reason, detail }: ReportEntry): string {
+  return (reason === null || reason === 'held' ? detail?.split('; ', 1)[0] : detail) ?? '';
 }
 
 function commonCause(group: readonly ReportEntry[]): string {
   const [first = '', ...others] = new Set(
-    group.map((entry) => knownCause(entry) ?? (entry.reason === null ? findingIn(entry.detail) : causeOf(entry))),
+    group.map((entry) => knownCause(entry) ?? causeOf({ ...entry, detail: findingIn(entry) })),
   );
   return others.length === 0 ? first : `${first}, or the like`;
 }

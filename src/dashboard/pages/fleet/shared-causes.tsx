@@ -42,7 +42,7 @@ export function SharedCauses({ causes, selection, showProject }: Props): VNode |
       kind: 'text',
       cell: (cause) => (
         <>
-          {shortened(cause.cause.split('; ', 1)[0] ?? '', 200)}
+          {shortened(cause.cause.replace(/^held: /, ''), 200)}
           <div class="muted side-note">{membersOf(cause)}</div>
         </>
       ),
