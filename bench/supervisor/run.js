@@ -15,6 +15,7 @@ import {
   timed,
   writeSpiders,
 } from '../workspace.js';
+import { crowdCost, crowdTime } from './crowd.js';
 
 /** What ScrapAI's fleet script passes, and a job log, which we always write. */
 const GNU = [
@@ -150,4 +151,6 @@ await runSections({
   history: { run: history },
   flood: { run: flood },
   polite: { run: polite, needs },
+  crowd: { run: crowdTime },
+  waiting: { run: crowdCost },
 });

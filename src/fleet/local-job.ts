@@ -57,6 +57,10 @@ export class LocalJob implements LaunchedJob {
     return this.#parts.child.exited;
   }
 
+  get memoryMb(): number | null {
+    return this.#memoryMb;
+  }
+
   get figures(): JobFigures {
     const { pages, items, slowed, contact } = this.#parts.output;
     const seconds = this.#countActiveSeconds();

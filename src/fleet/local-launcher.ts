@@ -24,6 +24,11 @@ import { LocalJob } from './local-job.js';
 import type { MachineLoad } from './policy/admission.js';
 import type { JobLimits } from './policy/job-limits.js';
 
+/** A scan costs by the process, so hundreds of them are scanned less often than the machine is measured. */
+const SCAN_REST_MS_PER_PROCESS = 3;
+/** Any longer, and a job would take the gap between two watches for a suspension. */
+const LONGEST_SCAN_REST_MS = 2.5 * WATCH_MS;
+
 export interface LocalLauncherOptions {
   readonly keeper: ProcessKeeper;
   readonly gauge: MachineGauge;
@@ -45,6 +50,7 @@ export class LocalLauncher implements Launcher {
   readonly #options: LocalLauncherOptions;
   readonly #limits = new ProcessLimits();
   readonly #running = new Map<JobProcess, LocalJob>();
+  #nextScanAt = 0;
 
   constructor(options: LocalLauncherOptions) {
     this.#options = options;
@@ -82,15 +88,11 @@ export class LocalLauncher implements Launcher {
   }
 
   async measure(): Promise<MachineLoad> {
-    const { keeper, gauge, memoryCapMb, measuresCpu } = this.#options;
+    const { gauge, memoryCapMb, measuresCpu } = this.#options;
     const room = await gauge.memory();
-    const snapshot = this.#running.size > 0 ? keeper.snapshot() : [];
+    if (clock.now() >= this.#nextScanAt) this.#watchJobs();
     let usedMb = 0;
-    for (const [child, launched] of this.#running) {
-      const megabytes = child.memoryMb(snapshot);
-      launched.watch(megabytes);
-      usedMb += megabytes ?? 0;
-    }
+    for (const launched of this.#running.values()) usedMb += launched.memoryMb ?? 0;
     const capMb = memoryCapMb ?? Number.POSITIVE_INFINITY;
     return {
       totalMb: Math.min(room.totalMb, capMb),
@@ -98,6 +100,12 @@ export class LocalLauncher implements Launcher {
       ceiling: this.#limits.ceiling(this.#running.size),
       idleCores: measuresCpu ? gauge.idleCores() : 0,
     };
+  }
+
+  #watchJobs(): void {
+    const snapshot = this.#running.size > 0 ? this.#options.keeper.snapshot() : [];
+    this.#nextScanAt = clock.now() + Math.min(snapshot.length * SCAN_REST_MS_PER_PROCESS, LONGEST_SCAN_REST_MS);
+    for (const [child, launched] of this.#running) launched.watch(child.memoryMb(snapshot));
   }
 }
 

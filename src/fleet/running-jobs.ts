@@ -11,6 +11,7 @@ import {
   isUnderPressure,
   type MachineLoad,
   type MemoryNeed,
+  needOfNewCrawler,
   spareMemoryMb,
 } from './policy/admission.js';
 
@@ -19,6 +20,12 @@ export const EVICTED: ExplainedOutcome = { outcome: 'interrupted', reason: 'halt
 export const EVICTION_GRACE_MS = 5000;
 /** After a job had to make way, nothing starts until another one ends or this long has passed. */
 const CALM_AFTER_EVICTION_MS = 60_000;
+/** A crawler that has read this many pages has loaded its code and shown its size. */
+const TELLING_PAGES = 5;
+
+function isPlainCrawler({ command, cloudflare }: FleetJob): boolean {
+  return command === null && !cloudflare;
+}
 
 /** The attempts that take up a slot, and whether the machine has room for one more. */
 export class RunningJobs {
@@ -30,6 +37,7 @@ export class RunningJobs {
   readonly #perHostCounts = new Map<string, number>();
   readonly #peaksSeen = new Map<FleetJob, number>();
   #load: MachineLoad;
+  #largestCrawlerMb: number | null = null;
   #unmeasured = 0;
   #evicted: Attempt | null = null;
   #calmAt = 0;
@@ -81,6 +89,10 @@ export class RunningJobs {
   measured(load: MachineLoad): void {
     this.#load = load;
     this.#unmeasured = 0;
+    for (const { job, figures } of this.#attempts.values()) {
+      if (isPlainCrawler(job) && figures.peakMemoryMb && (figures.pages ?? 0) >= TELLING_PAGES)
+        this.#largestCrawlerMb = Math.max(this.#largestCrawlerMb ?? 0, figures.peakMemoryMb);
+    }
   }
 
   hostsHaveRoom(job: FleetJob): boolean {
@@ -114,7 +126,8 @@ export class RunningJobs {
 
   #needOf(job: FleetJob): MemoryNeed {
     const seenMb = this.#peaksSeen.get(job) ?? 0;
-    return seenMb > job.memory.expectedMb ? { expectedMb: seenMb, recorded: false } : job.memory;
+    const need = isPlainCrawler(job) ? needOfNewCrawler(job.memory, this.#largestCrawlerMb) : job.memory;
+    return seenMb > need.expectedMb ? { expectedMb: seenMb, recorded: false } : need;
   }
 
   #sumOf(growthOf: typeof expectedGrowthMb): number {

@@ -65,6 +65,12 @@ export function spareMemoryMb({ budget }: Capacity, load: MachineLoad): number {
   return load.availableMb - Math.min(budget.reserveMb, load.totalMb / 4);
 }
 
+/** The budget is for a busy crawler. One with no record is more like the largest of those that run beside it. */
+export function needOfNewCrawler(budgeted: MemoryNeed, largestPeerMb: number | null): MemoryNeed {
+  if (budgeted.recorded || largestPeerMb === null) return budgeted;
+  return { expectedMb: Math.min(budgeted.expectedMb, largestPeerMb * ROOM_TO_GROW), recorded: false };
+}
+
 export function expectedGrowthMb(need: MemoryNeed, currentMb: number, ageSeconds: number): number {
   const settled = !need.recorded && ageSeconds > SETTLING_SECONDS;
   return Math.max(0, (settled ? currentMb * ROOM_TO_GROW : need.expectedMb) - currentMb);

@@ -10,10 +10,6 @@ export const DEFAULT_BUDGET: Budget = {
   maxJobs: 20,
 };
 
-/** Under `-j auto`: well past what polite spiders can use of a core, and within the usual limit on open files. */
-const AUTO_JOBS_PER_CORE = 32;
-export const MOST_AUTO_JOBS = 500;
-
 export type JobsChoice =
   | { readonly kind: 'formula' | 'auto' | 'all' }
   | { readonly kind: 'count' | 'percent-of-cores' | 'cores-plus'; readonly value: number };
@@ -65,7 +61,7 @@ function chosenJobs(choice: JobsChoice, total: number, cores: number, formulaJob
     case 'formula':
       return null;
     case 'auto':
-      return Math.max(formulaJobs, Math.min(total, cores * AUTO_JOBS_PER_CORE, MOST_AUTO_JOBS));
+      return Math.max(formulaJobs, total);
     case 'all':
       return total;
     case 'count':
@@ -75,6 +71,12 @@ function chosenJobs(choice: JobsChoice, total: number, cores: number, formulaJob
     case 'cores-plus':
       return cores + choice.value;
   }
+}
+
+/** How many jobs `-j auto` can be counted on to run at once, given the memory that each is expected to need. */
+export function likelyAutoJobs(sizing: Sizing, needsMb: readonly number[], spareMb: number): number {
+  const meanMb = needsMb.reduce((sum, mb) => sum + mb, 0) / needsMb.length;
+  return Math.max(sizing.formulaJobs, Math.min(sizing.jobs, Math.floor(spareMb / meanMb) || 0));
 }
 
 /** On a cluster the workers' slots set the size, and a number given with `-j` is a ceiling. */

@@ -6,6 +6,8 @@ const PAGES_PER_MB = 256;
 const KERNEL_THREAD_FLAG = 0x200000;
 const MOST_PASSES = 4;
 const PSS_LIFETIME_MS = 10_000;
+/** So that all processes together are read again about five times a second at most. */
+const PSS_LIFETIME_MS_PER_PROCESS = 200;
 const PSS_DRIFT = 0.05;
 
 interface Stat {
@@ -31,6 +33,7 @@ export class LinuxProcessTable implements ProcessTable {
   readonly #earliestTicks: number;
   /** Null stands for a process that cannot be a job's, which is never read again. */
   readonly #seen = new Map<number, Remembered | null>();
+  #lastCount = 0;
 
   /** With `younger`, processes older than this one are passed over, which keeps a snapshot cheap. */
   constructor(scope: 'younger' | 'all') {
@@ -42,6 +45,7 @@ export class LinuxProcessTable implements ProcessTable {
     // A daemon can fork and exit between the listing and the reading; only another pass finds its child.
     for (let pass = 1; ; pass += 1) {
       const { entries, settled } = this.#scan();
+      this.#lastCount = entries.length;
       if (settled || pass === MOST_PASSES) return entries;
     }
   }
@@ -56,7 +60,8 @@ export class LinuxProcessTable implements ProcessTable {
     const remembered = this.#seen.get(pid);
     const now = performance.now();
     const last = remembered?.pss;
-    if (last && now - last.at < PSS_LIFETIME_MS && Math.abs(rssMb - last.atRssMb) <= last.atRssMb * PSS_DRIFT) {
+    const lifetimeMs = Math.max(PSS_LIFETIME_MS, this.#lastCount * PSS_LIFETIME_MS_PER_PROCESS);
+    if (last && now - last.at < lifetimeMs && Math.abs(rssMb - last.atRssMb) <= last.atRssMb * PSS_DRIFT) {
       return Math.max(0, last.mb + rssMb - last.atRssMb);
     }
     const kb = numberAfter('Pss:', readKernelFile(`/proc/${pid}/smaps_rollup`));

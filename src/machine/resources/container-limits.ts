@@ -19,6 +19,8 @@ export interface CpuQuota {
 export interface ContainerLimits {
   /** Read afresh at each call; one entry for each cgroup, ours or a parent, that has a limit. */
   memory(): MemoryRoom[];
+  /** How many more threads may start under the tightest `pids.max`, which systemd's `TasksMax` sets. Read afresh. */
+  threads(): { readonly free: number; readonly limit: number } | undefined;
   /** The tightest quota. */
   readonly cpu: CpuQuota | null;
 }
@@ -33,7 +35,11 @@ export function containerLimits(
   const memoryGroups = [...unified, ...groupsOf('memory').map((group) => join(mount, 'memory', group))];
   const limited = memoryGroups.filter((folder) => memoryRoom(folder) !== null);
   const quotas = [...unified.map(unifiedQuota), ...groupsOf('cpu').map((group) => legacyQuota(mount, group))];
+  const threadGroups = [...unified, ...groupsOf('pids').map((group) => join(mount, 'pids', group))].filter(
+    (folder) => readNumber(folder, 'pids.max') > 0,
+  );
   return {
+    threads: () => threadGroups.map(threadRoom).sort((a, b) => a.free - b.free)[0],
     memory: () => limited.flatMap((folder) => memoryRoom(folder) ?? []),
     cpu: quotas.filter((quota) => quota !== null).sort((a, b) => a.cores - b.cores)[0] ?? null,
   };
@@ -63,6 +69,11 @@ function memoryRoom(folder: string): MemoryRoom | null {
   const cached = (list: string): number => numberAfter(`total_${list}`, stat) ?? numberAfter(list, stat) ?? 0;
   const reclaimable = Math.min(used, cached('inactive_file') + cached('active_file'));
   return { totalMb: limit / MB, availableMb: Math.max(0, limit - used + reclaimable) / MB };
+}
+
+function threadRoom(folder: string): { free: number; limit: number } {
+  const limit = readNumber(folder, 'pids.max') || Number.POSITIVE_INFINITY;
+  return { limit, free: limit - (readNumber(folder, 'pids.current') || 0) };
 }
 
 function unifiedQuota(folder: string): CpuQuota | null {

@@ -1,6 +1,7 @@
 // The kernel's limits on open files and on processes. Running into one can kill this process, so we stay below them.
 import { execFileSync } from 'node:child_process';
 import { closeSync, openSync, readdirSync } from 'node:fs';
+import { type ContainerLimits, containerLimits } from './container-limits.js';
 import { numberAfter, readKernelFile } from './kernel-file.js';
 
 /** What a job takes at most while it starts: its log, and up to four pipes. */
@@ -21,6 +22,7 @@ export interface JobCeiling {
 export class ProcessLimits {
   readonly #files: number | null;
   readonly #threads: number | null;
+  readonly #container: ContainerLimits = containerLimits();
 
   constructor() {
     const limits = readKernelFile('/proc/self/limits');
@@ -37,12 +39,17 @@ export class ProcessLimits {
       ceilings.push({ jobs: running + Math.floor(free / FILES_PER_JOB), limit: `ulimit -n ${files}` });
     }
     if (threads !== null && threads - threadsOfMachine() < AMPLE_JOBS * THREADS_PER_JOB) {
-      // A running job may not have started its threads yet, so each keeps its whole share of the limit.
-      const share = Math.min(threads, running * THREADS_PER_JOB + threads - threadsOfUser());
-      ceilings.push({ jobs: Math.floor(share / THREADS_PER_JOB) - 1, limit: `ulimit -u ${threads}` });
+      ceilings.push({ jobs: jobsUnder(threads, threads - threadsOfUser(), running), limit: `ulimit -u ${threads}` });
     }
+    const group = this.#container.threads();
+    if (group) ceilings.push({ jobs: jobsUnder(group.limit, group.free, running), limit: `pids.max ${group.limit}` });
     return ceilings.sort((a, b) => a.jobs - b.jobs)[0];
   }
+}
+
+/** A running job may not have started its threads yet, so each keeps its whole share of the limit. */
+function jobsUnder(threadLimit: number, freeThreads: number, running: number): number {
+  return Math.floor(Math.min(threadLimit, running * THREADS_PER_JOB + freeThreads) / THREADS_PER_JOB) - 1;
 }
 
 /** Throws EMFILE unless a job's pipes can be opened. A spawn that runs out of files fails in a way we cannot catch. */

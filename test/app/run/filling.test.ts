@@ -62,6 +62,15 @@ test("-j auto counts on each spider's recorded peak", async () => {
   expect(run.running()).toHaveLength(3);
 });
 
+test("no more jobs start than the container's limit on threads has room for", async () => {
+  const f = fleet({ 'cgroup/pids.max': '60', 'cgroup/pids.current': '12' });
+  const { measuredAgain } = machine(f);
+  const run = await f.start(slowOnes(6), { exec: './job', jobs: 6 });
+  await expect.poll(run.notices).toContain('pids.max 60');
+  await measuredAgain();
+  expect(run.running()).toHaveLength(4);
+});
+
 test('starts wait while memory is short, though one job always runs', async () => {
   const f = fleet();
   const { use, measuredAgain } = machine(f);

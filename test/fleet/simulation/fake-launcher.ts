@@ -7,6 +7,8 @@ export interface Behaviour {
   seconds?: number;
   exitCode?: number;
   memoryMb?: number;
+  /** The cores that it wants, so many seconds after its start. */
+  cores?(seconds: number): number;
   /** From then on its page count stands still. */
   stallsAfter?: number;
   /** How long it takes to obey a stop. */
@@ -116,7 +118,7 @@ export function fakeLauncher({ clock, settings, machine, behaviourOf, watchMs, s
       return entry.launched;
     },
     async measure() {
-      let usedMb = 0;
+      let [usedMb, usedCores] = [0, 0];
       for (const { job, child, output, launched } of running) {
         const { memoryMb = 50, stallsAfter = Number.POSITIVE_INFINITY } = child.behaviour;
         const pages = Math.min(child.workedMs, stallsAfter * 1000);
@@ -128,9 +130,10 @@ export function fakeLauncher({ clock, settings, machine, behaviourOf, watchMs, s
         });
         launched.watch(memoryMb);
         usedMb += memoryMb;
+        usedCores += child.behaviour.cores?.(child.workedMs / 1000) ?? 0;
       }
-      const { memoryMb: totalMb = 1e9, ...load } = machine;
-      return { totalMb, availableMb: totalMb - usedMb, idleCores: 0, ...load };
+      const { memoryMb: totalMb = 1e9, cores = 0, ...load } = machine;
+      return { totalMb, availableMb: totalMb - usedMb, idleCores: Math.max(0, cores - usedCores), ...load };
     },
   };
 }

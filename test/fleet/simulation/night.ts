@@ -50,7 +50,9 @@ export interface Scenario {
   /** As parsed, in seconds and MB, except that `halt` is as typed. It is `never` unless given, or given as `default`. */
   settings?: Partial<Omit<ParsedSettings, 'halt'>> & { halt?: string };
   /** Its memory, and anything else that a measurement should say. */
-  machine?: { memoryMb?: number };
+  machine?: { memoryMb?: number; cores?: number };
+  /** `-j auto`, with `slots` as the most. */
+  auto?: boolean;
   /** At so many seconds into the night: a steering request, or a signal. */
   operator?: { at: number; action?: string; spider?: string; signal?: NodeJS.Signals }[];
   /** A night costs about one step for each of these. The product's is 250. */
@@ -119,11 +121,15 @@ export async function simulateNight(scenario: Scenario) {
   const given = Object.entries(spiders).map(([spider, { does: _does, claim: _claim, ...facts }], index) => ({
     ...{ hosts: [], lastSeconds: null, after: [], priority: 0, timesLeftOut: 0, failedLastTime: false },
     ...{ spider, ...facts, seq: index + 1, timeoutSeconds: settings.timeout },
-    ...{ command: facts.isBuiltin ? null : spider, memory: { expectedMb: 50, recorded: false } },
+    ...{
+      command: facts.isBuiltin ? null : spider,
+      memory: { expectedMb: scenario.auto ? DEFAULT_BUDGET.regularMb : 50, recorded: false },
+    },
   }));
   const projection = planOrder(given, !scenario.planned, settings, slots, clock.date());
   const { jobs } = projection;
-  const capacity = { mode: 'fixed', slots, formulaSlots: slots, cores: 4, budget: DEFAULT_BUDGET };
+  const mode = scenario.auto ? { mode: 'auto', formulaSlots: 2 } : { mode: 'fixed', formulaSlots: slots };
+  const capacity = { ...mode, slots, cores: machine.cores ?? 4, budget: DEFAULT_BUDGET };
   const surroundings = {
     ...{ clock, watchMs, launcher, record, network: access, emit: note },
     outputFor: () => new JobOutput(null, () => undefined, 'builtin'),

@@ -6,7 +6,7 @@ import { explainFault } from '../../../cluster/database/faults.js';
 import { lockTiming } from '../../../cluster/policy.js';
 import { ClusterWorker, type WorkerSetup } from '../../../cluster/worker/cluster-worker.js';
 import type { Capacity } from '../../../fleet/policy/admission.js';
-import { DEFAULT_BUDGET, MOST_AUTO_JOBS, modeOf, sizeFleet } from '../../../fleet/policy/budget.js';
+import { DEFAULT_BUDGET, modeOf, sizeFleet } from '../../../fleet/policy/budget.js';
 import type { ParsedSettings } from '../../../fleet/policy/run-settings.js';
 import { findChromium } from '../../../machine/chromium.js';
 import { endSurvivors } from '../../../machine/processes/end-survivors.js';
@@ -16,6 +16,9 @@ import { MachineGauge } from '../../../machine/resources/machine-gauge.js';
 import { CLUSTER_VARIABLE, type ClusterAddress, type WorkerFacts } from '../../../model/cluster.js';
 import { VERSION } from '../../../model/version.js';
 import { runtimeDir, type Workspace } from '../../../model/workspace.js';
+
+/** A worker tells the cluster its slots, so under `-j auto` it needs a number. Measurements set the real one. */
+const MOST_JOBS = 500;
 
 export interface WorkerRequest extends Pick<ParsedSettings, 'jobs' | 'cores' | 'memory'> {
   readonly address: ClusterAddress;
@@ -82,13 +85,8 @@ async function sizeWorker(
     cores: request.cores ?? gauge.cores,
     availableMb: request.memory ?? (await gauge.memory()).availableMb,
   };
-  const { jobs: slots, formulaJobs } = sizeFleet(
-    { regular: MOST_AUTO_JOBS, cloudflare: 0 },
-    machine,
-    budget,
-    request.jobs,
-  );
-  const browsers = sizeFleet({ regular: 0, cloudflare: MOST_AUTO_JOBS }, machine, budget, request.jobs).jobs;
+  const { jobs: slots, formulaJobs } = sizeFleet({ regular: MOST_JOBS, cloudflare: 0 }, machine, budget, request.jobs);
+  const browsers = sizeFleet({ regular: 0, cloudflare: MOST_JOBS }, machine, budget, request.jobs).jobs;
   const capacity: Capacity = {
     mode: modeOf(request.jobs),
     slots,

@@ -1,7 +1,7 @@
 import { UserError } from '../../../errors/user-error.js';
 import type { FleetJob } from '../../../fleet/launcher.js';
 import type { Capacity } from '../../../fleet/policy/admission.js';
-import { modeOf, type Sizing, sizeFleet, sizeForCluster } from '../../../fleet/policy/budget.js';
+import { likelyAutoJobs, modeOf, type Sizing, sizeFleet, sizeForCluster } from '../../../fleet/policy/budget.js';
 import { isDefaultHalt, type ParsedSettings } from '../../../fleet/policy/run-settings.js';
 import type { SettledJob, SupervisorPlan } from '../../../fleet/supervisor-plan.js';
 import { MachineGauge } from '../../../machine/resources/machine-gauge.js';
@@ -135,7 +135,10 @@ export async function planRun(
         )
       : null;
   const { sizing, capacity, machine } = await sizeFor(jobs, settings, budget, cluster);
-  const projection = planOrder(jobs, whole === null, settings, sizing.jobs);
+  const needsMb = jobs.map(({ memory }) => memory.expectedMb);
+  const atOnce =
+    capacity.mode === 'auto' ? likelyAutoJobs(sizing, needsMb, machine.availableMb - budget.reserveMb) : sizing.jobs;
+  const projection = planOrder(jobs, whole === null, settings, atOnce);
   const cloudflare = jobs.filter((job) => job.cloudflare).length;
   const kept = new Set(everyone.map(({ name }) => name));
   const neverStarted = (member: Member): boolean => !member.earlier || member.earlier.outcome === 'not-started';
