@@ -18,7 +18,7 @@ const programs = {
   publisher: { main: 'src/publish/thread-main.ts' },
   pdf: { main: 'src/crawl/pdf/thread-main.ts' },
   probe: { main: 'src/crawl/probe/main.ts' },
-  crawler: { main: 'src/crawl/main.ts', base: 'src/crawl/run-order.ts' },
+  crawler: { main: 'src/crawl/main.ts', bases: ['src/crawl/run-order.ts', 'src/extract/create-page-reader.ts'] },
 };
 
 const DAY_MS = 86_400_000;
@@ -61,31 +61,47 @@ const common = {
 
 /**
  * esbuild makes a chunk for each set of entry points that share code, so a start would open over fifty files at once.
- * When every module that is imported on demand also imports `base`, all that `base` needs stays in one chunk.
+ * When every module that is imported on demand also imports the `bases`, all that each needs stays in one chunk.
  */
-function keepTogether(base) {
+function keepTogether(bases) {
   const setup = (bundler) => {
     bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
       kind === 'dynamic-import' ? { path: relative('.', join(resolveDir, path)), namespace: 'on-demand' } : undefined,
     );
     bundler.onLoad({ filter: /./, namespace: 'on-demand' }, ({ path }) => ({
-      contents: `import './${base}'; export * from './${path}';`,
+      contents: `${bases.map((base) => `import './${base}';`).join('')} export * from './${path}';`,
       resolveDir: '.',
     }));
   };
   return { name: 'keep-together', setup };
 }
 
+/**
+ * To `import` a built-in module, Node reads each of its exports, and so loads parts that nobody uses, such as Web Crypto.
+ * To import a CommonJS package, it first starts a parser in WebAssembly. `require` does neither.
+ */
+const requireExternals = {
+  name: 'require-externals',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:|^better-sqlite3$/ }, ({ kind, path }) =>
+      kind === 'import-statement' ? { path, namespace: 'required', sideEffects: false } : { path, external: true },
+    );
+    bundler.onLoad({ filter: /./, namespace: 'required' }, ({ path }) => ({
+      contents: `module.exports = require('${path}');`,
+    }));
+  },
+};
+
 /** Modules in chunks, so that what is imported on demand is also read on demand. */
 async function bundleInChunks(name) {
   const folder = join('dist', name);
-  const { main, base, types } = programs[name];
+  const { main, bases, types } = programs[name];
   const { outputFiles, metafile } = await build({
     ...common,
     entryPoints: { main },
     outdir: folder,
     splitting: true,
-    plugins: base ? [keepTogether(base)] : [],
+    plugins: bases ? [keepTogether(bases), requireExternals] : [],
     format: 'esm',
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;",
