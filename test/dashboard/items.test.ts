@@ -28,6 +28,8 @@ async function download({ page, press }, label: string, folder: string) {
   const [file] = await Promise.all([page.waitForEvent('download'), press(label)]);
   const path = join(folder, file.suggestedFilename());
   await file.saveAs(path);
+  // The browser has used its ticket up.
+  expect((await fetch(file.url())).status).toBe(401);
   return path;
 }
 

@@ -7,6 +7,7 @@ import type {
   UrlInspection,
   UrlList,
 } from '../crawl-views.js';
+import type { ExportFormat } from '../export-formats.js';
 import type { CrawlSpeed } from '../run-views.js';
 
 export interface LiveCrawlActivity extends CrawlActivity {
@@ -41,4 +42,9 @@ export interface CrawlRoutes {
     reply: PathTree;
   };
   'GET /projects/:project/spiders/:spider/items': { query: OfCrawl & ItemFilter; reply: ItemList };
+  /** `GET /download?ticket=…` then gives that export once, without the key. */
+  'POST /projects/:project/spiders/:spider/export-ticket': {
+    body: OfCrawl & { readonly format?: ExportFormat };
+    reply: { readonly ticket: string };
+  };
 }

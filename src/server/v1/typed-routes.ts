@@ -57,6 +57,8 @@ export interface RouteSpec<Route extends ApiRoute> {
 export interface DownloadSpec<Route, Query> {
   readonly summary: string;
   readonly query: z.ZodType<Query>;
+  /** It needs no key, and checks the caller itself. */
+  readonly open?: boolean;
   /** The media types that it may have. */
   readonly types: readonly string[];
   answer(call: {
@@ -153,6 +155,7 @@ export function apiOf(app: FastifyInstance, context: ServerContext, views: Works
       url: declared.replace('GET ', API_PREFIX),
       // It would do all the work, for nobody.
       exposeHeadRoute: false,
+      config: { open: spec.open },
       schema: {
         ...{ summary, tags: [tag], params: described(params), querystring: described(spec.query) },
         response: { 200: { description: summary, content }, default: ERROR_REPLY },

@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
+import { API_PREFIX } from '../../../model/api.js';
 import type { CrawlView } from '../../../model/crawl-views.js';
 import type { ExportFormat } from '../../../model/export-formats.js';
 import { withQuery } from '../../address.js';
-import { send } from '../../connection/request.js';
+import { post } from '../../connection/api.js';
 import { ActionButton } from '../../parts/action-button.js';
 import { choiceOf } from '../inspect/url-columns.js';
 
@@ -11,17 +12,15 @@ const FORMATS: readonly (readonly [ExportFormat, string])[] = [
   ['csv', 'CSV'],
   ['parquet', 'Parquet'],
 ];
-/** The browser has taken the file by then. */
-const FILE_KEPT_MS = 60_000;
 
+/** The browser writes the file as it arrives, so the page never holds it. */
 async function download({ project, spider, crawl }: CrawlView, format: ExportFormat): Promise<void> {
-  const path = withQuery(`/projects/${encodeURIComponent(project)}/spiders/${encodeURIComponent(spider)}/export`, {
-    crawl: choiceOf(crawl),
-    format,
-  });
-  const href = URL.createObjectURL(await (await send(path, {})).blob());
-  Object.assign(document.createElement('a'), { href, download: `${spider}.${format}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), FILE_KEPT_MS);
+  const wanted = { crawl: choiceOf(crawl), format };
+  const ticket = await post('POST /projects/:project/spiders/:spider/export-ticket', { project, spider }, wanted);
+  Object.assign(document.createElement('a'), {
+    href: withQuery(`.${API_PREFIX}/download`, ticket),
+    download: '',
+  }).click();
 }
 
 /** The crawl that is on screen, whole, whatever is searched for. */
