@@ -30,6 +30,7 @@ export const fleetSpider = reportEntry
     section: z.enum(REPORT_SECTIONS).nullable().describe('Where the morning report lists it'),
     reason: reportEntry.shape.reason.describe('Why it last failed, while it is broken'),
     held: flag,
+    heldVersion: maybeText.describe('Names its held crawl, for `shown` in a request to accept it'),
     pausedSince: time.nullable(),
     failuresInRow: number,
     lastEndedAt: time.nullable(),

@@ -61,6 +61,7 @@ browserTest('follows the log of a run from a terminal, cancels it by keyboard, a
   await shows(rows('Jobs'), /^talker interrupted/m);
   release('end');
   await press('Resume');
+  await press('Resume', page.getByRole('dialog'));
   await shows(rows('Jobs'), /^talker ok/m);
 });
 

@@ -108,7 +108,7 @@ browserTest('counts spiders in every state as the report and the metrics do', as
   await shows(rows('Unfinished runs'), /^p \S+ crashed .* Resume$/m);
   f.release('slow-killed');
   await press('Resume', rows('Unfinished runs').filter({ hasText: 'crashed' }));
-  //DIALOG
+  await press('Resume', page.getByRole('dialog'));
   await shows(tile('Healthy'), /^5$/);
 
   f.write({ 'projects/p/project.json': '{"schedule": ' });
@@ -149,6 +149,15 @@ browserTest('retries, accepts and mutes exactly the spiders that are selected, a
   await press('Select 3', rows('Shared causes').filter({ hasText: 'held' }));
   await press('Accept 3');
   await shows(dialog.getByRole('listitem'), /^shop-a publishes 10 items: text is garbled.*\nshop-b .*\nshop-c /);
+  // A crawl that replaces one of them while the question is open has not been seen, so it is not accepted.
+  await page.route('**/fleet?*', (route) => route.abort());
+  await f.finish(['shop-c'], { halt: 'never' });
+  await press('Accept', dialog);
+  await shows(page.locator('.toasts'), /2 accepted, but not shop-c: the crawl that was shown has been replaced/);
+  expect(f.read('data/p/shop-c/latest.jsonl')).toBe(CLEAN_FEED);
+  await page.unroute('**/fleet?*');
+  await shows(tile('Held'), /^1$/);
+  await press('Accept 1');
   await press('Accept', dialog);
   await shows(tile('Held'), /^0$/);
   expect(SHOPS.map((shop) => f.read(`data/p/${shop}/latest.jsonl`))).toEqual(SHOPS.map(() => GARBLED_FEED));

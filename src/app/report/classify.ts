@@ -34,8 +34,8 @@ export interface SpiderSituation {
   readonly isUnderWay: boolean;
   readonly pause: Pause | undefined;
   readonly mute?: Mute | undefined;
-  /** Its last crawl was held, and that crawl has since been deleted or turned down. */
-  readonly isHoldGone?: boolean | undefined;
+  /** Only if its last crawl was held. Null once that crawl has been deleted or turned down. */
+  readonly heldVersion?: string | null | undefined;
 }
 
 export interface ReportClock {
@@ -83,7 +83,7 @@ export function hasFaded({ summary, health, isUnderWay }: SpiderSituation, now: 
 function placingOf(situation: SpiderSituation, clock: ReportClock): Placing {
   const { summary, health, pause, isUnderWay } = situation;
   if (summary?.active === false) return { state: 'inactive', section: null };
-  const failure = health && failureIn(health, situation.isHoldGone);
+  const failure = health && failureIn(health, situation.heldVersion === null);
   if (summary?.invalid) return { section: 'notRun', detail: summary.invalid, ...failure, state: 'invalid' };
   if (failure) return failure;
   const warned = health && warningsIn(health);

@@ -44,14 +44,14 @@ function faultOf({ summary, health }: SpiderSituation): string | null {
 }
 
 function rowOf(situation: SpiderSituation, classified: Classification, { now, job, restsUntil }: Moment): FleetSpider {
-  const { project, spider, summary, health, pause, isHoldGone } = situation;
+  const { project, spider, summary, health, pause, heldVersion } = situation;
   const { section, entry } = classified;
   const fault = faultOf(situation);
   const state = fault ? 'invalid' : classified.state;
   const warnings = state === 'inactive' ? [] : entry.warnings;
   const hasFault = NEEDS_ATTENTION.includes(state) || warnings.length > 0;
   const recent = health?.recent ?? [];
-  const held = recent[0]?.reason === 'held' && !isHoldGone;
+  const held = recent[0]?.reason === 'held' && heldVersion !== null;
   const dueAt = summary?.active && summary.schedule && pause?.run !== null ? nextDueAt(summary, health) : null;
   const isExplained = state !== 'inactive' && (!job || hasFault || pause);
   return {
@@ -64,6 +64,7 @@ function rowOf(situation: SpiderSituation, classified: Classification, { now, jo
     reason: fault ? 'invalid' : (recent[0]?.reason ?? null),
     detail: isExplained ? (fault ?? entry.detail) : null,
     held,
+    heldVersion: heldVersion ?? null,
     warnings,
     mute: entry.mute,
     pausedSince: entry.pausedSince ?? null,

@@ -8,12 +8,12 @@ import type { Store } from '../../store/store.js';
 import { heldCrawlOf } from '../operate/held-crawls.js';
 import type { Pause, SpiderSituation } from './classify.js';
 
-function isHoldGone(workspace: Workspace, project: string, spider: string): boolean {
+function heldVersionOf(workspace: Workspace, project: string, spider: string): string | null | undefined {
   try {
-    return heldCrawlOf(workspace, project, spider) === null;
+    return heldCrawlOf(workspace, project, spider)?.version ?? null;
   } catch {
     // One spider's unreadable file must not hide the fleet. Its next job, or an accept, says what is wrong with it.
-    return false;
+    return undefined;
   }
 }
 
@@ -40,6 +40,7 @@ export function situationsIn(
     isUnderWay: underWay.has(spider),
     pause: pauses.get(spider),
     mute: mutes.get(spider),
-    isHoldGone: healths.get(spider)?.recent[0]?.reason === 'held' && isHoldGone(workspace, project, spider),
+    heldVersion:
+      healths.get(spider)?.recent[0]?.reason === 'held' ? heldVersionOf(workspace, project, spider) : undefined,
   }));
 }

@@ -42,8 +42,11 @@ function whatAcceptDoes(entry: FleetSpider): string {
   return `${effect}: ${findingsOf(entry).join('; ') || entry.detail?.split('; ', 1)[0]}`;
 }
 
-async function acceptAll(project: string, spiders: string[]): Promise<void> {
-  const { accepted, refused } = await post('POST /projects/:project/accept', { project }, { spiders });
+async function acceptAll(project: string, spiders: string[], entries: readonly FleetSpider[]): Promise<void> {
+  const shown = Object.fromEntries(
+    entries.map(({ spider, heldVersion, lastRun }) => [spider, heldVersion ?? lastRun ?? '']),
+  );
+  const { accepted, refused } = await post('POST /projects/:project/accept', { project }, { spiders, shown });
   if (!refused[0]) return;
   const names = listed(refused.map(({ spider }) => spider));
   throw new Error(`${grouped(accepted.length)} accepted, but not ${names}: ${refused[0].detail}`);

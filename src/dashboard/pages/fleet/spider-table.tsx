@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { FleetSpider } from '../../../model/fleet-views.js';
+import { readableUrl } from '../../../text/readable-url.js';
 import { counted, localTime, shortened } from '../../../text/wording.js';
 import { runLink, spiderLink } from '../../address.js';
 import { Badge, StateBadge } from '../../parts/badge.js';
@@ -13,7 +14,7 @@ function causeOf({
   live,
   held,
   reason,
-  detail,
+  detail: encoded,
   failuresInRow,
   section,
   run,
@@ -27,8 +28,9 @@ function causeOf({
         Recovered
       </span>
     );
-  if (!detail) return null;
-  if (!reason && warnings[0]?.message === detail) {
+  if (!encoded) return null;
+  const detail = readableUrl(encoded);
+  if (!reason && warnings[0]?.message === encoded) {
     const more = warnings.length > 1 ? `, and ${counted(warnings.length - 1, 'more warning')}` : '';
     return `${shortened(detail.split('; ', 1)[0] ?? '', 200)}${more}`;
   }

@@ -27,7 +27,7 @@ function FaultNotice({ detail: { spider: entry, held, jobs } }: { detail: Spider
     return (
       <Notice tone="bad" title="This spider is invalid, so it cannot run">
         <p>{detail}</p>
-        <a href={spiderLink(entry, 'definition')}>See its definition</a>
+        <a href={spiderLink(entry, 'definition')}>See all its errors, and mend it</a>
       </Notice>
     );
   if (!reason || live || state === 'inactive') return null;
