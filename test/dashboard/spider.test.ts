@@ -166,7 +166,7 @@ browserTest(
     const { url, pages } = await site(5000, () => (isDown ? { status: 403 } : undefined));
     const { home, run, write } = fleet({
       ...project({ own: {}, spoilt: { command: './job bad' } }),
-      'projects/p/spiders/s.json': spider(url, { MAX_PAGES_PER_SECOND: 5 }),
+      'projects/p/spiders/s.json': { ...spider(url, { MAX_PAGES_PER_SECOND: 5 }), schedule: 'every 1 day' },
     });
     await run(['p', 'own', 'spoilt']);
     write({ 'projects/p/spiders/spoilt.json': { start_urls: 7 } });
@@ -192,6 +192,7 @@ browserTest(
     await shows(notices, /^Its last run was cancelled [^\n]*Nothing of it was published. See its log$/);
     await shows(card('Crawl shown'), /^Showing the cancelled crawl/);
     expect(await badge.innerText()).not.toBe('new');
+    await shows(page.locator('main'), /due in (1 h|\d+ min), after a stop/);
     await follow('History');
     await shows(rows('Latest runs'), /^[\d :-]+ cancelled .*\n[\d :-]+ trial failed blocked/);
 
@@ -241,6 +242,7 @@ browserTest("explains an incremental spider's warning after a quiet night, and t
   await press('Take as normal');
   await shows(page.locator('.toasts'), 'nothing was accepted');
   await shows(values('Items in which price is filled'), /^100% 0% – 0%$/);
+  await shows(notices, 'price is filled in 0% of 8 items');
   await press('Accept');
   await press('Take as normal');
   await shows(badge, /^ok$/);

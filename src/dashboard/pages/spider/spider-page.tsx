@@ -16,7 +16,9 @@ import { WhyCard } from './why-card.js';
 
 const TRIAL_ITEMS = 5;
 
-function Summary({ entry: { project, spider, lastOkAt, nextDueAt, live, lastRun } }: { entry: FleetSpider }): VNode {
+function Summary({ entry }: { entry: FleetSpider }): VNode {
+  const { project, spider, lastOkAt, nextDueAt, restsUntil, live, lastRun } = entry;
+  const isResting = nextDueAt !== null && restsUntil !== null && restsUntil > nextDueAt;
   const run = live?.run ?? lastRun;
   return (
     <>
@@ -27,10 +29,11 @@ function Summary({ entry: { project, spider, lastOkAt, nextDueAt, live, lastRun 
           · last success <When at={lastOkAt} />
         </>
       )}
-      {nextDueAt && (
+      {nextDueAt && !live && (
         <>
           {' '}
-          · due <When at={nextDueAt} />
+          · due <When at={isResting ? restsUntil : nextDueAt} />
+          {isResting && ', after a stop'}
         </>
       )}
       {run && (
