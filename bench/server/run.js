@@ -67,15 +67,22 @@ async function status(api) {
   row('fleet status, slowest', times.at(-1), 'ms');
 }
 
-/** Like the real page, it follows the events and fetches its view after each. Half of them show the fleet. */
+/** Like the real page, it follows the events and asks for its views once a second. Half of them show the fleet. */
 async function openDashboard(api, index) {
   const events = await open(`${api}/events`);
+  let paths = ['/fleet?limit=50'];
   events.on('data', (event) => {
     const [, run, spider] = /"live":\[{"run":"([^"]+)".*?"spider":"([^"]+)"/.exec(event) ?? [];
-    const views = ['/fleet', `/runs/${run}`, '/fleet', `/projects/live/spiders/${spider}/activity`];
-    void fetchWhole(api + views[run ? index % views.length : 0]);
+    const crawlTab = ['', '/progress', '/activity'].map((view) => `/projects/live/spiders/${spider}${view}`);
+    if (run && index % 2 === 1) paths = index % 4 === 1 ? [`/runs/${run}`] : crawlTab;
   });
-  return () => events.destroy();
+  const timer = setInterval(() => {
+    for (const path of paths) void fetchWhole(api + path);
+  }, 1000);
+  return () => {
+    clearInterval(timer);
+    events.destroy();
+  };
 }
 
 /** Crawls without a speed limit keep every core busy, which is when a dashboard can slow them. */

@@ -157,6 +157,7 @@ browserTest('retries, accepts and mutes exactly the spiders that are selected, a
   expect(f.read('data/p/shop-c/latest.jsonl')).toBe(CLEAN_FEED);
   await page.unroute('**/fleet?*');
   await shows(tile('Held'), /^1$/);
+  await page.getByLabel('Select shop-c').check();
   await press('Accept 1');
   await press('Accept', dialog);
   await shows(tile('Held'), /^0$/);

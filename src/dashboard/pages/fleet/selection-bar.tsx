@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { FleetSpider } from '../../../model/fleet-views.js';
 import { counted, grouped, listed } from '../../../text/wording.js';
+import { parseAddress, setQuery } from '../../address.js';
 import { post } from '../../connection/api.js';
 import { ActionButton } from '../../parts/action-button.js';
 import { byProject } from './by-project.js';
@@ -61,7 +62,7 @@ function AcceptButton({ spiders, onDone }: Props): VNode {
   };
   return (
     <ActionButton
-      request={() => byProject(spiders, acceptAll).then(onDone)}
+      request={() => byProject(spiders, acceptAll).finally(onDone)}
       done={`Accepted ${nameOrCount(spiders)}`}
       confirm={confirm}
     >
@@ -71,8 +72,14 @@ function AcceptButton({ spiders, onDone }: Props): VNode {
 }
 
 /** Each button says to how many of the selected spiders it applies. */
-export function SelectionBar({ selection: { spiders, clear } }: { selection: Selection }): VNode | null {
+export function SelectionBar({ selection }: { selection: Selection }): VNode | null {
+  const { spiders } = selection;
   if (spiders.length === 0) return null;
+  // A group that has been dealt with is a group no longer.
+  function clear(): void {
+    selection.clear();
+    if (parseAddress(location.hash).query.like) setQuery({ like: null, page: null });
+  }
   const idle = spiders.filter(({ live }) => !live);
   const runnable = idle.filter(({ state }) => state !== 'invalid' && state !== 'inactive');
   const acceptable = idle.filter(({ held, reason, warnings }) => held || (!reason && warnings.length > 0));
