@@ -1,6 +1,7 @@
 import type { CrawlChanges } from '../model/crawl-counts.js';
 import type { LostPage } from '../model/held-crawl.js';
 import { withoutPasswords } from '../text/printable.js';
+import { readableUrl } from '../text/readable-url.js';
 import { counted, shortened } from '../text/wording.js';
 import { LAST_PUBLISHED } from './crawls.js';
 import type { Dataset } from './open-dataset.js';
@@ -61,6 +62,6 @@ export function causeOfFailures(dataset: Dataset, crawl: number): string | null 
 }
 
 function worded({ count, reason, url }: Reason): string {
-  const example = `${count > 1 ? 'such as ' : ''}${shortened(withoutPasswords(url), LONGEST_QUOTE)}`;
+  const example = `${count > 1 ? 'such as ' : ''}${shortened(readableUrl(withoutPasswords(url)), LONGEST_QUOTE)}`;
   return `${counted(count, 'page')}: ${shortened(reason, LONGEST_QUOTE)} (${example})`;
 }

@@ -57,5 +57,6 @@ export function causeOf({
   readonly reason: string | null;
   readonly detail: string | null;
 }): string {
+  if (reason === null) return detail ?? '';
   return detail?.startsWith(`${reason} `) ? detail : `${reason}: ${detail}`;
 }

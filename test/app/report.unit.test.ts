@@ -110,6 +110,11 @@ test('failures with one cause are told in one line, whatever their hosts and the
   expect(reportLines(report, Number.POSITIVE_INFINITY, NOW)).toHaveLength(5 + 204);
 });
 
+test('spiders that have not run for one cause are told in one line too', () => {
+  const report = reportOf(['a', 'b', 'c'].map((name) => after([], {}, name)));
+  expect(reportLines(report, 25, NOW).slice(2)).toEqual(['Not run', '  3 × it has never run', '    a, b, c']);
+});
+
 test.each([
   [Array(3).fill('exit code 127: scrapy: not found'), ['exit code 127: scrapy: not found']],
   [

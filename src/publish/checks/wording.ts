@@ -3,6 +3,7 @@ import type { Breach, Hold } from '../../model/held-crawl.js';
 import type { Warning } from '../../model/warnings.js';
 import type { SpiderName } from '../../text/names.js';
 import { printable, withoutPasswords } from '../../text/printable.js';
+import { readableUrl } from '../../text/readable-url.js';
 import { counted, grouped, shortened } from '../../text/wording.js';
 
 const LONGEST_QUOTE = 200;
@@ -15,7 +16,7 @@ export function quoted(text: string): string {
 
 /** ` (HTTP 503, such as https://…)`, with whichever parts are known. */
 export function example(url: string | undefined, what?: string): string {
-  const parts = [what && quoted(what), url && `such as ${quoted(url)}`].filter(Boolean);
+  const parts = [what && quoted(what), url && `such as ${quoted(readableUrl(url))}`].filter(Boolean);
   return parts.length > 0 ? ` (${parts.join(', ')})` : '';
 }
 

@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
 import type { FleetSpider } from '../../../model/fleet-views.js';
-import { readableUrl } from '../../../text/readable-url.js';
 import { counted, localTime, shortened } from '../../../text/wording.js';
 import { runLink, spiderLink } from '../../address.js';
 import { Badge, StateBadge } from '../../parts/badge.js';
@@ -14,7 +13,7 @@ function causeOf({
   live,
   held,
   reason,
-  detail: encoded,
+  detail,
   failuresInRow,
   section,
   run,
@@ -28,9 +27,8 @@ function causeOf({
         Recovered
       </span>
     );
-  if (!encoded) return null;
-  const detail = readableUrl(encoded);
-  if (!reason && warnings[0]?.message === encoded) {
+  if (!detail) return null;
+  if (!reason && warnings[0]?.message === detail) {
     const more = warnings.length > 1 ? `, and ${counted(warnings.length - 1, 'more warning')}` : '';
     return `${shortened(detail.split('; ', 1)[0] ?? '', 200)}${more}`;
   }
