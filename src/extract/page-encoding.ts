@@ -4,6 +4,8 @@ import { encodingNamed } from '../text/encoding-name.js';
 
 // As far as Scrapy looks for a <meta charset>.
 const SNIFFED_BYTES = 4096;
+/** Only a byte order mark overrules the header. */
+const LONGEST_MARK = 3;
 /** Bytes beyond the first of each character. */
 const LEAST_EVIDENCE = 20;
 const META_OR_SKIPPED = /<!--.*?(?:-->|$)|<script\b.*?(?:<\/script|$)|(<meta\s[^<>]*>)/gis;
@@ -36,7 +38,9 @@ function isConverted(body: Buffer, declared: string): boolean {
 
 /** `charset` is that of the Content-Type header, and `fallback` is for a page that declares none. */
 export function pageEncoding(body: Buffer, charset: string | null | undefined, fallback?: string): string {
-  const declared = sniff(body, { transportLayerEncodingLabel: charset ?? undefined, maxBytes: bytesToSniff(body) });
+  const declared =
+    (charset ? sniff(body, { transportLayerEncodingLabel: charset, maxBytes: LONGEST_MARK }) : null) ??
+    sniff(body, { maxBytes: bytesToSniff(body) });
   if (declared !== null) return !charset && isConverted(body, declared) ? 'UTF-8' : declared;
   // Text in another character set is hardly ever valid UTF-8, unless it is all ASCII.
   if (isUtf8(body) && (fallback === undefined || !isAscii(body))) return 'UTF-8';

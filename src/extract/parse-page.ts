@@ -37,6 +37,8 @@ export function parsePage({ url, contentType, body, defaultEncoding }: FetchedPa
   const syntax = syntaxOf(type, body);
   if (!syntax) return null;
   const encoding = pageEncoding(body, type?.params.get('charset'), defaultEncoding);
-  const source = new TextDecoder(encoding).decode(body).replaceAll('\0', '');
-  return { ...parseMarkup(source, syntax === 'xml'), url, encoding };
+  const decoded = new TextDecoder(encoding).decode(body);
+  // A search of the bytes is far quicker than one of a text that is stored with two bytes a character.
+  const { root, errors } = parseMarkup(body.includes(0) ? decoded.replaceAll('\0', '') : decoded, syntax === 'xml');
+  return { root, errors, url, encoding };
 }

@@ -32,8 +32,10 @@ export class NameTable {
   private learn(text: string, slot: number): string {
     const name = this.ignoresCase && /[A-Z]/.test(text) ? text.toLowerCase() : text;
     if (text.length > LONGEST_KEPT) return name;
-    this.written[slot] = interned(text);
-    this.names[slot] = name === text ? this.written[slot] : interned(name);
-    return this.names[slot];
+    // Both are made first, since a page's time limit may strike in any call.
+    const [written, kept] = [interned(text), interned(name)];
+    this.written[slot] = written;
+    this.names[slot] = kept;
+    return kept;
   }
 }

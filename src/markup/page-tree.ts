@@ -20,6 +20,16 @@ export class PageTree {
 
   constructor(readonly isXml: boolean) {}
 
+  /** The first element of this name that passes a test. */
+  first(name: string, test: (element: PageNode) => unknown): PageNode | undefined {
+    const { nodes } = this;
+    for (let index = 0; index < nodes.length; index++) {
+      const node = nodes[index] as PageNode;
+      if (node.name === name && test(node)) return node;
+    }
+    return undefined;
+  }
+
   /** The result of `compute`, which runs once for this page. */
   once<Result>(compute: (document: PageNode) => Result): Result {
     if (!this.results.has(compute)) this.results.set(compute, compute(this.nodes[0] as PageNode));

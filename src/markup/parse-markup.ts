@@ -132,10 +132,24 @@ class Scanner {
     return (this.isXml ? XML_NAMES : HTML_NAMES).at(source, start, end, hash);
   }
 
+  /** Most end tags are just the name of the open element. */
+  private takesBareName(name: string): boolean {
+    const { source, at } = this;
+    const { length } = name;
+    if (at + length >= source.length || source.charCodeAt(at + length) !== GREATER) return false;
+    for (let offset = 0; offset < length; offset++) {
+      if (source.charCodeAt(at + offset) !== name.charCodeAt(offset)) return false;
+    }
+    this.at += length + 1;
+    return true;
+  }
+
   private endTag(): void {
     this.at += 2;
     const first = this.source.charCodeAt(this.at);
+    const open = this.builder.current.name;
     if (first === GREATER) this.at++;
+    else if (this.takesBareName(open)) this.builder.close(open);
     else if (!this.startsName(first)) this.strayMarkup(this.at);
     else {
       const name = this.name();

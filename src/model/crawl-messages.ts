@@ -14,8 +14,8 @@ export const CRAWLER_NODE_FLAGS: readonly string[] = [
   '--no-allocation-site-pretenuring',
   // A crawler has one core's worth of work, and helper threads only add to its CPU time and memory.
   '--single-threaded-gc',
-  // The heap may double between full collections, where V8 would let it grow fourfold with pages that are done with.
-  '--heap-growing-percent=100',
+  // Between full collections, V8 would let the heap grow fourfold with pages that are done with.
+  '--heap-growing-percent=130',
   // Node 20 optimises code so eagerly that compiling takes a fifth of a crawl's CPU. Later versions lack the flag.
   ...(process.versions.node.startsWith('20.') ? ['--interrupt-budget=400000'] : []),
 ];

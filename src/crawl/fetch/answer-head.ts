@@ -38,15 +38,19 @@ function headersIn(lines: readonly string[]): Header[] {
     .join('\n')
     .replace(/\n[ \t]+|[\r\0]/g, ' ')
     .split('\n');
-  return unfolded.flatMap((line): Header[] => {
+  const headers: Header[] = [];
+  for (const line of unfolded) {
     const colon = line.indexOf(':');
     const name = line.slice(0, Math.max(colon, 0)).trim().toLowerCase();
-    return HEADER_NAME.test(name) ? [[name, trimmed(line.slice(colon + 1))]] : [];
-  });
+    if (HEADER_NAME.test(name)) headers.push([name, trimmed(line.slice(colon + 1))]);
+  }
+  return headers;
 }
 
 function listIn(headers: readonly Header[], wanted: string): string[] {
-  return headers.flatMap(([name, value]) => (name === wanted ? value.toLowerCase().split(',').map(trimmed) : []));
+  return headers
+    .filter(([name]) => name === wanted)
+    .flatMap(([, value]) => value.toLowerCase().split(',').map(trimmed));
 }
 
 /** Without a usable length, the body ends with the connection. */

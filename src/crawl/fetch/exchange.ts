@@ -71,7 +71,8 @@ export function exchange(
       let size = 0;
       const succeed = (): void => {
         finish();
-        resolve({ response, wire: Buffer.concat(chunks, size), latencyMs });
+        // The list is emptied, since the response may outlive it in the old generation.
+        resolve({ response, wire: Buffer.concat(chunks.splice(0), size), latencyMs });
       };
       response.on('error', needsBody(response) ? fail : succeed).on('end', succeed);
       response.on('data', (chunk: Buffer) => {

@@ -24,7 +24,7 @@ function escaped({ href, protocol, pathname, search, hash }: URL): string {
 }
 
 const findBase = ({ tree }: PageNode): PageNode | undefined =>
-  tree.nodes.find((node) => node.name === 'base' && node.attribute('href')?.trim());
+  tree.first('base', (node) => node.attribute('href')?.trim());
 
 function baseUrl({ root, url }: ParsedPage): URL | null {
   const base = root.tree.once(findBase);

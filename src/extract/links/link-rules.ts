@@ -1,3 +1,4 @@
+import { interned } from '../../markup/names.js';
 import type { PageNode, Query } from '../../markup/page-tree.js';
 import { outermost } from '../../markup/selectors/axes.js';
 import { compileCss } from '../../markup/selectors/css.js';
@@ -45,7 +46,7 @@ function compileRule(rule: Rule): LinkRule {
     isChoosy: allow.length > 0,
     onlyDenies: allow.length === 0 && deny.length > 0,
     visit: { callback: rule.callback ?? null, follow: rule.follow ?? true },
-    tags: rule.tags?.length ? rule.tags.map((tag) => tag.toLowerCase()) : ['a', 'area'],
+    tags: rule.tags?.length ? rule.tags.map((tag) => interned(tag.toLowerCase())) : ['a', 'area'],
     regions: [...(rule.restrict_xpaths ?? []).map(compileXpath), ...(rule.restrict_css ?? []).map(compileCss)],
     matches: (url) => (allow.length === 0 || allow.some((pattern) => pattern.test(url))) && !denies(url),
   };

@@ -1,5 +1,7 @@
 // A page's text as a reader sees it: in lines, some of which are only there for their links.
 import type { PageNode } from '../../markup/page-tree.js';
+import { tagSet } from '../../markup/tag-rules.js';
+import { singleSpaced } from '../../text/letters.js';
 import { isBlock } from '../article/marks.js';
 import type { Zone } from './page-zones.js';
 
@@ -28,6 +30,9 @@ export interface Line {
 
 const WRITTEN_DATE =
   /(?<!\d)(?:(?:19|20)\d\d ?[-/.年년] ?\d\d? ?[-/.月월] ?\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?(?:19|20)\d\d|[0-3]\d[/.][0-3]\d[/.][0-3]\d(?![./]\d)|\d\d?(?:\p{L}{2}|[.º])?[ -](?:de |of )?\p{L}[\p{L}\p{M}]{2,11}\.?,?[ -](?:de )?(?:19|20)\d\d|\p{L}{3,10}\.? \d\d?(?:\p{L}{2})?,? (?:19|20)\d\d)(?!\d)/u;
+/** Far quicker, and true of every written date. */
+const MAY_HAVE_DATE = /(?:19|20)\d\d|\d[/.]\d\d[/.]\d/;
+const HEADINGS = tagSet('h1 h2 h3 h4 h5 h6');
 const OPENING_DATE = new RegExp(String.raw`^\s*(?:[\p{L}/ ]{2,25}, |\()?${WRITTEN_DATE.source}\s*[-–—:|).]`, 'u');
 /** Some generators date a page that has no date to the year 1. */
 const NO_DATE = /(?:^|\s)0001\b/;
@@ -36,10 +41,13 @@ const LONGEST_DATELINE = 160;
 const LONGEST_LABEL = 30;
 
 export const hasDate = ({ text, hasTime, isCode }: Line): boolean =>
-  text.length <= LONGEST_DATELINE && !isCode && (hasTime || WRITTEN_DATE.test(text));
+  text.length <= LONGEST_DATELINE && !isCode && (hasTime || (MAY_HAVE_DATE.test(text) && WRITTEN_DATE.test(text)));
 
 /** As in "Leeds, 4 October 2025 – The council has…". */
-export const opensWithDate = ({ text }: Line): boolean => OPENING_DATE.test(text.slice(0, LONGEST_DATELINE));
+export const opensWithDate = ({ text }: Line): boolean => {
+  const opening = text.slice(0, LONGEST_DATELINE);
+  return MAY_HAVE_DATE.test(opening) && OPENING_DATE.test(opening);
+};
 
 export function isLinkLine({ text, linked }: Line): boolean {
   return linked > 0 && (text.length - linked <= LONGEST_LABEL || linked >= text.length * 0.7);
@@ -65,13 +73,14 @@ export function linesOf(root: PageNode, zones: readonly Zone[], links: ReadonlyM
         openBlocks.push(node.end);
         line = null;
       }
-      if (/^h[1-6]$/.test(name)) open.heading = node;
+      if (HEADINGS.has(name)) open.heading = node;
       else if (name === 'time' && !NO_DATE.test(node.attribute('datetime') ?? node.text())) open.timeEnd = node.end;
       else if (name === 'pre') open.codeEnd = node.end;
       else if (name === 'a') open.link = links.get(index) ?? null;
     } else if (node.kind === 'text') {
-      const text = node.value.replace(/\s+/g, ' ');
-      if (text === ' ' && (line === null || endsInSpace)) continue;
+      const isBlank = node.value !== '' && node.value.trim() === '';
+      if (isBlank && (line === null || endsInSpace)) continue;
+      const text = isBlank ? ' ' : singleSpaced(node.value);
       endsInSpace = text.endsWith(' ');
       if (line === null || line.zone !== zone) {
         const heading = open.heading && index < open.heading.end ? open.heading : null;

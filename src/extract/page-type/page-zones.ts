@@ -25,7 +25,7 @@ const isMain = (node: PageNode): boolean => node.name === 'main' || node.attribu
 /** For each node, the sum of `weigh` over the nodes before it. */
 function runningTotals(nodes: readonly PageNode[], weigh: (node: PageNode) => number): (node: PageNode) => number {
   const totals = new Uint32Array(nodes.length + 1);
-  for (const node of nodes) totals[node.index + 1] = (totals[node.index] ?? 0) + weigh(node);
+  for (let at = 0; at < nodes.length; at++) totals[at + 1] = (totals[at] as number) + weigh(nodes[at] as PageNode);
   return ({ index, end }) => (totals[end] ?? 0) - (totals[index] ?? 0);
 }
 
@@ -63,7 +63,7 @@ export function zonesOf(root: PageNode): Zone[] {
     // A short post may have long comments, and a bare listing a wordy sidebar.
     return isLarge && (headlines(node) > 0 || (mains(root) === 0 && !/comment/.test(namesOf(node))));
   };
-  const main = nodes.find((node) => isMain(node) && node.text().trim() !== '');
+  const main = nodes.find((node) => mains(node) > 0 && isMain(node) && node.text().trim() !== '');
   const hasContent = main !== undefined && (headlines(main) > 0 || sentences(main) * 5 >= sentences(root));
   const zones = new Array<Zone>(nodes.length).fill(hasContent ? 'aside' : 'content');
   if (hasContent) zones.fill('content', main.index, main.end);

@@ -173,7 +173,8 @@ export function surveyPage(page: ParsedPage): Survey {
       const ranked = [...pager, ...found.filter(([target]) => !paged.has(target))];
       const places = new Map<string, LinkPlace>();
       for (const wanted of PLACES) {
-        for (const [target, place] of ranked) if (place === wanted && !places.has(target)) places.set(target, place);
+        for (const [target] of ranked.filter((one) => one[1] === wanted))
+          if (!places.has(target)) places.set(target, wanted);
       }
       return places;
     },

@@ -78,6 +78,19 @@ export function outermost(nodes: readonly PageNode[]): PageNode[] {
   });
 }
 
+/** As `stepFrom`, for elements of one name at or below the contexts. It spares the other nodes a call of `test`. */
+export function namedBelow(contexts: readonly PageNode[], name: string, orSelf: boolean, test: NodeTest): PageNode[] {
+  const found: PageNode[] = [];
+  for (const { tree, kind, index: start, end } of outermost(contexts)) {
+    if (kind === 'attribute') continue;
+    for (let index = orSelf ? start : start + 1; index < end; index++) {
+      const node = tree.nodes[index] as PageNode;
+      if (node.name === name && test(node)) found.push(node);
+    }
+  }
+  return found;
+}
+
 /** Everything on an axis from any of the contexts, which are in document order. No stretch is walked twice. */
 export function stepFrom(contexts: readonly PageNode[], axis: Axis, test: NodeTest): PageNode[] {
   const found: PageNode[] = [];

@@ -1,8 +1,9 @@
 // CSS as parsel means it: matched left to right from the context element, which may itself match, and never from
 // that element's ancestors.
 import { isTraversal, type PseudoElement, parse, type Selector, SelectorType } from 'css-what';
+import { interned } from '../names.js';
 import type { PageNode } from '../page-tree.js';
-import { type Axis, alongAxis, inDocumentOrder, type NodeTest, stepFrom } from './axes.js';
+import { type Axis, alongAxis, inDocumentOrder, type NodeTest, namedBelow, stepFrom } from './axes.js';
 import { isElement } from './css-positions.js';
 import { allOf, attributeTest, pseudoClassTest, tagTest, unquoted } from './css-tests.js';
 
@@ -75,6 +76,12 @@ function advanceBy({ combinator, parts }: Compound, firstAxis: Axis): Advance {
   }
   const axis = combinator === null ? firstAxis : AXES.get(combinator);
   if (!axis) throw new Error('the combinators are a space, ">", "+" and "~"');
+  const [tag] = parts;
+  if (!scoped && tag?.type === SelectorType.Tag && !tag.namespace && axis.startsWith('descendant')) {
+    const lowered = interned(tag.name.toLowerCase());
+    const orSelf = axis === 'descendant-or-self';
+    return (contexts) => namedBelow(contexts, contexts[0]?.tree.isXml ? tag.name : lowered, orSelf, test);
+  }
   return (contexts) => stepFrom(contexts, scoped ? 'self' : axis, test);
 }
 
