@@ -38,8 +38,10 @@ export function removeSnapshot(file: string): void {
 
 /** Changes with each crawl that is published, held or accepted, and when pages are forgotten or recrawled, but not with a checkpoint. */
 export function historyDigest(dataset: Dataset): string {
+  // Accepting a held crawl shows in its state. To count its profile too would change the digest when a file is upgraded.
   const sql = `SELECT id, state, finished_at FROM crawls WHERE finished_at IS NOT NULL
-    UNION ALL SELECT id, 'accepted', NULL FROM profiles WHERE accepted
+    UNION ALL SELECT id, 'accepted', NULL FROM profiles
+      WHERE accepted AND NOT EXISTS (SELECT 1 FROM crawls WHERE crawls.id = profiles.crawl AND hold IS NOT NULL)
     UNION ALL SELECT rowid, 'forgot', at FROM forgettings
     UNION ALL SELECT recrawls, 'recrawled', NULL FROM memory WHERE recrawls > 0 ORDER BY 1, 2`;
   return createHash('sha256')

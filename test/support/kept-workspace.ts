@@ -14,9 +14,9 @@ export const RELEASES = readdirSync(folder)
   .sort((one, other) => one.localeCompare(other, 'en', { numeric: true }));
 
 /** A copy of a release's workspace, whose commands run `minutesLater` than it was written, with its site up. */
-export async function keptWorkspace(release: string, minutesLater = 10) {
+export async function keptWorkspace(release: string, minutesLater = 10, from = folder) {
   const home = scratch();
-  cpSync(join(folder, release), home, { recursive: true });
+  cpSync(join(from, release), home, { recursive: true });
   const written = JSON.parse(readFileSync(join(home, 'written.json'), 'utf8'));
   const { origin, requests } = await serve(
     site({ catalogue: 6, news: 6, prices: 3, archive: 8, guides: 3, manuals: 5 }),

@@ -26,8 +26,12 @@ export function actionForLeftover(earlier: MailboxLabel, job: JobState, newJob: 
   const { label, trial, fresh, inherits } = newJob;
   const isLive = job.state === 'waiting' || job.state === 'active';
   if (earlier.workspace !== label.workspace || trial) return isLive ? 'yield' : 'ignore';
-  if (earlier.history !== label.history || versionOfQueue(earlier.queue) !== versionOfQueue(label.queue)) return 'drop';
+  // What an earlier release left is upgraded as it is opened, but a later one's may be unreadable.
+  const lead = versionOfQueue(earlier.queue).localeCompare(versionOfQueue(label.queue), 'en', { numeric: true });
+  if (earlier.history !== label.history || lead > 0) return 'drop';
+  // No worker of ours takes from an earlier release's queue.
+  const hasResultComing = job.state === 'completed' || (isLive && lead === 0);
   const isOurs = (earlier.run === label.run || inherits.ofAnyRun) && earlier.work === label.work && !fresh;
   const failed = job.state === 'completed' && job.completion.end.result.outcome === 'failed';
-  return isOurs && (isLive || job.state === 'completed') && (!failed || inherits.failures) ? 'adopt' : 'salvage';
+  return isOurs && hasResultComing && (!failed || inherits.failures) ? 'adopt' : 'salvage';
 }
