@@ -8,7 +8,7 @@ import { findChromium } from '../../src/machine/chromium.js';
 import { workspaceAt } from '../../src/model/workspace.js';
 import { crawlctl } from '../support/commands.js';
 import { testWith } from '../support/programs.js';
-import { scratch } from '../support/scratch.js';
+import { scratch, writeFiles } from '../support/scratch.js';
 
 const NO_CHROMIUM = { CHROMIUM_PATH: '/nowhere' };
 
@@ -35,6 +35,21 @@ testWith('chromium', findChromium() !== null)(
   },
 );
 
+test('shows a breakage being caught, keeps the good data, and does the same a second time', async () => {
+  // The other sites add only time here, and a file that points elsewhere leaves its sample out.
+  const own = { start_urls: ['http://127.0.0.1:1/'], active: false };
+  const others = ['news', 'slow', 'flaky', 'sitemap', 'guarded'];
+  const home = scratch(Object.fromEntries(others.map((name) => [`projects/demo/spiders/${name}.json`, own])));
+  for (const time of ['first', 'second']) {
+    const { stdout, exitCode } = await crawlctl(home, ['demo']);
+    expect(stdout, time).toMatch(
+      /1 ok; 30 items.*Newly broken\n {2}shop {2}held: price is filled in 0% of 30.*held back/s,
+    );
+    expect(exitCode, time).toBe(0);
+    expect(firstItem(home, 'shop').price, time).toEqual(expect.any(Number));
+  }
+});
+
 test("neither changes nor runs a user's own spiders in a project called demo", async () => {
   const own = '{ "start_urls": ["http://127.0.0.1:1/"] }';
   const home = scratch({ 'projects/demo/spiders/news.json': own, 'projects/demo/spiders/mine.json': own });
@@ -47,7 +62,11 @@ test("neither changes nor runs a user's own spiders in a project called demo", a
 });
 
 test('--serve keeps the sites up until it is stopped, and says what a missing Chromium leaves out', async () => {
-  const server = crawlctl(scratch(), ['demo', '--serve'], { env: NO_CHROMIUM });
+  const home = scratch();
+  const tooEarly = await crawlctl(home, ['demo', '--redesign']);
+  expect(tooEarly).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('where crawlctl demo --serve runs') });
+  writeFiles(home, { 'data/.demo-redesign': '' });
+  const server = crawlctl(home, ['demo', '--serve'], { env: NO_CHROMIUM });
   let output = '';
   server.stdout.on('data', (chunk) => {
     output += chunk;
@@ -56,6 +75,9 @@ test('--serve keeps the sites up until it is stopped, and says what a missing Ch
   expect(output).toMatch(/guarded is left out: it needs Chromium/);
   const news = await fetch(/news +(http\S+)/.exec(output)[1]);
   expect(await news.text()).toContain('/articles/');
+  const tea = await fetch(`${/shop +(http\S+)/.exec(output)[1]}/tea/assam-50-g`);
+  expect(await tea.text(), 'an earlier redesign is forgotten').toContain('class="price"');
+  expect((await fetch(/inbox +(http\S+)/.exec(output)[1])).status).toBe(400);
   server.kill('SIGINT');
   expect((await server).exitCode).toBe(0);
 });

@@ -16,8 +16,11 @@ function shown(path: string): string {
   return nearby.startsWith('..') ? path : nearby;
 }
 
-export function siteLines({ sites, notices }: Demo): string[] {
-  const rows = sites.map(({ spider, origin, about }) => `  ${spider.padEnd(9)}${origin.padEnd(24)}${about}`);
+export function siteLines({ sites, notices }: Demo, inbox?: string): string[] {
+  const receivers = inbox ? [{ spider: 'inbox', origin: inbox, about: 'takes deliveries, and prints them here' }] : [];
+  const rows = [...sites, ...receivers].map(
+    ({ spider, origin, about }) => `  ${spider.padEnd(9)}${origin.padEnd(24)}${about}`,
+  );
   return ['Sample sites, served on this machine:', ...rows, ...notices, ''];
 }
 
@@ -36,11 +39,32 @@ export function servingLines(demo: Demo, workspace: Workspace): string[] {
   ];
 }
 
+export const REDESIGN_LINES: readonly string[] = [
+  'The shop has a new design: its prices are now in .cost, and no longer in .price.',
+];
+
+export const SECOND_NIGHT_LINES: readonly string[] = [
+  '',
+  'Now a site changes, as real ones do.',
+  ...REDESIGN_LINES,
+  'Every page still loads. Crawling it again...',
+];
+
+export function reportHeadingLines(workspace: Workspace): string[] {
+  return ['', `$ ${commandLine('crawlctl', `report ${DEMO_PROJECT}`, workspace)}`];
+}
+
+export const HELD_LINES: readonly string[] = [
+  '',
+  'The bad crawl was held back, so the published data still has its prices.',
+  'The tutorial, docs/tutorial.md, shows how to mend the spider.',
+];
+
 export function nextStepLines(workspace: Workspace): string[] {
   const crawlctl = (args: string): string => `  ${commandLine('crawlctl', args, workspace)}`;
   return [
-    `Spiders:  ${shown(definitionsDir(workspace, DEMO_PROJECT))}/, to copy and edit`,
     '',
+    `The spiders are in ${shown(definitionsDir(workspace, DEMO_PROJECT))}/, to copy and edit.`,
     'Keep the sites up, and run the fleet yourself from another terminal:',
     crawlctl('demo --serve'),
     'Crawl a site of your own:',

@@ -13,6 +13,8 @@ import { sitemapSite } from './sites/sitemap.js';
 import { slowSite } from './sites/slow.js';
 
 export const DEMO_PROJECT: string = 'demo';
+/** The sample whose site can be redesigned, which breaks its spider. */
+export const BREAKABLE_SPIDER: string = shop.name;
 
 /** A site and the spider that crawls it. The definitions are bundled, so an installed package has them too. */
 export interface Sample {
@@ -22,13 +24,13 @@ export interface Sample {
   /** Where the definition expects the site. */
   readonly usualOrigin: string;
   readonly needsBrowser: boolean;
-  createSite(): RequestListener;
+  createSite(isRedesigned: () => boolean): RequestListener;
 }
 
 function sample(
   definition: { name: string; start_urls: string[]; settings: object },
   about: string,
-  createSite: () => RequestListener,
+  createSite: Sample['createSite'],
 ): Sample {
   const usualOrigin = new URL(definition.start_urls[0] ?? '').origin;
   const needsBrowser = 'CLOUDFLARE_ENABLED' in definition.settings;
@@ -37,9 +39,9 @@ function sample(
 
 export const SAMPLES: readonly Sample[] = [
   sample(news, 'articles, read without selectors', newsSite),
-  sample(shop, 'a paginated catalogue, read with CSS and XPath', shopSite),
+  sample(shop, 'a paged catalogue, read with CSS and XPath', shopSite),
   sample(slow, 'a host that takes a second over each page', slowSite),
   sample(flaky, 'pages that fail, then succeed on a retry', flakySite),
   sample(sitemap, 'pages that only a sitemap lists', sitemapSite),
-  sample(guarded, 'behind a JavaScript interstitial, passed in Chromium', guardedSite),
+  sample(guarded, 'a JavaScript interstitial, passed in Chromium', guardedSite),
 ];

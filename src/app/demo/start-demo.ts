@@ -1,11 +1,10 @@
-import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { relative } from 'node:path';
-import { errorCode, UserError } from '../../errors/user-error.js';
+import { UserError } from '../../errors/user-error.js';
 import { chromiumInstallCommand, findChromium } from '../../machine/chromium.js';
 import type { Definition } from '../../model/definition.js';
 import type { Workspace } from '../../model/workspace.js';
+import { listen } from './listen.js';
 import { SAMPLES, type Sample } from './samples.js';
 import { exampleFile, writeExamples } from './write-examples.js';
 
@@ -24,16 +23,6 @@ export interface Demo {
   /** Points a definition at the sites as they are really served. Its file stays as it is. */
   adaptDefinition(definition: Definition): Definition;
   close(): void;
-}
-
-async function listen(server: Server, usualPort: number): Promise<number> {
-  try {
-    await once(server.listen(usualPort, '127.0.0.1'), 'listening');
-  } catch (error) {
-    if (errorCode(error) !== 'EADDRINUSE' && errorCode(error) !== 'EACCES') throw error;
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-  }
-  return (server.address() as AddressInfo).port;
 }
 
 function chooseSamples(workspace: Workspace): { samples: Sample[]; notices: string[] } {
@@ -62,7 +51,7 @@ function adapt(definition: Definition, sites: readonly ServedSite[]): Definition
 }
 
 /** Makes sure that the workspace has the demo's spiders, and serves their sites on loopback. */
-export async function startDemo(workspace: Workspace): Promise<Demo> {
+export async function startDemo(workspace: Workspace, isRedesigned: () => boolean = () => false): Promise<Demo> {
   const { samples, notices } = chooseSamples(workspace);
   const servers: Server[] = [];
   const sites: ServedSite[] = [];
@@ -71,10 +60,10 @@ export async function startDemo(workspace: Workspace): Promise<Demo> {
   };
   try {
     for (const { name, about, usualOrigin, createSite } of samples) {
-      const server = createServer(createSite());
+      const server = createServer(createSite(isRedesigned));
       servers.push(server);
-      const port = await listen(server, Number(new URL(usualOrigin).port));
-      sites.push({ spider: name, about, usualOrigin, origin: `http://127.0.0.1:${port}` });
+      const origin = await listen(server, Number(new URL(usualOrigin).port));
+      sites.push({ spider: name, about, usualOrigin, origin });
     }
   } catch (error) {
     close();

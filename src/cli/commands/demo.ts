@@ -1,39 +1,28 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { inWorkspace, subcommand } from '../command-context.js';
-import { printLines } from '../print/lines.js';
-import { untilStopped } from '../until-stopped.js';
 
-async function demo({ serve, json }: { serve?: boolean; json?: boolean }, command: Command): Promise<void> {
-  const { DEMO_PROJECT } = await import('../../app/demo/samples.js');
-  const { startDemo } = await import('../../app/demo/start-demo.js');
-  const { nextStepLines, servingLines, siteLines } = await import('../../app/demo/demo-lines.js');
-  await inWorkspace(command, serve ? 'look' : 'change', async ({ workspace, store, print }) => {
-    const running = await startDemo(workspace);
-    const { sites, notices, adaptDefinition } = running;
-    try {
-      if (serve) {
-        const stopped = untilStopped();
-        print({ sites, notices }, () => [...siteLines(running), ...servingLines(running, workspace)]);
-        await stopped;
-        return;
-      }
-      if (!json) printLines(siteLines(running));
-      const { runFleet } = await import('../run-fleet.js');
-      const names = sites.map(({ spider }) => spider);
-      const request = { project: DEMO_PROJECT, names, adaptDefinition };
-      const report = await runFleet(workspace, store, request, { json, yes: true });
-      if (!json && report?.exitStatus === 0) printLines(nextStepLines(workspace));
-    } finally {
-      running.close();
-    }
-  });
+interface Flags {
+  serve?: boolean;
+  redesign?: boolean;
+  json?: boolean;
+}
+
+async function demo({ serve, redesign, json = false }: Flags, command: Command): Promise<void> {
+  const { crawlDemo, redesignShop, serveDemo } = await import('../run-demo.js');
+  if (redesign) await inWorkspace(command, 'look', redesignShop);
+  else if (serve) await inWorkspace(command, 'look', (context) => serveDemo(context, json));
+  else await inWorkspace(command, 'change', (context) => crawlDemo(context, json));
 }
 
 export function register(program: Command): void {
-  subcommand(program, 'demo', 'serve sample sites on this machine, and crawl them as the project demo', [
+  subcommand(program, 'demo', 'crawl sample sites on this machine as the project demo, and catch a breakage', [
     'crawlctl demo',
     'crawlctl demo --serve',
+    'crawlctl demo --redesign',
   ])
     .option('--serve', 'only serve the sites, until Ctrl-C, so that `parallel-crawl demo` can be run beside it')
+    .addOption(
+      new Option('--redesign', 'change the shop that --serve is serving, so that its spider breaks').conflicts('serve'),
+    )
     .action(demo);
 }

@@ -27,8 +27,8 @@ function productPage({ name, price, origin, notes }: (typeof PRODUCTS)[number], 
   return layout(SITE, name, main);
 }
 
-/** A catalogue over several pages, whose products have fields for CSS and XPath. */
-export function shopSite(): RequestListener {
+/** A catalogue over several pages, whose products have fields for CSS and XPath. Its redesign renames one class. */
+export function shopSite(isRedesigned: () => boolean): RequestListener {
   const pages = new Map(
     PRODUCTS.map((product, index) => [`/tea/${slug(product.name)}`, productPage(product, index % 7 !== 5)]),
   );
@@ -39,5 +39,6 @@ export function shopSite(): RequestListener {
     const main = `<h1>Loose teas, page ${page}</h1>${links}<nav class="pages">${next}</nav>`;
     pages.set(page === 1 ? '/' : `/?page=${page}`, layout(SITE, 'Loose teas', main));
   }
-  return ({ url }, response) => sendPage(response, pages, url);
+  const redesigned = new Map([...pages].map(([path, html]) => [path, html.replace('class="price"', 'class="cost"')]));
+  return ({ url }, response) => sendPage(response, isRedesigned() ? redesigned : pages, url);
 }
