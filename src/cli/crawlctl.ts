@@ -42,52 +42,27 @@ import { register as worker } from './commands/worker.js';
 import { configureProgram, runProgram } from './run-program.js';
 
 // Every command is loaded at each start, so a command imports its heavy parts inside its action.
-const commands: ((program: Command) => void)[] = [
-  demo,
-  add,
-  importFiles,
-  preset,
-  list,
-  show,
-  set,
-  enable,
-  remove,
-  crawl,
-  status,
-  runs,
-  logs,
-  report,
-  notify,
-  cancel,
-  pause,
-  unpause,
-  speed,
-  accept,
-  mute,
-  forget,
-  replay,
-  serve,
-  worker,
-  batch,
-  recrawl,
-  search,
-  test,
-  inspect,
-  paths,
-  analyze,
-  stats,
-  exportItems,
-  changes,
-  deliver,
-  prune,
-  session,
-  doctor,
-];
+const groups: Record<string, ((program: Command) => void)[]> = {
+  'Get started:': [demo, add, doctor],
+  'Define spiders:': [list, show, set, test, enable, remove, importFiles, preset, session],
+  'Run and steer (parallel-crawl runs a whole project):': [crawl, status, pause, unpause, speed, cancel],
+  'See what happened:': [report, runs, logs, stats, inspect, paths, analyze],
+  'Deal with a breakage:': [accept, mute, forget, replay],
+  'Use the data:': [exportItems, changes, deliver, search],
+  'Fetch lists of pages:': [batch, recrawl],
+  'Operate:': [serve, worker, notify, prune],
+};
 
 const program = configureProgram(new Command('crawlctl'))
   .description('Manage spiders, watch and steer runs, and look into what was crawled.')
   .addHelpText('after', '\nExamples:\n  crawlctl demo\n  crawlctl add news https://news.example\n  crawlctl report');
-for (const register of commands) register(program);
+for (const [heading, commands] of Object.entries(groups)) {
+  program.commandsGroup(heading);
+  for (const register of commands) register(program);
+}
+program.commandsGroup('Learn more:').helpCommand('help [command]', "show a command's arguments, flags and examples");
+// With their arguments, the names would leave no room for a description in 80 columns.
+program.configureHelp({ ...program.configureHelp(), subcommandTerm: (command) => command.name() });
 
 // `crawlctl list | head` is no error.
 process.stdout.on('error', (error) => {

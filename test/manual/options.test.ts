@@ -24,12 +24,20 @@ function sectionsOf(help: string) {
 
 const entriesOf = (help: string, title: string) => sectionsOf(help).find((one) => one.title === title)?.entries ?? [];
 
+/** Commands stand under several headings, one for each purpose. */
+function commandsOf(help: string) {
+  if (!/^Usage: .*\[command\]$/m.test(help)) return [];
+  return sectionsOf(help)
+    .filter(({ title }) => !/^(Arguments|Examples)$/.test(title))
+    .flatMap(({ entries }) => entries.flatMap((entry) => /^[a-z]+(?= )/.exec(entry) ?? []));
+}
+
 async function walk(name: string) {
   const [program, ...words] = name.split(' ');
   const { stdout } = await execa(join(root, 'bin', program), [...words, '--help']);
   helps.set(name, stdout);
-  for (const entry of entriesOf(stdout, 'Commands')) {
-    if (!entry.startsWith('help ')) await walk(`${name} ${entry.split(' ')[0]}`);
+  for (const command of commandsOf(stdout)) {
+    if (command !== 'help') await walk(`${name} ${command}`);
   }
 }
 
@@ -63,19 +71,26 @@ function callsIn(line: string) {
 test('the option reference says what --help says, no more and no less', async () => {
   const [introduction] = read(REFERENCE).split(/(?<=-->)\n/);
   const commands = [...helps]
-    .filter(([, help]) => entriesOf(help, 'Commands').length === 0)
+    .filter(([, help]) => commandsOf(help).length === 0)
     .map(([name, help]) => referenceOf(name, help));
   await expect(`${[introduction, ...commands].join('\n\n')}\n`).toMatchFileSnapshot(join(root, REFERENCE));
 });
 
 test('no flag is missing from the reference, and those named at its top are on every command', () => {
   const [top, ...sections] = read(REFERENCE).split(/^## (?=parallel-crawl|crawlctl)/m);
-  for (const [name, help] of [...helps].filter(([, help]) => entriesOf(help, 'Commands').length === 0)) {
+  for (const [name, help] of [...helps].filter(([, help]) => commandsOf(help).length === 0)) {
     const text = top + sections.find((section) => section.startsWith(`${name}\n`));
     const flags = help.match(/(?<=^ {2}(-\w, )?)--[\w-]+/gm);
     expect(flags, name).toEqual(expect.arrayContaining(['--home', '--help', '--version', '--json']));
     for (const flag of flags) expect(text, name).toContain(flag);
   }
+});
+
+test('crawlctl --help puts every command in a group, within 80 columns', () => {
+  const help = helps.get('crawlctl');
+  expect(entriesOf(help, 'Commands')).toEqual([]);
+  expect(entriesOf(help, 'See what happened')[0]).toMatch(/^report /);
+  expect(help.split('\n').filter((line) => line.length > 80)).toEqual([]);
 });
 
 test('every --help has an example of its own command', () => {
