@@ -12,6 +12,10 @@ export const PAGES = [
 export const read = (path: string) => readFileSync(join(root, path), 'utf8');
 export const prose = (page: string) => read(page).replace(FENCED, '');
 
+export function fencedBlocks(page: string) {
+  return [...read(page).matchAll(FENCED)].map(([, language, code]) => ({ language, code }));
+}
+
 export function codeBlocks(page: string, ...languages: string[]) {
-  return [...read(page).matchAll(FENCED)].flatMap(([, language, code]) => (languages.includes(language) ? code : []));
+  return fencedBlocks(page).flatMap(({ language, code }) => (languages.includes(language) ? code : []));
 }

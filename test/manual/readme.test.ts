@@ -9,7 +9,7 @@ import { scratch } from '../support/scratch.js';
 import { serve as startServer } from '../support/server.js';
 import { codeBlocks, read } from './pages.js';
 
-const [scrapyLine, install, firstSteps, night, ...untested] = codeBlocks('README.md', 'sh');
+const [inClone, install, firstSteps, scrapyLine, night, ...untested] = codeBlocks('README.md', 'sh');
 
 async function newsSite() {
   const { origin } = await serve(({ url }, response) => {
@@ -25,22 +25,22 @@ async function newsSite() {
 
 async function shell(home: string, script: string) {
   expect(script).not.toMatch(/:\/\/(?!127\.0\.0\.1:)/);
-  // Without a browser the demo leaves out its slowest spider, which the demo's own test covers.
-  const env = { PATH: `${join(root, 'bin')}:${process.env.PATH}`, CHROMIUM_PATH: '/nowhere' };
+  const env = { PATH: `${join(root, 'bin')}:${process.env.PATH}` };
   return (await execa('sh', ['-ec', script], { cwd: home, env, extendEnv: false, stdin: 'ignore' })).stdout;
 }
 
 test('the README names the real tarball and scripts, and has no commands but those tested here', () => {
   const { name, version, scripts } = JSON.parse(read('package.json'));
   expect(install).toContain(`${name}-${version}.tgz`);
-  expect(Object.keys(scripts)).toEqual(expect.arrayContaining(['start', 'test']));
+  expect(inClone.match(/(?<=npm (run )?)(?!run)[\w:]+/g)).toEqual(['start', 'test', 'test:unit']);
+  expect(Object.keys(scripts)).toEqual(expect.arrayContaining(['start', 'test', 'test:unit']));
   expect(untested).toEqual([]);
 });
 
 test('the first steps, a night and the morning after', async () => {
   const home = scratch();
   const first = await shell(home, firstSteps.replace('https://news.example', await newsSite()));
-  expect(first).toContain('5 ok');
+  expect(first).toContain('1 ok');
   expect(JSON.parse(first.split('\n').at(-1))).toMatchObject({ title: 'Bridge opens', spider_name: 'daily' });
 
   const [untilServe, serveFlags] = night.split(/^crawlctl serve(.*?) *(?:#.*)?\n$/m);
@@ -49,7 +49,7 @@ test('the first steps, a night and the morning after', async () => {
   expect((await server.get('/')).body).toContain('<script');
 });
 
-testWith('scrapy')('the line that replaces the script runs a Scrapy project', async () => {
+testWith('scrapy')('one line runs a Scrapy project', async () => {
   const home = scratch({
     'scrapy.cfg': '[settings]\ndefault = settings\n',
     'settings.py': 'SPIDER_MODULES = ["sites"]\nTELNETCONSOLE_ENABLED = False\n',
