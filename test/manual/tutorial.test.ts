@@ -1,4 +1,5 @@
 // Follows the tutorial as it is written. TUTORIAL_BIN names the folder of an installed copy's programs.
+import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
@@ -45,6 +46,7 @@ function expectShown(output: string, shown: string, script: string) {
 const originsIn = (text: string) => new Map([...text.matchAll(/^ {2}(\w+) +(http\S+)/gm)].map(([, ...pair]) => pair));
 
 test('every command of the tutorial prints what the page shows', { timeout: 120_000 }, async () => {
+  expect(readdirSync(BIN)).toEqual(expect.arrayContaining(['crawlctl', 'parallel-crawl']));
   const home = scratch();
   const [serving, ...steps] = stepsOf(PAGE);
   const first = type(home, serving.script);
