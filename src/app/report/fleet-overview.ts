@@ -13,8 +13,6 @@ import { unknownSpider } from '../definitions/catalogue.js';
 import { unknownProject } from '../definitions/known-projects.js';
 import type { FleetSnapshot } from './read-fleet.js';
 
-export type { FleetSnapshot };
-
 const DEFAULT_LIMIT = 200;
 const MOST_CAUSES = 50;
 const NAMES_OF_CAUSE = 5;

@@ -21,7 +21,8 @@ import { readProjectConfig } from '../definitions/project-config.js';
 import { crawlsOf } from '../inspect/spider-crawls.js';
 import { heldCrawlOf } from '../operate/held-crawls.js';
 import { jobViewOf } from '../operate/view-runs.js';
-import { type FleetSnapshot, narrowedTo } from './fleet-overview.js';
+import { narrowedTo } from './fleet-overview.js';
+import type { FleetSnapshot } from './read-fleet.js';
 
 const LATEST_JOBS = 30;
 

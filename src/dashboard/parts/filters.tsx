@@ -2,8 +2,6 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { grouped } from '../../text/wording.js';
 
-export { matcher } from '../../text/word-search.js';
-
 export const LONGEST_SEARCH = 200;
 
 interface SearchProps {

@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { TestedLink, UrlTest, UrlVerdict } from '../../../model/url-test.js';
+import { matcher } from '../../../text/word-search.js';
 import { byteSize, counted, grouped, shortened } from '../../../text/wording.js';
 import { Badge } from '../../parts/badge.js';
 import { Card } from '../../parts/card.js';
 import { Facts } from '../../parts/figures.js';
-import { matcher, SearchBox } from '../../parts/filters.js';
+import { SearchBox } from '../../parts/filters.js';
 import { Empty, Notice } from '../../parts/notices.js';
 import { type Column, PagedTable } from '../../parts/table.js';
 import { latency } from '../../parts/units.js';

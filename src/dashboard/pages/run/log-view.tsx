@@ -1,12 +1,13 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { LogQuery, LogReply } from '../../../model/routes/run-routes.js';
+import { matcher } from '../../../text/word-search.js';
 import { setQuery } from '../../address.js';
 import type { Source } from '../../connection/api.js';
 import { pause, tabVisible } from '../../connection/live-events.js';
 import { asRequestError } from '../../connection/request.js';
 import { Card } from '../../parts/card.js';
-import { matcher, SearchBox } from '../../parts/filters.js';
+import { SearchBox } from '../../parts/filters.js';
 import { KEPT_LINES, type LogTail, NO_TAIL, noteOf, withPiece } from './log-tail.js';
 
 const POLL_MS = 1000;
