@@ -44,7 +44,16 @@ afterAll(() => {
 
 test('holds one build, and the notices of what it bundles', () => {
   const tops = new Set(packed.map((path) => path.split('/')[0]));
-  expect([...tops].sort()).toEqual(['LICENSE', 'README.md', 'bin', 'dist', 'package.json', 'schemas', 'scrapy-plugin']);
+  expect([...tops].sort()).toEqual([
+    'LICENSE',
+    'README.md',
+    'bin',
+    'dist',
+    'docs',
+    'package.json',
+    'schemas',
+    'scrapy-plugin',
+  ]);
   expect(packed).not.toContain('dist/crawler/chunk-STALE.js');
   const scripts = packed.filter((path) => /^dist\/.*\.js$/.test(path));
   expect(packed.filter((path) => path.endsWith('.js.map')).sort()).toEqual(scripts.map((path) => `${path}.map`).sort());

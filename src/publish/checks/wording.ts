@@ -50,10 +50,13 @@ export function describeHold({ breaches, cause, warnings = [] }: Hold): string {
 
 /** With the remedy, as a job's `detail`. */
 export function holdDetail(hold: Hold, project: string, spider: string): string {
-  return `${describeHold(hold)}; to publish it: crawlctl accept ${project} ${spider}`;
+  return `${describeHold(hold)}; mend the spider, or publish it with crawlctl accept ${project} ${spider}`;
 }
 
-/** A detail or a warning as it reads once there is nothing left to accept. */
+/** A detail or a warning as it reads once there is nothing left to accept. Stored details may have the shorter advice. */
 export function withoutAcceptAdvice(text: string): string {
-  return text.replace(/(?:; to publish it:|, or take it as normal with) crawlctl accept \S+ \S+$/, '');
+  return text.replace(
+    /(?:; mend the spider, or publish it with|; to publish it:|, or take it as normal with) crawlctl accept \S+ \S+$/,
+    '',
+  );
 }
