@@ -7,7 +7,7 @@ import type { CrawlProfile, Finding } from '../model/crawl-profile.js';
 import type { Hold } from '../model/held-crawl.js';
 import type { Warning } from '../model/warnings.js';
 import { runChecks } from './checks/run-checks.js';
-import { warningOf } from './checks/wording.js';
+import { warningOf, withoutAcceptAdvice } from './checks/wording.js';
 import { storedProfile } from './profile/stored-profile.js';
 import type { FinishedCrawl } from './request.js';
 
@@ -44,8 +44,12 @@ export function judgeCrawl(
     .filter(({ breach }) => !breach)
     .toSorted((one, other) => Number(other.holds ?? false) - Number(one.holds ?? false));
   const isHeld = crawl !== null && findings.some(({ holds }) => holds);
+  const warnings = told.map((finding) => warningOf(finding, request));
   return {
-    warnings: told.map((finding) => warningOf(finding, request)),
+    // A failed crawl leaves nothing to accept.
+    warnings: fatal
+      ? warnings.map(({ check, message }) => ({ check, message: withoutAcceptAdvice(message) }))
+      : warnings,
     hold: isHeld
       ? { breaches, cause, incremental, warnings: others.map(({ check, message }) => ({ check, message })) }
       : null,

@@ -11,12 +11,13 @@ const SLOW = 120_000;
 
 /** A shop of 30 products under each spider's name, and a Scrapy project that crawls it. */
 async function shop(commands, onProduct = (_spider, _number) => {}) {
+  const walled = new Set(['refused']);
   const { origin, requests } = await serve(async ({ url }, response) => {
     const [, spider, page] = url.split('/');
     response.setHeader('content-type', 'text/html');
     if (page === '') return response.end(PRODUCTS.map((number) => `<a href="${number}">more</a>`).join(''));
     await onProduct(spider, Number(page));
-    if (spider === 'refused' && page > 2) response.statusCode = 403;
+    if (walled.has(spider) && page > 2) response.statusCode = 403;
     if (spider === 'flaky' && page % 3 === 0) response.statusCode = 503;
     response.end(`<h1>Product ${page}</h1>`);
   });
@@ -27,7 +28,7 @@ async function shop(commands, onProduct = (_spider, _number) => {}) {
     'settings.py': 'SPIDER_MODULES = ["shop"]\nRETRY_TIMES = 1\nTELNETCONSOLE_ENABLED = False\n',
     'shop.py': readFileSync(join(fixtures, 'scrapy/shop.py'), 'utf8'),
   });
-  return { ...f, requests };
+  return { ...f, requests, walled };
 }
 
 const bySpider = ({ jobs }) => Object.fromEntries(jobs.map((job) => [job.spider, job]));
@@ -67,6 +68,12 @@ testWith('scrapy')(
     expect(jobs.died.detail).toContain('Spider not found');
     expect(f.items('nan').map(({ rating }) => rating)).toEqual(PRODUCTS.map(() => null));
     expect(['refused', 'bad_start', 'banned'].flatMap((name) => f.items(name))).toEqual([]);
+
+    // A failed crawl cannot be accepted, so its warnings must not advise that.
+    f.walled.add('healthy');
+    const [walled] = (await f.json(['p', 'healthy'])).jobs;
+    expect([walled.reason, said(walled)]).toEqual(['blocked', expect.stringContaining('items fell 90%')]);
+    expect(said(walled)).not.toContain('crawlctl accept');
   },
   SLOW,
 );
