@@ -53,6 +53,7 @@ testWith('scrapy')(
     expect(JSON.stringify(requests)).toContain('/plain?key=sesame-0451');
     expect(f.read(report.jobs[1].log)).toContain('/plain?key=***');
     expect(night.stderr).not.toMatch(/^warning|sesame/m);
+    expect((await crawlctl(f.home, ['test', 'shop', 'plain'])).stderr).toMatch(/is a Scrapy spider.*scrapy shell URL$/);
 
     f.write({ 'stores.py': `${stores}\nclass Fresh(Store):\n    name = "fresh"\n` });
     expect((await f.json(['shop', '--dry-run'])).order).toContain('fresh');
@@ -135,7 +136,12 @@ test('a failing scrapy list gets one line with its remedy, and stops only the sp
   rmSync(join(f.home, 'names'));
   const { stdout: table, stderr: warning } = await crawlctl(f.home, ['list', 'p']);
   expect([table.includes('invalid'), warning]).toEqual([false, expect.stringContaining('scrapy list failed')]);
+  expect((await crawlctl(f.home, ['report'])).stderr).toMatch(/p: at [-\d :]+, scrapy list failed/);
   expect(verdicts(await f.json(['p', '--scrapy']))).toEqual({ a: 'invalid', b: 'invalid', own: 'ok' });
+
+  f.write({ names: 'a\nb\n' });
+  await f.run(['p']);
+  expect((await crawlctl(f.home, ['report'])).stderr).toBe('');
 });
 
 test('the other commands know a Scrapy project without stub files, and a file adds to a spider until it goes', async () => {

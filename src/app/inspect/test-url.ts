@@ -50,7 +50,7 @@ async function definitionFor(
   workspace: Workspace,
   store: Store,
   { replacement, ...names }: TestRequest,
-): Promise<{ definition: Definition; warnings: readonly string[] }> {
+): Promise<{ definition: Definition; warnings: readonly string[]; isScrapy: boolean }> {
   const [project, spider] = [checkedName('project', names.project), checkedName('spider', names.spider)];
   const { catalogue, ...loaded } = await loadProject(workspace, store, project, {});
   const [entry] = await namedSpiders(workspace, store, project, catalogue, [spider]);
@@ -65,7 +65,7 @@ async function definitionFor(
   }
   const lacks = unsupportedFeatures(definition);
   if (lacks.length > 0) warnings.push(wordProblems(spider, lacks));
-  return { definition: { ...definition, settings }, warnings };
+  return { definition: { ...definition, settings }, warnings, isScrapy: Boolean(entry?.facts.scrapy) };
 }
 
 export function hasArchive(workspace: Workspace, { project, spider }: SpiderName): boolean {
@@ -91,11 +91,15 @@ export async function testArchive(
 
 /** Fetches and reads one page as a crawl would, and stores nothing. What goes wrong with the page is in `errors`. */
 export async function testUrl(workspace: Workspace, store: Store, request: TestRequest): Promise<UrlTest> {
-  const { definition, warnings } = await definitionFor(workspace, store, request);
+  const { definition, warnings, isScrapy } = await definitionFor(workspace, store, request);
   const { callback, refusePrivate, signal } = request;
   const { PAGINATED_LISTINGS: [listing] = [], GENERATED_URLS: [template] = [] } = definition.settings ?? {};
   const start = definition.start_urls?.[0] ?? listing?.url ?? (template && templateRequests(template).at(0).url);
   const typed = request.url ?? start;
+  if (typed === undefined && isScrapy) {
+    const remedy = `read crawlctl logs ${request.project} ${request.spider}, or try its selectors with scrapy shell URL`;
+    throw new UserError(`${definition.name} is a Scrapy spider, whose code a test does not run; ${remedy}`);
+  }
   if (typed === undefined) throw new UserError(`${definition.name} has no start URL; give the URL to test`);
   const [url, fragment] = [typedUrl(typed, start), /#.+/.exec(typed.trim())?.[0]];
   const archive = request.archive ? archiveOf(workspace, request) : undefined;

@@ -5,6 +5,7 @@ import { type SpiderFacts, summaryOf } from '../../spiders/spider-facts.js';
 import { spiderHealthIn } from '../../store/health-records.js';
 import { spiderHeads } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
+import { localTime } from '../../text/wording.js';
 import type { CatalogueOptions } from '../definitions/catalogue.js';
 import { projectsToShow } from '../definitions/known-projects.js';
 import { loadProject } from '../definitions/load-project.js';
@@ -15,6 +16,8 @@ export interface DefinedProject {
   readonly warnings: readonly string[];
   /** Why it cannot be read. */
   readonly fault: string | null;
+  /** When and why `scrapy list` failed, if it did the last time. */
+  readonly listingFault?: string | undefined;
 }
 
 /** One that cannot be read keeps its spiders, each invalid for that reason, since none of them can run. */
@@ -25,8 +28,10 @@ export async function definedProject(
   options: CatalogueOptions = {},
 ): Promise<DefinedProject> {
   try {
-    const { spiders, warnings } = await loadProject(workspace, store, project, options);
-    return { project, spiders, warnings, fault: null };
+    const { spiders, warnings, catalogue } = await loadProject(workspace, store, project, options);
+    const { listing } = catalogue;
+    const listingFault = listing?.fault ? `${project}: at ${localTime(listing.listedAt)}, ${listing.fault}` : undefined;
+    return { project, spiders, warnings, fault: null, listingFault };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const fault = error.message;

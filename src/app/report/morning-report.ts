@@ -19,9 +19,11 @@ export async function morningReport(
   recordDeadRuns(workspace, store);
   const report: MorningReport = { projects: [], warnings: [] };
   for (const project of await projectsToShow(workspace, store, options.project)) {
-    const { spiders, fault } = await definedProject(workspace, store, project, { maxAgeMs: Number.POSITIVE_INFINITY });
-    // A broken project.json is likely the very reason that nothing ran.
+    const remembered = { maxAgeMs: Number.POSITIVE_INFINITY };
+    const { spiders, fault, listingFault } = await definedProject(workspace, store, project, remembered);
+    // A broken project.json or Scrapy module is likely the very reason that nothing ran.
     if (fault !== null) report.warnings.push(fault);
+    if (listingFault) report.warnings.push(listingFault);
     report.projects.push(projectReport(workspace, store, project, spiders, options.expectedWithinMs));
   }
   return report;
