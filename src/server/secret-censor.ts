@@ -80,9 +80,11 @@ export async function withCensoredCauses<Reply>(context: ServerContext, reply: R
     // A hook of the whole run, or its warning.
     if (typeof project === 'string' && ((value.hook && value.detail) || value.check === 'hook'))
       return withoutSecrets(value, await find(project, null));
-    // A shared cause is in the words of its first spider.
-    if (typeof project === 'string' && typeof value.cause === 'string' && Array.isArray(value.spiders))
-      return { ...value, cause: withoutSecrets(value.cause, await find(project, value.spiders[0])) };
+    // A shared cause is in the words of its first spider. An outage's names none.
+    if (typeof project === 'string' && typeof value.cause === 'string') {
+      const first = Array.isArray(value.spiders) ? value.spiders[0] : null;
+      return { ...value, cause: withoutSecrets(value.cause, await find(project, first)) };
+    }
     const fields: Record<string, unknown> = {};
     for (const [key, field] of Object.entries(value)) fields[key] = await visit(field, project);
     return fields;

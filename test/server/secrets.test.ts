@@ -13,7 +13,13 @@ test('no route returns a secret that a page echoes or a command prints', async (
     response.end(`${article(`Otters ${echo}`, `An otter sent ${echo}.`)}<a href="/a/1">more</a>`);
   });
   const { home, run } = fleet({
-    'projects/p/project.json': { settings: { DEFAULT_REQUEST_HEADERS: { 'X-Api-Key': 'sesame-of-the-project' } } },
+    'projects/p/project.json': {
+      settings: { DEFAULT_REQUEST_HEADERS: { 'X-Api-Key': 'sesame-of-the-project' } },
+      hooks: { afterSpider: 'sh leak', afterRun: 'sh leak' },
+    },
+    // No definition holds this secret, and three spiders share it as their cause.
+    leak: 'echo "no answer from /in?token=sesame-of-a-script" >&2; exit 3',
+    ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`projects/p/spiders/${name}.json`, { command: 'sh leak' }])),
     'projects/p/spiders/own.json': {
       start_urls: [`${site.origin}/?token=sesame-in-the-url`],
       rules: [{ allow: ['/a/'], callback: 'parse_article' }],
@@ -26,7 +32,7 @@ test('no route returns a secret that a page echoes or a command prints', async (
     },
     'projects/p/spiders/loud.json': { command: 'TOKEN=sesame-of-the-command; echo "$TOKEN is wrong" >&2; exit 1' },
   });
-  const [server, ran] = await Promise.all([serve(home), run(['p', '--json'])]);
+  const [server, ran] = await Promise.all([serve(home), run(['p', '--json', '--halt', 'never'])]);
   const replies = {
     search: server.post('/api/v1/search', { query: 'otter' }),
     test: server.post('/api/1/crawlers/p:own/test', { url: `${site.origin}/a/1` }),

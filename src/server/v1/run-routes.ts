@@ -39,11 +39,6 @@ const logReply = z.object({
 });
 const masked = (piece: LogReply): LogReply => ({ ...piece, lines: maskSecrets(piece.lines) });
 
-/** An outage's cause may be a command's last line. */
-function withMaskedOutages(run: replies.RunDetail): replies.RunDetail {
-  return { ...run, outage: maskSecrets(run.outage), outages: maskSecrets(run.outages) };
-}
-
 /** A run that cannot be resumed just now is no fault of the request's. */
 function asConflict(error: unknown): never {
   throw error instanceof UserError ? new HttpError('conflict', printable(withoutPasswords(error.message))) : error;
@@ -131,7 +126,7 @@ export function registerRunRoutes(api: Api, queue: StartQueue): void {
     censor: (answer) => withCensoredCauses(api, answer),
     shared: true,
     answer: ({ params: { run } }) => ({
-      ...withMaskedOutages(runDetail(workspace, store, run)),
+      ...runDetail(workspace, store, run),
       ...runTelemetry(workspace, store, run),
     }),
   });
