@@ -37,7 +37,15 @@ export function messagesBeyond(job: {
   readonly detail: string | null;
   readonly warnings: readonly Warning[];
 }): string[] {
-  return job.warnings
-    .map(({ message }) => message)
-    .filter((message) => !job.detail?.includes(message.split('; ', 1)[0] ?? message));
+  return job.warnings.map(({ message }) => message).filter((message) => !job.detail?.includes(findingOf(message)));
+}
+
+/** What a check found, without the next step that follows it in a warning's message or a hold's detail. */
+export function findingOf(message: string): string {
+  return message.split('; ', 1)[0] ?? message;
+}
+
+/** Accepting moves no limit, and mends no delivery or hook, so their messages do not advise it. */
+export function isAcceptable({ message }: Warning): boolean {
+  return / crawlctl accept \S+ \S+$/.test(message);
 }

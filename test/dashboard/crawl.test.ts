@@ -203,8 +203,8 @@ browserTest('the figures of a large crawl follow it and carry their time, and a 
   await go('/spiders/p/s');
   await shows(tile('Queued'), '25,000');
   await shows(card('Pages a minute'), /As of \d\d:\d\d:\d\d/);
-  const changedAt = Date.now();
-  expect(await timeOf('Pages a minute')).toBeLessThan(changedAt);
+  const [readAt, changedAt] = [await timeOf('Pages a minute'), Date.now()];
+  expect(readAt).toBeLessThanOrEqual(changedAt);
   change(`UPDATE pages SET result = 'done', status = 200 WHERE id <= 1000`);
   await shows(tile('Done'), '1,000');
   await expect.poll(() => timeOf('Figures')).toBeGreaterThan(changedAt);

@@ -1,7 +1,7 @@
 import { expect, onTestFinished } from 'vitest';
 import { startDemo } from '../../src/app/demo/start-demo.js';
 import { workspaceAt } from '../../src/model/workspace.js';
-import { range } from '../crawl/sample-site.js';
+import { range, site, spider } from '../crawl/sample-site.js';
 import { FEEDS, GARBLED_FEED } from '../support/feeds.js';
 import { fleet, project } from '../support/fleet.js';
 import { scratch, writeFiles } from '../support/scratch.js';
@@ -157,4 +157,40 @@ browserTest('shows degraded and paused spiders as they are, and accepts the warn
   await shows(page.locator('main .badge').first(), /^ok$/);
   await go(`/runs/${run}`);
   await shows(rows('Jobs'), /^poor degraded text is garbled/);
+});
+
+browserTest("is used by keyboard alone, from the sign-in through a run to a spider's every tab", async () => {
+  const { url } = await site(2);
+  const { home, run } = fleet({ 'projects/p/spiders/s.json': spider(url) });
+  const [server, page] = await Promise.all([serve(home), newPage(), run(['p'])]);
+  const hasFocus = () => page.evaluate(() => document.activeElement !== document.body);
+  /** Tab goes round the page, so a trap on the way would keep it from arriving. */
+  async function enter(target) {
+    await target.waitFor();
+    const isThere = () => target.evaluate((element) => element === document.activeElement);
+    for (let presses = 0; presses < 100 && !(await isThere()); presses += 1) await page.keyboard.press('Tab');
+    expect(await isThere(), `${target}`).toBe(true);
+    await page.keyboard.press('Enter');
+  }
+  const link = (name) => page.getByRole('link', { name, exact: true }).first();
+  await page.goto(server.url);
+  await page.locator('input:focus').waitFor();
+  await page.keyboard.type(`${server.key}\n`);
+  await enter(link('Runs'));
+  await enter(page.getByRole('region', { name: 'History' }).getByRole('link').first());
+  await enter(page.getByRole('region', { name: 'Jobs' }).getByRole('link', { name: 's', exact: true }));
+  await shows(page.locator('h1'), /^s$/);
+  expect(await hasFocus()).toBe(true);
+  for (const tab of ['Items', 'Inspector', 'URL tester', 'Paths', 'Data analysis', 'History', 'Definition']) {
+    await enter(link(tab));
+    await expect.poll(() => link(tab).getAttribute('aria-current')).toBe('page');
+    await expect.poll(() => page.locator('.loading').count()).toBe(0);
+    expect(await hasFocus(), tab).toBe(true);
+  }
+  await enter(page.getByRole('button', { name: 'Mute' }));
+  await page.getByRole('dialog').waitFor();
+  await page.keyboard.press('Escape');
+  await shows(page.locator(':focus'), /^Mute$/);
+  await enter(page.getByRole('button', { name: 'Sign out' }));
+  await page.locator('input:focus').waitFor();
 });

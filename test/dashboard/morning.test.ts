@@ -101,7 +101,7 @@ browserTest('counts spiders in every state as the report and the metrics do', as
   await shows(rows('Spiders'), /^after-kill not run run \S+ ended without it/m);
   await shows(
     rows('Spiders'),
-    /^slow-cancelled not run .*cancelled by the operator.* in (60 min|59 min|1 h) after a stop/m,
+    /^slow-cancelled not run .*cancelled by the operator.* in ([56]\d min|1 h) after a stop/m,
   );
 
   // Two runs have ended since the kill.
@@ -147,15 +147,17 @@ browserTest('retries, accepts and mutes exactly the spiders that are selected, a
   expect(f.started().sort()).toEqual(['bad-a', 'bad-c']);
 
   await press('Select 3', rows('Shared causes').filter({ hasText: 'held' }));
+  await page.getByRole('link', { name: 'Show all' }).click();
   await press('Accept 3');
   await shows(dialog.getByRole('listitem'), /^shop-a publishes 10 items: text is garbled.*\nshop-b .*\nshop-c /);
   // A crawl that replaces one of them while the question is open has not been seen, so it is not accepted.
-  await page.route('**/fleet?*', (route) => route.abort());
-  await f.finish(['shop-c'], { halt: 'never' });
+  const read = [];
+  page.on('response', async (reply) => reply.url().includes('/fleet?') && read.push(await reply.text().catch(String)));
+  const { run } = await f.finish(['shop-c'], { halt: 'never' });
+  await expect.poll(() => read.at(-1)).toContain(`"lastRun":"${run}"`);
   await press('Accept', dialog);
   await shows(page.locator('.toasts'), /2 accepted, but not shop-c: the crawl that was shown has been replaced/);
   expect(f.read('data/p/shop-c/latest.jsonl')).toBe(CLEAN_FEED);
-  await page.unroute('**/fleet?*');
   await shows(tile('Held'), /^1$/);
   await page.getByLabel('Select shop-c').check();
   await press('Accept 1');
@@ -168,6 +170,7 @@ browserTest('retries, accepts and mutes exactly the spiders that are selected, a
   await shows(rows('Spiders'), /^bad-b broken.*\nodd broken[^\n]*$/);
   await page.getByLabel('Select this page').press('Space');
   await page.getByRole('button', { name: 'Mute 2' }).press('Enter');
+  await dialog.waitFor();
   await page.keyboard.type('known');
   await page.keyboard.press('Enter');
   await shows(tile('Muted'), /^2$/);

@@ -1,5 +1,6 @@
 import type { ReportEntry, SharedCause } from '../../model/fleet-report.js';
 import { REPORT_SECTIONS, type ReportSection } from '../../model/spider-states.js';
+import { findingOf } from '../../model/warnings.js';
 import { nameOfNetworkFault } from '../../text/network-faults.js';
 import { causeOf } from '../../text/wording.js';
 
@@ -54,7 +55,7 @@ function patternOf(entry: ReportEntry): string {
 
 /** What follows a check's finding is the spider's own example and next step. */
 function findingIn({ reason, detail }: ReportEntry): string {
-  return (reason === null || reason === 'held' ? detail?.split('; ', 1)[0] : detail) ?? '';
+  return reason === null || reason === 'held' ? findingOf(detail ?? '') : (detail ?? '');
 }
 
 function commonCause(group: readonly ReportEntry[]): string {

@@ -1,10 +1,13 @@
 import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { signInFault } from '../connection/key.js';
 import { keyInLink, signIn } from '../connection/sign-in.js';
 import { Notice } from '../parts/notices.js';
 
 export function SignIn(): VNode {
   const fault = signInFault.value;
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => field.current?.focus(), []);
   return (
     <form
       class="card sign-in"
@@ -23,6 +26,7 @@ export function SignIn(): VNode {
         </p>
         <div class="row">
           <input
+            ref={field}
             class="wide"
             type="password"
             name="key"

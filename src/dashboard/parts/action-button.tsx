@@ -7,14 +7,18 @@ import { announce } from './toasts.js';
 
 type Done<Reply> = string | ((reply: Reply) => string);
 
+function announceFault(error: unknown): void {
+  const isOutage = error instanceof RequestError && error.status === null;
+  announce({ tone: 'bad', title: 'That did not work', detail: errorMessage(error), isOutage });
+}
+
 /** Carries out a request and says how it went. */
 export async function perform<Reply>(request: () => Promise<Reply>, done: Done<Reply>): Promise<void> {
   try {
     const reply = await request();
     announce({ tone: 'good', title: typeof done === 'string' ? done : done(reply) });
   } catch (error) {
-    const isOutage = error instanceof RequestError && error.status === null;
-    announce({ tone: 'bad', title: 'That did not work', detail: errorMessage(error), isOutage });
+    announceFault(error);
   }
   readAgain();
 }
@@ -61,31 +65,45 @@ export function Confirm({ question, onAnswer }: ConfirmProps): VNode {
   );
 }
 
-interface Props<Reply> {
-  look?: string;
+export interface Action<Reply> {
   request(fields: FormData): Promise<Reply>;
   /** What to say once it has worked. */
   done: Done<Reply>;
   confirm?: Question;
+}
+
+interface ButtonProps {
+  look?: string;
   children: ComponentChildren;
 }
 
-export function ActionButton<Reply>({ look, request, done, confirm, children }: Props<Reply>): VNode {
-  const [phase, setPhase] = useState<'idle' | 'asking' | 'busy'>('idle');
-  async function act(fields: FormData): Promise<void> {
+interface OfferProps<Reply> extends ButtonProps {
+  /** Null if there is nothing to do. */
+  offer(): Action<Reply> | Promise<Action<Reply> | null>;
+}
+
+/** The action is fixed when the button is pressed, so that a refresh changes neither the question nor what a yes does. */
+export function OfferButton<Reply>({ look, offer, children }: OfferProps<Reply>): VNode {
+  const [phase, setPhase] = useState<'idle' | 'busy' | Action<Reply>>('idle');
+  async function act({ request, done }: Action<Reply>, fields: FormData): Promise<void> {
     setPhase('busy');
     await perform(() => request(fields), done);
     setPhase('idle');
   }
-  function press({ detail: clicks }: MouseEvent): void {
+  async function press({ detail: clicks }: MouseEvent): Promise<void> {
     // By the second click of a double click, the button may be another: Pause has become Unpause.
     if (phase !== 'idle' || clicks > 1) return;
-    if (confirm) setPhase('asking');
-    else void act(new FormData());
+    setPhase('busy');
+    try {
+      const action = await offer();
+      if (action && !action.confirm) await act(action, new FormData());
+      else setPhase(action ?? 'idle');
+    } catch (error) {
+      announceFault(error);
+      readAgain();
+      setPhase('idle');
+    }
   }
-  // Once asked, a question stays, though a refresh may have taken away the reason for it.
-  const asked = useRef(confirm);
-  asked.current = confirm ?? asked.current;
   // Not `disabled`, which would take the keyboard's focus away.
   return (
     <>
@@ -98,9 +116,17 @@ export function ActionButton<Reply>({ look, request, done, confirm, children }: 
       >
         {children}
       </button>
-      {asked.current && phase === 'asking' && (
-        <Confirm question={asked.current} onAnswer={(yes, fields) => (yes ? act(fields) : setPhase('idle'))} />
+      {typeof phase === 'object' && phase.confirm && (
+        <Confirm question={phase.confirm} onAnswer={(yes, fields) => (yes ? act(phase, fields) : setPhase('idle'))} />
       )}
     </>
+  );
+}
+
+export function ActionButton<Reply>({ look, children, ...action }: ButtonProps & Action<Reply>): VNode {
+  return (
+    <OfferButton look={look} offer={() => action}>
+      {children}
+    </OfferButton>
   );
 }

@@ -1,7 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { grouped } from '../../text/wording.js';
-import { Pager } from './pager.js';
+import { type Address, setQuery } from '../address.js';
+import { Pager, pageIn } from './pager.js';
 
 export interface Column<Row> {
   readonly title: string;
@@ -60,14 +61,25 @@ export function Table<Row>({ columns, rows, keyOf }: TableProps<Row>): VNode {
   );
 }
 
-/** Draws one page of the rows, however many there are. A new `key` returns to the first. */
-export function PagedTable<Row>({ rows, size = 25, ...table }: TableProps<Row> & { size?: number }): VNode {
-  const [wanted, setPage] = useState(0);
+interface PagedProps<Row> extends TableProps<Row> {
+  size?: number;
+  /** With it the page is in the address, so that a link, a reload and Back keep it. Without, a new `key` returns to the first. */
+  query?: Address['query'];
+  /** The option of the address that has the page. */
+  pageKey?: string;
+}
+
+/** Draws one page of the rows, however many there are. */
+export function PagedTable<Row>({ rows, size = 25, query, pageKey = 'page', ...table }: PagedProps<Row>): VNode {
+  const [ownPage, setOwnPage] = useState(0);
+  const wanted = query ? pageIn({ page: query[pageKey] }) : ownPage;
   const page = Math.min(wanted, Math.max(0, Math.ceil(rows.length / size) - 1));
+  const turnTo = (next: number): void =>
+    query ? setQuery({ [pageKey]: next > 0 ? next + 1 : null }) : setOwnPage(next);
   return (
     <>
       <Table {...table} rows={rows.slice(page * size, (page + 1) * size)} />
-      <Pager page={page} size={size} total={rows.length} onPage={setPage} />
+      <Pager page={page} size={size} total={rows.length} onPage={turnTo} />
     </>
   );
 }

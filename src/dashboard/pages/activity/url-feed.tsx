@@ -8,7 +8,7 @@ import { type Address, setQuery, spiderLink } from '../../address.js';
 import { Card } from '../../parts/card.js';
 import { SearchBox } from '../../parts/filters.js';
 import { Empty } from '../../parts/notices.js';
-import { AddressedTable } from '../inspect/addressed-table.js';
+import { PagedTable } from '../../parts/table.js';
 import { AsOf } from '../inspect/as-of.js';
 import { type CrawlPlace, urlColumns, urlNotes } from '../inspect/url-columns.js';
 
@@ -70,7 +70,7 @@ export function UrlFeed({ kind, place, query, ...latest }: Props): VNode {
             currentTarget.contains(relatedTarget as Node) || setFocus(false)
           }
         >
-          <AddressedTable
+          <PagedTable
             size={10}
             query={query}
             pageKey={pageKey}

@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import type { SpiderName } from '../../../text/names.js';
 import { post } from '../../connection/api.js';
 import { ActionButton } from '../../parts/action-button.js';
+import { nameOrCount } from '../../parts/spider-list.js';
 import { byProject } from './by-project.js';
-import { nameOrCount } from './spider-list.js';
 
 interface Props {
   spiders: readonly SpiderName[];

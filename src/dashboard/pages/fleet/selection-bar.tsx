@@ -1,21 +1,19 @@
 import type { VNode } from 'preact';
 import type { FleetSpider } from '../../../model/fleet-views.js';
+import { findingOf, isAcceptable } from '../../../model/warnings.js';
 import { counted, grouped, listed } from '../../../text/wording.js';
 import { parseAddress, setQuery } from '../../address.js';
 import { post } from '../../connection/api.js';
 import { ActionButton } from '../../parts/action-button.js';
+import { nameOrCount, SpiderList } from '../../parts/spider-list.js';
 import { byProject } from './by-project.js';
 import { MuteButton, UnmuteButton } from './mute-button.js';
-import { nameOrCount, SpiderList } from './spider-list.js';
 import type { Selection } from './use-selection.js';
 
 interface Props {
   spiders: readonly FleetSpider[];
   onDone(): void;
 }
-
-const findingsOf = ({ warnings }: FleetSpider): string[] =>
-  warnings.map(({ message }) => message.split('; ', 1)[0] ?? '');
 
 function RetryButton({ spiders, onDone }: Props): VNode {
   const confirm = {
@@ -40,7 +38,8 @@ function whatAcceptDoes(entry: FleetSpider): string {
   const effect = entry.held
     ? `publishes ${typeof items === 'number' ? counted(items, 'item') : 'its held crawl'}`
     : 'takes as normal';
-  return `${effect}: ${findingsOf(entry).join('; ') || entry.detail?.split('; ', 1)[0]}`;
+  const warnings = entry.held ? entry.warnings : entry.warnings.filter(isAcceptable);
+  return `${effect}: ${warnings.map(({ message }) => findingOf(message)).join('; ') || findingOf(entry.detail ?? '')}`;
 }
 
 async function acceptAll(project: string, spiders: string[], entries: readonly FleetSpider[]): Promise<void> {
@@ -82,7 +81,7 @@ export function SelectionBar({ selection }: { selection: Selection }): VNode | n
   }
   const idle = spiders.filter(({ live }) => !live);
   const runnable = idle.filter(({ state }) => state !== 'invalid' && state !== 'inactive');
-  const acceptable = idle.filter(({ held, reason, warnings }) => held || (!reason && warnings.length > 0));
+  const acceptable = idle.filter(({ held, reason, warnings }) => held || (!reason && warnings.some(isAcceptable)));
   const [muted, unmuted] = [
     spiders.filter(({ mute }) => mute),
     spiders.filter(({ mute, state }) => !mute && state !== 'inactive'),

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { FleetSpider } from '../../../model/fleet-views.js';
+import { findingOf } from '../../../model/warnings.js';
 import { counted, localTime, shortened } from '../../../text/wording.js';
 import { runLink, spiderLink } from '../../address.js';
 import { Badge, StateBadge } from '../../parts/badge.js';
@@ -30,10 +31,10 @@ function causeOf({
   if (!detail) return null;
   if (!reason && warnings[0]?.message === detail) {
     const more = warnings.length > 1 ? `, and ${counted(warnings.length - 1, 'more warning')}` : '';
-    return `${shortened(detail.split('; ', 1)[0] ?? '', 200)}${more}`;
+    return `${shortened(findingOf(detail), 200)}${more}`;
   }
   // The rest of a hold's line is on the page that Review opens.
-  if (reason === 'held' && held) return detail.split('; ', 1)[0] ?? null;
+  if (reason === 'held' && held) return findingOf(detail);
   return (
     <>
       {reason && !detail.startsWith(reason) && `${reason}: `}

@@ -10,8 +10,7 @@ import { Chips, SearchBox } from '../../parts/filters.js';
 import { Loaded } from '../../parts/loaded.js';
 import { Empty } from '../../parts/notices.js';
 import { Pager, pageIn } from '../../parts/pager.js';
-import { type Column, Table } from '../../parts/table.js';
-import { AddressedTable } from './addressed-table.js';
+import { type Column, PagedTable, Table } from '../../parts/table.js';
 import { AsOf, readWhileUnfinished } from './as-of.js';
 import { type CrawlPlace, ResultBadge, urlColumns } from './url-columns.js';
 
@@ -45,7 +44,7 @@ function Reasons({ place, query, totals }: Omit<Props, 'pace'> & { totals: UrlTo
   ];
   return (
     <Card title="Why URLs were left out">
-      <AddressedTable
+      <PagedTable
         columns={columns}
         rows={rows}
         size={5}

@@ -9,9 +9,8 @@ import { Card } from '../../parts/card.js';
 import { Meter } from '../../parts/figures.js';
 import { Loaded } from '../../parts/loaded.js';
 import { Empty, Notice } from '../../parts/notices.js';
-import type { Column } from '../../parts/table.js';
+import { type Column, PagedTable } from '../../parts/table.js';
 import { WebLink } from '../../parts/web-link.js';
-import { AddressedTable } from '../run/addressed-table.js';
 import { type CrawlPlace, InspectLink } from './url-columns.js';
 
 function Findings({
@@ -37,9 +36,9 @@ function Findings({
   ];
   return (
     <Card title="Findings" note="The gravest first">
-      <AddressedTable
+      <PagedTable
         query={query}
-        name="findings"
+        pageKey="findings"
         columns={columns}
         rows={findings}
         size={10}
@@ -85,7 +84,7 @@ function Fields({ analysis, query }: Pick<Props, 'query'> & { analysis: ItemAnal
       }
       note={`${counted(items, 'item')}${isGrowing ? ' so far' : ''}${comparison}${truncated ? '. They have more fields than these' : ''}`}
     >
-      <AddressedTable query={query} columns={columns} rows={fields} size={50} keyOf={({ field }) => field} />
+      <PagedTable query={query} columns={columns} rows={fields} size={50} keyOf={({ field }) => field} />
     </Card>
   );
 }

@@ -9,8 +9,7 @@ import { Card } from '../../parts/card.js';
 import { Meter } from '../../parts/figures.js';
 import { Loaded } from '../../parts/loaded.js';
 import { Empty } from '../../parts/notices.js';
-import type { Column } from '../../parts/table.js';
-import { AddressedTable } from './addressed-table.js';
+import { type Column, PagedTable } from '../../parts/table.js';
 import { AsOf, readWhileUnfinished } from './as-of.js';
 import type { CrawlPlace } from './url-columns.js';
 
@@ -125,7 +124,7 @@ export function PathExplorer({ place, prefix }: { place: CrawlPlace; prefix: str
             }
           >
             {root.urls > 0 ? (
-              <AddressedTable
+              <PagedTable
                 size={100}
                 query={query}
                 pageKey="page"

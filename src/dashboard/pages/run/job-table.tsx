@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { isDegraded } from '../../../model/jobs.js';
 import type { AttemptView, JobView, PastAttempt, RunDetail, RunTelemetry } from '../../../model/run-views.js';
-import { messagesBeyond } from '../../../model/warnings.js';
+import { findingOf, messagesBeyond } from '../../../model/warnings.js';
 import { formatDuration } from '../../../text/duration.js';
 import { matcher } from '../../../text/word-search.js';
 import { listed, shortened } from '../../../text/wording.js';
@@ -10,11 +10,10 @@ import { StateBadge } from '../../parts/badge.js';
 import { Card } from '../../parts/card.js';
 import { Chips, SearchBox } from '../../parts/filters.js';
 import { Empty } from '../../parts/notices.js';
-import type { Column } from '../../parts/table.js';
+import { type Column, PagedTable } from '../../parts/table.js';
 import { megabytes } from '../../parts/units.js';
 import { SteerButtons } from '../controls.js';
 
-import { AddressedTable } from './addressed-table.js';
 import { LogLink } from './log-link.js';
 
 type Job = RunDetail['jobs'][number];
@@ -49,7 +48,7 @@ export function shortCause({ reason, detail }: AttemptView): string {
 }
 
 function findingsOf(job: JobView): string[] {
-  return messagesBeyond(job).map((message) => shortened(message.split('; ', 1)[0] ?? message, LONGEST_CAUSE));
+  return messagesBeyond(job).map((message) => shortened(findingOf(message), LONGEST_CAUSE));
 }
 
 function causeOf(job: JobView): string {
@@ -181,7 +180,7 @@ export function JobTable({ run, query }: Props): VNode {
         <Chips label="State" choices={choices} value={state} onChange={(state) => setQuery({ state, page: null })} />
       </div>
       {rows.length > 0 ? (
-        <AddressedTable columns={columns} rows={rows} keyOf={({ spider }) => spider} query={query} />
+        <PagedTable columns={columns} rows={rows} keyOf={({ spider }) => spider} query={query} />
       ) : (
         <Empty title={run.jobs.length > 0 ? 'No job matches' : 'This run has no job'} />
       )}

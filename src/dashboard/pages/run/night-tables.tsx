@@ -6,8 +6,7 @@ import { counted, listed, shortened } from '../../../text/wording.js';
 import { type Address, runLink } from '../../address.js';
 import { StateBadge } from '../../parts/badge.js';
 import { Card } from '../../parts/card.js';
-import type { Column } from '../../parts/table.js';
-import { AddressedTable } from './addressed-table.js';
+import { type Column, PagedTable } from '../../parts/table.js';
 import { LogLink } from './log-link.js';
 
 const PAGE_SIZE = 10;
@@ -46,12 +45,12 @@ export function WaitTable({ run: { run: own, waits }, query }: Props): VNode | n
   ];
   return (
     <Card title="Waiting" note="A spider starts when each one in its “after” has succeeded">
-      <AddressedTable
+      <PagedTable
         columns={columns}
         rows={waits}
         keyOf={({ run, spider }) => `${run} ${spider}`}
         query={query}
-        name="waitPage"
+        pageKey="waitPage"
         size={PAGE_SIZE}
       />
     </Card>
@@ -81,12 +80,12 @@ export function HookTable({ run: { run, hooks }, query }: Props): VNode | null {
   ];
   return (
     <Card title="Hooks">
-      <AddressedTable<(typeof rows)[number]>
+      <PagedTable<(typeof rows)[number]>
         columns={columns}
         rows={rows}
         keyOf={({ index }) => index}
         query={query}
-        name="hookPage"
+        pageKey="hookPage"
         size={PAGE_SIZE}
       />
     </Card>
@@ -107,12 +106,12 @@ export function DeliveryTable({ run: { project, owedDeliveries }, query }: Props
   if (owedDeliveries.length === 0) return null;
   return (
     <Card title="Deliveries owed" note={`Of all of ${project}, as of now. The server tries again each minute.`}>
-      <AddressedTable
+      <PagedTable
         columns={DELIVERY_COLUMNS}
         rows={owedDeliveries}
         keyOf={({ destination, cause }) => `${destination} ${cause}`}
         query={query}
-        name="owedPage"
+        pageKey="owedPage"
         size={PAGE_SIZE}
       />
     </Card>

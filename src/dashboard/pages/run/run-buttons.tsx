@@ -1,33 +1,15 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import type { StartReply } from '../../../model/routes/run-routes.js';
 import type { ResumePreview, RunView } from '../../../model/run-views.js';
 import { runState } from '../../../model/runs.js';
-import { counted, grouped, shortened } from '../../../text/wording.js';
+import { counted } from '../../../text/wording.js';
 import { post, source } from '../../connection/api.js';
-import { asRequestError } from '../../connection/request.js';
-import { Confirm, perform, type Question } from '../../parts/action-button.js';
+import { type Action, OfferButton, type Question } from '../../parts/action-button.js';
+import { SpiderList } from '../../parts/spider-list.js';
 import { announce } from '../../parts/toasts.js';
 import { SteerButtons, saidOfStart } from '../controls.js';
 
 const PREVIEW_WITHIN_MS = 120_000;
-const MOST_LISTED = 500;
-
-function SpiderList({ title, entries }: { title: string; entries: ResumePreview['spiders'] }): VNode | null {
-  if (entries.length === 0) return null;
-  return (
-    <div>
-      <h3>{title}</h3>
-      <ul class="resume-list" aria-label={title}>
-        {entries.slice(0, MOST_LISTED).map(({ spider, detail }) => (
-          <li key={spider}>
-            <strong>{spider}</strong> <span class="muted">{shortened(detail, 160)}</span>
-          </li>
-        ))}
-        {entries.length > MOST_LISTED && <li>and {grouped(entries.length - MOST_LISTED)} more</li>}
-      </ul>
-    </div>
-  );
-}
 
 function subjectOf({ spiders, hooks }: ResumePreview): string {
   const parts = [spiders.length > 0 && counted(spiders.length, 'spider'), hooks > 0 && counted(hooks, 'hook')];
@@ -41,8 +23,8 @@ function questionOf(preview: ResumePreview, verb: string): Question {
     consequence: `${spiders.length > 0 ? 'Only these run' : 'No spider runs'}. The run keeps its id and its earlier attempts.`,
     body: (
       <>
-        <SpiderList title="Will run" entries={spiders} />
-        <SpiderList title="Will not run" entries={[...settled, ...leftOut]} />
+        <SpiderList title="Will run" spiders={spiders} noteOf={({ detail }) => detail} />
+        <SpiderList title="Will not run" spiders={[...settled, ...leftOut]} noteOf={({ detail }) => detail} />
       </>
     ),
     yes: verb,
@@ -51,43 +33,24 @@ function questionOf(preview: ResumePreview, verb: string): Question {
 
 /** Asks the server what would run, shows that, and then names those spiders, so that no other can join them. */
 function ResumeButton({ run, retry, look }: { run: RunView; retry: boolean; look: string }): VNode {
-  const [phase, setPhase] = useState<'idle' | 'busy' | ResumePreview>('idle');
   const verb = retry ? 'Retry' : 'Resume';
-
-  async function ask(): Promise<void> {
-    setPhase('busy');
-    try {
-      const preview = await source('GET /runs/:run/resume', run, { retry }).read(
-        AbortSignal.timeout(PREVIEW_WITHIN_MS),
-      );
-      const { spiders, settled, leftOut, hooks } = preview;
-      if (spiders.length + settled.length + hooks > 0) return setPhase(preview);
-      const causes = leftOut.slice(0, 3).map(({ spider, detail }) => `${spider}: ${detail}`);
-      announce({ tone: 'bad', title: `Nothing to ${verb.toLowerCase()}`, detail: causes.join('. ') });
-    } catch (error) {
-      const { message, status } = asRequestError(error);
-      announce({ tone: 'bad', title: 'That did not work', detail: message, isOutage: status === null });
-    }
-    setPhase('idle');
-  }
-
-  async function carryOut(preview: ResumePreview): Promise<void> {
-    setPhase('busy');
+  async function offer(): Promise<Action<StartReply> | null> {
+    const preview = await source('GET /runs/:run/resume', run, { retry }).read(AbortSignal.timeout(PREVIEW_WITHIN_MS));
     const spiders = [...preview.spiders, ...preview.settled].map(({ spider }) => spider);
-    const done = saidOfStart(retry ? 'Retrying' : 'Resumed', subjectOf(preview));
-    await perform(() => post('POST /runs/:run/resume', run, { failed: retry, spiders }), done);
-    setPhase('idle');
+    if (spiders.length + preview.hooks > 0)
+      return {
+        confirm: questionOf(preview, verb),
+        request: () => post('POST /runs/:run/resume', run, { failed: retry, spiders }),
+        done: saidOfStart(retry ? 'Retrying' : 'Resumed', subjectOf(preview)),
+      };
+    const causes = preview.leftOut.slice(0, 3).map(({ spider, detail }) => `${spider}: ${detail}`);
+    announce({ tone: 'bad', title: `Nothing to ${verb.toLowerCase()}`, detail: causes.join('. ') });
+    return null;
   }
-
   return (
-    <>
-      <button type="button" class={look} aria-disabled={phase === 'busy'} onClick={() => phase === 'idle' && ask()}>
-        {retry ? 'Retry failed' : 'Resume'}
-      </button>
-      {typeof phase === 'object' && (
-        <Confirm question={questionOf(phase, verb)} onAnswer={(yes) => (yes ? carryOut(phase) : setPhase('idle'))} />
-      )}
-    </>
+    <OfferButton look={look} offer={offer}>
+      {retry ? 'Retry failed' : 'Resume'}
+    </OfferButton>
   );
 }
 

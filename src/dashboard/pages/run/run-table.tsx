@@ -7,7 +7,6 @@ import { Badge, toneOf } from '../../parts/badge.js';
 import { Meter } from '../../parts/figures.js';
 import { type Column, PagedTable } from '../../parts/table.js';
 import { When } from '../../parts/time.js';
-import { AddressedTable } from './addressed-table.js';
 import { RunButtons } from './run-buttons.js';
 import { verdictOf } from './run-verdict.js';
 
@@ -87,5 +86,5 @@ interface Props {
 
 export function RunTable({ runs, size, query }: Props): VNode {
   const table = { columns: COLUMNS, rows: runs, size, keyOf: ({ run }: RunView): string => run };
-  return query ? <AddressedTable {...table} query={query} /> : <PagedTable {...table} />;
+  return <PagedTable {...table} query={query} />;
 }

@@ -1,56 +1,19 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
-import { errorMessage } from '../../../errors/user-error.js';
 import type { HeldPreview } from '../../../model/held-crawl.js';
 import type { SpiderDetail } from '../../../model/spider-detail.js';
-import type { Warning } from '../../../model/warnings.js';
+import { findingOf, isAcceptable } from '../../../model/warnings.js';
 import type { SpiderName } from '../../../text/names.js';
 import { counted, localTime } from '../../../text/wording.js';
 import { post, source } from '../../connection/api.js';
-import { readAgain } from '../../connection/use-api.js';
-import { Confirm, perform, type Question } from '../../parts/action-button.js';
-import { announce } from '../../parts/toasts.js';
+import { type Action, ActionButton, OfferButton, type Question } from '../../parts/action-button.js';
 import { shownCrawl } from './crawl-standing.js';
 import { ItemCard } from './item-card.js';
 
-/** A question about one crawl. It does not follow later changes, and the server refuses the answer after one. */
-interface Offer {
-  readonly question: Question;
-  readonly shown: string;
-  readonly done: string;
-}
-
-function AcceptButton({ name, offer }: { name: SpiderName; offer(): Offer | Promise<Offer> }): VNode {
-  const [phase, setPhase] = useState<'idle' | 'busy' | Offer>('idle');
-  async function ask(): Promise<void> {
-    setPhase('busy');
-    try {
-      setPhase(await offer());
-    } catch (error) {
-      announce({ tone: 'bad', title: 'That did not work', detail: errorMessage(error) });
-      readAgain();
-      setPhase('idle');
-    }
-  }
-  async function accept({ shown, done }: Offer): Promise<void> {
-    setPhase('busy');
-    await perform(async () => {
-      const body = { spiders: [name.spider], shown: { [name.spider]: shown } };
-      const { refused } = await post('POST /projects/:project/accept', name, body);
-      if (refused[0]) throw new Error(refused[0].detail);
-    }, done);
-    setPhase('idle');
-  }
-  return (
-    <>
-      <button type="button" class="primary" aria-disabled={phase === 'busy'} onClick={() => phase === 'idle' && ask()}>
-        Accept
-      </button>
-      {typeof phase === 'object' && (
-        <Confirm question={phase.question} onAnswer={(yes) => (yes ? accept(phase) : setPhase('idle'))} />
-      )}
-    </>
-  );
+/** The server refuses it if the crawl that was `shown` has been replaced since. */
+async function accept(name: SpiderName, shown: string): Promise<void> {
+  const body = { spiders: [name.spider], shown: { [name.spider]: shown } };
+  const { refused } = await post('POST /projects/:project/accept', name, body);
+  if (refused[0]) throw new Error(refused[0].detail);
 }
 
 function Findings({ messages }: { messages: readonly string[] }): VNode {
@@ -62,8 +25,6 @@ function Findings({ messages }: { messages: readonly string[] }): VNode {
     </ul>
   );
 }
-
-const withoutRemedy = ({ message }: Warning): string => message.replace(/; [^;]*crawlctl accept \S+ \S+$/, '');
 
 function heldQuestion(held: HeldPreview, { crawls }: SpiderDetail): Question {
   const { spider, items, heldAt, incremental, edited, sample, findings } = held;
@@ -87,13 +48,21 @@ function heldQuestion(held: HeldPreview, { crawls }: SpiderDetail): Question {
 
 export function AcceptHeld({ detail }: { detail: SpiderDetail }): VNode {
   const { project, spider } = detail.spider;
-  async function offer(): Promise<Offer> {
+  async function offer(): Promise<Action<void>> {
     const held = await source('GET /projects/:project/spiders/:spider/held', { project, spider }).read(
       new AbortController().signal,
     );
-    return { question: heldQuestion(held, detail), shown: held.version, done: `Published ${held.spider}` };
+    return {
+      confirm: heldQuestion(held, detail),
+      request: () => accept({ project, spider }, held.version),
+      done: `Published ${held.spider}`,
+    };
   }
-  return <AcceptButton name={{ project, spider }} offer={offer} />;
+  return (
+    <OfferButton look="primary" offer={offer}>
+      Accept
+    </OfferButton>
+  );
 }
 
 export function AcceptWarnings({ detail: { spider: entry } }: { detail: SpiderDetail }): VNode {
@@ -101,18 +70,17 @@ export function AcceptWarnings({ detail: { spider: entry } }: { detail: SpiderDe
   const question = {
     title: `Take the latest crawl of ${spider} as normal?`,
     consequence: 'These warnings will be cleared, and later crawls will be checked against it.',
-    body: <Findings messages={warnings.filter(isAcceptable).map(withoutRemedy)} />,
+    body: <Findings messages={warnings.filter(isAcceptable).map(({ message }) => findingOf(message))} />,
     yes: 'Take as normal',
   };
   return (
-    <AcceptButton
-      name={{ project, spider }}
-      offer={() => ({ question, shown: lastRun ?? '', done: `Accepted ${spider}` })}
-    />
+    <ActionButton
+      look="primary"
+      confirm={question}
+      request={() => accept({ project, spider }, lastRun ?? '')}
+      done={`Accepted ${spider}`}
+    >
+      Accept
+    </ActionButton>
   );
-}
-
-/** Accepting moves no limit, and mends no delivery or hook, so their messages do not advise it. */
-export function isAcceptable({ message }: Warning): boolean {
-  return / crawlctl accept \S+ \S+$/.test(message);
 }

@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
 import type { FleetSpider } from '../../../model/fleet-views.js';
 import type { SpiderDetail } from '../../../model/spider-detail.js';
+import { isAcceptable } from '../../../model/warnings.js';
 import { counted, localTime } from '../../../text/wording.js';
 import { spiderLink } from '../../address.js';
 import { Notice } from '../../parts/notices.js';
-import { AcceptWarnings, isAcceptable } from './accept-buttons.js';
+import { AcceptWarnings } from './accept-buttons.js';
 import { HeldNotice, WarningList } from './held-notice.js';
 import { LogLink, StoppedNotice, stoppedJob } from './job-notices.js';
 

@@ -5,8 +5,7 @@ import { type Address, runLink } from '../../address.js';
 import { Badge, type Tone } from '../../parts/badge.js';
 import { Card } from '../../parts/card.js';
 import { Empty } from '../../parts/notices.js';
-import type { Column } from '../../parts/table.js';
-import { AddressedTable } from '../run/addressed-table.js';
+import { type Column, PagedTable } from '../../parts/table.js';
 import { JOB_COLUMNS } from '../run/job-table.js';
 
 const HOLDS: Record<NonNullable<SpiderJob['hold']>, [Tone, string]> = {
@@ -49,7 +48,7 @@ export function SpiderHistory({ detail: { jobs }, query }: { detail: SpiderDetai
   return (
     <Card title="Latest runs">
       {jobs.length > 0 ? (
-        <AddressedTable columns={COLUMNS} rows={jobs} query={query} size={10} keyOf={({ run }) => run} />
+        <PagedTable columns={COLUMNS} rows={jobs} query={query} size={10} keyOf={({ run }) => run} />
       ) : (
         <Empty title="It has not run yet" />
       )}
