@@ -86,9 +86,12 @@ const requireExternals = {
     bundler.onResolve({ filter: /^node:|^better-sqlite3$/ }, ({ kind, path }) =>
       kind === 'import-statement' ? { path, namespace: 'required', sideEffects: false } : { path, external: true },
     );
-    bundler.onLoad({ filter: /./, namespace: 'required' }, ({ path }) => ({
-      contents: `module.exports = require('${path}');`,
-    }));
+    bundler.onLoad({ filter: /./, namespace: 'required' }, async ({ path }) => {
+      const names = path.startsWith('node:') ? Object.keys((await import(path)).default) : [];
+      // Marked pure, so that an export is read only if something imports it.
+      const exports = names.map((name) => `export const ${name} = /* @__PURE__ */ (() => required.${name})();`);
+      return { contents: `const required = require('${path}'); export default required; ${exports.join('')}` };
+    });
   },
 };
 

@@ -44,8 +44,8 @@ async function withCrowd({ pages, delaySeconds }, work) {
 
 /** A first night, so that no spider has a recorded size. */
 export function crowdTime() {
-  const pages = 40;
-  return withCrowd({ pages, delaySeconds: 0.5 }, async (start, home, names) => {
+  const pages = 20;
+  return withCrowd({ pages, delaySeconds: 1 }, async (start, home, names) => {
     const [began, before] = [performance.now(), cpuSecondsOf(process.pid)];
     const { stdout, exitCode } = await start();
     const seconds = (performance.now() - began) / 1000;

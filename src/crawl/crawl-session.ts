@@ -25,7 +25,7 @@ import { SharedLimits } from './politeness/shared-limits.js';
 import { SiteFinder } from './politeness/site-finder.js';
 import type { SupervisorLink } from './supervisor-link.js';
 
-const SAVE_EVERY_MS = 250;
+const SAVE_WITHIN_MS = 250;
 const REPORT_EVERY_MS = 1000;
 const CLOSE_WAIT_MS = 3000;
 
@@ -72,6 +72,7 @@ export class CrawlSession {
   readonly #shared: SharedLimits;
   #starting: Promise<void> | undefined;
   #engine: Engine | undefined;
+  #comingSave: NodeJS.Timeout | undefined;
   #saveParts = (): void => this.checkpoint.save(this.input.crawl.templateCursors);
 
   constructor(input: SessionInput) {
@@ -120,7 +121,6 @@ export class CrawlSession {
     const { link } = this.input;
     const { signal } = this;
     const ended = new Promise<SessionEnd>((resolve) => signal.addEventListener('abort', () => resolve(signal.reason)));
-    this.every(SAVE_EVERY_MS, () => this.#save());
     this.every(REPORT_EVERY_MS, () => this.#tick());
     link.onControl((control) => this.#guarded(() => this.#steer(control)));
     link.stop.addEventListener('abort', () => this.end({ type: 'stopped' }));
@@ -152,6 +152,8 @@ export class CrawlSession {
     this.contact = withPage(this.contact, page.url, outcome);
     this.frontier.finish(page);
     this.log.page(page.url, outcome);
+    // On demand, since a fleet of waiting crawlers pays for every time that one wakes.
+    this.#comingSave ??= setTimeout(() => this.#guarded(() => this.#save()), SAVE_WITHIN_MS);
     const limit = this.recorder.limitReached;
     if (limit === null) return;
     this.input.link.say(`reached ${limit}`);
@@ -166,6 +168,8 @@ export class CrawlSession {
   }
 
   #save(): void {
+    clearTimeout(this.#comingSave);
+    this.#comingSave = undefined;
     this.cookies.keep();
     this.#saveParts();
   }

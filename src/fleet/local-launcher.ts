@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { systemClock as clock } from '../machine/clock.js';
 import { builtProgram } from '../machine/processes/built-programs.js';
@@ -8,6 +9,7 @@ import type { MachineGauge } from '../machine/resources/machine-gauge.js';
 import { ProcessLimits } from '../machine/resources/process-limits.js';
 import { CRAWLER_NODE_FLAGS, type CrawlControl, type CrawlOrder } from '../model/crawl-messages.js';
 import type { StopPolicy } from '../model/stop-policy.js';
+import { runtimeDir } from '../model/workspace.js';
 import { parseCrawlReport } from './crawl-report.js';
 import { resolveVariables } from './job-inputs.js';
 import type { JobOutput } from './job-output.js';
@@ -61,9 +63,9 @@ export class LocalLauncher implements Launcher {
     const env = environmentOf(job, output, cwd, { ...this.#options.env, ...this.#options.runVariablesOf?.(job) });
     const order = job.command === null ? await this.#options.orderFor(job) : null;
     const child = keeper.spawn(
-      job.command === null
-        ? { file: process.execPath, args: [...CRAWLER_NODE_FLAGS, builtProgram('crawler')], cwd, env, converses: true }
-        : { file: '/bin/sh', args: ['-c', job.command], cwd, env, converses: false },
+      order
+        ? crawlerProcess(order, cwd, env)
+        : { file: '/bin/sh', args: ['-c', job.command ?? ''], cwd, env, converses: false },
       this.#options.stopPolicyFor?.(job),
     );
     const [stdout, stderr, reports] = child.outputs;
@@ -107,6 +109,13 @@ export class LocalLauncher implements Launcher {
     this.#nextScanAt = clock.now() + Math.min(snapshot.length * SCAN_REST_MS_PER_PROCESS, LONGEST_SCAN_REST_MS);
     for (const [child, launched] of this.#running) launched.watch(child.memoryMb(snapshot));
   }
+}
+
+/** Node 22 and later keep what they compile in that folder, which spares every later crawler much of its start. */
+function crawlerProcess({ workspace }: CrawlOrder, cwd: string, env: ProcessSpec['env']): ProcessSpec {
+  const cached = { NODE_COMPILE_CACHE: join(runtimeDir(workspace), 'compile-cache'), ...env };
+  const args = [...CRAWLER_NODE_FLAGS, builtProgram('crawler')];
+  return { file: process.execPath, args, cwd, env: cached, converses: true };
 }
 
 function environmentOf(job: FleetJob, output: JobOutput, cwd: string, env: ProcessSpec['env']): ProcessSpec['env'] {

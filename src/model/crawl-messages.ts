@@ -8,6 +8,15 @@ import type { Workspace } from './workspace.js';
 
 export const REPORT_DESCRIPTOR = 3;
 
+/** Later versions have other defaults, and lack some of these flags. */
+const NODE_20_FLAGS = [
+  // It optimises code so eagerly that compiling takes a fifth of a crawl's CPU.
+  '--interrupt-budget=400000',
+  '--baseline-batch-compilation-threshold=65536',
+  // It shrinks a waiting crawler's heap in several collections, where one does nearly as much.
+  '--memory-reducer-single-gc',
+];
+
 export const CRAWLER_NODE_FLAGS: readonly string[] = [
   '--max-semi-space-size=4',
   // One large page would lead V8 to put parts of every later page in the old generation, where each keeps its page alive.
@@ -16,8 +25,7 @@ export const CRAWLER_NODE_FLAGS: readonly string[] = [
   '--single-threaded-gc',
   // Between full collections, V8 would let the heap grow fourfold with pages that are done with.
   '--heap-growing-percent=130',
-  // Node 20 optimises code so eagerly that compiling takes a fifth of a crawl's CPU. Later versions lack the flag.
-  ...(process.versions.node.startsWith('20.') ? ['--interrupt-budget=400000'] : []),
+  ...(process.versions.node.startsWith('20.') ? NODE_20_FLAGS : []),
 ];
 
 export interface CrawlOrder {

@@ -9,6 +9,7 @@ const PSS_LIFETIME_MS = 10_000;
 /** So that all processes together are read again about five times a second at most. */
 const PSS_LIFETIME_MS_PER_PROCESS = 200;
 const PSS_DRIFT = 0.05;
+const PSS_DRIFT_MB = 32;
 
 interface Stat {
   readonly state: string;
@@ -25,7 +26,8 @@ interface Stat {
 interface Remembered {
   readonly birth: string;
   readonly marks: readonly string[];
-  pss?: { readonly mb: number; readonly atRssMb: number; readonly at: number };
+  pss?: { readonly mb: number; readonly atRssMb: number; readonly atOwnMb: number; readonly at: number };
+  own?: { readonly mb: number; readonly atRssMb: number };
 }
 
 export class LinuxProcessTable implements ProcessTable {
@@ -55,18 +57,26 @@ export class LinuxProcessTable implements ProcessTable {
     return stat && this.#birth(stat);
   }
 
-  /** The kernel walks every page for a PSS, so between readings it follows the RSS. */
+  /**
+   * The kernel walks every page for a PSS, so between readings it follows the pages that no file backs. The RSS would
+   * not do: most of what a starting Node adds to it is the program, which all crawlers share.
+   */
   memoryMbOf({ pid, rssMb }: ProcessEntry): number {
     const remembered = this.#seen.get(pid);
     const now = performance.now();
     const last = remembered?.pss;
+    const ownMb = remembered?.own?.atRssMb === rssMb ? remembered.own.mb : readOwnMb(pid);
+    if (remembered) remembered.own = { mb: ownMb, atRssMb: rssMb };
     const lifetimeMs = Math.max(PSS_LIFETIME_MS, this.#lastCount * PSS_LIFETIME_MS_PER_PROCESS);
-    if (last && now - last.at < lifetimeMs && Math.abs(rssMb - last.atRssMb) <= last.atRssMb * PSS_DRIFT) {
-      return Math.max(0, last.mb + rssMb - last.atRssMb);
-    }
+    if (
+      last &&
+      now - last.at < lifetimeMs &&
+      Math.abs(rssMb - last.atRssMb) <= Math.max(last.atRssMb * PSS_DRIFT, PSS_DRIFT_MB)
+    )
+      return Math.max(0, last.mb + ownMb - last.atOwnMb);
     const kb = numberAfter('Pss:', readKernelFile(`/proc/${pid}/smaps_rollup`));
     const mb = kb === null ? rssMb : kb / 1024;
-    if (remembered) remembered.pss = { mb, atRssMb: rssMb, at: now };
+    if (remembered) remembered.pss = { mb, atRssMb: rssMb, atOwnMb: ownMb, at: now };
     return mb;
   }
 
@@ -112,6 +122,11 @@ export class LinuxProcessTable implements ProcessTable {
 /** A process whose first thread has exited shows as a zombie while its other threads work on. */
 function isZombie(stat: Stat): boolean {
   return (stat.state === 'Z' || stat.state === 'X') && stat.threads <= 1;
+}
+
+function readOwnMb(pid: number): number {
+  const [, resident = 0, shared = 0] = (readKernelFile(`/proc/${pid}/statm`) ?? '').split(' ').map(Number);
+  return (resident - shared) / PAGES_PER_MB;
 }
 
 function readStat(pid: number): Stat | null {
