@@ -68,17 +68,17 @@ export function crowdTime() {
 
 /** The crawls outlast the measurement, so that all run side by side. */
 export function crowdCost() {
-  return withCrowd({ pages: 1000, delaySeconds: 1 }, async (start) => {
+  return withCrowd({ pages: 1000, delaySeconds: 2 }, async (start) => {
     const run = start();
     try {
-      for (let look = 0; look < 150 && crawlersOf(run.pid).length < SPIDERS; look += 1) await sleep(2000);
+      for (let look = 0; look < 90 && crawlersOf(run.pid).length < SPIDERS; look += 1) await sleep(2000);
       row('crawlers side by side at -j auto', crawlersOf(run.pid).length, '', { atLeast: SPIDERS });
       const before = cpuSecondsOf(run.pid).own;
       await sleep(WATCHED_SECONDS * 1000);
       const share = (cpuSecondsOf(run.pid).own - before) / WATCHED_SECONDS;
       const sizes = crawlersOf(run.pid).map(pssOf);
       row("the supervisor's share of one core meanwhile", share * 100, '%', { atMost: 10 });
-      row('PSS of a crawler, median', median(sizes), 'MB');
+      row('PSS of a crawler, median', median(sizes), 'MB', { atMost: 20 });
       row('PSS of a crawler, largest', Math.max(...sizes), 'MB', { atMost: 20 });
       row('PSS of the supervisor', pssOf(run.pid), 'MB');
     } finally {
