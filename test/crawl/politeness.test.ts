@@ -45,12 +45,13 @@ test('after a 429 with Retry-After that host waits, and the others go on', async
   expect(easy.requests.at(-1).at).toBeLessThan(retry.at);
 });
 
-test('a Retry-After of hours ends the crawl as blocked, without another request', async () => {
-  const shop = await site(5, (path) =>
-    path === '/item/1' ? { status: 429, headers: { 'retry-after': 7200 } } : undefined,
-  );
+test.each([
+  [429, 7200, 'blocked', '2h'],
+  [503, 600, 'unreachable', '10m'],
+])('HTTP %i with a Retry-After of %i s ends the crawl as %s, without another request', async (status, wait, reason, words) => {
+  const shop = await site(5, (path) => (path === '/item/1' ? { status, headers: { 'retry-after': wait } } : undefined));
   const { failure } = await crawl(scratch(), spider(shop.url, { CONCURRENT_REQUESTS: 1 }));
-  expect(failure).toEqual({ reason: 'blocked', detail: expect.stringContaining('Retry-After of 2h') });
+  expect(failure).toEqual({ reason, detail: expect.stringContaining(`Retry-After of ${words}`) });
   expect(shop.paths()).toEqual(['/', '/item/0', '/item/1']);
 });
 

@@ -12,7 +12,7 @@ export interface Outage {
 /** For an answer whose Retry-After is too long to sit out. */
 export function longClosure(answer: FetchResponse | FetchFailure): Outage | null {
   const wait = retryAfterMs(answer);
-  if (!answer.ok || wait <= MAX_RETRY_AFTER_MS) return null;
+  if (!answer.ok || wait < MAX_RETRY_AFTER_MS) return null;
   const reason = `${describeStatus(answer.status)}, with a Retry-After of ${formatDuration(wait / 1000)}`;
   return { result: answer.status === 429 ? 'refused' : 'failed', reason };
 }

@@ -7,7 +7,7 @@ const DEFAULT_RETRIES = 2;
 const FIRST_BACK_OFF_MS = 500;
 const MAX_BACK_OFF_MS = 30_000;
 
-/** A host that asks for a longer wait is left for the next start. */
+/** A host that asks for this wait or a longer one is left for the next start. WordPress asks for this one during maintenance. */
 export const MAX_RETRY_AFTER_MS = 600_000;
 
 export function isTransientFault(answer: FetchResponse | FetchFailure): boolean {

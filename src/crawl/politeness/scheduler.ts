@@ -229,7 +229,7 @@ export class Scheduler {
 
   #honourRetryAfter({ name, pace }: Host, answer: FetchResponse | FetchFailure): void {
     const wait = retryAfterMs(answer);
-    if (wait === 0 || wait > MAX_RETRY_AFTER_MS) return;
+    if (wait === 0 || wait >= MAX_RETRY_AFTER_MS) return;
     const now = this.#parts.now();
     if (pace.dueAt(0) < now + wait / 2)
       this.#parts.say(`${name} asks us to wait ${formatDuration(wait / 1000)}, with Retry-After`);
