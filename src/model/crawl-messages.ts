@@ -76,7 +76,7 @@ export interface CrawlResult {
 }
 
 export type CrawlReport =
-  /** About once a second, and last thing before a stopped crawl exits. */
+  /** About once a second, and last thing before a stopped crawl exits, unless nothing has changed. */
   | {
       readonly type: 'progress';
       readonly counts: CrawlCounts;

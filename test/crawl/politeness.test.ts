@@ -48,12 +48,17 @@ test('after a 429 with Retry-After that host waits, and the others go on', async
 test.each([
   [429, 7200, 'blocked', '2h'],
   [503, 600, 'unreachable', '10m'],
-])('HTTP %i with a Retry-After of %i s ends the crawl as %s, without another request', async (status, wait, reason, words) => {
-  const shop = await site(5, (path) => (path === '/item/1' ? { status, headers: { 'retry-after': wait } } : undefined));
-  const { failure } = await crawl(scratch(), spider(shop.url, { CONCURRENT_REQUESTS: 1 }));
-  expect(failure).toEqual({ reason, detail: expect.stringContaining(`Retry-After of ${words}`) });
-  expect(shop.paths()).toEqual(['/', '/item/0', '/item/1']);
-});
+])(
+  'HTTP %i with a Retry-After of %i s ends the crawl as %s, without another request',
+  async (status, wait, reason, words) => {
+    const shop = await site(5, (path) =>
+      path === '/item/1' ? { status, headers: { 'retry-after': wait } } : undefined,
+    );
+    const { failure } = await crawl(scratch(), spider(shop.url, { CONCURRENT_REQUESTS: 1 }));
+    expect(failure).toEqual({ reason, detail: expect.stringContaining(`Retry-After of ${words}`) });
+    expect(shop.paths()).toEqual(['/', '/item/0', '/item/1']);
+  },
+);
 
 test('a Crawl-delay of 3600 is cut to 10 s, and neither it nor a hanging robots.txt holds up other hosts', async () => {
   const robots = (answer) => (path) => (path === '/robots.txt' ? answer : undefined);

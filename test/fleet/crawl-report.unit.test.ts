@@ -15,7 +15,8 @@ async function resultAfter(lines) {
   const reports = new PassThrough();
   reports.end(`${lines.join('\n')}\n`);
   const child = { outputs: [null, null, reports], ended: setImmediate({ exitCode: 0, signal: null }) };
-  const launcher = new LocalLauncher({ keeper: { spawn: () => child }, orderFor: () => ({}), limitsFor: () => ({}) });
+  const orderFor = () => ({ workspace: { dataDir: '/data' } });
+  const launcher = new LocalLauncher({ keeper: { spawn: () => child }, orderFor, limitsFor: () => ({}) });
   const launched = await launcher.launch({ spider: 'a', command: null }, new JobOutput(null, () => {}, 'builtin'));
   return (await launched.ended).result;
 }

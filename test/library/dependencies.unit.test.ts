@@ -28,7 +28,7 @@ test("outside the server, only a view's type is imported, so that no other progr
   const textOf = (file) => readFileSync(join(root, 'src', file), 'utf8');
   const views = sources.filter((file) => file.startsWith('model/') && textOf(file).includes("from 'zod'"));
   const loadsView = new RegExp(
-    `^import (?!type )[^;]*/(${views.map((file) => parse(file).name).join('|')})\\.js'`,
+    `^import (?!type )[^;]*/model/(${views.map((file) => parse(file).name).join('|')})\\.js'`,
     'm',
   );
   const loaders = sources.filter((file) => !views.includes(file) && loadsView.test(textOf(file)));

@@ -29,8 +29,10 @@ function tallyOf(spiders: readonly FleetSpider[]): FleetOverview['matching'] {
 }
 
 /** A project that cannot be read needs attention even if none of its spiders is known. */
-function totalsOf({ projects, spiders }: FleetSnapshot): FleetOverview['matching'] {
-  const { counts, categories } = tallyOf(spiders);
+function totalsOf(
+  { projects, spiders }: FleetSnapshot,
+  { counts, categories } = tallyOf(spiders),
+): FleetOverview['matching'] {
   const unseen = projects.filter(
     ({ project, fault }) => fault !== null && !spiders.some((row) => row.project === project && row.attention),
   );
@@ -77,10 +79,11 @@ export function fleetOverview(whole: FleetSnapshot, query: FleetQuery): FleetOve
       (state === undefined || (state === 'attention' ? row.attention : row.state === state)) &&
       (category === undefined || row.category === category),
   );
+  const tally = tallyOf(fleet.spiders);
   return {
     at: fleet.at,
-    ...totalsOf(fleet),
-    matching: tallyOf(matching),
+    ...totalsOf(fleet, tally),
+    matching: matching === fleet.spiders ? tally : tallyOf(matching),
     causes: fleet.causes
       .slice(0, MOST_CAUSES)
       .map((cause) => ({ ...cause, spiders: cause.spiders.slice(0, NAMES_OF_CAUSE) })),

@@ -27,6 +27,7 @@ export function registerSpiderRoutes(api: Api): void {
 
   route(`GET ${SPIDER}`, {
     summary: 'Show a spider: its state, its definition without secrets, and its latest jobs',
+    shared: true,
     reply: spiderReply,
     censor: spiderCensor(api),
     answer: async ({ params }) => spiderDetail(workspace, store, await views.fleet(), params),
