@@ -16,7 +16,7 @@ export interface LocalJobParts {
   readonly output: JobOutput;
   readonly limits: JobLimits;
   readonly clock: Clock;
-  /** How often `watch` is called. */
+  /** How often `watch` is called, or at least `figures` read. */
   readonly watchMs: number;
   control(control: CrawlControl): void;
   /** Adds what can be learned only on this machine. */
@@ -55,10 +55,6 @@ export class LocalJob implements LaunchedJob {
 
   get exited(): boolean {
     return this.#parts.child.exited;
-  }
-
-  get memoryMb(): number | null {
-    return this.#memoryMb;
   }
 
   get figures(): JobFigures {

@@ -27,9 +27,8 @@ import type { MachineLoad } from './policy/admission.js';
 import type { JobLimits } from './policy/job-limits.js';
 
 /** A scan costs by the process, so hundreds of them are scanned less often than the machine is measured. */
-const SCAN_REST_MS_PER_PROCESS = 3;
-/** Any longer, and a job would take the gap between two watches for a suspension. */
-const LONGEST_SCAN_REST_MS = 2.5 * WATCH_MS;
+const SCAN_REST_MS_PER_PROCESS = 5;
+const LONGEST_SCAN_REST_MS = 1500;
 
 export interface LocalLauncherOptions {
   readonly keeper: ProcessKeeper;
@@ -94,7 +93,7 @@ export class LocalLauncher implements Launcher {
     const room = await gauge.memory();
     if (clock.now() >= this.#nextScanAt) this.#watchJobs();
     let usedMb = 0;
-    for (const launched of this.#running.values()) usedMb += launched.memoryMb ?? 0;
+    for (const launched of this.#running.values()) usedMb += launched.figures.memoryMb ?? 0;
     const capMb = memoryCapMb ?? Number.POSITIVE_INFINITY;
     return {
       totalMb: Math.min(room.totalMb, capMb),

@@ -89,6 +89,7 @@ export class RunningJobs {
   measured(load: MachineLoad): void {
     this.#load = load;
     this.#unmeasured = 0;
+    if (this.#capacity.mode !== 'auto') return;
     for (const { job, figures } of this.#attempts.values()) {
       if (isPlainCrawler(job) && figures.peakMemoryMb && (figures.pages ?? 0) >= TELLING_PAGES)
         this.#largestCrawlerMb = Math.max(this.#largestCrawlerMb ?? 0, figures.peakMemoryMb);
