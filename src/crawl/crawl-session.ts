@@ -72,7 +72,6 @@ export class CrawlSession {
   readonly #shared: SharedLimits;
   #starting: Promise<void> | undefined;
   #engine: Engine | undefined;
-  #lastReport = '';
   #comingSave: NodeJS.Timeout | undefined;
   #saveParts = (): void => this.checkpoint.save(this.input.crawl.templateCursors);
 
@@ -214,9 +213,6 @@ export class CrawlSession {
   #report(): void {
     const slowed = this.scheduler.slowdown();
     const { counts, contact } = this;
-    const report = { type: 'progress', counts, queued: this.frontier.size, slowed, contact } as const;
-    const text = JSON.stringify(report);
-    if (text !== this.#lastReport) this.input.link.report(report);
-    this.#lastReport = text;
+    this.input.link.report({ type: 'progress', counts, queued: this.frontier.size, slowed, contact });
   }
 }

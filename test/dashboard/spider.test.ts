@@ -271,6 +271,7 @@ browserTest(
     await run(['p']);
     await go('/spiders/p/s');
     await shows(values('Items'), /^60,000 50,000$/);
+    expect(await badge.innerText()).toBe('held');
     await shows(values('Items whose offer.price is a number'), /^100% 70%$/);
     await shows(card('Why').locator('mark'), /^\d+\n"On request"$/);
     await shows(figure('Bad item'), 'offer.price');

@@ -4,10 +4,12 @@ import type { CrawlSummary } from '../../model/crawl-views.js';
 import type { Definition } from '../../model/definition.js';
 import type { CrawlSpeed } from '../../model/run-views.js';
 import type { SpiderDetail, SpiderJob } from '../../model/spider-detail.js';
+import { isoTime } from '../../model/units.js';
 import type { Workspace } from '../../model/workspace.js';
 import { withoutAcceptAdvice } from '../../publish/checks/wording.js';
 import { withProjectDefaults } from '../../spiders/project-defaults.js';
 import type { SpiderFacts } from '../../spiders/spider-facts.js';
+import { spiderHealthOf } from '../../store/health-records.js';
 import { liveJobs } from '../../store/live-jobs.js';
 import { type JobInRun, latestJobsOf } from '../../store/spider-jobs.js';
 import { findSpider } from '../../store/spider-records.js';
@@ -22,7 +24,7 @@ import { crawlsOf } from '../inspect/spider-crawls.js';
 import { heldCrawlOf } from '../operate/held-crawls.js';
 import { jobViewOf } from '../operate/view-runs.js';
 import { narrowedTo } from './fleet-overview.js';
-import type { FleetSnapshot } from './read-fleet.js';
+import { type FleetSnapshot, readFleet } from './read-fleet.js';
 
 const LATEST_JOBS = 30;
 
@@ -71,6 +73,19 @@ function spiderJobOf({ isTrial, isOfLists, ...record }: JobInRun, crawls: readon
   return { ...job, hold, detail: detail && withoutAcceptAdvice(detail), warnings };
 }
 
+/** A shared snapshot may be older than the spider's last result, and would then call a held spider `ok`. */
+async function fleetThatKnows(
+  workspace: Workspace,
+  store: Store,
+  whole: FleetSnapshot,
+  { project, spider }: SpiderName,
+): Promise<FleetSnapshot> {
+  const fleet = narrowedTo(whole, project);
+  const known = fleet.spiders.find((each) => each.spider === spider)?.lastEndedAt ?? null;
+  const isCurrent = known === isoTime(spiderHealthOf(store, project, spider)?.lastEndedAt);
+  return isCurrent ? fleet : readFleet(workspace, store, fleet.projects, Date.now());
+}
+
 export async function spiderDetail(
   workspace: Workspace,
   store: Store,
@@ -78,7 +93,7 @@ export async function spiderDetail(
   name: SpiderName,
 ): Promise<SpiderDetail> {
   const { project, spider } = name;
-  const { spiders } = narrowedTo(fleet, project);
+  const { spiders } = await fleetThatKnows(workspace, store, fleet, name);
   const row = spiders.find((each) => each.spider === spider);
   if (!row)
     throw unknownSpider(
