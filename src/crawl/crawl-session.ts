@@ -27,6 +27,8 @@ import type { SupervisorLink } from './supervisor-link.js';
 
 const SAVE_WITHIN_MS = 250;
 const REPORT_EVERY_MS = 1000;
+/** Hundreds of waiting crawlers would otherwise keep the supervisor busy with what it knows. */
+const REPEAT_REPORT_MS = 2500;
 const CLOSE_WAIT_MS = 3000;
 
 /** A replay asks no host, so it neither waits for other spiders nor holds them up. */
@@ -72,6 +74,7 @@ export class CrawlSession {
   readonly #shared: SharedLimits;
   #starting: Promise<void> | undefined;
   #engine: Engine | undefined;
+  #lastReport = { text: '', at: 0 };
   #comingSave: NodeJS.Timeout | undefined;
   #saveParts = (): void => this.checkpoint.save(this.input.crawl.templateCursors);
 
@@ -213,6 +216,10 @@ export class CrawlSession {
   #report(): void {
     const slowed = this.scheduler.slowdown();
     const { counts, contact } = this;
-    this.input.link.report({ type: 'progress', counts, queued: this.frontier.size, slowed, contact });
+    const report = { type: 'progress', counts, queued: this.frontier.size, slowed, contact } as const;
+    const [text, at] = [JSON.stringify(report), monotonicNow()];
+    if (text === this.#lastReport.text && at - this.#lastReport.at < REPEAT_REPORT_MS) return;
+    this.#lastReport = { text, at };
+    this.input.link.report(report);
   }
 }

@@ -76,7 +76,7 @@ export interface CrawlResult {
 }
 
 export type CrawlReport =
-  /** About once a second, and last thing before a stopped crawl exits. */
+  /** About once a second while it changes, less often otherwise, and before a stopped crawl exits. */
   | {
       readonly type: 'progress';
       readonly counts: CrawlCounts;
