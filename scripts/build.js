@@ -54,8 +54,8 @@ const common = {
   // Node reads a map only when asked to, and needs no source text to name a file and a line.
   sourcemap: 'linked',
   sourcesContent: false,
-  // These load addons or files from their own folders, or serve only the server, the cluster and destinations.
-  external: ['better-sqlite3', 'playwright-core', 'pg', 'bullmq', 'fastify', '@fastify/*', 'prom-client', '@aws-sdk/*'],
+  // These load files from their own folders, or serve only the server, the cluster and destinations.
+  external: ['playwright-core', 'pg', 'bullmq', 'fastify', '@fastify/*', 'prom-client', '@aws-sdk/*'],
   logLevel: 'warning',
 };
 
@@ -78,16 +78,16 @@ function keepTogether(bases) {
 
 /**
  * To `import` a built-in module, Node reads each of its exports, and so loads parts that nobody uses, such as Web Crypto.
- * To import a CommonJS package, it first starts a parser in WebAssembly. `require` does neither.
+ * `require` does not.
  */
-const requireExternals = {
-  name: 'require-externals',
+const requireBuiltIns = {
+  name: 'require-built-ins',
   setup(bundler) {
-    bundler.onResolve({ filter: /^node:|^better-sqlite3$/ }, ({ kind, path }) =>
+    bundler.onResolve({ filter: /^node:/ }, ({ kind, path }) =>
       kind === 'import-statement' ? { path, namespace: 'required', sideEffects: false } : { path, external: true },
     );
     bundler.onLoad({ filter: /./, namespace: 'required' }, async ({ path }) => {
-      const names = path.startsWith('node:') ? Object.keys((await import(path)).default) : [];
+      const names = Object.keys((await import(path)).default);
       // Marked pure, so that an export is read only if something imports it.
       const exports = names.map((name) => `export const ${name} = /* @__PURE__ */ (() => required.${name})();`);
       return { contents: `const required = require('${path}'); export default required; ${exports.join('')}` };
@@ -104,7 +104,7 @@ async function bundleInChunks(name) {
     entryPoints: { main },
     outdir: folder,
     splitting: true,
-    plugins: bases ? [keepTogether(bases), requireExternals] : [],
+    plugins: bases ? [keepTogether(bases), requireBuiltIns] : [],
     format: 'esm',
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;",

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import Database from 'better-sqlite3';
+import { openSqlite } from '../machine/sqlite-driver.js';
 import { type Dataset, datasetFile, openDataset } from './open-dataset.js';
 
 const PAGES_PER_STEP = 1000;
@@ -24,7 +24,7 @@ export async function saveSnapshot(folder: string, file: string): Promise<void> 
 /** In one transaction, so that neither a crash nor a reader sees half of it. */
 export async function restoreSnapshot(file: string, folder: string): Promise<void> {
   openDataset(folder).close();
-  const snapshot = new Database(file, { fileMustExist: true });
+  const snapshot = openSqlite(file, { fileMustExist: true });
   try {
     await snapshot.backup(datasetFile(folder), { progress: () => PAGES_PER_STEP });
   } finally {

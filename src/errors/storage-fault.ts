@@ -36,9 +36,8 @@ export function damaged(path: string): UserError {
 
 /** npm 12 leaves the addon unbuilt unless it is allowed, and a build loads in one major version of Node. */
 function lacksSqliteAddon(error: unknown): boolean {
-  return (
-    errorCode(error) === 'ERR_DLOPEN_FAILED' || errorMessage(error).startsWith('Could not locate the bindings file')
-  );
+  const isMissing = /^(?:Could not locate the bindings file|Cannot find module '[^']*better.sqlite3)/;
+  return errorCode(error) === 'ERR_DLOPEN_FAILED' || isMissing.test(errorMessage(error));
 }
 
 /** Words a file system or SQLite error for the operator. Any other error comes back as it is. */

@@ -1,7 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import Database from 'better-sqlite3';
+import type Database from 'better-sqlite3';
 import { isBusy } from '../errors/storage-fault.js';
+import { openSqlite } from './sqlite-driver.js';
 
 // A lock is lost silently if its handle is garbage-collected.
 const openLocks = new Set<Database.Database>();
@@ -14,7 +15,7 @@ export interface FileLock {
 const RETRY_MS = 100;
 
 function lockedDatabase(file: string): Database.Database | null {
-  const database = new Database(file, { timeout: 0 });
+  const database = openSqlite(file, { timeout: 0 });
   try {
     database.pragma('journal_mode = MEMORY');
     database.exec('BEGIN EXCLUSIVE');
@@ -57,7 +58,7 @@ export function tryLock(file: string): FileLock | null {
 export function isLocked(file: string): boolean {
   let database: Database.Database | undefined;
   try {
-    database = new Database(file, { timeout: 0, readonly: true, fileMustExist: true });
+    database = openSqlite(file, { timeout: 0, readonly: true, fileMustExist: true });
     database.pragma('schema_version');
     return false;
   } catch (error) {

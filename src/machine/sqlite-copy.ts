@@ -2,9 +2,10 @@
 import { chmodSync, constants, copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
+import type Database from 'better-sqlite3';
 import { explainStorageFault } from '../errors/storage-fault.js';
 import { errorCode, UserError } from '../errors/user-error.js';
+import { openSqlite } from './sqlite-driver.js';
 
 /** In the header, two bytes that are 2 in a file with a write-ahead log, and 1 otherwise. */
 const LOG_MODE_OFFSET = 18;
@@ -15,7 +16,7 @@ export function lacksLogIndex(error: unknown): boolean {
 }
 
 function copyTo(copy: string, file: string): void {
-  const original = new Database(file, { readonly: true });
+  const original = openSqlite(file, { readonly: true });
   try {
     // One moment of a file that another user may be writing.
     original.prepare('VACUUM INTO ?').run(copy);
@@ -38,7 +39,7 @@ export function copyOnDisk(file: string): Database.Database {
     folder = mkdtempSync(join(tmpdir(), 'parallel-crawl-copy-'));
     const copy = join(folder, 'copy.db');
     if (existsSync(file)) copyTo(copy, file);
-    const database = new Database(copy);
+    const database = openSqlite(copy);
     database.pragma('journal_mode = MEMORY');
     database.pragma('synchronous = OFF');
     return database;
@@ -57,7 +58,7 @@ export function copyOnDisk(file: string): Database.Database {
 /** For a full disk, where the temporary folder is likely to be full too. */
 export function copyInMemory(file: string): Database.Database {
   const bytesOf = (lockingMode: string): Buffer => {
-    const original = new Database(file, { fileMustExist: true });
+    const original = openSqlite(file, { fileMustExist: true });
     try {
       original.pragma(`locking_mode = ${lockingMode}`);
       original.pragma('schema_version');
@@ -73,5 +74,5 @@ export function copyInMemory(file: string): Database.Database {
     // A connection that has the file to itself keeps the log's index in memory.
     bytes = bytesOf('EXCLUSIVE');
   }
-  return new Database(bytes.length > 0 ? bytes.fill(1, LOG_MODE_OFFSET, LOG_MODE_OFFSET + 2) : ':memory:');
+  return openSqlite(bytes.length > 0 ? bytes.fill(1, LOG_MODE_OFFSET, LOG_MODE_OFFSET + 2) : ':memory:');
 }

@@ -1,13 +1,14 @@
 // Opens our own SQLite files, which any number of processes may do at once.
 import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import Database from 'better-sqlite3';
+import type Database from 'better-sqlite3';
 import { refuseNewerFormat } from '../errors/newer-format.js';
 import { damaged, explainStorageFault, isBusy, isDiskFull } from '../errors/storage-fault.js';
 import { errorCode, UserError } from '../errors/user-error.js';
 import { MB } from '../model/units.js';
 import { blockFor } from './block-for.js';
 import { copyInMemory, copyOnDisk, lacksLogIndex } from './sqlite-copy.js';
+import { openSqlite } from './sqlite-driver.js';
 
 export interface SqliteFormat {
   /** Four letters, kept in the file's header as `application_id`: how it is told from any other SQLite file. */
@@ -33,7 +34,7 @@ export function openSqliteFile(file: string, format: SqliteFormat): Database.Dat
     mkdirSync(dirname(file), { recursive: true });
     // A connection that may write folds a dead process's log into the file as it closes, even after a refusal.
     if (existsSync(`${file}-wal`) && existsSync(file)) openReadOnly(file, format).database.close();
-    database = new Database(file, { timeout: format.lockWaitMs });
+    database = openSqlite(file, { timeout: format.lockWaitMs });
     const version = checkedVersion(database, format);
     if (version === 0 && format.pageBytes) database.pragma(`page_size = ${format.pageBytes}`);
     if (version === 0 && format.shrinks) patiently(database, 'auto_vacuum = INCREMENTAL', format);
@@ -78,7 +79,7 @@ export function openSqliteFileToRead(file: string, format: SqliteFormat): Databa
 }
 
 function openReadOnly(file: string, format: SqliteFormat): { database: Database.Database; version: number } {
-  const database = new Database(file, { readonly: true, fileMustExist: true, timeout: format.lockWaitMs });
+  const database = openSqlite(file, { readonly: true, fileMustExist: true, timeout: format.lockWaitMs });
   try {
     return { database, version: checkedVersion(database, format) };
   } catch (error) {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
+import { openSqlite } from '../../src/machine/sqlite-driver.js';
 import { crawlctl, parallelCrawl } from '../support/commands.js';
 import { serve } from '../support/http-server.js';
 import { isAlive } from '../support/processes.js';
@@ -189,7 +189,7 @@ describe('logs', () => {
 
 describe('retention', () => {
   const age = (home, days) => {
-    const database = new Database(join(home, 'data/parallel-crawl.db'));
+    const database = openSqlite(join(home, 'data/parallel-crawl.db'));
     database
       .prepare('UPDATE runs SET startedAt = startedAt - :ms, endedAt = endedAt - :ms')
       .run({ ms: days * 86_400_000 });

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { openSqlite } from '../../src/machine/sqlite-driver.js';
 import { root } from '../support/commands.js';
 import { fleet, reportOf, rowsOf, verdicts } from '../support/fleet.js';
 import { peakMemoryMb, testOnLinux } from '../support/processes.js';
@@ -69,7 +69,7 @@ test('while the database is locked nothing starts, and nothing is lost', async (
   const f = fleet();
   const run = f.run(['p', 'slow', 'b', ...TALKER, '--json']);
   await f.untilStarted('slow');
-  const holder = new Database(`${f.home}/data/parallel-crawl.db`).exec('BEGIN IMMEDIATE');
+  const holder = openSqlite(`${f.home}/data/parallel-crawl.db`).exec('BEGIN IMMEDIATE');
   f.release('slow');
   await expect.poll(() => f.read(`logs/p/${f.sql('SELECT id FROM runs')[0].id}/run.log`)).toContain('job-ended');
   expect(f.started()).toEqual(['slow']);
@@ -100,7 +100,7 @@ test('a success that only the job log had when the supervisor died is not run ag
   const f = fleet();
   const run = f.run(['p', 'slow', 'b', ...TALKER]);
   await f.untilStarted('slow');
-  const holder = new Database(`${f.home}/data/parallel-crawl.db`).exec('BEGIN IMMEDIATE');
+  const holder = openSqlite(`${f.home}/data/parallel-crawl.db`).exec('BEGIN IMMEDIATE');
   f.release('slow');
   await expect.poll(() => f.jobLogs()[0]).toContain('./job slow');
   run.kill('SIGKILL');

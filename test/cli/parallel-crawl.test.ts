@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { openSqlite } from '../../src/machine/sqlite-driver.js';
 import { root } from '../support/commands.js';
 import { fleet, project, reportOf } from '../support/fleet.js';
 import { writeScrapaiDatabase } from '../support/scrapai-database.js';
@@ -95,14 +95,14 @@ test('an unknown project leaves nothing in the folder', async () => {
 
 test("another program's database is refused", async () => {
   const f = fleet({ ...project(['a']), 'data/keep': '' });
-  new Database(`${f.home}/data/parallel-crawl.db`).exec('CREATE TABLE theirs (x)').close();
+  openSqlite(`${f.home}/data/parallel-crawl.db`).exec('CREATE TABLE theirs (x)').close();
   expectRefusal(await f.run(['p']), /another program's database/);
 });
 
 test('a database that stays locked is refused', async () => {
   const f = fleet();
   await f.finish(['a'], { exec: 'true' });
-  const holder = new Database(`${f.home}/data/parallel-crawl.db`).exec('BEGIN IMMEDIATE');
+  const holder = openSqlite(`${f.home}/data/parallel-crawl.db`).exec('BEGIN IMMEDIATE');
   expectRefusal(await f.run(['p', 'a', '-q', '--exec', './job']).finally(() => holder.close()), /locked/);
 });
 

@@ -1,10 +1,10 @@
-import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { MIGRATIONS } from '../../src/dataset/schema.js';
+import { openSqlite } from '../../src/machine/sqlite-driver.js';
 import { pagesProfileIn } from '../../src/publish/profile/pages-profile.js';
 
 test('links that redirected to nothing before an upgrade are no news after it, and a lost article is', () => {
-  const dataset = new Database(':memory:');
+  const dataset = openSqlite(':memory:');
   const page = (crawl, path, result, from = null, items = 0) =>
     dataset
       .prepare(`INSERT INTO pages (crawl, identity, url, host, kind, source, visit, depth, result, redirected_from, items)

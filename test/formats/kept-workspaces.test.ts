@@ -1,10 +1,10 @@
 // Every release must open what each earlier one wrote. test/fixtures/workspaces/write.js tells what is in there.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { openDataset } from '../../src/dataset/open-dataset.js';
 import { openPageStore } from '../../src/dataset/pages/page-store.js';
+import { openSqlite } from '../../src/machine/sqlite-driver.js';
 import { workspaceAt } from '../../src/model/workspace.js';
 import { openStore } from '../../src/store/open-store.js';
 import { embeddingsServer } from '../support/embeddings-server.js';
@@ -26,7 +26,7 @@ const outcomes = ({ jobs }) =>
 
 function schemasIn(home) {
   return FILES.map((file) => {
-    const database = new Database(join(home, file));
+    const database = openSqlite(join(home, file));
     const parts = database.prepare('SELECT sql FROM sqlite_schema ORDER BY name').pluck().all();
     const version = database.pragma('user_version', { simple: true });
     database.close();

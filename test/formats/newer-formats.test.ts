@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { openSqlite } from '../../src/machine/sqlite-driver.js';
 import { ORIGIN } from '../fixtures/workspaces/site.js';
 import { keptWorkspace, RELEASES } from '../support/kept-workspace.js';
 import { writeFiles } from '../support/scratch.js';
@@ -10,7 +10,7 @@ const REFUSAL = /was written by a newer parallel-crawl \(format 999; this releas
 
 /** As a newer release leaves it when it is killed: the new version is still in the write-ahead log. */
 function makeNewer(file) {
-  const database = new Database(file);
+  const database = openSqlite(file);
   database.pragma('user_version = 999');
   const parts = [file, `${file}-wal`].map((path) => [path, readFileSync(path)]);
   database.close();

@@ -1,9 +1,9 @@
 import { cpSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { build } from 'esbuild';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { openSqlite } from '../../src/machine/sqlite-driver.js';
 import { root } from '../support/commands.js';
 import { embeddingsServer } from '../support/embeddings-server.js';
 import { keptWorkspace, RELEASES } from '../support/kept-workspace.js';
@@ -36,13 +36,13 @@ async function whileReadOnly(home: string, env: object, work) {
 const LOGS = {
   'with a log': () => {},
   'with a log and its index': (file) => {
-    const reader = new Database(file, { readonly: true });
+    const reader = openSqlite(file, { readonly: true });
     reader.pragma('schema_version');
     reader.close();
     expect(existsSync(`${file}-shm`)).toBe(true);
   },
   'without a log': (file) => {
-    new Database(file).exec('SELECT * FROM sqlite_schema').close();
+    openSqlite(file).exec('SELECT * FROM sqlite_schema').close();
     expect(existsSync(`${file}-wal`)).toBe(false);
   },
 };
@@ -103,7 +103,7 @@ test('a reader sees a later migration in a file that it cannot write, and a newe
   mkdirSync(join(home, 'data'));
   cpSync(join(root, 'test/fixtures/workspaces', RELEASES[0], 'data/shop/news/crawl.db'), join(home, 'data/old.db'));
   cpSync(join(home, 'data/old.db'), join(home, 'data/new.db'));
-  new Database(join(home, 'data/new.db')).exec('PRAGMA user_version = 99').close();
+  openSqlite(join(home, 'data/new.db')).exec('PRAGMA user_version = 99').close();
   const reader = join(scratch(), 'reader.cjs');
   await build({
     stdin: {
@@ -113,7 +113,7 @@ test('a reader sees a later migration in a file that it cannot write, and a newe
         for (const open of [openSqliteFileToRead, openSqliteFileOrCopy])
           console.log(open(process.argv[2], format).prepare('SELECT sum(later) FROM crawls').pluck().get());`,
     },
-    ...{ bundle: true, platform: 'node', external: ['better-sqlite3'], outfile: reader },
+    ...{ bundle: true, platform: 'node', define: { 'import.meta.dirname': '__dirname' }, outfile: reader },
   });
   const env = { NODE_PATH: join(root, 'node_modules'), NO_COLOR: '1' };
   await whileReadOnly(home, env, async (run) => {

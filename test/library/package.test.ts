@@ -13,6 +13,7 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
+import { SQLITE_DRIVER } from '../../src/machine/sqlite-driver.js';
 import { root } from '../support/commands.js';
 import { serve } from '../support/http-server.js';
 import { writeFiles } from '../support/scratch.js';
@@ -32,7 +33,7 @@ beforeAll(async () => {
   mkdirSync(installed, { recursive: true });
   await execa('tar', ['-xzf', tarball, '--strip-components=1'], { cwd: installed });
   packed = (await execa('tar', ['-tzf', tarball], { lines: true })).stdout.map((path) => path.slice('package/'.length));
-  for (const name of Object.keys(manifest.dependencies)) {
+  for (const name of new Set([...Object.keys(manifest.dependencies), SQLITE_DRIVER])) {
     mkdirSync(dirname(join(home, 'node_modules', name)), { recursive: true });
     symlinkSync(join(root, 'node_modules', name), join(home, 'node_modules', name));
   }
@@ -89,10 +90,10 @@ test.each([
   ['was never built', {}],
   ['does not load', { 'build/Release/better_sqlite3.node': 'for another Node' }],
 ])('names the remedy when the SQLite addon %s', async (_, files) => {
-  const addon = join(installed, 'node_modules/better-sqlite3');
+  const addon = join(installed, 'node_modules', SQLITE_DRIVER);
   onTestFinished(() => rmSync(dirname(addon), { recursive: true }));
   for (const part of ['lib', 'package.json']) {
-    cpSync(join(root, 'node_modules/better-sqlite3', part), join(addon, part), { recursive: true });
+    cpSync(join(root, 'node_modules', SQLITE_DRIVER, part), join(addon, part), { recursive: true });
   }
   symlinkSync(join(root, 'node_modules/bindings'), join(addon, '../bindings'));
   writeFiles(addon, files);

@@ -9,8 +9,8 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { openSqlite } from '../../src/machine/sqlite-driver.js';
 import { blog } from '../crawl/preset/blog.js';
 import { site, spider, titles } from '../crawl/sample-site.js';
 import { crawlctl } from '../support/commands.js';
@@ -169,7 +169,9 @@ test('a spider without a file says where it is defined, and a copy is mended by 
     'projects/p/spiders/copy.json': Buffer.from(`\ufeff{\r\n"name": "s", "command": "./job {}" }`, 'utf16le'),
     'projects/p/spiders/latin.json': Buffer.from('{ "description": "caf\xe9" }', 'latin1'),
   });
-  new Database(join(f.home, 'scrapai.db')).exec(scrapaiSql([{ name: 'paper', project: 'p' }])).close();
+  openSqlite(join(f.home, 'scrapai.db'))
+    .exec(scrapaiSql([{ name: 'paper', project: 'p' }]))
+    .close();
   await crawlctl(f.home, ['import', 'p', 'imported.json']);
   await f.run(['p', 'bare', '--exec', './job {}']);
   await f.run(['p', 'paper', '--from', 'scrapai.db', '--exec', './job {}']);

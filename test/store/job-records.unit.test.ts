@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
+import { openSqlite } from '../../src/machine/sqlite-driver.js';
 import { resultWithoutAttempt } from '../../src/model/jobs.js';
 import { databaseFile, workspaceAt } from '../../src/model/workspace.js';
 import { columnsOf, jobOf, judgementOf, updateJob } from '../../src/store/job-records.js';
@@ -14,7 +14,7 @@ import { scratch } from '../support/scratch.js';
 function upgradedStore() {
   const workspace = workspaceAt(scratch());
   mkdirSync(dirname(databaseFile(workspace)), { recursive: true });
-  const database = new Database(databaseFile(workspace));
+  const database = openSqlite(databaseFile(workspace));
   const old = new Store(database);
   for (const statement of MIGRATIONS[0](old.query.schema, old.query)) old.run(statement);
   database.exec(`PRAGMA user_version = 1; PRAGMA application_id = ${Buffer.from('pcrl').readInt32BE()};

@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { openSqlite } from '../../src/machine/sqlite-driver.js';
 import { databaseFile, workspaceAt } from '../../src/model/workspace.js';
 import { openStore } from '../../src/store/open-store.js';
 import { parallelCrawl } from '../support/commands.js';
 import { scratch } from '../support/scratch.js';
 
 function alter(file, sql) {
-  const database = new Database(file);
+  const database = openSqlite(file);
   database.exec(sql);
   database.close();
   return readFileSync(file);
@@ -33,7 +33,7 @@ test('runs that start together in a new workspace all get the one schema', async
   const home = scratch();
   const runs = await Promise.all([...'abcdef'].map((name) => parallelCrawl(home, ['p', name, '--exec', 'true'])));
   expect(runs.map(({ exitCode, stderr }) => [exitCode, stderr])).toEqual(Array(6).fill([0, '']));
-  const database = new Database(join(home, 'data/parallel-crawl.db'));
+  const database = openSqlite(join(home, 'data/parallel-crawl.db'));
   expect(database.prepare("SELECT count(*) FROM jobs WHERE outcome = 'ok'").pluck().get()).toBe(6);
   database.close();
 });

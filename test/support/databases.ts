@@ -1,5 +1,5 @@
-import Database from 'better-sqlite3';
 import { onTestFinished } from 'vitest';
+import { openSqlite } from '../../src/machine/sqlite-driver.js';
 import { workspaceAt } from '../../src/model/workspace.js';
 import { openStore } from '../../src/store/open-store.js';
 
@@ -13,7 +13,7 @@ export function workspaceIn(home: string) {
 
 /** Reads or changes a SQLite file. */
 export function runSql(file: string, text: string) {
-  const database = new Database(file);
+  const database = openSqlite(file);
   try {
     const statement = database.prepare(text);
     return statement.reader ? statement.all() : statement.run();

@@ -1,4 +1,4 @@
-import Database from 'better-sqlite3';
+import { openSqlite } from '../../src/machine/sqlite-driver.js';
 
 export interface ScrapaiSpider {
   name: string;
@@ -100,7 +100,7 @@ export function scrapaiSql(spiders = sampleFleet()) {
 
 /** In WAL mode, as ScrapAI leaves it. `afterwards` is more SQL, such as to drop a column. */
 export function writeScrapaiDatabase(path: string, spiders = sampleFleet(), afterwards = '') {
-  const database = new Database(path);
+  const database = openSqlite(path);
   database.pragma('journal_mode = WAL');
   database.pragma('synchronous = OFF');
   database.exec(`${scrapaiSql(spiders)}${afterwards}`);

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import Database from 'better-sqlite3';
 import { distinctItems } from '../../dataset/queries/distinct-items.js';
 import { parseItem } from '../../dataset/queries/item-batches.js';
 import { publishedFiles } from '../../dataset/queries/published-files.js';
+import { openSqlite } from '../../machine/sqlite-driver.js';
 
 function digestOf(line: string): Buffer {
   const fields = Object.entries(parseItem(line) ?? {}).filter(([name]) => name !== 'scraped_at');
@@ -16,7 +16,7 @@ function digestOf(line: string): Buffer {
  */
 export class PublishedItems {
   // A database without a name spills to a temporary file, which SQLite removes.
-  readonly #digests = new Database('').exec(
+  readonly #digests = openSqlite('').exec(
     'PRAGMA journal_mode = OFF; CREATE TABLE items (digest BLOB PRIMARY KEY) WITHOUT ROWID; BEGIN',
   );
   readonly #find = this.#digests.prepare('SELECT 1 FROM items WHERE digest = ?');

@@ -1,9 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
+import type Database from 'better-sqlite3';
 import { prepareAll, type Statements } from '../../dataset/statements.js';
 import { explainStorageFault, isBusy } from '../../errors/storage-fault.js';
 import { blockFor } from '../../machine/block-for.js';
+import { openSqlite } from '../../machine/sqlite-driver.js';
 import { maxInFlight, turnTime } from './rate.js';
 import { MAX_RETRY_AFTER_MS } from './retry.js';
 
@@ -173,7 +174,7 @@ function open(folder: string): Database.Database {
     let database: Database.Database | undefined;
     try {
       mkdirSync(folder, { recursive: true });
-      database = new Database(path, { timeout: LOCK_WAIT_MS });
+      database = openSqlite(path, { timeout: LOCK_WAIT_MS });
       database.pragma('synchronous = NORMAL');
       database.pragma('journal_mode = WAL');
       return database.exec(SCHEMA);

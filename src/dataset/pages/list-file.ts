@@ -1,5 +1,7 @@
 // The lists of one run, handed from the supervisor to its crawlers on disk so that neither holds them in memory.
-import Database, { type Statement } from 'better-sqlite3';
+import type Database from 'better-sqlite3';
+import type { Statement } from 'better-sqlite3';
+import { openSqlite } from '../../machine/sqlite-driver.js';
 import type { ListEntry } from '../../model/page-lists.js';
 
 const SCHEMA = `
@@ -16,7 +18,7 @@ export class ListWriter {
   readonly #insert: Statement;
 
   constructor(file: string) {
-    this.#database = new Database(file).exec(SCHEMA);
+    this.#database = openSqlite(file).exec(SCHEMA);
     this.#insert = this.#database.prepare('INSERT OR IGNORE INTO entries (job, identity, entry) VALUES (?, ?, ?)');
   }
 
@@ -35,7 +37,7 @@ export class ListWriter {
 
 /** A job's entries in the order of the list. */
 export function* listChunks(file: string, job: string, size: number): Generator<ListEntry[]> {
-  const database = new Database(file, { readonly: true, fileMustExist: true });
+  const database = openSqlite(file, { readonly: true, fileMustExist: true });
   try {
     database.pragma('cache_size = -500');
     const next = database.prepare<[string, number, number], { id: number; entry: string }>(
@@ -50,7 +52,7 @@ export function* listChunks(file: string, job: string, size: number): Generator<
 }
 
 export function listSize(file: string, job: string): number {
-  const database = new Database(file, { readonly: true, fileMustExist: true });
+  const database = openSqlite(file, { readonly: true, fileMustExist: true });
   try {
     return database.prepare<[string], number>('SELECT count(*) FROM entries WHERE job = ?').pluck().get(job) ?? 0;
   } finally {

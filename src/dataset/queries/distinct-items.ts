@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { relative } from 'node:path';
-import Database from 'better-sqlite3';
+import { openSqlite } from '../../machine/sqlite-driver.js';
 import {
   comparableItem,
   contentDigest,
@@ -47,7 +47,7 @@ export async function* distinctItems(
 ): ItemBatches {
   const dataset = openForReading(folder);
   // A database without a name spills to a temporary file, which SQLite removes.
-  const seen = new Database('');
+  const seen = openSqlite('');
   try {
     seen.exec('PRAGMA journal_mode = OFF; CREATE TABLE seen (key BLOB PRIMARY KEY, place BLOB) WITHOUT ROWID; BEGIN');
     const claim = seen.prepare(

@@ -13,9 +13,9 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { explainStorageFault } from '../../errors/storage-fault.js';
 import { errorCode, UserError } from '../../errors/user-error.js';
+import { openSqlite } from '../../machine/sqlite-driver.js';
 import { MB } from '../../model/units.js';
 import type { Row, Snapshot } from './source.js';
 
@@ -44,7 +44,7 @@ export function isSqliteFile(path: string): boolean {
 }
 
 async function readInPlace<Result>(path: string, read: Reader<Result>): Promise<Result> {
-  const database = new Database(path, { readonly: true, fileMustExist: true, timeout: LOCK_WAIT_MS });
+  const database = openSqlite(path, { readonly: true, fileMustExist: true, timeout: LOCK_WAIT_MS });
   try {
     database.exec('BEGIN');
     return await read({

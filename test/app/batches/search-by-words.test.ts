@@ -1,9 +1,9 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { searchPages } from '../../../src/app/batches/search-pages.js';
+import { openSqlite } from '../../../src/machine/sqlite-driver.js';
 import { pageStoreFile } from '../../../src/model/page-lists.js';
 import { workspaceIn } from '../../support/databases.js';
 import { scratch, writeFiles } from '../../support/scratch.js';
@@ -78,7 +78,7 @@ test("two searches index a large file once between them, and gather a page's sca
   const filler = Array.from({ length: 300 }, (_, index) => story(`n${index}`, 'word '.repeat(1000)));
   const { workspace, titles } = searchable([story('list', 'Apples.'), ...filler, story('list', 'Pears.')]);
   expect(await Promise.all([titles('apples pears'), titles('apples pears')])).toEqual([['list'], ['list']]);
-  const pages = new Database(pageStoreFile(workspace, 'news'));
+  const pages = openSqlite(pageStoreFile(workspace, 'news'));
   expect(pages.prepare(`SELECT text FROM pages WHERE title = 'list'`).pluck().all()).toEqual([
     'Apples.\n\nlist\n\nPears.',
   ]);
@@ -89,7 +89,7 @@ test('a store from a newer release is refused, untouched', async () => {
   const { workspace, titles } = searchable([story('one', 'Text.')]);
   await titles('text');
   const file = pageStoreFile(workspace, 'news');
-  new Database(file).exec('PRAGMA user_version = 99').close();
+  openSqlite(file).exec('PRAGMA user_version = 99').close();
   const before = readFileSync(file);
   await expect(titles('text')).rejects.toThrow('newer parallel-crawl');
   expect(readFileSync(file).equals(before)).toBe(true);

@@ -1,8 +1,8 @@
 import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { knownProjects } from '../../../src/app/definitions/known-projects.js';
+import { openSqlite } from '../../../src/machine/sqlite-driver.js';
 import { startPostgres, testWithPostgres } from '../../support/postgres.js';
 import { sampleFleet, scrapaiSql, writeScrapaiDatabase } from '../../support/scrapai-database.js';
 import { scratch } from '../../support/scratch.js';
@@ -46,7 +46,7 @@ test.each([0o755, 0o555])('its folder (mode %i) is left exactly as it was', asyn
 
 test('what a running ScrapAI has committed is seen, and its exclusive lock is named', async () => {
   const { load, from } = withDatabase();
-  const writer = new Database(from);
+  const writer = openSqlite(from);
   onTestFinished(() => void writer.close());
   writer.exec("UPDATE spiders SET name = 'a_new_name' WHERE name = 'paper_09'");
   expect((await load({ from })).spiders[0]?.name).toBe('a_new_name');

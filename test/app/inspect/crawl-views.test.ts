@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
-import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { analyzeItems } from '../../../src/app/inspect/analyze.js';
 import { crawlActivity, crawlPaths, urlList } from '../../../src/app/inspect/crawl-urls.js';
 import { inspectUrl } from '../../../src/app/inspect/inspect-url.js';
 import { fleetStats, spiderStats } from '../../../src/app/inspect/stats.js';
+import { openSqlite } from '../../../src/machine/sqlite-driver.js';
 import { workspaceAt } from '../../../src/model/workspace.js';
 import { openStoreIfPresent } from '../../../src/store/open-store.js';
 import { crawlctl } from '../../support/commands.js';
@@ -102,7 +102,7 @@ test("analyzes a command's trial, and refuses data from a newer release", async 
   ]);
   await expect(ask(urlList)).rejects.toThrow('ran as a command');
 
-  const dataset = new Database(`${home}/data/shop/store/crawl.db`);
+  const dataset = openSqlite(`${home}/data/shop/store/crawl.db`);
   dataset.pragma('user_version = 999');
   dataset.close();
   expect(await ask(fleetStats)).toMatchObject({

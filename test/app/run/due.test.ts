@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { openSqlite } from '../../../src/machine/sqlite-driver.js';
 import { range } from '../../crawl/sample-site.js';
 import { crawlctl } from '../../support/commands.js';
 import { fleet, project, verdicts } from '../../support/fleet.js';
@@ -73,7 +73,7 @@ test('500 spiders that fall due over 300,000 rows of history all run', async () 
   const options = { ...DUE, jobs: 8, exec: 'true' };
   await finish(['s0'], options);
   sql(TWO_DAYS_PASS);
-  const database = new Database(join(home, 'data/parallel-crawl.db'));
+  const database = openSqlite(join(home, 'data/parallel-crawl.db'));
   const upTo = (count) =>
     `(WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT ${count}) SELECT i FROM n)`;
   database.exec(`

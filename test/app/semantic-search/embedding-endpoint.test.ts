@@ -1,12 +1,12 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { SAMPLE_TEXT } from '../../../src/app/semantic-search/embedder.js';
 import { endpointIn } from '../../../src/app/semantic-search/endpoint.js';
 import { searchByMeaning } from '../../../src/app/semantic-search/search-by-meaning.js';
 import { ServedSearch } from '../../../src/app/semantic-search/served-search.js';
 import { UserError } from '../../../src/errors/user-error.js';
+import { openSqlite } from '../../../src/machine/sqlite-driver.js';
 import { vectorStoreFile } from '../../../src/model/page-lists.js';
 import { workspaceIn } from '../../support/databases.js';
 import { EMBEDDINGS_KEY, embeddingsServer, TOO_LONG } from '../../support/embeddings-server.js';
@@ -25,7 +25,7 @@ async function searchable(items: object[], rules = {}) {
   const best = async (query: string, more = {}) => (await search(query, more)).results[0]?.title;
   const file = vectorStoreFile(workspace, 'news');
   function inVectors(sql: string) {
-    const database = new Database(file);
+    const database = openSqlite(file);
     const { count } = database.prepare(sql).get();
     database.close();
     return count;
@@ -195,7 +195,7 @@ test('a newer vectors.db is refused untouched, and a damaged one is named', asyn
   const { best, file } = await searchable(STORIES);
   await best('cars');
   const sound = readFileSync(file);
-  new Database(file).exec('PRAGMA user_version = 99').close();
+  openSqlite(file).exec('PRAGMA user_version = 99').close();
   const newer = readFileSync(file);
   await expect(best('cars')).rejects.toThrow('vectors.db was written by a newer');
   expect(readFileSync(file).equals(newer)).toBe(true);
