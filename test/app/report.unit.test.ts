@@ -92,6 +92,11 @@ Paused
   idle  paused over the API since 2026-02-25 08:06; to go on: crawlctl unpause p idle`);
 });
 
+test('one failure is not told as a row', () => {
+  const muted = after([failed('exit', 'exit code 1')], { mute: { since: NOW, until: null, note: null } });
+  expect(reportLines(reportOf([muted]), 25, NOW)[3]).toBe('  s  exit code 1 (never ok)');
+});
+
 test('failures with one cause are told in one line, whatever their hosts and their programs', () => {
   const wordings = [
     (n) => `site${n}.example stopped serving pages: connection refused (ECONNREFUSED)`,

@@ -98,7 +98,7 @@ browserTest('counts spiders in every state as the report and the metrics do', as
   await live.finished;
   await follow('Not run');
   await shows(rows('Spiders'), /^idle not run it last ran 10d/m);
-  await shows(rows('Spiders'), /^after-kill not run run \S+ ended without it/m);
+  await shows(rows('Spiders'), /^after-kill not run run \S+ did not finish it/m);
   await shows(
     rows('Spiders'),
     /^slow-cancelled not run .*cancelled by the operator.* in ([56]\d min|1 h) after a stop/m,

@@ -35,6 +35,14 @@ test.each([
   expect(findings.map(({ breach }) => breach.check).sort()).toEqual(breached.sort());
 });
 
+test('a limit that nobody has set is not told as a setting', () => {
+  const history = [{ profile: { counts: { items: 100 } }, findings: [] }];
+  const crawl = { counts: { failed: 0, refused: 0, items: 50 } };
+  expect(runChecks({ crawl, history, limits: {}, incremental: false })[0].message).toBe(
+    'items fell 50%, from 100 to 50 (the limit is 10%, which maxLostRecordsPercentage can change)',
+  );
+});
+
 async function copied(content) {
   const folder = scratch({ source: content });
   const count = await tidyItems(folder, join(folder, 'source'));

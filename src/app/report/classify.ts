@@ -158,7 +158,7 @@ function leftBehind(health: StoredHealth | undefined): Placing | null {
         state: 'not-run',
         section: 'notRun',
         run,
-        detail: `run ${run} ended without it${health.leftDetail ? `: ${health.leftDetail}` : ''}`,
+        detail: `run ${run} did not finish it${health.leftDetail ? `: ${health.leftDetail}` : ''}`,
       }
     : null;
 }

@@ -24,11 +24,8 @@ const plain = (entry: ReportEntry): string[] => [entry.detail ?? '', ...messages
 
 function streak(entry: ReportEntry): string[] {
   const lastOk = entry.lastOkAt ? `last ok ${localTime(entry.lastOkAt)}` : 'never ok';
-  return [
-    `${causeOf(entry)} (${counted(entry.runs, 'run')} in a row; ${lastOk})`,
-    ...messagesBeyond(entry),
-    ...pauseNote(entry),
-  ];
+  const inRow = entry.runs > 1 ? `${grouped(entry.runs)} runs in a row; ` : '';
+  return [`${causeOf(entry)} (${inRow}${lastOk})`, ...messagesBeyond(entry), ...pauseNote(entry)];
 }
 
 function stillDegraded(entry: ReportEntry): string[] {

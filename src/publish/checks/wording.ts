@@ -31,10 +31,10 @@ export function warningOf({ check, message, remedy, isLimit }: Finding, { projec
 }
 
 export function describeBreach(breach: Breach): string {
-  const limit = `${breach.check} is ${breach.limit}`;
-  if (breach.check === 'maxFailedUrls') return `${counted(breach.failedUrls, 'URL')} failed (${limit})`;
+  const { check, limit } = breach;
+  if (check === 'maxFailedUrls') return `${counted(breach.failedUrls, 'URL')} failed (${check} is ${limit})`;
   const { baseline, lostItems, lostPercentage, learned } = breach;
-  const allowed = learned ? `its usual swings allow ${breach.limit}%` : limit;
+  const allowed = learned ? `its usual swings allow ${limit}%` : `the limit is ${limit}%, which ${check} can change`;
   return `items fell ${lostPercentage}%, from ${grouped(baseline)} to ${grouped(baseline - lostItems)} (${allowed})`;
 }
 

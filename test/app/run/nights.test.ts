@@ -27,7 +27,7 @@ test('a deadline stops a run in time, says who was left out, and they go first t
   expect(first.stdout).toMatch(/Until: .*no durations are on record/);
   expect(first.stdout).toMatch(/Left: +slow, z; the deadline came/);
   expect((await crawlctl(f.home, ['report', 'p'])).stdout).toMatch(
-    /z +run \S+ ended without it: too little time was left/,
+    /z +run \S+ did not finish it: too little time was left/,
   );
 
   expect((await f.plan(undefined)).report.order.at(-1)).toBe('a');
