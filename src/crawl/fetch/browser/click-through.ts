@@ -98,8 +98,7 @@ export class ClickThrough {
   }
 
   #whyNoLinks(page: number): string | undefined {
-    const { forbidden } = this.#traffic;
-    const fault = forbidden === undefined ? this.#fault : `robots.txt forbids ${forbidden}`;
+    const fault = this.#traffic.withheld ?? this.#fault;
     if (fault !== undefined) return `${CUT_SHORT}page ${page} did not load: ${fault}`;
     if (page === 1) return 'link_selector finds no link on it';
     return this.#tab.quietMs === 0 ? `${CUT_SHORT}page ${page} was still loading after its time` : undefined;

@@ -56,8 +56,8 @@ export class PageTraffic implements ProxyWatcher {
   readonly result: Promise<VisitResult>;
   document: PageDocument | undefined;
   transferred = 0;
-  /** The path of data on a listing's own site that robots.txt kept from it. */
-  forbidden: string | undefined;
+  /** Why a request that the page may need was kept from it. */
+  withheld: string | undefined;
   readonly #request: FetchRequest;
   readonly #hooks: FetcherHooks;
   readonly #limits: Limits;
@@ -89,7 +89,7 @@ export class PageTraffic implements ProxyWatcher {
     this.#requests = 0;
     this.#documents = 0;
     this.#received.clear();
-    this.forbidden = undefined;
+    this.withheld = undefined;
   }
 
   /** The first result stands. */
@@ -135,7 +135,7 @@ export class PageTraffic implements ProxyWatcher {
     if ((DECORATION.test(type) && !isChecked) || (type === 'Other' && /favicon|\.ico$/.test(url.pathname)))
       return false;
     if (this.#request.listing && /^(XHR|Fetch)$/.test(type) && (await this.#hooks.mayRequest?.(url.href)) === false) {
-      if (url.host === URL.parse(this.document?.url ?? '')?.host) this.forbidden = url.pathname;
+      if (url.host === URL.parse(this.document?.url ?? '')?.host) this.withheld = `robots.txt forbids ${url.pathname}`;
       return false;
     }
     await this.#admit(url, true);
@@ -195,7 +195,12 @@ export class PageTraffic implements ProxyWatcher {
 
   async #takeTurn(url: string): Promise<void> {
     this.#requests += 1;
-    if (this.#requests > MAX_REQUESTS) throw new Error(`the page made more than ${MAX_REQUESTS} requests`);
+    if (this.#requests > MAX_REQUESTS) {
+      this.withheld = `it made more than ${MAX_REQUESTS} requests`;
+      if (this.#requests === MAX_REQUESTS + 1)
+        this.#hooks.log(`${browserAddress(this.asked)} is read without the rest of its requests: ${this.withheld}`);
+      throw new Error(this.withheld);
+    }
     this.signal.throwIfAborted();
     await this.clock.heldFor(this.#hooks.waitForTurn(url, this.signal));
     this.signal.throwIfAborted();
