@@ -32,7 +32,13 @@ const REPEAT_REPORT_MS = 2500;
 const CLOSE_WAIT_MS = 3000;
 
 /** A replay asks no host, so it neither waits for other spiders nor holds them up. */
-const UNSHARED: SchedulerParts['shared'] = { claim: () => [], update() {}, closeHost() {}, forget() {} };
+const UNSHARED: SchedulerParts['shared'] = {
+  claim: () => [],
+  update() {},
+  closeHost() {},
+  closedUntil: () => 0,
+  forget() {},
+};
 
 export interface SessionInput {
   readonly order: CrawlOrder;

@@ -9,7 +9,7 @@ import { scratch } from '../support/scratch.js';
 beforeEach(() => void vi.useFakeTimers({ now: 0 }));
 afterEach(() => void vi.useRealTimers());
 
-const alone = { claim: () => [], update() {}, closeHost() {}, forget() {} };
+const alone = { claim: () => [], update() {}, closeHost() {}, closedUntil: () => 0, forget() {} };
 const pass = (ms) => vi.advanceTimersByTimeAsync(ms);
 
 /** Every name is on one server, but for those that say otherwise. */
@@ -24,7 +24,9 @@ function eagerSpider(settings, host = { latencyMs: 10, status: 200 }, shared = a
   const fail = (error) => expect.unreachable(error);
   const sites = new SiteFinder(lookup);
   const siteOf = (name) => sites.siteOf(name);
-  const scheduler = new Scheduler({ settings, shared, siteOf, now: Date.now, capacity: () => 1000, say() {}, fail });
+  const said = [];
+  const say = (line) => said.push(line);
+  const scheduler = new Scheduler({ settings, shared, siteOf, now: Date.now, capacity: () => 1000, say, fail });
   const starts = [];
   const asked = [];
   const load = { now: 0, peak: 0 };
@@ -43,7 +45,7 @@ function eagerSpider(settings, host = { latencyMs: 10, status: 200 }, shared = a
   };
   for (const name of names) crawl(name);
   const inLast = (ms) => starts.filter((at) => at > Date.now() - ms).length;
-  return { scheduler, starts, asked, load, inLast };
+  return { scheduler, starts, asked, load, inLast, said };
 }
 
 /** The list of public suffixes is imported on demand, which takes real time. */
@@ -174,13 +176,15 @@ test('spiders share the limit on requests in flight', async () => {
   expect(spiders[0].load.now + spiders[1].load.now).toBe(3);
 });
 
-test('a Retry-After that one spider is given holds for the others', async () => {
+test('a Retry-After that one spider is given holds for the others, who say why they wait', async () => {
   const folder = scratch();
   const told = { latencyMs: 10, status: 503, headers: { 'retry-after': '30' } };
   eagerSpider({ DOWNLOAD_DELAY: 0 }, told, sharing(folder, 'told').shared);
   await pass(100);
-  const { starts } = eagerSpider({ DOWNLOAD_DELAY: 0 }, undefined, sharing(folder, 'other').shared);
+  const { starts, said, scheduler } = eagerSpider({ DOWNLOAD_DELAY: 0 }, undefined, sharing(folder, 'other').shared);
   await pass(29_000);
+  expect(said).toEqual(['host asks us to wait 30s, with Retry-After']);
+  expect(scheduler.slowdown()).toEqual({ reason: 'host asks us to wait, with Retry-After', pagesPerSecond: 0 });
   expect(starts).toEqual([]);
   await pass(1000);
   expect(starts.length).toBeGreaterThan(0);

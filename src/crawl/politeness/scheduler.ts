@@ -22,7 +22,7 @@ export interface Turn {
 
 export interface SchedulerParts {
   readonly settings: Settings;
-  readonly shared: Pick<SharedLimits, 'claim' | 'update' | 'closeHost' | 'forget'>;
+  readonly shared: Pick<SharedLimits, 'claim' | 'update' | 'closeHost' | 'closedUntil' | 'forget'>;
   /** The site whose limit a host shares with others, if any. */
   siteOf(host: string): Promise<string> | null;
   now(): number;
@@ -174,7 +174,10 @@ export class Scheduler {
     );
     if (dueAt > now) return dueAt;
     const wait = this.#claim(host.limits, waiter.kind, now);
-    if (wait > 0) return now + wait;
+    if (wait > 0) {
+      this.#learnOfRetryAfter(host, now);
+      return now + wait;
+    }
 
     for (const limit of host.limits) {
       limit.waitingSince = null;
@@ -227,14 +230,24 @@ export class Scheduler {
     this.#serve();
   }
 
-  #honourRetryAfter({ name, pace }: Host, answer: FetchResponse | FetchFailure): void {
+  #honourRetryAfter(host: Host, answer: FetchResponse | FetchFailure): void {
     const wait = retryAfterMs(answer);
     if (wait === 0 || wait >= MAX_RETRY_AFTER_MS) return;
     const now = this.#parts.now();
+    this.#close(host, wait, now);
+    this.#parts.shared.closeHost(host.name, now + wait);
+  }
+
+  /** Otherwise a wait that another spider or an earlier attempt was asked for would show nowhere. */
+  #learnOfRetryAfter(host: Host, now: number): void {
+    const until = this.#parts.shared.closedUntil(host.name, now);
+    if (until > now) this.#close(host, until - now, now);
+  }
+
+  #close({ name, pace }: Host, wait: number, now: number): void {
     if (pace.dueAt(0) < now + wait / 2)
       this.#parts.say(`${name} asks us to wait ${formatDuration(wait / 1000)}, with Retry-After`);
     pace.closeUntil(now + wait);
-    this.#parts.shared.closeHost(name, now + wait);
   }
 
   #throttle({ name, pace }: Host, startedAt: number, answer: FetchResponse | FetchFailure, isRetry: boolean): void {

@@ -93,6 +93,11 @@ export class SharedLimits {
     this.#unlessLocked(() => this.#sql.close.run(host, until));
   }
 
+  /** When the Retry-After ends that any crawler was given for this host, one that has since ended too. */
+  closedUntil(host: string, now: number): number {
+    return this.#unlessLocked(() => this.#timesOf(host, now).closedUntil) ?? now;
+  }
+
   /** Call about once a second. */
   heartbeat(now: number): void {
     if (this.#announced.size > 0) this.#unlessLocked(() => this.#sql.beat.run(now, this.#spider));
@@ -141,12 +146,15 @@ export class SharedLimits {
 
   #company({ host, waitingSince }: HostUse, now: number): Company {
     const others = this.#sql.others.get(waitingSince ?? now, host, this.#spider, now) as Company;
+    return { ...others, ...this.#timesOf(host, now) };
+  }
+
+  #timesOf(host: string, now: number): Pick<Company, 'turnAt' | 'closedUntil'> {
     const times = this.#sql.host.get(host) as { turnAt: number | null; closedUntil: number | null } | undefined;
     // The clock restarts with the machine, so a time too far ahead is from before that.
     const upTo = (time: number | null | undefined, lead: number): number =>
       typeof time === 'number' && time <= now + lead ? time : Number.NEGATIVE_INFINITY;
     return {
-      ...others,
       turnAt: upTo(times?.turnAt, SILENCE_MS),
       closedUntil: upTo(times?.closedUntil, MAX_RETRY_AFTER_MS + SILENCE_MS),
     };
