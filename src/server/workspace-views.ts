@@ -37,7 +37,10 @@ export class WorkspaceViews {
     const projects = await this.answers.get('definitions', () => definedProjects(workspace, store));
     return this.answers.get('fleet', async () => {
       recordDeadRuns(workspace, store);
-      return readFleet(workspace, store, projects, Date.now());
+      const fleet = await readFleet(workspace, store, projects, Date.now());
+      // Masked before anything searches it, or a search would confirm guesses at a secret.
+      const { spiders, causes, hookWarnings } = fleet;
+      return { ...fleet, ...(await withCensoredCauses(this.#context, { spiders, causes, hookWarnings })) };
     });
   }
 }

@@ -48,6 +48,8 @@ test('no route returns a secret that a page echoes or a command prints', async (
     expect.soft(text, route).toContain('***');
     expect.soft(text, route).not.toContain('sesame');
   }
+  const found = async (words) => (await server.get(`/api/v1/fleet?match=${words}`)).body.total;
+  expect([await found('is+wrong'), await found('sesame-of-the')]).toEqual([1, 0]);
 });
 
 test('an excerpt hides a secret that it cuts through', () => {

@@ -33,7 +33,6 @@ export function registerFleetRoutes(api: Api): void {
       offset: count(0, 1e9, 'Spiders to pass over'),
     }),
     reply: fleetOverview,
-    censor,
     answer: async ({ query }) => overviewOf(await views.fleet(), query),
   });
   route('GET /status', {
