@@ -1,6 +1,8 @@
 // A view is named wholly by the URL's fragment, so that it can be linked to and survives a reload.
+
 import { useEffect, useState } from 'preact/hooks';
 import type { SpiderName } from '../text/names.js';
+import { percentDecoded } from '../text/readable-url.js';
 
 export type Query = Readonly<Record<string, string | number | null | undefined>>;
 
@@ -26,18 +28,10 @@ export function runLink(run: string, query: Query = {}): string {
   return linkTo(['runs', run], query);
 }
 
-function decoded(segment: string): string {
-  try {
-    return decodeURIComponent(segment);
-  } catch {
-    return segment;
-  }
-}
-
 export function parseAddress(fragment: string): Address {
   const [path = '', ...rest] = fragment.replace(/^#/, '').split('?');
   return {
-    path: path.split('/').filter(Boolean).map(decoded),
+    path: path.split('/').filter(Boolean).map(percentDecoded),
     query: Object.fromEntries(new URLSearchParams(rest.join('?'))),
   };
 }
