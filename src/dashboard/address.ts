@@ -2,7 +2,7 @@
 
 import { useEffect, useState } from 'preact/hooks';
 import type { SpiderName } from '../text/names.js';
-import { percentDecoded } from '../text/readable-url.js';
+import { decodedComponent } from '../text/readable-url.js';
 
 export type Query = Readonly<Record<string, string | number | null | undefined>>;
 
@@ -31,7 +31,7 @@ export function runLink(run: string, query: Query = {}): string {
 export function parseAddress(fragment: string): Address {
   const [path = '', ...rest] = fragment.replace(/^#/, '').split('?');
   return {
-    path: path.split('/').filter(Boolean).map(percentDecoded),
+    path: path.split('/').filter(Boolean).map(decodedComponent),
     query: Object.fromEntries(new URLSearchParams(rest.join('?'))),
   };
 }

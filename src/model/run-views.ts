@@ -134,7 +134,6 @@ export const resumePreview = z.object({
   hooks: number.describe('How many of its earlier hooks would run again'),
 });
 
-export type MemorySample = View<typeof memorySample>;
 const memorySample = z.object({
   at: time,
   usedMb: number.describe("Of all the run's jobs together"),

@@ -2,6 +2,7 @@
 
 import { UserError } from '../errors/user-error.js';
 import { nearestName } from '../text/names.js';
+import { parsedJson } from '../text/parsed-json.js';
 import { parseJson } from './json-file.js';
 import { type FieldPath, quoted } from './problem.js';
 import { DEFINITION_KEYS } from './schema/definition.js';
@@ -46,13 +47,10 @@ function typedValue(path: FieldPath, text: string): unknown {
   if (isInput || FREE_TEXTS.includes(key)) return text;
   if (/^\s*[[{]/.test(text)) return parseJson(text, `the value of ${key}`);
   if (WORD_LISTS.includes(key)) return text.split(',').flatMap((word) => word.trim() || []);
-  try {
-    const value: unknown = JSON.parse(text);
-    // An id that a number would round stays text.
-    return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER ? text : value;
-  } catch {
-    return text;
-  }
+  const value = parsedJson(text);
+  // An id that a number would round stays text.
+  const isRounded = typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return value === undefined || isRounded ? text : value;
 }
 
 /** Reads `KEY=VALUE` and `KEY VALUE`, in any mixture. A value is JSON where it can be, and otherwise text. */

@@ -1,4 +1,5 @@
 // Reads JSON that may be broken, as far as it goes. Libraries skip what they cannot parse, and a secret may be in that.
+import { parsedJson } from '../text/parsed-json.js';
 import { MAX_NESTING } from './json-limits.js';
 import type { FieldPath } from './problem.js';
 import { isNoteKey } from './spellings.js';
@@ -41,14 +42,6 @@ const BARE_KEY = /[^\s:,{}[\]"]+/y;
 const BARE_VALUE = /[^\s,}\]"]+(?: +[^\s,}\]"]+)*/y;
 const COLON_NEXT = /\s*:/y;
 
-function parsed(raw: string): unknown {
-  try {
-    return JSON.parse(raw);
-  } catch {
-    return undefined;
-  }
-}
-
 /** The quotes that a token has before and after its text, either of which may be missing. */
 export function quotesOf(raw: string): [string, string] {
   const opening = /^["'“”]/.exec(raw)?.[0] ?? '';
@@ -56,7 +49,7 @@ export function quotesOf(raw: string): [string, string] {
 }
 
 function wordOf(raw: string): Pick<Token, 'raw' | 'text' | 'isJson'> {
-  const value = parsed(raw);
+  const value = parsedJson(raw);
   if (value !== undefined) return { raw, text: typeof value === 'string' ? value : raw, isJson: true };
   const [opening, closing] = quotesOf(raw);
   const inner = raw.slice(opening.length, raw.length - closing.length);

@@ -28,3 +28,11 @@ export function lettersAndDigits(text: string): string {
 
 /** With one plain space for each run of white space. It leaves alone those that are one already, which is far quicker. */
 export const singleSpaced = (text: string): string => text.replace(/\s\s+|[^\S ]/g, ' ');
+
+/** Unicode lays out each script's digits from zero to nine in a row. */
+export function asciiDigit(digit: string): string {
+  const code = digit.codePointAt(0) as number;
+  let first = code;
+  while (/\p{Nd}/u.test(String.fromCodePoint(first - 1))) first--;
+  return String((code - first) % 10);
+}

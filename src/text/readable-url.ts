@@ -10,7 +10,7 @@ const ENCODED =
 const KEPT_ENCODED = /[\p{ASCII}\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800\u2044\u2215\u29f8／＼？＃＠]/u;
 
 /** Text with a faulty percent code comes back as it is. */
-export function percentDecoded(text: string): string {
+export function decodedComponent(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {
@@ -24,7 +24,7 @@ export function percentDecoded(text: string): string {
  */
 export function readableUrl(text: string): string {
   return text.replace(ENCODED, (bytes) => {
-    const character = percentDecoded(bytes);
+    const character = decodedComponent(bytes);
     return KEPT_ENCODED.test(character) ? bytes : character;
   });
 }
@@ -32,5 +32,5 @@ export function readableUrl(text: string): string {
 /** Every spelling by which a search should find it: as stored, as shown, and wholly decoded. Never show this. */
 export function searchableUrl(text: string): string {
   if (!text.includes('%')) return text;
-  return [...new Set([text, readableUrl(text), text.replace(ENCODED, percentDecoded)])].join(' ');
+  return [...new Set([text, readableUrl(text), text.replace(ENCODED, decodedComponent)])].join(' ');
 }

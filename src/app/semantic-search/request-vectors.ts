@@ -1,8 +1,10 @@
 // One request of OpenAI's embeddings protocol, and the wording of what can go wrong with it.
+
 import { normalised, type Vector } from '../../dataset/vectors/vector.js';
 import { UserError } from '../../errors/user-error.js';
 import { MB } from '../../model/units.js';
 import { isObject } from '../../spiders/problem.js';
+import { parsedJson } from '../../text/parsed-json.js';
 import { MASK, printable } from '../../text/printable.js';
 import { withoutSecretParts } from '../../text/secret-parts.js';
 import { shortened } from '../../text/wording.js';
@@ -26,15 +28,6 @@ const MOST_ANSWER_CHARACTERS = 32 * MB;
 /** llama.cpp answers 500 to an input that is too long. */
 const REFUSALS: ReadonlySet<number> = new Set([400, 413, 422, 500]);
 const TOO_LONG = /too (?:large|long|big)|context|tokens|length/i;
-
-function parsed(text: string): Record<string, unknown> {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : {};
-  } catch {
-    return {};
-  }
-}
 
 /** The server's own explanation, which may repeat the request's secrets. */
 function explanationIn(body: Record<string, unknown>, { url, key }: Endpoint): string {
@@ -80,7 +73,8 @@ export async function requestVectors(
   });
   if (!answer.ok) throw new UserError(`${name} failed: ${answer.detail}; check that it runs, and EMBEDDINGS_URL`);
   const { status } = answer;
-  const body = parsed(answer.text);
+  const reply = parsedJson(answer.text);
+  const body = isObject(reply) ? reply : {};
   if (status === 200) {
     const vectors = vectorsIn(body, input.length);
     if (vectors) return vectors;

@@ -1,6 +1,7 @@
 import { decodeHTML } from 'entities/decode';
 import type { PageNode } from '../../markup/page-tree.js';
 import type { Json } from '../../model/definition.js';
+import { parsedJson } from '../../text/parsed-json.js';
 
 type Thing = { [key: string]: Json | undefined };
 
@@ -22,14 +23,6 @@ const PAGE_TYPE = /Page$|VideoObject/;
 const isThing = (value: Json | undefined): value is { [key: string]: Json } =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-function parsed(text: string): Json | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Templates leave raw line breaks inside strings, and wrappers around the whole. */
 function mended(written: string): string {
   const text = written.replace(/[\t\n\r]/g, ' ');
@@ -37,7 +30,8 @@ function mended(written: string): string {
   return text.slice(start).replace(/(?:\/\/|\/\*)? ?(?:\]\]>|-->)[ */]*$|; *$/, '');
 }
 
-const parseScript = (script: PageNode): Json => parsed(script.text()) ?? parsed(mended(script.text())) ?? null;
+const parseScript = (script: PageNode): Json =>
+  parsedJson<Json>(script.text()) ?? parsedJson<Json>(mended(script.text())) ?? null;
 
 const listOf = (value: Json | undefined): readonly (Json | undefined)[] => (Array.isArray(value) ? value : [value]);
 

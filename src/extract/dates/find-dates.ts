@@ -1,5 +1,7 @@
 // Finds whole dates in running text. chrono-node, which also reads "2 days ago", is too slow to run over every page.
+
 import { isoDate } from '../../text/iso-date.js';
+import { asciiDigit } from '../../text/letters.js';
 import { monthNumber } from './month-names.js';
 import { timeBeside } from './time-of-day.js';
 
@@ -38,11 +40,6 @@ const HAS_YEAR = /\d{4}|\d[-/.]\d\d?[-/.]\d\d/;
 const OTHER_DIGITS = /[٠-٩۰-۹०-९০-৯๐-๙０-９]/g;
 const THAI_ERA = 543;
 const REACH = 40;
-
-function asciiDigit(digit: string): string {
-  const place = digit.charCodeAt(0) % 16;
-  return String(/[०-९০-৯]/.test(digit) ? place - 6 : place);
-}
 
 function yearOf({ y1, y2, y3, y4, y5, short }: Groups): number {
   if (short) return Number(short) + (Number(short) < 69 ? 2000 : 1900);

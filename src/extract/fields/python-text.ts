@@ -1,5 +1,7 @@
 // Text and numbers as Python treats them, since ScrapAI's processors are Python's own functions.
+
 import type { Json } from '../../model/definition.js';
+import { asciiDigit } from '../../text/letters.js';
 import { PYTHON_SPACES } from '../../text/pattern-characters.js';
 
 const SPACE = new RegExp(`[${PYTHON_SPACES}]`);
@@ -14,14 +16,6 @@ export function strip(text: string): string {
   while (start < end && SPACE.test(text.charAt(start))) start++;
   while (end > start && SPACE.test(text.charAt(end - 1))) end--;
   return text.slice(start, end);
-}
-
-/** Unicode lays out each script's digits from zero to nine in a row. */
-function asciiDigit(digit: string): string {
-  const code = digit.codePointAt(0) as number;
-  let first = code;
-  while (/\p{Nd}/u.test(String.fromCodePoint(first - 1))) first--;
-  return String((code - first) % 10);
 }
 
 export function parseNumber(text: string, kind: 'int' | 'float'): number | null {
