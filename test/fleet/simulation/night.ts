@@ -16,6 +16,7 @@ export interface SimulatedSpider {
   hosts?: string[];
   lastSeconds?: number;
   after?: string[];
+  priority?: number;
   timesLeftOut?: number;
   continues?: boolean;
   failedLastTime?: boolean;
