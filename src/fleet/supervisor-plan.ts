@@ -21,6 +21,8 @@ export interface SupervisorPlan {
   /** Jobs whose result is known beforehand, such as invalid ones. */
   readonly settled: readonly SettledJob[];
   readonly capacity: Capacity;
+  /** How many jobs the plan counted on running at once. Under `-j auto`, the slots are only a ceiling. */
+  readonly atOnce: number;
   readonly settings: ParsedSettings;
   /** Jobs of the same run that ended before this part of it, and count in the total of the halt rule. */
   readonly endedBefore?: number;

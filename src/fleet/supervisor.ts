@@ -147,7 +147,8 @@ export class Supervisor {
     const { paused, pausedSpiders } = this.#steering;
     const { slots, spareMb } = this.#running;
     const { state: outage, outages } = this.#outages;
-    const wontFit = this.#window?.wontFit(this.#running.all(), this.#queue, slots, this.#plan.settings.delay) ?? [];
+    const atOnce = this.#plan.capacity.mode === 'auto' ? Math.max(this.#plan.atOnce, this.#running.size) : slots;
+    const wontFit = this.#window?.wontFit(this.#running.all(), this.#queue, atOnce, this.#plan.settings.delay) ?? [];
     const outlook = { etaSeconds, wontFit, outage, outages };
     this.#world.record.heartbeat({ running, slots, spareMb, paused, pausedSpiders, ...outlook });
   }

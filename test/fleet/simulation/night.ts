@@ -54,6 +54,8 @@ export interface Scenario {
   machine?: { memoryMb?: number; cores?: number };
   /** `-j auto`, with `slots` as the most. */
   auto?: boolean;
+  /** How many jobs the plan counts on running at once, if not `slots`. */
+  atOnce?: number;
   /** At so many seconds into the night: a steering request, or a signal. */
   operator?: { at: number; action?: string; spider?: string; signal?: NodeJS.Signals }[];
   /** A night costs about one step for each of these. The product's is 250. */
@@ -111,7 +113,7 @@ export async function simulateNight(scenario: Scenario) {
           scenario.elsewhere?.[name] ? [[name, scenario.elsewhere[name]((clock.now() - began) / 1000)]] : [],
         ),
       ),
-    heartbeat: ({ outage }) => network && heartbeats.push({ outage }),
+    heartbeat: ({ outage, wontFit }) => (network || scenario.auto) && heartbeats.push({ outage, wontFit }),
     isMuted: () => false,
     takeSteering() {
       for (const request of requests) note({ type: 'steered', ...request });
@@ -127,7 +129,8 @@ export async function simulateNight(scenario: Scenario) {
       memory: { expectedMb: scenario.auto ? DEFAULT_BUDGET.regularMb : 50, recorded: false },
     },
   }));
-  const projection = planOrder(given, !scenario.planned, settings, slots, clock.date());
+  const { atOnce = slots } = scenario;
+  const projection = planOrder(given, !scenario.planned, settings, atOnce, clock.date());
   const { jobs } = projection;
   const mode = scenario.auto ? { mode: 'auto', formulaSlots: 2 } : { mode: 'fixed', formulaSlots: slots };
   const capacity = { ...mode, slots, cores: machine.cores ?? 4, budget: DEFAULT_BUDGET };
@@ -136,7 +139,11 @@ export async function simulateNight(scenario: Scenario) {
     outputFor: () => new JobOutput(null, () => undefined, 'builtin'),
     conclude: scenario.conclude ?? (async (_job, { result }) => result),
   };
-  const supervisor = new Supervisor({ jobs, settled: [], capacity, settings }, surroundings, await launcher.measure());
+  const supervisor = new Supervisor(
+    { jobs, settled: [], capacity, atOnce, settings },
+    surroundings,
+    await launcher.measure(),
+  );
 
   const cancels = operator.map(({ at, action, spider = null, signal }) =>
     clock.after(at * 1000, () => {

@@ -152,7 +152,7 @@ export async function planRun(
     source,
     hooks,
     fleet: {
-      ...{ jobs: projection.jobs, settled, capacity },
+      ...{ jobs: projection.jobs, settled, capacity, atOnce },
       // Someone is waiting for a trial or a batch, and neither leaves a history to protect.
       settings: request.limit === undefined && !request.lists ? settings : { ...settings, outageWait: 0 },
       // A retry has only broken spiders, and half of those would halt it before it reached the mended ones.
