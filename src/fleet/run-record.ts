@@ -36,6 +36,8 @@ export interface RunRecord {
   recordResult(job: FleetJob, result: JobResult, attempt: AttemptResult | null): void;
   /** How these spiders stand in the workspace's other runs. One that no other run has had is left out. */
   statesElsewhere(spiders: readonly string[]): Map<string, UpstreamState>;
+  /** Spiders of this run that wait for themselves through other runs, each with the spiders of its circle from itself on. */
+  circlesElsewhere(): Map<string, string[]>;
   isMuted(spider: string): boolean;
   heartbeat(state: Heartbeat): void;
   takeSteering(): Steering[];

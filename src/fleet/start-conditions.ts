@@ -1,7 +1,7 @@
 import type { ExplainedOutcome, JobResult } from '../model/jobs.js';
 import type { FleetJob } from './launcher.js';
 import type { JobQueue } from './policy/job-queue.js';
-import { Upstreams } from './policy/upstreams.js';
+import { failedInCircle, Upstreams } from './policy/upstreams.js';
 import type { RunRecord } from './run-record.js';
 import type { RunWindow } from './run-window.js';
 import type { SupervisorPlan } from './supervisor-plan.js';
@@ -39,9 +39,14 @@ export class StartConditions {
   *hopelessIn(queue: JobQueue<FleetJob>): Generator<[FleetJob, ExplainedOutcome]> {
     while (this.#mayHaveChanged) {
       this.#mayHaveChanged = false;
-      this.#upstreams.seenElsewhere(this.#record.statesElsewhere(this.#upstreams.elsewhere(queue.all())));
+      const states = this.#record.statesElsewhere(this.#upstreams.elsewhere(queue.all()));
+      this.#upstreams.seenElsewhere(states);
+      const circles = [...states.values()].includes('live') ? this.#record.circlesElsewhere() : null;
       for (const job of queue.all()) {
-        const obstacle = this.#upstreams.obstacleTo(job) ?? this.#window?.obstacleTo(job);
+        const circle = circles?.get(job.spider);
+        const obstacle = circle
+          ? failedInCircle(circle)
+          : (this.#upstreams.obstacleTo(job) ?? this.#window?.obstacleTo(job));
         // Settling one job may halt the run, which empties the queue.
         if (obstacle && queue.size > 0) yield [job, obstacle];
       }

@@ -108,6 +108,16 @@ export function takenStarts(store: Store): TakenStart[] {
   return store.all(query.where('takenBy', 'is not', null));
 }
 
+/** The project's starts that wait for other spiders, each with its `after` as JSON. */
+export function startsWithAfter(store: Store, project: string): { run: string; after: string }[] {
+  const own = startsWithRuns(store).select(['run', 'after']).where('project', '=', project);
+  return store.all(own.where('after', 'is not', null).$narrowType<{ after: string }>());
+}
+
+export function setAfter(store: Store, run: string, after: string): void {
+  store.run(store.query.updateTable('starts').set({ after }).where('run', '=', run));
+}
+
 export function setTaker(store: Store, run: string, takenBy: string | null): void {
   store.run(store.query.updateTable('starts').set({ takenBy }).where('run', '=', run));
 }

@@ -125,18 +125,23 @@ test('starts keep to "after" in whatever order they were asked for, and one whos
     c: { after: ['bad'] },
     d: { after: ['c'] },
     late: {},
+    x: { after: ['y'] },
+    y: {},
   };
   const hooks = { beforeRun: 'echo $PARALLEL_CRAWL_RUN >> begun' };
   const f = fleet(project(spiders, { ...slots(1), hooks }));
   const server = await serve(f.home);
-  await startEach(server, ['slow', 'a', 'b', 'd', 'bad', 'c']);
+  await startEach(server, ['slow', 'a', 'b', 'd', 'bad', 'c', 'x']);
+  // The start of x must give up its wait, or the two would wait for each other.
+  f.write(project({ x: {}, y: { after: ['x'] } }, { ...slots(1), hooks }));
+  await startEach(server, ['y']);
   const [{ run }] = await startEach(server, ['late'], { until: '1s' });
   await expect
     .poll(async () => (await server.get(`/api/v1/runs/${run}`)).body)
     .toMatchObject({ status: 'finished', exitStatus: 0, jobs: [{ outcome: 'not-started', reason: 'deadline' }] });
   f.release('all');
   await expect.poll(() => f.sql(LIVE)).toEqual([]);
-  expect(f.started()).toEqual(['slow', 'b', 'a', 'bad']);
+  expect(f.started()).toEqual(['slow', 'b', 'a', 'bad', 'x', 'y']);
   expect(f.sql("SELECT spider FROM jobs WHERE reason = 'upstream' ORDER BY 1")).toEqual([
     { spider: 'c' },
     { spider: 'd' },

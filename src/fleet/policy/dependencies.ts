@@ -1,5 +1,7 @@
 // Spiders that wait for others, by their `after` keys. Names that are not among the given spiders are passed over.
 
+const MOST_NAMES_OF_A_CIRCLE = 8;
+
 export interface Dependent {
   readonly spider: string;
   readonly after: readonly string[];
@@ -44,6 +46,11 @@ export function circlesIn(jobs: readonly Dependent[]): string[][] {
     for (const member of circle) stuck.delete(member);
     rest = [...stuck.values()];
   }
+}
+
+export function describeCircle(circle: readonly string[]): string {
+  const shown = circle.length > MOST_NAMES_OF_A_CIRCLE ? [...circle.slice(0, MOST_NAMES_OF_A_CIRCLE), '…'] : circle;
+  return `after: a circle, in which ${[...shown, circle[0]].join(' waits for ')}`;
 }
 
 /** By spider that cannot run while these have failed: the one that it waits for in vain. */

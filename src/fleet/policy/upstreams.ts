@@ -1,5 +1,5 @@
 import type { ExplainedOutcome, JobResult } from '../../model/jobs.js';
-import type { Dependent } from './dependencies.js';
+import { type Dependent, describeCircle } from './dependencies.js';
 
 /** How a spider that others wait for stands. One with no state is in no run, and nobody waits for it. */
 export type UpstreamState = 'live' | 'ok' | 'failed';
@@ -54,4 +54,9 @@ export class Upstreams {
 
 export function skippedAfter(upstream: string, fate: string): ExplainedOutcome {
   return { outcome: 'skipped', reason: 'upstream', detail: `it comes after ${upstream}, which ${fate}` };
+}
+
+export function failedInCircle(circle: readonly string[]): ExplainedOutcome {
+  const detail = `${describeCircle(circle)}, since "after" changed between the starts of overlapping runs; run them again`;
+  return { outcome: 'failed', reason: 'invalid', detail };
 }

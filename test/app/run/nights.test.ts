@@ -90,6 +90,19 @@ test.each([
   expect(verdicts(await second.finished)).toEqual({ next: reason, free: 'ok' });
 });
 
+test('runs do not wait for each other for ever when "after" is reversed between their starts', async () => {
+  const f = fleet(project({ slow: { priority: 1 }, a: {}, b: { after: ['a'] } }));
+  const first = await f.start(['slow', 'b'], { jobs: 1 });
+  await f.untilStarted('slow');
+  f.write(project({ a: { after: ['b'] }, b: {} }));
+  const second = await f.start(['a']);
+  const [a] = (await second.finished).jobs;
+  f.release('all');
+  const b = (await first.finished).jobs.find(({ spider }) => spider === 'b');
+  expect([a, b].find(({ reason }) => reason === 'invalid').detail).toMatch(/a waits for b.*overlapping runs; run them/);
+  expect(verdicts(await f.finish(['a', 'b']))).toEqual({ a: 'ok', b: 'ok' });
+});
+
 test('a schedule does not start a spider while the one before it stands failed', async () => {
   const f = fleet(project({ bad: {}, next: { after: ['bad'] } }, { schedule: 'every 1 day' }));
   await f.finish(undefined, { due: true });

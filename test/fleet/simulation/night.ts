@@ -113,6 +113,7 @@ export async function simulateNight(scenario: Scenario) {
           scenario.elsewhere?.[name] ? [[name, scenario.elsewhere[name]((clock.now() - began) / 1000)]] : [],
         ),
       ),
+    circlesElsewhere: () => new Map(),
     heartbeat: ({ outage, wontFit }) => (network || scenario.auto) && heartbeats.push({ outage, wontFit }),
     isMuted: () => false,
     takeSteering() {

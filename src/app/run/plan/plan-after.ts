@@ -1,12 +1,10 @@
 import type { FleetJob } from '../../../fleet/launcher.js';
-import { blockedBy, circlesIn } from '../../../fleet/policy/dependencies.js';
+import { blockedBy, circlesIn, describeCircle } from '../../../fleet/policy/dependencies.js';
 import { skippedAfter } from '../../../fleet/policy/upstreams.js';
 import type { SettledJob } from '../../../fleet/supervisor-plan.js';
 import { resultWithoutAttempt } from '../../../model/jobs.js';
 import { nearestName } from '../../../text/names.js';
 import type { Summaries } from './selection.js';
-
-const MOST_NAMES_OF_A_CIRCLE = 8;
 
 /** By spider: what is wrong with its `after`. `members` may be names of a command, with no definition. */
 export function faultsOfAfter(project: string, summaries: Summaries, members: readonly string[]): Map<string, string> {
@@ -21,8 +19,7 @@ export function faultsOfAfter(project: string, summaries: Summaries, members: re
     faults.set(name, `after: project ${project} has no spider ${unknown}; ${remedy}`);
   }
   for (const circle of circlesIn(waiting.map(({ name, after }) => ({ spider: name, after })))) {
-    const shown = circle.length > MOST_NAMES_OF_A_CIRCLE ? [...circle.slice(0, MOST_NAMES_OF_A_CIRCLE), '…'] : circle;
-    const fault = `after: a circle, in which ${[...shown, circle[0]].join(' waits for ')}; take one of them out of "after"`;
+    const fault = `${describeCircle(circle)}; take one of them out of "after"`;
     for (const name of circle) faults.set(name, fault);
   }
   return faults;

@@ -1,4 +1,5 @@
 import type { Workspace } from '../../../model/workspace.js';
+import { setAfter, startsWithAfter } from '../../../store/start-records.js';
 import type { Store } from '../../../store/store.js';
 import type { DetachedRunRequest } from '../execute/detached-run.js';
 import { checkOptions } from '../plan/check-options.js';
@@ -49,6 +50,17 @@ export function planStart(
 export function storedAfter({ fleet }: RunPlan): string | null {
   const entries = fleet.jobs.flatMap(({ spider, after }) => (after.length > 0 ? [[spider, after]] : []));
   return entries.length > 0 ? JSON.stringify(Object.fromEntries(entries)) : null;
+}
+
+/** Frees earlier starts of the waits that the definitions no longer have, which could make a circle with this one's. */
+export function dropOutdatedWaits(store: Store, { project, source }: RunPlan): void {
+  const current = new Map(source.loaded.spiders.map(({ name, after }) => [name, after]));
+  for (const { run, after } of startsWithAfter(store, project)) {
+    const waits = Object.entries<string[]>(JSON.parse(after));
+    const kept = waits.map(([spider, names]) => [spider, names.filter((name) => current.get(spider)?.includes(name))]);
+    const text = JSON.stringify(Object.fromEntries(kept));
+    if (text !== after) setAfter(store, run, text);
+  }
 }
 
 /** How many jobs may run in the workspace, this start's first included. */

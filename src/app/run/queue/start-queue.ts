@@ -18,7 +18,15 @@ import { grouped } from '../../../text/wording.js';
 import { whyIdle } from '../execute/detached-run.js';
 import type { RunPlan } from '../plan/plan-run.js';
 import { recordRun, settleEmptyPlan } from '../record/open-run.js';
-import { needsOwnCrawl, planStart, type QueuedRequest, type StoredStart, slotsFor, storedAfter } from './plan-start.js';
+import {
+  dropOutdatedWaits,
+  needsOwnCrawl,
+  planStart,
+  type QueuedRequest,
+  type StoredStart,
+  slotsFor,
+  storedAfter,
+} from './plan-start.js';
 import { isQueueServed } from './queue-lock.js';
 import { startWithRoom } from './slot-use.js';
 
@@ -97,6 +105,7 @@ export class StartQueue {
       const stored: StoredStart = { request, fresh: plan.resumed ? [...plan.fresh] : [] };
       const [ownCrawl, local] = [needsOwnCrawl(request) ? 1 : 0, plan.cluster ? 0 : 1] as const;
       const waits = { until: plan.hooks.until, after: storedAfter(plan) };
+      if (waits.after !== null) dropOutdatedWaits(this.#store, plan);
       addStart(this.#store, { run, request: JSON.stringify(stored), askedAt, ownCrawl, local, ...waits });
       updateRun(this.#store, run, { slots: slotsFor(plan) });
       return { run, inQueue: true };

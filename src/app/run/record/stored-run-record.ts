@@ -172,6 +172,15 @@ export class StoredRunRecord implements RunRecord {
     return states;
   }
 
+  circlesElsewhere(): Map<string, string[]> {
+    try {
+      return this.#otherRuns.circles();
+    } catch (error) {
+      queueMicrotask(() => this.#listener.fault(error));
+      return new Map();
+    }
+  }
+
   /** A trial is asked for to see how the spider does, so no mute applies to it. */
   isMuted(spider: string): boolean {
     const { project, trial } = this.#run.row;
