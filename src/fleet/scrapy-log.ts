@@ -47,6 +47,7 @@ export class ScrapyLog {
   #before = { pages: 0, items: 0 };
   #finishReason: string | null = null;
   #hasJobdir = false;
+  #jobdir: string | undefined;
   #resumed = false;
   #feed: LoggedCrawl['feed'];
 
@@ -69,6 +70,7 @@ export class ScrapyLog {
       finishReason: this.#ending,
       isVerbose: this.#isVerbose,
       hasJobdir: this.#hasJobdir || this.#resumed || 'scheduler/enqueued/disk' in stats,
+      jobdir: this.#jobdir,
       resumed: this.#resumed,
       filtered: numberIn(stats, 'dupefilter/filtered'),
       feed: this.#feed,
@@ -127,6 +129,8 @@ export class ScrapyLog {
   #readSettings(line: string): void {
     if (this.#state === 'crawling') return;
     this.#hasJobdir ||= /'JOBDIR': (?!None|'')/.test(line);
+    const jobdir = /'JOBDIR': '([^'\\]{1,200})'[,}]/.exec(line)?.[1];
+    if (jobdir) this.#jobdir = printable(jobdir);
     this.secondsBetweenCounts = Number(/'LOGSTATS_INTERVAL': '?([\d.]+)/.exec(line)?.[1] ?? this.secondsBetweenCounts);
   }
 

@@ -136,6 +136,7 @@ export interface CrawlProfile {
   readonly isUncounted?: boolean | undefined;
   /** What is missing of a crawl that was continued from a JOBDIR. */
   readonly gap?: 'queue' | 'items' | undefined;
+  readonly jobdir?: string | undefined;
 }
 
 export type PageLoss = 'refused' | 'failed' | 'missing' | 'junk' | 'blank';

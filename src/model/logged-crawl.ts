@@ -11,6 +11,8 @@ export interface LoggedCrawl {
   /** It logged at INFO or below, so what the log does not mention did not happen. */
   readonly isVerbose: boolean;
   readonly hasJobdir: boolean;
+  /** That folder as Scrapy was given it, where that is known. */
+  readonly jobdir?: string | undefined;
   /** It took up the requests that were waiting in its JOBDIR. */
   readonly resumed: boolean;
   /** Requests that it left out because it had seen them before. */
@@ -19,4 +21,9 @@ export interface LoggedCrawl {
   readonly feed?: { readonly uri: string; readonly items: number } | undefined;
   /** Of the items in that feed, where they could be read. */
   readonly items?: ItemsProfile | undefined;
+}
+
+/** For advice, with the folder where that is known. */
+export function itsJobdir({ jobdir }: Pick<LoggedCrawl, 'jobdir'>): string {
+  return jobdir ? `its JOBDIR (${jobdir})` : 'its JOBDIR';
 }

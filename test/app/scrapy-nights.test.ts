@@ -129,9 +129,13 @@ test('a restart keeps nothing of the attempt before it', async () => {
 
 test('a continued crawl that lacks a part says so', async () => {
   expect(await withOutput().night(16, JOBDIR, { before: RESUMING })).toBe('cut-short');
-  const { night, prices } = spider('./crawl {output} -s JOBDIR=job');
+  const { night, prices, sql } = spider('./crawl {output} -s JOBDIR=jobs/{}');
   await night(14, {}, { closes: false });
+  expect(sql('SELECT detail FROM standings')[0].detail).toMatch(
+    /delete its JOBDIR \(jobs\/shop\) before the next crawl$/,
+  );
   expect([await night([product(14)], { 'dupefilter/filtered': 29 }), prices()]).toEqual(['cut-short', range(0, 15)]);
+  expect(sql('SELECT warnings FROM standings')[0].warnings).toContain('delete its JOBDIR (jobs/shop) and run it again');
 });
 
 test('NaN and Infinity become null, and the rest of the line stays as it was written', async () => {

@@ -116,7 +116,10 @@ testWith('scrapy')(
       ).toEqual(PRODUCTS);
     }
     const [spent] = (await f.json(['p', 'appends'])).jobs;
-    expect(spent).toMatchObject({ reason: 'empty', detail: expect.stringContaining('its JOBDIR remembers') });
+    expect(spent).toMatchObject({
+      reason: 'empty',
+      detail: expect.stringContaining('its JOBDIR (jobs/appends) remembers'),
+    });
   },
   SLOW,
 );

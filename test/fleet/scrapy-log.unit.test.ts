@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { loggedBy } from '../../src/fleet/scrapy/logged-by.js';
 import { ScrapyLog } from '../../src/fleet/scrapy-log.js';
 
 const captured = (name) => readFileSync(join(import.meta.dirname, `../fixtures/scrapy/${name}.txt`), 'utf8');
@@ -149,4 +150,15 @@ test.each([
   const atOnce = new ScrapyLog();
   atOnce.read(text);
   expect(read(text).crawl).toEqual(atOnce.crawl);
+});
+
+test.each([
+  ["{'BOT_NAME': 'shop',\n 'JOBDIR': 'my jobs/a',\n 'LOG_LEVEL': 'INFO'}\n", 'scrapy crawl a', 'my jobs/a'],
+  ['', 'scrapy crawl a -s JOBDIR=jobs/a -o out', 'jobs/a'],
+  ['', "scrapy crawl a -s 'JOBDIR=my jobs/a'", undefined],
+  ['', 'scrapy crawl a -s JOBDIR=jobs/$NAME', undefined],
+])('the settings %j and the command %j name the JOBDIR %j', (settings, command, jobdir) => {
+  const log = new ScrapyLog();
+  log.read(`[scrapy.crawler] INFO: Overridden settings:\n${settings}`);
+  expect(loggedBy({ template: command, loggedCommand: command }, log.crawl).jobdir).toBe(jobdir);
 });

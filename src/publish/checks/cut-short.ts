@@ -1,4 +1,5 @@
 import type { Finding } from '../../model/crawl-profile.js';
+import { itsJobdir } from '../../model/logged-crawl.js';
 import { CUT_SHORT } from '../../model/source-reasons.js';
 import { counted, grouped } from '../../text/wording.js';
 import type { CheckInput } from './check.js';
@@ -26,7 +27,8 @@ export function cutShort({ crawl, incremental, limits, baseline }: CheckInput): 
   const { finishReason: reason, gap, counts } = crawl;
   const whole = incremental ? 0 : median(usual.slice(0, RECENT_CRAWLS).map((past) => past.counts.items));
   const holds = counts.items * 2 < whole && limits.maxLostRecordsPercentage === undefined;
-  if (gap) return [{ check: 'cut-short', message: GAPS[gap], remedy: 'delete the JOBDIR and run it again', holds }];
+  if (gap)
+    return [{ check: 'cut-short', message: GAPS[gap], remedy: `delete ${itsJobdir(crawl)} and run it again`, holds }];
   if (!reason?.startsWith('closespider_') || limits.finishReasons?.includes(reason)) return [];
   // Such a crawl is among the usual ones only if the operator has accepted one.
   if (usual.some(({ finishReason }) => finishReason === reason)) return [];

@@ -3,12 +3,13 @@ import { pastCrawls } from '../../dataset/profiles.js';
 import { type CrawlCounts, diagnoseCounts, NO_COUNTS } from '../../model/crawl-counts.js';
 import type { CrawlFailure } from '../../model/crawl-messages.js';
 import { COMMAND_HASH, type CrawlProfile } from '../../model/crawl-profile.js';
-import type { LoggedCrawl } from '../../model/logged-crawl.js';
+import { itsJobdir, type LoggedCrawl } from '../../model/logged-crawl.js';
 import { runChecks } from '../checks/run-checks.js';
 import { quoted, warningOf } from '../checks/wording.js';
 import type { FinishedCrawl } from '../request.js';
 
-const SPENT_JOBDIR = 'its JOBDIR remembers the pages of an earlier crawl, so delete it after each crawl that finishes';
+const SPENT_JOBDIR =
+  'remembers the pages of an earlier crawl, so delete it after each crawl that finishes or is killed';
 
 /** What the log adds to a profile. Without statistics, each item stands for a page that was read. */
 export function profileOfLog(logged: LoggedCrawl, items: number, incremental: boolean): CrawlProfile {
@@ -20,6 +21,7 @@ export function profileOfLog(logged: LoggedCrawl, items: number, incremental: bo
     pages: logged.counts ? logged.pages : { ...logged.pages, read: items, withItems: items },
     errors: logged.errors,
     finishReason: logged.finishReason ?? undefined,
+    jobdir: logged.jobdir,
   };
 }
 
@@ -41,7 +43,7 @@ export function faultOfEmpty(
   const cause = causes[fault.reason];
   return {
     ...fault,
-    detail: `${fault.detail}${cause ? ` (${quoted(cause)})` : ''}${isSpent ? `; ${SPENT_JOBDIR}` : ''}`,
+    detail: `${fault.detail}${cause ? ` (${quoted(cause)})` : ''}${isSpent ? `; ${itsJobdir(logged)} ${SPENT_JOBDIR}` : ''}`,
   };
 }
 

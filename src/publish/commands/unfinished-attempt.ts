@@ -1,7 +1,10 @@
 import { statSync } from 'node:fs';
-import type { LoggedCrawl } from '../../model/logged-crawl.js';
+import type { JobResult } from '../../model/jobs.js';
+import { itsJobdir, type LoggedCrawl } from '../../model/logged-crawl.js';
 import { clearOutput, earlierLogBeside, filesBeside, retire, saveEarlierLog } from '../files/leftovers.js';
-import { joinedLogs, SAME_NIGHT_MS } from './continuation.js';
+import { joinedLogs, lostItsQueue, SAME_NIGHT_MS } from './continuation.js';
+
+const SHELL_KILLED_CODE = 137;
 
 /** After a command that failed or was stopped: keeps what a later attempt may need, and no more than that. */
 export function keepUnfinished(file: string, logged: LoggedCrawl | null): void {
@@ -16,4 +19,13 @@ export function keepUnfinished(file: string, logged: LoggedCrawl | null): void {
     const isStale = (part: string): boolean => logged.isVerbose || Date.now() - statSync(part).mtimeMs > SAME_NIGHT_MS;
     retire(filesBeside(file, 'part').filter(isStale));
   }
+}
+
+/** Scrapy would go on from the damaged folder, and never fetch the pages that were waiting. */
+export function withJobdirAdvice(result: JobResult, logged: LoggedCrawl | null): JobResult {
+  if (result.outcome === 'ok' || !logged?.hasJobdir) return result;
+  const wasKilled = result.signal === 'SIGKILL' || result.exitCode === SHELL_KILLED_CODE;
+  if (logged.isVerbose ? !lostItsQueue(logged) : !wasKilled) return result;
+  const advice = `Scrapy could not save its queue, so delete ${itsJobdir(logged)} before the next crawl`;
+  return { ...result, detail: `${result.detail}; ${advice}` };
 }

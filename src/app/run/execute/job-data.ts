@@ -10,7 +10,7 @@ import type { JobResult } from '../../../model/jobs.js';
 import type { LoggedCrawl } from '../../../model/logged-crawl.js';
 import type { JudgedBy } from '../../../model/warnings.js';
 import { spiderDataDir, spiderLogFile, type Workspace, workspacePath } from '../../../model/workspace.js';
-import { keepUnfinished } from '../../../publish/commands/unfinished-attempt.js';
+import { keepUnfinished, withJobdirAdvice } from '../../../publish/commands/unfinished-attempt.js';
 import { clearOutput } from '../../../publish/files/leftovers.js';
 import { publish } from '../../../publish/publish.js';
 import type { OutputRequest } from '../../../publish/request.js';
@@ -90,7 +90,7 @@ export class JobData {
     const logged = loggedBy(job, end.logged ?? null);
     const isOk = attempted.outcome === 'ok';
     const unchecked = isOk && attempted.output === null && (job.writesOutput || saysAnything(logged));
-    const result = unchecked ? await this.#check(job, attempted, logged) : attempted;
+    const result = unchecked ? await this.#check(job, attempted, logged) : withJobdirAdvice(attempted, logged);
     // An attempt that reached nothing in an outage must not replace what the one before it left.
     const wasInVain = attempted.reason === 'outage' && end.contact?.answered === 0 && !logged?.resumed;
     if (!isOk && !wasInVain && (job.writesOutput || logged?.hasJobdir)) keepUnfinished(this.placeOf(job).file, logged);
