@@ -135,6 +135,15 @@ export function noteLeftBehind(store: Store, run: string, startedAt: number): vo
   );
 }
 
+export function noteFailedStart(store: Store, project: string, spider: string, leftDetail: string): void {
+  store.run(
+    store.query
+      .insertInto('standings')
+      .values({ project, spider, recent: '[]', failuresInRow: 0, timesLeftOut: 0, leftDetail })
+      .onConflict((conflict) => conflict.columns(['project', 'spider']).doUpdateSet({ leftByRun: null, leftDetail })),
+  );
+}
+
 /** A job that the deadline stopped has shown that it takes longer than it ran. */
 export function noteCutShort(store: Store, project: string, spider: string, seconds: number): void {
   const before = spiderHealthOf(store, project, spider);

@@ -132,7 +132,7 @@ export interface HealthRow {
   degradedSince: number | null;
   /** The run that left it unfinished, until it next succeeds or fails. */
   leftByRun: string | null;
-  /** Why that run did. */
+  /** Why that run did. Without such a run, why the one that was to run it could not start. */
   leftDetail: string | null;
   /** Runs in a row that had no time for it, or were cut off before it. */
   timesLeftOut: number;

@@ -4,7 +4,11 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import which from 'which';
+import { definedProjects } from '../../src/app/report/defined-projects.js';
+import { fleetOverview } from '../../src/app/report/fleet-overview.js';
+import { readFleet } from '../../src/app/report/read-fleet.js';
 import { crawlctl, fixtures, root } from '../support/commands.js';
+import { workspaceIn } from '../support/databases.js';
 import { fleet, verdicts } from '../support/fleet.js';
 import { serve } from '../support/http-server.js';
 import { testWith } from '../support/programs.js';
@@ -142,6 +146,34 @@ test('a failing scrapy list gets one line with its remedy, and stops only the sp
   f.write({ names: 'a\nb\n' });
   await f.run(['p']);
   expect((await crawlctl(f.home, ['report'])).stderr).toBe('');
+});
+
+test('spiders whose run a failing scrapy list stopped are not healthy until they have run', async () => {
+  const f = faked({ names: 'a\nb\nc\n' });
+  const report = async () => {
+    const { stdout, exitCode } = await crawlctl(f.home, ['report', '--json', '--check']);
+    const [{ healthy, notRun }] = JSON.parse(stdout).projects;
+    return { exitCode, healthy, notRun };
+  };
+  await f.run(['p', '--scrapy']);
+  rmSync(join(f.home, 'names'));
+  await Promise.all([f.run(['p', '--dry-run']), f.run(['p', '--arg', 'x=1']), f.run(['p', '--due'])]);
+  expect((await f.run(['p', '--exclude', 'c'])).exitCode).toBe(255);
+  const detail = expect.stringContaining('its run could not start: scrapy list failed');
+  const missed = { exitCode: 1, healthy: 1, notRun: ['a', 'b'].map((spider) => ({ spider, detail })) };
+  expect(await report()).toMatchObject(missed);
+  const { workspace, store } = workspaceIn(f.home);
+  const overview = fleetOverview(
+    await readFleet(workspace, store, await definedProjects(workspace, store), Date.now()),
+    {},
+  );
+  expect(overview).toMatchObject({ counts: { attention: 2 }, categories: { healthy: 1, 'not-run': 2 } });
+
+  f.write({ names: 'a\nb\nc\n' });
+  await f.finish(['c']);
+  expect(await report()).toMatchObject(missed);
+  await f.finish(['a', 'b']);
+  expect(await report()).toEqual({ exitCode: 0, healthy: 3, notRun: [] });
 });
 
 test('the other commands know a Scrapy project without stub files, and a file adds to a spider until it goes', async () => {

@@ -6,6 +6,7 @@ import type { RunReport } from '../../model/runs.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
 import type { RunPlan } from '../run/plan/plan-run.js';
+import { ListingFailure } from '../run/record/listing-failure.js';
 import type { AskedRun } from './notify-of-failed-start.js';
 import { forgetToldFault } from './told-fault.js';
 
@@ -53,6 +54,11 @@ export function onFailedStart(
 ): (error: unknown) => Promise<never> {
   return async (error) => {
     if (asked.dryRun || asked.limit !== undefined) throw error;
+    try {
+      if (error instanceof ListingFailure) error.putOnRecord();
+    } catch (fault) {
+      warn(`The report will not show that this run could not start: ${errorMessage(fault)}.`);
+    }
     const faults = await import('./notify-of-failed-start.js')
       .then(({ notifyOfFailedStart }) => notifyOfFailedStart({ ...asked, due: asked.due === true }, error))
       .catch((fault) => [`No notification can be sent: ${errorMessage(fault)}.`]);

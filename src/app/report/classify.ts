@@ -34,6 +34,8 @@ export interface SpiderSituation {
   readonly isUnderWay: boolean;
   readonly pause: Pause | undefined;
   readonly mute?: Mute | undefined;
+  /** The project's latest `scrapy list` failed. */
+  readonly isListingBroken?: boolean;
   /** Only if its last crawl was held. Null once that crawl has been deleted or turned down. */
   readonly heldVersion?: string | null | undefined;
 }
@@ -133,6 +135,9 @@ function describePause({ project, spider }: SpiderSituation, { since, run }: Pau
 
 function latenessOf(situation: SpiderSituation, { now, expectedWithinMs }: ReportClock): Placing | null {
   const { summary, health, isUnderWay } = situation;
+  // A listing that failed for another command proves nothing, since that may merely lack the PATH that the crontab has.
+  if (health?.leftDetail && !health.leftByRun)
+    return { state: situation.isListingBroken ? 'invalid' : 'not-run', section: 'notRun', detail: health.leftDetail };
   const latest = health?.recent[0];
   if (!health || !latest) return leftBehind(health) ?? { state: 'new', section: 'notRun', detail: 'it has never run' };
   if (summary?.schedule) return isUnderWay ? null : latenessBySchedule(summary, health, now);

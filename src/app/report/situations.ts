@@ -1,6 +1,7 @@
 import type { SpiderSummary } from '../../model/project.js';
 import type { Workspace } from '../../model/workspace.js';
 import { spiderHealthIn } from '../../store/health-records.js';
+import { listingOf } from '../../store/listing-records.js';
 import { pausedJobsIn, spidersUnderWay } from '../../store/live-jobs.js';
 import { pauseMarksIn } from '../../store/mark-records.js';
 import { mutesIn } from '../../store/mute-records.js';
@@ -29,6 +30,7 @@ export function situationsIn(
   const healths = new Map(spiderHealthIn(store, project).map((health) => [health.spider, health]));
   const underWay = spidersUnderWay(store, project);
   const mutes = mutesIn(store, project);
+  const isListingBroken = Boolean(listingOf(store, project)?.fault);
   const pauses = new Map<string, Pause>();
   for (const { spider, run, pausedAt } of pausedJobsIn(store, project)) pauses.set(spider, { since: pausedAt, run });
   for (const [spider, since] of pauseMarksIn(store, project)) pauses.set(spider, { since, run: null });
@@ -40,6 +42,7 @@ export function situationsIn(
     isUnderWay: underWay.has(spider),
     pause: pauses.get(spider),
     mute: mutes.get(spider),
+    isListingBroken,
     heldVersion:
       healths.get(spider)?.recent[0]?.reason === 'held' ? heldVersionOf(workspace, project, spider) : undefined,
   }));

@@ -13,6 +13,7 @@ interface Flags {
   within?: string;
   all?: boolean;
   names?: boolean;
+  check?: boolean;
 }
 
 function namesToRunAgain({ newlyBroken, stillBroken, timingOut, overdue, notRun }: ProjectReport): string[] {
@@ -28,17 +29,17 @@ export function register(program: Command): void {
     .option('--within <duration>', 'a spider with no schedule counts as not run after this long (default: 36h)')
     .option('--all', `list every spider, not the first ${MOST_LISTED} of each kind`)
     .option('--names', 'print only the names of those that are broken or did not run, one a line')
-    .action((project: string | undefined, { within, all, names }: Flags, command: Command) =>
+    .option('--check', 'exit 1 if a spider is broken or did not run, or a project cannot be read')
+    .action((project: string | undefined, { within, all, names, check }: Flags, command: Command) =>
       inWorkspace(command, 'look', async ({ workspace, store, print }) => {
         if (names && project === undefined)
           throw new UserError('--names needs a project: crawlctl report PROJECT --names');
         const expectedWithinMs = within === undefined ? undefined : parseDuration(within, '--within') * 1000;
         const report = await morningReport(workspace, store, { project, expectedWithinMs });
         printWarnings(report.warnings);
-        if (names) {
-          const wanting = report.projects.flatMap(namesToRunAgain);
-          return print({ names: wanting }, () => wanting);
-        }
+        const wanting = report.projects.flatMap(namesToRunAgain);
+        if (check && wanting.length + report.warnings.length > 0) process.exitCode = 1;
+        if (names) return print({ names: wanting }, () => wanting);
         print(report, () => {
           const pages = report.projects.map((page) => reportLines(page, all ? Number.POSITIVE_INFINITY : MOST_LISTED));
           return pages.length > 0

@@ -18,6 +18,7 @@ import type { Store } from '../../../store/store.js';
 import type { RunRow } from '../../../store/tables.js';
 import { knownProjects, unknownProject } from '../../definitions/known-projects.js';
 import { type HookPlan, planHooks } from '../../hooks/plan-hooks.js';
+import { ListingFailure } from '../record/listing-failure.js';
 import { FAILED_EARLIER, NOT_NAMED, reasonToSkip, resultsInJobLog, resultsOnRecord } from './already-done.js';
 import { scheduleWarnings, whyNotDue } from './due-spiders.js';
 import { argumentWarnings, faultOf, type JobSources, makeJob } from './job-maker.js';
@@ -111,6 +112,11 @@ export async function planRun(
     // What a resumed run had taken on was due then.
     return notDue && !job ? notDue(name) : null;
   });
+  if (source.fatalFault) {
+    const wanted = options.variant ? [] : [...sorted.jobs, ...sorted.settled.map(({ job }) => job)];
+    const missed = wanted.map(({ spider }) => spider).filter((spider) => summaries.has(spider));
+    throw new ListingFailure(source.fatalFault, store, project, missed);
+  }
   const hasFailed = ({ job, result }: SettledJob): boolean =>
     job.failedLastTime &&
     (result.detail === FAILED_EARLIER ||

@@ -21,6 +21,8 @@ export interface SpiderSource {
   readonly scrapaiCommand: string | null;
   /** Of a Scrapy project. */
   readonly listing?: Listing;
+  /** Why the listing failed, if that leaves nothing to run. */
+  readonly fatalFault?: string | undefined;
   /** Added to the jobs' environment. */
   readonly env: Readonly<Record<string, string>>;
 }
@@ -46,9 +48,10 @@ export async function openSpiderSource(
     const hasOthers = catalogue.entries.some(
       (entry) => !entry.facts.scrapy && standsAlone(entry) && isAsked(entry.name, entry.facts.active),
     );
-    if (listing.fault !== null && maxAgeMs !== Number.POSITIVE_INFINITY && !hasOthers)
-      throw new UserError(listing.fault);
-    return { ...ours, listing, env: virtualEnvironment(workspace.home) };
+    const fatalFault = (maxAgeMs !== Number.POSITIVE_INFINITY && !hasOthers && listing.fault) || undefined;
+    // With spiders that are known, the plan goes on far enough to say which of them the run has missed.
+    if (fatalFault && !own.spiders.some(({ active }) => active)) throw new UserError(fatalFault);
+    return { ...ours, listing, fatalFault, env: virtualEnvironment(workspace.home) };
   }
   if (!isCheckout) return ours;
   if (catalogue.entries.some(standsAlone))

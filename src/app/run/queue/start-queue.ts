@@ -17,6 +17,7 @@ import { printable, withoutPasswords } from '../../../text/printable.js';
 import { grouped } from '../../../text/wording.js';
 import { whyIdle } from '../execute/detached-run.js';
 import type { RunPlan } from '../plan/plan-run.js';
+import { ListingFailure } from '../record/listing-failure.js';
 import { recordRun, settleEmptyPlan } from '../record/open-run.js';
 import {
   dropOutdatedWaits,
@@ -92,6 +93,7 @@ export class StartQueue {
       plan = await planStart(this.#workspace, this.#store, request, askedAt);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
+      if (error instanceof ListingFailure) error.putOnRecord();
       return { run: null, reason: printable(withoutPasswords(error.message)) };
     }
     if (settleEmptyPlan(this.#store, plan)) return { run: null, reason: whyIdle(request) };
