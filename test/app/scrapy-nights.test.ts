@@ -135,7 +135,9 @@ test('a continued crawl that lacks a part says so', async () => {
     /delete its JOBDIR \(jobs\/shop\) before the next crawl$/,
   );
   expect([await night([product(14)], { 'dupefilter/filtered': 29 }), prices()]).toEqual(['cut-short', range(0, 15)]);
-  expect(sql('SELECT warnings FROM standings')[0].warnings).toContain('delete its JOBDIR (jobs/shop) and run it again');
+  expect(sql('SELECT warnings FROM standings')[0].warnings).toContain(
+    'delete its JOBDIR (jobs/shop); then run it again',
+  );
 });
 
 test('NaN and Infinity become null, and the rest of the line stays as it was written', async () => {

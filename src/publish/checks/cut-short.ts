@@ -27,8 +27,11 @@ export function cutShort({ crawl, incremental, limits, baseline }: CheckInput): 
   const { finishReason: reason, gap, counts } = crawl;
   const whole = incremental ? 0 : median(usual.slice(0, RECENT_CRAWLS).map((past) => past.counts.items));
   const holds = counts.items * 2 < whole && limits.maxLostRecordsPercentage === undefined;
-  if (gap)
-    return [{ check: 'cut-short', message: GAPS[gap], remedy: `delete ${itsJobdir(crawl)} and run it again`, holds }];
+  if (gap) {
+    // The detail of a held crawl leaves out each check's remedy.
+    const message = `${GAPS[gap]}; delete ${itsJobdir(crawl)}`;
+    return [{ check: 'cut-short', message, remedy: 'then run it again', holds }];
+  }
   if (!reason?.startsWith('closespider_') || limits.finishReasons?.includes(reason)) return [];
   // Such a crawl is among the usual ones only if the operator has accepted one.
   if (usual.some(({ finishReason }) => finishReason === reason)) return [];
