@@ -5,7 +5,7 @@ import type { HookName, HooksConfig } from '../../model/hooks.js';
 import { hooksOf, isUnfinishedHook, recentHookSeconds } from '../../store/hook-records.js';
 import type { Store } from '../../store/store.js';
 import type { HookRow, RunRow } from '../../store/tables.js';
-import type { ResumeRequest, RunRequest } from '../run/plan/run-request.js';
+import { isOneOff, type ResumeRequest, type RunRequest } from '../run/plan/run-request.js';
 
 /** How many of the latest durations say what a hook needs. */
 const REMEMBERED = { afterSpider: 200, afterRun: 5 };
@@ -28,8 +28,8 @@ export interface HookPlan {
 }
 
 /** A trial or a batch publishes nothing, and runs no hook. */
-export function takesHooks({ limit, lists }: RunRequest): boolean {
-  return limit === undefined && !lists;
+export function takesHooks(request: RunRequest): boolean {
+  return !isOneOff(request);
 }
 
 export function isResumed(hook: HookRow, resume: ResumeRequest | undefined): boolean {

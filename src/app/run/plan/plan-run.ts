@@ -28,7 +28,7 @@ import { afterFailures, faultsOfAfter } from './plan-after.js';
 import type { ClusterPlan } from './plan-cluster.js';
 import { type PlannedOrder, planOrder } from './plan-order.js';
 import { variantWarnings, withVariant } from './plan-variant.js';
-import type { RunRequest } from './run-request.js';
+import { isOneOff, type RunRequest } from './run-request.js';
 import { activeNames, checkFilters, filterOf, type Member, newMembers, resumedMembers } from './selection.js';
 import { settingsForRun } from './settings-for-run.js';
 import { openSpiderSource, type SpiderSource } from './spider-source.js';
@@ -159,8 +159,7 @@ export async function planRun(
     hooks,
     fleet: {
       ...{ jobs: projection.jobs, settled, capacity, atOnce },
-      // Someone is waiting for a trial or a batch, and neither leaves a history to protect.
-      settings: request.limit === undefined && !request.lists ? settings : { ...settings, outageWait: 0 },
+      settings: isOneOff(request) ? { ...settings, outageWait: 0 } : settings,
       // A retry has only broken spiders, and half of those would halt it before it reached the mended ones.
       endedBefore:
         (resume?.failed || resume?.spiders) && isDefaultHalt(settings.halt)

@@ -39,3 +39,8 @@ export interface RunRequest {
   /** Changes each definition for this run alone. */
   readonly adaptDefinition?: (definition: Definition) => Definition;
 }
+
+/** A batch, or a trial with a limit. Someone is waiting for it, and it has no hooks, notifications or history. */
+export function isOneOff({ limit, lists }: RunRequest): boolean {
+  return limit !== undefined || lists !== undefined;
+}
