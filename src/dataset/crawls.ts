@@ -12,6 +12,18 @@ export type CrawlState =
 /** SQL for the id of the last published crawl. */
 export const LAST_PUBLISHED = `(SELECT max(id) FROM crawls WHERE state = 'published')`;
 
+/** It goes by what the checks found, and not by what was accepted, since the feed may have read the crawl before that. */
+const IS_PARTIAL = `coalesce((SELECT profile ->> 'isPartial' OR EXISTS (SELECT 1 FROM json_each(findings)
+    WHERE value ->> 'check' IN ('cut-short', 'failed-pages', 'errors', 'no-links'))
+  FROM profiles WHERE profiles.crawl = crawls.id ORDER BY profiles.id DESC LIMIT 1), 0)`;
+/**
+ * For a row of `crawls`: whether an item that it lacks is gone. Scrapy's DeltaFetch shows itself only by skipping
+ * something, so the crawl before must not have been incremental either.
+ */
+export const IS_COMPLETE = `NOT counts ->> 'incremental' AND NOT (SELECT counts ->> 'incremental' FROM crawls AS earlier
+  WHERE earlier.id < crawls.id AND state = 'published' ORDER BY id DESC LIMIT 1) AND NOT ${IS_PARTIAL}`;
+export const LAST_COMPLETE = `(SELECT id FROM crawls WHERE state = 'published' AND ${IS_COMPLETE} ORDER BY id DESC LIMIT 1)`;
+
 export interface Crawl {
   readonly id: number;
   /** The last run that worked on it. */
@@ -120,10 +132,13 @@ export function closeCrawl(
     .run(ending.state, JSON.stringify(ending.counts), ending.failure, crawl);
 }
 
-/** Keeps the pages and items of the latest crawl, the latest published one and a held one, so the file stops growing. */
+/**
+ * Keeps the pages and items of the latest crawl, the latest published one and a held one, so the file stops growing.
+ * The latest complete one stays too, since only its pages tell an item that is gone from one that it could not read.
+ */
 export function dropOldPages(dataset: Dataset): void {
   const obsolete = `SELECT id FROM crawls WHERE id < (SELECT max(id) FROM crawls)
-    AND state != 'held' AND id IS NOT ${LAST_PUBLISHED}`;
+    AND state != 'held' AND id IS NOT ${LAST_PUBLISHED} AND id IS NOT ${LAST_COMPLETE}`;
   dataset.transaction((): void => {
     // No caller has a checkpoint that will be continued.
     dataset.exec('DELETE FROM cookies');

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { COMMAND_HASH } from '../../model/crawl-profile.js';
-import { LAST_PUBLISHED } from '../crawls.js';
+import { IS_COMPLETE, LAST_COMPLETE, LAST_PUBLISHED } from '../crawls.js';
 import { IS_MISSING } from '../lost-pages.js';
 import type { Dataset } from '../open-dataset.js';
 import { UNARCHIVED_REASON } from '../page.js';
@@ -18,17 +18,10 @@ export interface PublishedCrawl {
   readonly isComplete: number | null;
 }
 
-/** It goes by what the checks found, and not by what was accepted, since the feed may have read the crawl before that. */
-const IS_PARTIAL = `coalesce((SELECT profile ->> 'isPartial' OR EXISTS (SELECT 1 FROM json_each(findings)
-    WHERE value ->> 'check' IN ('cut-short', 'failed-pages', 'errors', 'no-links'))
-  FROM profiles WHERE profiles.crawl = crawls.id ORDER BY profiles.id DESC LIMIT 1), 0)`;
 const IS_UNREAD = `(result IN ('queued', 'failed', 'refused', 'junk') AND NOT coalesce(${IS_MISSING}, 0)
   OR reason IS '${UNARCHIVED_REASON}')`;
 
-// Scrapy's DeltaFetch shows itself only by skipping something, so the crawl before must have been complete too.
-const CRAWL = `SELECT output AS file, id AS crawl, coalesce(finished_at, saved_at) AS at, state,
-    NOT counts ->> 'incremental' AND NOT (SELECT counts ->> 'incremental' FROM crawls AS earlier
-      WHERE earlier.id < crawls.id AND state = 'published' ORDER BY id DESC LIMIT 1) AND NOT ${IS_PARTIAL} AS isComplete
+const CRAWL = `SELECT output AS file, id AS crawl, coalesce(finished_at, saved_at) AS at, state, ${IS_COMPLETE} AS isComplete
   FROM crawls`;
 
 export function crawlOfFile(dataset: Dataset | null, file: string): PublishedCrawl | undefined {
@@ -61,10 +54,12 @@ export function publishedAfter(folder: string, dataset: Dataset | null, last: st
 
 /**
  * Tells the pages that a built-in crawl meant to read and could not. Their items are not gone for that.
- * An older crawl's pages are no longer on record, so there any page that is still alive may have been unread.
+ * An older crawl's pages are no longer on record, so there any page that the last complete crawl has
+ * may have been unread.
  */
 export function unreadPages(dataset: Dataset, crawl: number | null): (url: string | null) => boolean {
-  const sql = `SELECT ${LAST_PUBLISHED} FROM crawls WHERE id = :crawl AND definition_hash != '${COMMAND_HASH}'
+  const sql = `SELECT coalesce((SELECT crawl FROM pages WHERE crawl = ${LAST_COMPLETE}), ${LAST_PUBLISHED})
+    FROM crawls WHERE id = :crawl AND definition_hash != '${COMMAND_HASH}'
     AND NOT EXISTS (SELECT 1 FROM pages WHERE crawl = :crawl)`;
   const standIn = dataset.prepare(sql).pluck().get({ crawl });
   const condition = standIn ? `items > 0 OR ${IS_UNREAD}` : IS_UNREAD;

@@ -107,11 +107,12 @@ test('the items behind a listing that failed, or past a limit, are not gone unti
 });
 
 test('export --all keeps the page that failed, like the feed, after later crawls that stop at a limit', async () => {
-  const pages = frontPage(stories('a', 'b', 'down'));
+  const pages = { ...stories('a', 'b', 'down', 'unlinked'), '/': ['/news/a', '/news/b', '/older'] };
+  pages['/older'] = ['/news/down', '/news/unlinked'];
   const { home, definition, news, night } = await newsroom(pages, LENIENT, COMPLETE);
   await night();
-  pages['/news/down'] = 503;
-  await night();
+  Object.assign(pages, { '/older': ['/news/down'], '/news/down': 503 });
+  expect(told(await night())).toEqual(['gone unlinked']);
   const settings = { ...definition.settings, CLOSESPIDER_PAGECOUNT: 2, CONCURRENT_REQUESTS: 1 };
   for (let nights = 0; nights < 2; nights++) await crawl(home, { ...definition, settings });
   expect(await news()).toEqual([]);
