@@ -3,7 +3,7 @@ import { counted, grouped, percent } from '../../text/wording.js';
 import { pagesProfileFrom } from '../profile/pages-profile.js';
 import type { CheckInput } from './check.js';
 import { hasRisen, median, pooled, ratio, type Share, sum } from './shares.js';
-import { describeBreach, example, seePages } from './wording.js';
+import { describeBreach, example, JUNK_REMEDY, seePages } from './wording.js';
 
 interface Rule extends Pick<Finding, 'check'> {
   readonly remedy?: string;
@@ -34,7 +34,7 @@ const RULES: readonly Rule[] = [
     verb: 'were walls or error pages, and gave no item',
     rise: 0.1,
     atFirst: MOST_UNTOLD_JUNK,
-    remedy: 'open that page in a browser, and if it is a real page set KEEP_JUNK',
+    remedy: JUNK_REMEDY,
   },
   {
     check: 'field',

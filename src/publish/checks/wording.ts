@@ -9,6 +9,10 @@ import { counted, grouped, shortened } from '../../text/wording.js';
 const LONGEST_QUOTE = 200;
 const MOST_WARNINGS_IN_DETAIL = 3;
 
+/** What to do about a page that was taken for a wall or an error page. */
+export const JUNK_REMEDY =
+  'open that page in a browser: if the site is closed for now, a later run catches up; if it is a real page, set KEEP_JUNK';
+
 /** A site's text, made fit for one line of a message. */
 export function quoted(text: string): string {
   return shortened(printable(withoutPasswords(text.slice(0, LONGEST_QUOTE * 2).replace(/\s+/g, ' '))), LONGEST_QUOTE);

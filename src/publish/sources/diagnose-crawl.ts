@@ -1,7 +1,7 @@
 import type { Dataset } from '../../dataset/open-dataset.js';
 import { type CrawlCounts, type CrawlFault, diagnoseCounts } from '../../model/crawl-counts.js';
 import { counted } from '../../text/wording.js';
-import { example } from '../checks/wording.js';
+import { example, JUNK_REMEDY } from '../checks/wording.js';
 import { pagesProfileIn } from '../profile/pages-profile.js';
 import { diagnoseBlankItems } from './blank-items.js';
 import { explainFault } from './explain-fault.js';
@@ -28,7 +28,7 @@ export function diagnoseCrawl(
     const detail = `found no item, and ${counted(junk.count, 'page')} with a wall or an error page in place of the content`;
     return {
       reason: 'blocked',
-      detail: `${detail}${example(junk.url, junk.what)}; open it in a browser, and if it is a real page set KEEP_JUNK`,
+      detail: `${detail}${example(junk.url, junk.what)}; ${JUNK_REMEDY}`,
     };
   }
   const fault = diagnoseCounts({ ...counts, ...losses, succeeded: incremental ? read : counts.succeeded }, mayBeEmpty);

@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { syncFiles } from '../../../src/app/definitions/sync-files.js';
+import { withoutSecretsOf } from '../../../src/app/delivery/destinations/make-destination.js';
 import { withDestinations } from '../../../src/app/delivery/plan-delivery.js';
 import { checkProject } from '../../../src/spiders/check-project.js';
 import { workspaceIn } from '../../support/databases.js';
@@ -46,4 +47,13 @@ test("a spider's destinations add to the project's and ScrapAI's, replace one by
     [],
     ['scrapai s3', 'app ht'],
   ]);
+});
+
+test.each([
+  ['postgresql://me:hunter2@db.example:5432/news', 'db.example'],
+  ['https://db.example/hunter2', '***'],
+])("a warning names a database's host, but not a webhook's: %s", (address, host) => {
+  vi.stubEnv('PLACE', address);
+  const written = { name: 'place', to: `$\{PLACE}` };
+  expect(withoutSecretsOf(written, `${address}: ENOTFOUND db.example`)).toBe(`***: ENOTFOUND ${host}`);
 });

@@ -27,10 +27,13 @@ export async function makeDestination(written: DestinationSettings, context: Des
   return (await MAKERS[kindOfAddress(settings.to) as DestinationKind]())(settings, context);
 }
 
-/** A server's or a library's message may quote any part of the address. What came from a variable is masked. */
+/**
+ * A server's or a library's message may quote any part of the address. What came from a variable is masked, and so is
+ * the host of such an address, which for some webhooks is the whole secret. A database's host opens nothing, and stays.
+ */
 export function withoutSecretsOf(written: DestinationSettings, message: string): string {
   const values = variablesIn(JSON.stringify(written)).flatMap((name) => process.env[name]?.trim() || []);
-  const hosts = values.flatMap((value) => URL.parse(value)?.hostname || []);
+  const hosts = values.flatMap((value) => (kindOfAddress(value) !== 'postgres' && URL.parse(value)?.hostname) || []);
   const keys = S3_VARIABLES.flatMap((name) => process.env[name]?.trim() || []);
   const secrets = [...values, ...hosts, ...keys, written.secret ?? []].flat().sort((a, b) => b.length - a.length);
   const asWord = (secret: string): RegExp =>
