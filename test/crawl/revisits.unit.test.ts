@@ -58,6 +58,21 @@ test("the preset reads again only the newest hundred of a manual's undated pages
   expect(due({ revisit: '3d' })).toHaveLength(1103);
 });
 
+test('the preset asks for at most twenty old articles that nothing links to, and each gets its turn', () => {
+  const many = (count, more, first = 0) =>
+    Array.from({ length: count }, (_, at) => record({ id: first + at, ...more }));
+  const due = (pages, crawl = 0, definition: object = { preset: 'articles', revisit: '3d' }) => [
+    ...new RevisitRules(definition).dueAmong(pages, NOW, crawl),
+  ];
+  const [overdue, dropped] = [many(50, { checkedAt: ago(31) }), many(2, { isDropped: 1 }, 100)];
+  expect(due([...overdue, ...dropped])).toEqual([100, 101, ...overdue.slice(0, 18).map(({ id }) => id)]);
+  expect(new Set([7, 8, 9].flatMap((crawl) => due(overdue, crawl))).size).toBe(50);
+  expect(due(many(21, { isDropped: 1 }))).toEqual([]);
+  expect(due([{}, { checkedAt: ago(31), isLinked: 1 }, { isDropped: 1, goneAt: ago(1) }].map(record))).toEqual([]);
+  expect(due(dropped, 0, { revisit: '3d' })).toEqual([]);
+  expect(due(dropped, 0, { preset: 'articles', revisit: 0 })).toEqual([]);
+});
+
 test('a cron schedule is due once a slot has passed since the last read', () => {
   const schedule = { cron: '0 0 * * *', timezone: 'UTC' };
   expect([1, 3].map((hours) => isDueBy(schedule, record({ checkedAt: NOW - hours * HOUR_MS }), NOW))).toEqual([

@@ -51,7 +51,7 @@ export function revisitFeed({ input, recorder, frontier }: CrawlSession, parts: 
     for (const version of records.newVersions()) for (const id of records.lookalikesOf(version)) lookalikes.add(id);
     const chosen: [number, boolean][] = [];
     const now = Date.now();
-    const due = rules.dueAmong(records.unread(), now);
+    const due = rules.dueAmong(records.unread(), now, input.crawl.id);
     for (const page of records.unread()) {
       const isDue = lookalikes.has(page.id) || due.has(page.id);
       if (isDue || rules.mayBeScheduled(page, now)) chosen.push([page.id, isDue]);

@@ -1,6 +1,7 @@
 // A record is what has been published of one page. A version is what one crawl saw of it, and counts once that is published.
 
 import { VERSION } from '../../model/version.js';
+import { LAST_PUBLISHED } from '../crawls.js';
 import { IS_MISSING } from '../lost-pages.js';
 import type { Dataset } from '../open-dataset.js';
 import { HARVESTED_REASON, type NewPage } from '../page.js';
@@ -49,7 +50,10 @@ export interface Sightings {
   readonly isInHeldCrawl: number;
 }
 
-export type UnreadRecord = RecordTimes & Sightings & Pick<PageRecord, 'id' | 'datedAt'>;
+export interface UnreadRecord extends RecordTimes, Sightings, Pick<PageRecord, 'id' | 'datedAt'> {
+  /** The last published crawl had a link to it, and this one has none. */
+  readonly isDropped: number;
+}
 
 export interface NewVersion extends Validators {
   readonly identity: string;
@@ -118,7 +122,9 @@ export class Records {
     const sql = `WITH listed AS MATERIALIZED (${LISTED_DATES})
       SELECT records.id, dated_at AS datedAt, ${TIMES}, listed.at AS listedNow, pages.id IS NOT NULL AS isLinked,
         EXISTS (SELECT 1 FROM pages AS held WHERE held.crawl = (SELECT max(id) FROM crawls WHERE state = 'held')
-          AND held.identity = records.identity AND held.items > 0) AS isInHeldCrawl
+          AND held.identity = records.identity AND held.items > 0) AS isInHeldCrawl,
+        pages.id IS NULL AND EXISTS (SELECT 1 FROM pages AS old WHERE old.crawl = ${LAST_PUBLISHED}
+          AND old.identity = records.identity AND old.referrer IS NOT NULL) AS isDropped
       FROM records JOIN harvested USING (identity) LEFT JOIN listed ON listed.record = records.id
       LEFT JOIN pages ON pages.crawl = :crawl AND pages.identity = records.identity
       WHERE pages.id IS NULL OR pages.reason = :skipped`;

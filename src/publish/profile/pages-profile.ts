@@ -3,6 +3,7 @@ import type { Dataset } from '../../dataset/open-dataset.js';
 import { FORBIDDEN_REASON, HARVESTED_REASON, TRAP_REASON, UNARCHIVED_REASON } from '../../dataset/page.js';
 import type { CrawlCounts } from '../../model/crawl-counts.js';
 import type { CrawlProfile, PagesProfile, Sighting, StartLinks } from '../../model/crawl-profile.js';
+import { PRESET_CALLBACK } from '../../model/definition.js';
 import { CUT_SHORT, REDIRECT_NOT_FOLLOWED } from '../../model/source-reasons.js';
 import { withoutLogin } from '../../text/web-url.js';
 
@@ -12,11 +13,15 @@ const TOLERATED_REVISITS = 4;
 /** Which losses are left out: none, those that a published crawl had too, or those that any earlier crawl had. */
 const OLD_LOSSES = { none: 'false', published: 'is_known', earlier: 'first_crawl < :crawl' };
 
-/** A few failures among the pages that were read again lose nothing, since their items have been published. */
+/**
+ * A few failures among the pages that were read again lose nothing, since their items have been published.
+ * The preset asks for articles that nothing links to because they may be gone, so their loss is no sign of a fault.
+ */
 function areRevisitsLost(dataset: Dataset, crawl: number): boolean {
   const sql = `SELECT count(*) FILTER (WHERE result IN ('failed', 'refused', 'junk', 'blank'))
       > max(${TOLERATED_REVISITS}, count(*) FILTER (WHERE result = 'done'))
-    FROM pages WHERE +crawl = ? AND source = 'revisit'`;
+    FROM pages WHERE +crawl = ? AND source = 'revisit'
+      AND (result = 'done' OR referrer IS NOT NULL OR visit ->> 'callback' IS NOT '${PRESET_CALLBACK}')`;
   return dataset.prepare(sql).pluck().get(crawl) === 1;
 }
 

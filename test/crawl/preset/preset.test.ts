@@ -41,11 +41,45 @@ test('every post is an item whatever its address, and a later night reads only w
   ]);
 
   expect(await crawl(home, spider)).toMatchObject({ ...healthy, items: [] });
-  expect(news.asked().sort()).toEqual(['/', '/latest-news/', '/map.xml', '/robots.txt', '/stream', '/tag/all/']);
+  const nightly = ['/', '/latest-news/', '/map.xml', '/robots.txt', '/stream', '/tag/all/'];
+  // Nothing that was read tonight links to that story, so it is asked for once, in case it was withdrawn.
+  expect(news.asked().sort()).toEqual([...nightly, '/story-13/'].sort());
 
   news.answers['/stream'] = { status: 404 };
   const { warnings } = await crawl(home, spider);
   expect(warnings).toEqual([{ check: 'no-links', message: expect.stringContaining('/stream leads to no page') }]);
+});
+
+test('old articles that the site no longer lists are asked for, and marked gone without an alarm', async () => {
+  const news = await blog(12);
+  const [home, spider] = [scratch(), presetSpider(news.url)];
+  const unlist = (count: number) => {
+    news.mapped.splice(-count);
+    return news.posts.splice(-count);
+  };
+  const night = async () => {
+    news.asked();
+    expect(await crawl(home, spider)).toMatchObject({ ...healthy, items: [] });
+    const gone = pathsOf(sql(home, 'SELECT url FROM records WHERE gone_at IS NOT NULL'));
+    return { asked: news.asked().filter((path) => path.startsWith('/story')), gone };
+  };
+  await crawl(home, spider);
+
+  const [kept] = unlist(2);
+  news.answers[kept.path] = page(kept.title, `<time datetime="${kept.date}">2024-01-02</time>${kept.text}`);
+  const { asked, gone } = await night();
+  expect([asked.sort(), gone]).toEqual([['/story-1/', '/story-2/'], ['/story-1/']]);
+  expect((await night()).asked).toEqual([]);
+
+  // So many at once are believed only when they stay away.
+  unlist(6);
+  expect((await night()).gone).toHaveLength(1);
+  sql(home, 'UPDATE records SET missing_since = missing_since - 2 * 86400000');
+  expect((await night()).gone).toHaveLength(7);
+
+  delete news.answers[kept.path];
+  sql(home, 'UPDATE records SET checked_at = checked_at - 31 * 86400000');
+  expect(await night()).toEqual({ asked: [kept.path], gone: expect.arrayContaining([kept.path]) });
 });
 
 test('the usual places are tried once, and a site without a feed or sitemap is no fault', async () => {
