@@ -23,6 +23,10 @@ export interface KnownPage {
 const KNOWN_PAGE = 'SELECT url, type, read_at AS readAt FROM known_pages';
 const IS_PRESETS = `visit ->> 'callback' = '${PRESET_CALLBACK}'`;
 const IS_PASSED_OVER = `type IN ('listing', 'static', 'undated', 'empty', 'other')`;
+/** A guess that redirects has found a source only if one was read where it led. */
+const IS_IN_VAIN = `result = 'skipped' OR (result = 'redirected' AND visit ->> 'found' = 'guessed'
+  AND coalesce(redirected_from, id) NOT IN (SELECT redirected_from FROM pages
+    WHERE crawl = :crawl AND kind = 'sitemap' AND result = 'done' AND redirected_from IS NOT NULL))`;
 
 const STATEMENTS = {
   get: `${KNOWN_PAGE} WHERE identity = ?`,
@@ -105,7 +109,7 @@ export function rememberPages(dataset: Dataset, crawl: number): void {
     AND (result IN ('failed', 'refused', 'junk', 'blank') OR status IN (404, 410)))`);
   // A post that had its date from a listing stays one when it is read again by itself.
   run(`INSERT INTO known_pages (identity, url, type, read_at)
-    SELECT identity, url, iif(kind = 'sitemap', iif(result = 'skipped', 'no-source', 'source'), coalesce(page_type, 'other')),
+    SELECT identity, url, iif(kind = 'sitemap', iif(${IS_IN_VAIN}, 'no-source', 'source'), coalesce(page_type, 'other')),
       coalesce((SELECT archived_since FROM crawls WHERE id = :crawl), fetched_at) ${own} AND fetched_at IS NOT NULL AND result IN ('done', 'redirected', 'skipped')
       AND (kind = 'sitemap' OR (${IS_PRESETS} AND status NOT IN (404, 410)
         AND (page_type IS NOT NULL OR status != 304)))

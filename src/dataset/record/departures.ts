@@ -15,11 +15,13 @@ interface Answer {
   readonly reason: string | null;
   readonly status: number | null;
   readonly isMissing: number | null;
+  readonly pageType: string | null;
   /** The crawl went there for its own sake, and not only because it was redirected. */
   readonly isLinked: number;
 }
 
-const ANSWER = `SELECT identity, result, reason, status, ${IS_MISSING} AS isMissing, redirected_from IS NULL AS isLinked FROM pages`;
+const ANSWER = `SELECT identity, result, reason, status, ${IS_MISSING} AS isMissing, page_type AS pageType,
+  redirected_from IS NULL AS isLinked FROM pages`;
 const PERMANENT = new Set([301, 308]);
 const MOST_HOPS = 20;
 /** More new pages than this with a published page's text are a wall, which the checks must see. */
@@ -79,7 +81,9 @@ export class Departures {
     const moved = new Set<number>();
     for (const version of dataset.prepare<object, Version>(sql).all({ crawl })) {
       for (const record of this.#records.lookalikesOf(version).map((id) => this.#records.get(id))) {
-        const isAway = this.#missing.has(record.identity) || record.goneAt !== null;
+        // Some sites answer every address that they no longer know with their front page.
+        const isListing = this.#answerAt(record.identity)?.pageType === 'listing';
+        const isAway = this.#missing.has(record.identity) || record.goneAt !== null || isListing;
         const now = this.#versions.at(record.identity);
         if (moved.has(record.id) || !isCopy(now ?? record, version)) continue;
         const isSame = (now ?? record).text === version.text;

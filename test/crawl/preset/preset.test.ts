@@ -86,6 +86,8 @@ test('the usual places are tried once, and a site without a feed or sitemap is n
   const news = await blog(4, { hasSources: false });
   news.answers['/feed/'] = { status: 301, headers: { location: '/story-1/' } };
   news.answers['/sitemap.xml'] = page('Welcome', prose(103));
+  news.answers['/sitemap_index.xml'] = { status: 301, headers: { location: '/sitemap_index.xml/' } };
+  news.answers['/sitemap_index.xml/'] = page('Welcome', prose(103));
   const [home, spider] = [scratch(), presetSpider(news.url)];
   const first = await crawl(home, spider);
   expect(first).toMatchObject({ ...healthy, counts: { failed: 0 } });
@@ -95,6 +97,27 @@ test('the usual places are tried once, and a site without a feed or sitemap is n
   news.posts.unshift(post(5));
   expect(await crawl(home, spider)).toMatchObject({ ...healthy, items: [{ title: post(5).title }] });
   expect(news.asked().filter((path) => /xml|feed/.test(path))).toEqual([]);
+});
+
+test('a guess that redirects to a feed is read every night, and an article moves off an address that has become a listing', async () => {
+  const news = await blog(3, { hasSources: false });
+  news.answers['/rss.xml'] = { status: 301, headers: { location: '/all.xml' } };
+  news.answers['/all.xml'] = feedOf(news.origin, news.posts);
+  const [home, spider] = [scratch(), presetSpider(news.url)];
+  await crawl(home, spider);
+  news.asked();
+
+  // As WordPress answers its old addresses once its permalinks are plain.
+  news.posts[0].path = '/?p=3';
+  const [{ title, date, text }] = news.posts;
+  news.answers['/?p=3'] = page(title, `<time datetime="${date}">${date.slice(0, 10)}</time>${text}`);
+  news.answers['/story-3/'] = page('Latest news', news.posts.map(entry).join(''));
+  expect(await crawl(home, spider)).toMatchObject({ ...healthy, items: [] });
+  expect(news.asked()).toContain('/all.xml');
+  const live = sql(home, 'SELECT url FROM records WHERE gone_at IS NULL').map(({ url }) =>
+    url.replace(news.origin, ''),
+  );
+  expect(live.sort()).toEqual(['/?p=3', '/story-1/', '/story-2/']);
 });
 
 test('a crawl that a limit cut short does not hide the rest from the next one', async () => {
