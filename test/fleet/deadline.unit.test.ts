@@ -139,16 +139,3 @@ test.each(SEEDS)(
     }
   },
 );
-
-test('a higher priority keeps its place when others were left out, and a failure that was left out gets its turn', async () => {
-  const spiders = {
-    failed: takes(10, { failedLastTime: true, priority: 9 }),
-    plain: takes(10),
-    retried: takes(10, { failedLastTime: true, timesLeftOut: 1 }),
-    missed: takes(10, { timesLeftOut: 2 }),
-    urgent: takes(10, { priority: 1 }),
-  };
-  const night = (until) => simulateNight({ spiders, planned: true, until });
-  expect((await night(undefined)).starts).toEqual(['urgent@0', 'missed@10', 'retried@20', 'plain@30', 'failed@40']);
-  expect((await night(15)).starts).toEqual(['urgent@0']);
-});

@@ -18,15 +18,10 @@ export function alphabetically(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
 
-/** Failures go last, so that a halt spares healthy spiders. Within a priority, those that were left out take their turn. */
+/** What was left out goes first, so that nothing starves. Failures go last, so that a halt spares healthy spiders. */
 export function byUrgency(a: Urgency, b: Urgency): number {
-  // A failure that was then left out would otherwise never get the chance to recover.
-  const goesLast = ({ failedLastTime, timesLeftOut }: Urgency): number => Number(failedLastTime && timesLeftOut === 0);
   return (
-    goesLast(a) - goesLast(b) ||
-    b.priority - a.priority ||
-    b.timesLeftOut - a.timesLeftOut ||
-    Number(a.failedLastTime) - Number(b.failedLastTime)
+    b.timesLeftOut - a.timesLeftOut || Number(a.failedLastTime) - Number(b.failedLastTime) || b.priority - a.priority
   );
 }
 

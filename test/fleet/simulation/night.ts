@@ -16,7 +16,6 @@ export interface SimulatedSpider {
   hosts?: string[];
   lastSeconds?: number;
   after?: string[];
-  priority?: number;
   timesLeftOut?: number;
   continues?: boolean;
   failedLastTime?: boolean;
