@@ -140,6 +140,18 @@ test('a continued crawl that lacks a part says so', async () => {
   );
 });
 
+test('after a power cut, a crawl says so if its JOBDIR had no queue to resume', async () => {
+  const afterCut = (stats, log) => {
+    const { night, write } = withOutput();
+    const lines = range(0, 14).map((number) => `${JSON.stringify(product(number))}\n`);
+    write({ 'data/p/shop/unfinished/output.jsonl': lines.join('') });
+    return night([product(14)], { ...JOBDIR, ...stats }, log);
+  };
+  expect(await afterCut({ 'dupefilter/filtered': 29 })).toBe('cut-short');
+  // Only the run was killed, and Scrapy had the time to close.
+  expect(await afterCut({ 'dupefilter/filtered': 29 }, { before: RESUMING })).toBe('ok');
+});
+
 test('NaN and Infinity become null, and the rest of the line stays as it was written', async () => {
   const f = fleet({
     ...project({ shop: { command: 'cp feed {output}' } }),

@@ -45,7 +45,9 @@ export async function gatherOutput(request: OutputRequest): Promise<Gathered> {
   const gathered = { items: profiler.profile, written, logged: last };
   if (!last || !(last.resumed || joined > 0)) return gathered;
   const logged = earlier?.counts ? joinedLogs(earlier, last) : withEarlierPages(last, gathered.items.count - written);
-  if (lostItsQueue(earlier)) return { ...gathered, logged, gap: 'queue' };
+  // After a power cut there is no earlier log, and all that shows is that Scrapy found no queue to resume.
+  const foundNoQueue = !earlier && last.isVerbose && last.hasJobdir && !last.resumed && parts.length > 0;
+  if (lostItsQueue(earlier) || foundNoQueue) return { ...gathered, logged, gap: 'queue' };
   return { ...gathered, logged, gap: incremental || earlier || parts.length > 0 ? undefined : 'items' };
 }
 
