@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { Doubt } from '../../src/fleet/policy/outage-doubt.js';
 import { ContactWatch } from '../../src/fleet/policy/outage-signs.js';
 import { ScrapyLog } from '../../src/fleet/scrapy-log.js';
 import { isNetworkFault } from '../../src/text/network-faults.js';
@@ -34,6 +35,10 @@ describe('an outage of our own network', () => {
     expect(run.outages).toEqual([expect.objectContaining({ cause: 'connection refused', until: expect.any(String) })]);
     expect(run.heartbeats.at(100).outage).toMatchObject({ since: run.outages[0].since });
     expect(run.heartbeats.at(-1).outage).toBeNull();
+  });
+
+  test("is never told in one spider's own words", () => {
+    expect(new Doubt([], 'exit code 1: sesame was not taken', 0).cause).toBe('no answer');
   });
 
   test('is probed every few seconds at first, and seldom later', async () => {

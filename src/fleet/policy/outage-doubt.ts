@@ -43,7 +43,10 @@ export class Doubt {
     this.isThin = witnesses.length < FEWEST_WITNESSES;
     this.isOfProxy = ofProxy.length * 2 > witnesses.length;
     const cause = (this.isOfProxy ? ofProxy : witnesses).at(-1)?.cause ?? otherCause;
-    this.cause = shortened(printable(this.isOfProxy ? cause : (nameOfNetworkFault(cause) ?? cause)), LONGEST_CAUSE);
+    // The whole run shows this, so it must not be in a spider's own words, which may hold that spider's secret.
+    this.cause = this.isOfProxy
+      ? shortened(printable(cause), LONGEST_CAUSE)
+      : (nameOfNetworkFault(cause) ?? 'no answer');
     this.#nextProbeAt = now;
   }
 
