@@ -63,6 +63,10 @@ export function countJobs(store: Store, run: string): { tally: Tally; open: numb
   return counts;
 }
 
+export function awaitsResumeAfterCrash({ status, exitStatus }: RunRow): boolean {
+  return status === 'interrupted' && exitStatus === null;
+}
+
 export interface RunClosure {
   readonly status: Exclude<RunStatus, 'running'>;
   readonly exitStatus: number | null;

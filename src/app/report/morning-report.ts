@@ -1,5 +1,6 @@
 import type { ProjectReport } from '../../model/fleet-report.js';
 import type { Workspace } from '../../model/workspace.js';
+import { awaitsResumeAfterCrash, latestEndedRun } from '../../store/run-records.js';
 import type { Store } from '../../store/store.js';
 import { projectsToShow } from '../definitions/known-projects.js';
 import { recordDeadRuns } from '../run/record/dead-runs.js';
@@ -9,6 +10,14 @@ import { projectReport } from './project-report.js';
 export interface MorningReport {
   readonly projects: ProjectReport[];
   readonly warnings: string[];
+}
+
+/** A run that died after its last job leaves every spider healthy, though their items may not have been delivered. */
+function crashWarnings(store: Store, project: string): string[] {
+  const latest = latestEndedRun(store, project);
+  if (!latest || latest.trial || !awaitsResumeAfterCrash(latest)) return [];
+  const remedy = `finish its jobs, hooks and deliveries with parallel-crawl ${project} --resume --run ${latest.id}`;
+  return [`run ${latest.id} crashed, as after a kill or a power cut; ${remedy}`];
 }
 
 export async function morningReport(
@@ -24,6 +33,7 @@ export async function morningReport(
     // A broken project.json or Scrapy module is likely the very reason that nothing ran.
     if (fault !== null) report.warnings.push(fault);
     if (listingFault) report.warnings.push(listingFault);
+    report.warnings.push(...crashWarnings(store, project));
     report.projects.push(projectReport(workspace, store, project, spiders, options.expectedWithinMs));
   }
   return report;

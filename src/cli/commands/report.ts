@@ -29,7 +29,7 @@ export function register(program: Command): void {
     .option('--within <duration>', 'a spider with no schedule counts as not run after this long (default: 36h)')
     .option('--all', `list every spider, not the first ${MOST_LISTED} of each kind`)
     .option('--names', 'print only the names of those that are broken or did not run, one a line')
-    .option('--check', 'exit 1 if a spider is broken or did not run, or a project cannot be read')
+    .option('--check', 'exit 1 if a spider is broken or did not run, a run crashed, or a project cannot be read')
     .action((project: string | undefined, { within, all, names, check }: Flags, command: Command) =>
       inWorkspace(command, 'look', async ({ workspace, store, print }) => {
         if (names && project === undefined)

@@ -101,6 +101,22 @@ test('an endpoint that hangs holds no slot and no interrupt, and a resume sends 
   expect([arrived(), f.started()]).toEqual([['new a'], ['slow', 'last']]);
 });
 
+test('the report tells of a run that was killed while it delivered, until a resume has sent the rest', async () => {
+  const { f, posts, state, next, arrived } = await receiver();
+  const warnings = async () => JSON.parse((await crawlctl(f.home, ['report', '--json'])).stdout).warnings;
+  state.statusOf = () => 0;
+  next(['a']);
+  const run = f.run(['p']);
+  await expect.poll(() => posts.length).toBe(1);
+  run.kill('SIGKILL');
+  await run;
+  const [warning] = await warnings();
+  expect(warning).toMatch(/^run \S+ crashed, .* deliveries with parallel-crawl p --resume/);
+  state.statusOf = () => 200;
+  await f.run(warning.split('parallel-crawl ')[1].split(' '));
+  expect([arrived(), await warnings()]).toEqual([['new a'], []]);
+});
+
 test("the library's runs deliver, and one with nothing to do catches up", async () => {
   const { f, state, next, arrived, degraded } = await receiver();
   state.statusOf = () => 500;

@@ -9,7 +9,15 @@ import { jobLogPathOf, type RunOptions, type RunReport, runIdAt } from '../../..
 import { runLogDir, type Workspace } from '../../../model/workspace.js';
 import { columnsOf, forgetJobs, forgetUnfinishedJob, queueJobs, updateJob } from '../../../store/job-records.js';
 import { deleteListing, saveListing } from '../../../store/listing-records.js';
-import { addRun, closeRun, countJobs, runById, supervisedRuns, updateRun } from '../../../store/run-records.js';
+import {
+  addRun,
+  awaitsResumeAfterCrash,
+  closeRun,
+  countJobs,
+  runById,
+  supervisedRuns,
+  updateRun,
+} from '../../../store/run-records.js';
 import { isInQueue, NO_SUPERVISOR } from '../../../store/start-records.js';
 import type { Store } from '../../../store/store.js';
 import type { HookRow, RunRow } from '../../../store/tables.js';
@@ -154,9 +162,12 @@ export function settleEmptyPlan(store: Store, plan: RunPlan): (Omit<RunReport, '
   return { run, project: plan.project, status: 'finished', exitStatus: 0, seconds: 0, errors: [], warnings: [], jobs };
 }
 
-/** A run whose only unfinished spiders have left the project is over, and must not hide older unfinished runs. */
+/**
+ * A run whose only unfinished spiders have left the project is over, and must not hide older unfinished runs.
+ * So is one that crashed after its last job, since the resume sends what it had yet to deliver.
+ */
 function closeEmptyResume(store: Store, { resumed, retired }: RunPlan): void {
-  if (!resumed || retired.length === 0) return;
+  if (!resumed || (retired.length === 0 && !awaitsResumeAfterCrash(resumed))) return;
   store.writeTransaction(() => {
     if (runById(store, resumed.id)?.supervisor !== resumed.supervisor) return;
     for (const spider of retired) forgetUnfinishedJob(store, resumed.id, spider);
