@@ -209,7 +209,7 @@ test.each([
   [true, 'DownloadConnectionRefusedError'],
   [true, 'ResponseNeverReceived'],
   [true, "curl: (7) Failed to connect to shop.example port 443 after 3 ms: Couldn't connect to server"],
-  [true, 'robots.txt answered HTTP 502 Bad Gateway, which forbids crawling'],
+  [true, 'robots.txt answered HTTP 502 Bad Gateway, so no page may be crawled until the site recovers'],
   [true, 'the browser could not load the page (net::ERR_INTERNET_DISCONNECTED)'],
   [false, 'HTTP 404 Not Found'],
   [false, 'HTTP 500 Internal Server Error'],

@@ -94,7 +94,7 @@ export class RobotsGate {
       if (answer.status >= 500) {
         return {
           result: 'failed',
-          reason: `robots.txt answered ${describeStatus(answer.status)}, which forbids crawling`,
+          reason: `robots.txt answered ${describeStatus(answer.status)}, so no page may be crawled until the site recovers`,
         };
       }
       if (answer.status < 300) {
