@@ -6,7 +6,7 @@ import { UserError } from '../errors/user-error.js';
 import { HOOK_NAMES } from '../model/hooks.js';
 import type { PageHead } from '../model/page-views.js';
 import { isObject } from '../spiders/problem.js';
-import { findSpider } from '../store/spider-records.js';
+import { lastValidDefinition } from '../store/spider-records.js';
 import type { SpiderName } from '../text/names.js';
 import { withoutSecretParts } from '../text/secret-parts.js';
 import type { ServerContext } from './server-context.js';
@@ -20,7 +20,7 @@ export function secretFinder({ workspace, store }: ServerContext): SecretFinder 
 
   async function read(project: string, spider: string | null): Promise<string[]> {
     if (spider !== null) {
-      const definition = JSON.parse(findSpider(store, project, spider)?.definition ?? '{}');
+      const definition = lastValidDefinition(store, project, spider) ?? { name: spider };
       return [...secretsOf(definition), ...(await find(project, null))];
     }
     try {

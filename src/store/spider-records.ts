@@ -1,3 +1,4 @@
+import type { Definition } from '../model/definition.js';
 import type { Store } from './store.js';
 import type { SpiderRow } from './tables.js';
 
@@ -47,4 +48,9 @@ export function saveSpider(store: Store, project: string, record: SpiderRecord):
 
 export function deleteSpider(store: Store, project: string, name: string): void {
   store.run(store.query.deleteFrom('spiders').where('project', '=', project).where('name', '=', name));
+}
+
+/** The last valid one, once the project's files are synced. A ScrapAI spider has one only for its additions. */
+export function lastValidDefinition(store: Store, project: string, spider: string): Definition | null {
+  return JSON.parse(findSpider(store, project, spider)?.definition ?? 'null');
 }

@@ -1,9 +1,8 @@
-import type { Definition } from '../../model/definition.js';
 import type { ProjectConfig } from '../../model/project.js';
 import type { Workspace } from '../../model/workspace.js';
 import { hasStart } from '../../spiders/unsupported.js';
 import { hasWarningsOf } from '../../store/health-records.js';
-import { anyDefinitionHas, findSpider } from '../../store/spider-records.js';
+import { anyDefinitionHas, lastValidDefinition } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
 import { isScrapaiCheckout } from '../definitions/scrapai-checkout.js';
 import type { DestinationSettings } from './destinations/destination.js';
@@ -12,11 +11,6 @@ import type { DeliveredSpider } from './send-owed.js';
 const SCRAPAI_VARIABLES = ['S3_ACCESS_KEY', 'S3_SECRET_KEY', 'S3_ENDPOINT', 'S3_BUCKET'];
 // biome-ignore lint/suspicious/noTemplateCurlyInString: this is how a variable is written
 const SCRAPAI_UPLOAD: DestinationSettings = { name: 'scrapai', to: 's3://${S3_BUCKET}', scrapai: true };
-
-/** The last valid one, once the project's files are synced. A ScrapAI spider has one only for its additions. */
-export function storedDefinition(store: Store, project: string, spider: string): Definition | null {
-  return JSON.parse(findSpider(store, project, spider)?.definition ?? 'null');
-}
 
 /** Each list adds to those before it, and replaces a destination of the same name. An empty one drops them. */
 function merged(lists: readonly (readonly DestinationSettings[] | undefined)[]): DestinationSettings[] {
@@ -49,7 +43,7 @@ export function withDestinations(
 ): DeliveredSpider[] {
   const uploads = uploadsAsScrapai(workspace);
   return spiders.map((name) => {
-    const own = storedDefinition(store, project, name);
+    const own = lastValidDefinition(store, project, name);
     const isScrapais = uploads && !(own && (hasStart(own) || own.command));
     const destinations = merged([isScrapais ? [SCRAPAI_UPLOAD] : undefined, config.deliver, own?.deliver]);
     return { name, idFields: own ? (own.idFields ?? []) : undefined, destinations };

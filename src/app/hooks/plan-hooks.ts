@@ -27,11 +27,6 @@ export interface HookPlan {
   readonly areOwed: boolean;
 }
 
-/** A trial or a batch publishes nothing, and runs no hook. */
-export function takesHooks(request: RunRequest): boolean {
-  return !isOneOff(request);
-}
-
 export function isResumed(hook: HookRow, resume: ResumeRequest | undefined): boolean {
   return isUnfinishedHook(hook) || (hook.state === 'failed' && resume?.failed === true);
 }
@@ -48,7 +43,7 @@ export function planHooks(
   { until, grace }: ParsedSettings,
   resumed: RunRow | null,
 ): HookPlan {
-  const config = (takesHooks(request) && configured) || {};
+  const config = (!isOneOff(request) && configured) || {};
   const earlier = resumed ? hooksOf(store, resumed.id) : [];
   const areOwed = earlier.some((hook) => hook.hook !== 'beforeRun' && isResumed(hook, request.resume));
   if (until === null) return { config, until, jobsUntil: null, cutOffs: {}, areOwed };

@@ -3,8 +3,8 @@ import type { Store } from '../../store/store.js';
 import { checkedName } from '../../text/names.js';
 import { readProjectConfig } from '../definitions/project-config.js';
 import type { RunRequest } from '../run/plan/run-request.js';
+import { isOneOff } from '../run/plan/run-request.js';
 import type { BeforeRun } from './before-run.js';
-import { takesHooks } from './plan-hooks.js';
 
 /** Null for a run that has no `beforeRun` to run. Otherwise plan with its `begun`, and close it whatever happens. */
 export async function startBeforeRun(
@@ -13,7 +13,7 @@ export async function startBeforeRun(
   request: RunRequest,
   askedAt: number,
 ): Promise<BeforeRun | null> {
-  if (!takesHooks(request)) return null;
+  if (isOneOff(request)) return null;
   const { config } = await readProjectConfig(workspace, checkedName('project', request.project));
   if (config.hooks?.beforeRun === undefined) return null;
   const [{ beginningOf }, { BeforeRun }] = await Promise.all([import('./begin-run.js'), import('./before-run.js')]);

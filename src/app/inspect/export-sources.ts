@@ -4,12 +4,12 @@ import { publishedFiles } from '../../dataset/queries/published-files.js';
 import { UserError } from '../../errors/user-error.js';
 import type { CrawlChoice, CrawlSummary } from '../../model/crawl-views.js';
 import { spiderDataDir, type Workspace } from '../../model/workspace.js';
+import { lastValidDefinition } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
 import { listed } from '../../text/wording.js';
 import { pageItems } from '../batches/page-items.js';
 import { newestPages } from '../batches/view-pages.js';
 import { syncFiles } from '../definitions/sync-files.js';
-import { storedDefinition } from '../delivery/plan-delivery.js';
 import { crawledSpiders, existingProject, NoCrawlError } from './crawled-spiders.js';
 import { chosenCrawl, findCrawl, requiredItems } from './find-crawl.js';
 import { crawlsOf, type FoundCrawl } from './spider-crawls.js';
@@ -55,7 +55,7 @@ function sourceOf(workspace: Workspace, store: Store, query: ExportQuery, found:
   const { project, spider, crawl } = found.view;
   const folder = spiderDataDir(workspace, project, spider);
   const files = query.all ? publishedFiles(folder) : null;
-  const { idFields } = storedDefinition(store, project, spider) ?? {};
+  const { idFields } = lastValidDefinition(store, project, spider) ?? {};
   const read = (): ItemBatches =>
     files ? distinctItems(folder, files, { idFields, since: query.since }) : requiredItems(found);
   // Items that are gone must be known before the first byte is written.

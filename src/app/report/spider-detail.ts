@@ -12,7 +12,7 @@ import type { SpiderFacts } from '../../spiders/spider-facts.js';
 import { spiderHealthOf } from '../../store/health-records.js';
 import { liveJobs } from '../../store/live-jobs.js';
 import { type JobInRun, latestJobsOf } from '../../store/spider-jobs.js';
-import { findSpider } from '../../store/spider-records.js';
+import { findSpider, lastValidDefinition } from '../../store/spider-records.js';
 import type { Store } from '../../store/store.js';
 import { pulseOf } from '../../store/telemetry-records.js';
 import type { SpiderName } from '../../text/names.js';
@@ -34,7 +34,7 @@ export async function storedDefinition(
   store: Store,
   { project, spider }: SpiderName,
 ): Promise<Definition | null> {
-  const own: Definition | null = JSON.parse(findSpider(store, project, spider)?.definition ?? 'null');
+  const own = lastValidDefinition(store, project, spider);
   if (!own) return null;
   try {
     const { config } = await readProjectConfig(workspace, project);
