@@ -140,6 +140,15 @@ test('a continued crawl that lacks a part says so', async () => {
   );
 });
 
+test('a crawl whose JOBDIR was deleted after a kill stands alone, though the site has changed', async () => {
+  const { night, prices } = spider('./crawl {output} -s JOBDIR=jobs/{}');
+  await night(14, {}, { closes: false });
+  expect([await night(range(1, 30).map(product), { 'dupefilter/filtered': 4 }), prices()]).toEqual([
+    'ok',
+    range(1, 30),
+  ]);
+});
+
 test('after a power cut, a crawl says so if its JOBDIR had no queue to resume', async () => {
   const afterCut = (stats, log) => {
     const { night, write } = withOutput();

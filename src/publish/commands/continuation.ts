@@ -22,7 +22,8 @@ export function continuesPart(logged: LoggedCrawl | null, earlier: LoggedCrawl |
   if (!logged.isVerbose) return logged.hasJobdir || (!isGivenAgain && part.ageMs < SAME_NIGHT_MS);
   // No request was waiting, but it may have left out those that it had seen.
   if (!logged.hasJobdir || logged.filtered === 0 || earlier?.finishReason?.startsWith('closespider_')) return false;
-  return !(earlier?.finishReason && isGivenAgain && part.later >= part.count);
+  // A crawl that gave as much again began anew, as it does once its JOBDIR has been deleted.
+  return !(isGivenAgain && part.later >= part.count);
 }
 
 /** Scrapy saves its waiting requests only as it closes, and those that it has seen as it goes. */
