@@ -113,12 +113,17 @@ export function deleteRun(store: Store, id: string): void {
   if (deleted > 0) store.run(store.query.deleteFrom('hooks').where('run', '=', id));
 }
 
-export function latestEndedRun(store: Store, project: string): RunRow | undefined {
+export function latestEndedRun(
+  store: Store,
+  project: string,
+  { withTrials = true }: { readonly withTrials?: boolean } = {},
+): RunRow | undefined {
   const ended = store.query
     .selectFrom('runs')
     .selectAll()
     .where('project', '=', project)
-    .where('endedAt', 'is not', null);
+    .where('endedAt', 'is not', null)
+    .$if(!withTrials, (runs) => runs.where('trial', '=', 0));
   return store.get(ended.orderBy('startedAt', 'desc').limit(1));
 }
 

@@ -71,3 +71,7 @@ test('a failed notification is told of without its secret, and never fails the r
   expect(stdout + stderr).toMatch(/answered 500[\s\S]*exited 9 \(no mailer\)/);
   expect(stdout + stderr).not.toContain('s3cret');
 });
+
+test('--check fails in a folder without projects, as a monitor that lacks --home would be in', async () => {
+  expect((await crawlctl(scratch(), ['report', '--check'])).exitCode).toBe(1);
+});

@@ -14,8 +14,8 @@ export interface MorningReport {
 
 /** A run that died after its last job leaves every spider healthy, though their items may not have been delivered. */
 function crashWarnings(store: Store, project: string): string[] {
-  const latest = latestEndedRun(store, project);
-  if (!latest || latest.trial || !awaitsResumeAfterCrash(latest)) return [];
+  const latest = latestEndedRun(store, project, { withTrials: false });
+  if (!latest || !awaitsResumeAfterCrash(latest)) return [];
   const remedy = `finish its jobs, hooks and deliveries with parallel-crawl ${project} --resume --run ${latest.id}`;
   return [`run ${latest.id} crashed, as after a kill or a power cut; ${remedy}`];
 }

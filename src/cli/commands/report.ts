@@ -38,7 +38,8 @@ export function register(program: Command): void {
         const report = await morningReport(workspace, store, { project, expectedWithinMs });
         printWarnings(report.warnings);
         const wanting = report.projects.flatMap(namesToRunAgain);
-        if (check && wanting.length + report.warnings.length > 0) process.exitCode = 1;
+        const isWell = report.projects.length > 0 && wanting.length + report.warnings.length === 0;
+        if (check && !isWell) process.exitCode = 1;
         if (names) return print({ names: wanting }, () => wanting);
         print(report, () => {
           const pages = report.projects.map((page) => reportLines(page, all ? Number.POSITIVE_INFINITY : MOST_LISTED));

@@ -110,6 +110,7 @@ test('the report tells of a run that was killed while it delivered, until a resu
   await expect.poll(() => posts.length).toBe(1);
   run.kill('SIGKILL');
   await run;
+  await f.run(['p', '--limit', '1']);
   const [warning] = await warnings();
   expect(warning).toMatch(/^run \S+ crashed, .* deliveries with parallel-crawl p --resume/);
   state.statusOf = () => 200;
