@@ -110,7 +110,7 @@ export class LocalLauncher implements Launcher {
   }
 }
 
-/** Node 22 and later keep what they compile in that folder, which spares every later crawler much of its start. */
+/** Node 22 and later keep what they compile in that folder, which shortens the start of every later crawler. */
 function crawlerProcess({ workspace }: CrawlOrder, cwd: string, env: ProcessSpec['env']): ProcessSpec {
   const cached = { NODE_COMPILE_CACHE: join(runtimeDir(workspace), 'compile-cache'), ...env };
   const args = [...CRAWLER_NODE_FLAGS, builtProgram('crawler')];

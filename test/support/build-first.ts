@@ -6,7 +6,7 @@ async function build(): Promise<void> {
   await execa(process.execPath, ['scripts/build.js'], { cwd: join(import.meta.dirname, '../..'), stdio: 'inherit' });
 }
 
-/** Vitest's global setup. A build takes a second, so every run and rerun makes one, and none can be stale. */
+/** Vitest's global setup. A build takes only seconds, so every run and rerun makes one, and none can be stale. */
 export async function setup(project: TestProject): Promise<void> {
   // Vitest calls this once for each project, and one build serves them all.
   const shared = project.vitest as { buildsFirst?: boolean };
