@@ -88,6 +88,11 @@ testOnLinux.each(SEEDS)(
         expect(exitCode, stderr).toBeLessThanOrEqual(SPIDERS.length);
     }
 
+    // A resume keeps a deadline that still lies ahead, and would be cut short by it.
+    const deadlines = f
+      .sql('SELECT options FROM runs')
+      .map(({ options }) => Date.parse(JSON.parse(options).until) || 0);
+    await expect.poll(() => Date.now()).toBeGreaterThan(Math.max(...deadlines));
     const succeededHooks = () => f.sql("SELECT * FROM hooks WHERE state = 'ok'");
     const finishedHooks = succeededHooks();
     const unfinished = () => f.sql("SELECT id FROM runs WHERE status = 'running' OR unfinished > 0");
