@@ -1,10 +1,13 @@
 import { expect } from 'vitest';
+import { findChromium } from '../../src/machine/chromium.js';
 import { blog, spiders } from '../crawl/dynamic-site.js';
 import { titles } from '../crawl/sample-site.js';
 import { fleet } from '../support/fleet.js';
-import { testWithPostgres as test } from '../support/postgres.js';
+import { hasPostgres } from '../support/postgres-server.js';
+import { testWith } from '../support/programs.js';
 import { clusters } from './cluster.js';
 
+const test = testWith('PostgreSQL or chromium', hasPostgres && findChromium() !== null);
 const cluster = clusters();
 
 test('a worker reads JSON, forms, comments and listings, and knows which entries are new', async () => {

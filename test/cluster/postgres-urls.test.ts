@@ -4,13 +4,15 @@ import { parseClusterAddress } from '../../src/model/cluster.js';
 import { readPostgres } from '../../src/spiders/scrapai/postgres.js';
 import { certificate } from '../support/certificates.js';
 import { hasPostgres, startPostgres } from '../support/postgres-server.js';
-import { testWith } from '../support/programs.js';
+import { has, testWith } from '../support/programs.js';
 
 const STATE = `SELECT ssl, current_database() AS name, current_setting('work_mem') AS memory
   FROM pg_stat_ssl WHERE pid = pg_backend_pid()`;
 const ACCESS = 'hostssl postgres all all scram-sha-256\nhostnossl template1 all all scram-sha-256\n';
 
-testWith('postgres', hasPostgres)('a URL means what it does to psql, for --from and for the cluster', async () => {
+const test = testWith('PostgreSQL or openssl', hasPostgres && has('openssl'));
+
+test('a URL means what it does to psql, for --from and for the cluster', async () => {
   const [own, other] = [await certificate('db.example'), await certificate('other.example')];
   const files = {
     'server.crt': own.cert,

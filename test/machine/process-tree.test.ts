@@ -6,6 +6,7 @@ import { MARK_VARIABLE } from '../../src/machine/processes/process-table.js';
 import { ProcessTree } from '../../src/machine/processes/process-tree.js';
 import { PsProcessTable } from '../../src/machine/processes/ps-process-table.js';
 import { isAlive, testOnLinux } from '../support/processes.js';
+import { has, testWith } from '../support/programs.js';
 
 const entry = (pid, more = {}) => ({ pid, parent: 1, group: pid, session: pid, birth: 'then', marks: [], ...more });
 const membersIn = (snapshot) => {
@@ -23,10 +24,7 @@ test('members are known by birth, parent, session or mark, and a like mark is no
   expect(membersIn(snapshot).sort()).toEqual([10, 11, 12, 13]);
 });
 
-testOnLinux.each([
-  ['/proc', () => new LinuxProcessTable('younger')],
-  ['ps', () => new PsProcessTable()],
-])('through %s, a tree with a daemon is measured and ended, and a bystander is not', async (_, openTable) => {
+async function endsTreeWithDaemon(openTable) {
   const start = (line, env) => spawn('sh', ['-c', line], { detached: true, env: { PATH: process.env.PATH, ...env } });
   const mark = `test${process.pid}.1`;
   const bystander = start('exec sleep 60', { [MARK_VARIABLE]: `${mark}0` });
@@ -42,7 +40,15 @@ testOnLinux.each([
   expect(members.reduce((sum, member) => sum + table.memoryMbOf(member), 0)).toBeGreaterThan(0);
   await tree.end([{ signal: 'SIGTERM', waitMs: 5000 }]);
   expect([job.pid, daemon, bystander.pid].map(isAlive)).toEqual([false, false, true]);
-});
+}
+
+testOnLinux('through /proc, a tree with a daemon is measured and ended, and a bystander is not', () =>
+  endsTreeWithDaemon(() => new LinuxProcessTable('younger')),
+);
+
+testWith('ps on Linux', process.platform === 'linux' && has('ps'))('the same holds through ps', () =>
+  endsTreeWithDaemon(() => new PsProcessTable()),
+);
 
 test('trees that end together share their looks at the process table', async () => {
   let snapshots = 0;

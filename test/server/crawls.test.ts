@@ -12,6 +12,7 @@ import { spiderDetail } from '../../src/model/spider-detail.js';
 import { urlTest } from '../../src/model/url-test.js';
 import { fleet } from '../support/fleet.js';
 import { serve as serveSite } from '../support/http-server.js';
+import { testWith } from '../support/programs.js';
 import { serve } from '../support/server.js';
 
 const SECRET = 'sesame-0123456789';
@@ -119,7 +120,7 @@ test('a fifth URL test at once gets 429 on either API, and is taken once the oth
   expect((await tryUrl()).status).toBe(200);
 });
 
-test('reads a large crawl in a child process, with the same answers and errors', async () => {
+testWith('pgrep')('reads a large crawl in a child process, with the same answers and errors', async () => {
   const { home } = fleet({});
   withDataset(`${home}/data/p/shop`, (dataset) => {
     beginCrawl(dataset, 'run', 'hash', Date.now());

@@ -8,6 +8,8 @@ export const testOnLinux = test.runIf(process.platform === 'linux');
 /** A zombie is dead: in a container, nothing may ever collect it. */
 export function isAlive(pid: number | string) {
   try {
+    // A slim Linux has no ps, and without it every process would pass for dead.
+    if (process.platform === 'linux') return !/^State:\s+Z/m.test(readFileSync(`/proc/${Number(pid)}/status`, 'utf8'));
     return !/^\s*Z/.test(execFileSync('ps', ['-o', 'state=', '-p', String(pid)], { encoding: 'utf8' }));
   } catch {
     return false;

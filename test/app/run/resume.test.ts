@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { fleet, project, verdicts } from '../../support/fleet.js';
+import { testWith } from '../../support/programs.js';
 
 const resume = { resume: { failed: false } };
 const resumeFailed = { resume: { failed: true } };
@@ -143,24 +144,27 @@ test('a killed run resumes, however many of its jobs were waiting for a retry', 
   expect(report.jobs.filter(({ outcome }) => outcome === 'ok')).toHaveLength(600);
 }, 240_000);
 
-test('a run killed with 300 jobs running resumes, and obeys SIGTERM while it waits for their end', async () => {
-  const f = fleet();
-  const names = Array.from({ length: 300 }, (_, index) => `s${index}`);
-  const exec = `[ -e mended ] || { trap '' TERM; echo {} >> started; exec sleep 60; }`;
-  const args = ['p', ...names, '--exec', exec, '-j0', '--grace', '4', '--yes'];
-  const killed = f.run(args);
-  await expect.poll(() => f.started().length).toBe(300);
-  // Without the watchdog, it falls to the resume to end them.
-  const watchdog = await execa('pgrep', ['-P', String(killed.pid), '-f', 'parallel-crawl-watchdog']);
-  process.kill(Number(watchdog.stdout), 'SIGKILL');
-  killed.kill('SIGKILL');
-  await killed;
-  f.write({ mended: '' });
-  const waiting = f.run([...args, '--resume']);
-  const runLog = `logs/p/${f.sql('SELECT id FROM runs')[0].id}/run.log`;
-  await expect.poll(() => f.read(runLog)).toContain(`"pid":${waiting.pid},`);
-  waiting.kill('SIGTERM');
-  expect((await waiting).exitCode).toBe(143);
-  const report = await f.json([...args, '--resume']);
-  expect(report.jobs.filter(({ outcome }) => outcome === 'ok')).toHaveLength(300);
-});
+testWith('pgrep')(
+  'a run killed with 300 jobs running resumes, and obeys SIGTERM while it waits for their end',
+  async () => {
+    const f = fleet();
+    const names = Array.from({ length: 300 }, (_, index) => `s${index}`);
+    const exec = `[ -e mended ] || { trap '' TERM; echo {} >> started; exec sleep 60; }`;
+    const args = ['p', ...names, '--exec', exec, '-j0', '--grace', '4', '--yes'];
+    const killed = f.run(args);
+    await expect.poll(() => f.started().length).toBe(300);
+    // Without the watchdog, it falls to the resume to end them.
+    const watchdog = await execa('pgrep', ['-P', String(killed.pid), '-f', 'parallel-crawl-watchdog']);
+    process.kill(Number(watchdog.stdout), 'SIGKILL');
+    killed.kill('SIGKILL');
+    await killed;
+    f.write({ mended: '' });
+    const waiting = f.run([...args, '--resume']);
+    const runLog = `logs/p/${f.sql('SELECT id FROM runs')[0].id}/run.log`;
+    await expect.poll(() => f.read(runLog)).toContain(`"pid":${waiting.pid},`);
+    waiting.kill('SIGTERM');
+    expect((await waiting).exitCode).toBe(143);
+    const report = await f.json([...args, '--resume']);
+    expect(report.jobs.filter(({ outcome }) => outcome === 'ok')).toHaveLength(300);
+  },
+);

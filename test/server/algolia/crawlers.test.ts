@@ -4,6 +4,7 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { article, site } from '../../app/batches/page-site.js';
 import { crawlctl, parallelCrawl } from '../../support/commands.js';
+import { testWith } from '../../support/programs.js';
 import { scratch } from '../../support/scratch.js';
 import { serve } from '../../support/server.js';
 
@@ -26,49 +27,55 @@ async function newsroom(more = {}) {
   return { news, pages, home, read, server: await serve(home) };
 }
 
-test('curl reindexes, polls, saves URLs, patches the config and reads why a crawl is blocked', async () => {
-  const { news, pages, read, server } = await newsroom();
-  async function curl(method: string, path: string, json?: object) {
-    const body = json ? ['-H', 'Content-Type: application/json', '-d', JSON.stringify(json)] : [];
-    const flags = ['-sS', '--noproxy', '*', '-u', `user:${server.key}`, '-X', method, ...body];
-    return JSON.parse((await execa('curl', [...flags, server.url + DAILY + path])).stdout);
-  }
-  async function finish({ taskId }) {
-    await expect.poll(() => curl('GET', `/tasks/${taskId}`), { interval: 200 }).toEqual({ pending: false });
-    return taskId;
-  }
-  const patch = {
-    exclusionPatterns: ['**/drafts/**'],
-    maxUrls: 50,
-    schedule: 'every weekday at 3:00 pm',
-    safetyChecks: { beforeIndexPublishing: { maxFailedUrls: 0 } },
-  };
-  await finish(await curl('PATCH', '/config', patch));
-  const extraUrls = news.urls('/a/unlinked');
-  await finish(await curl('POST', '/urls/crawl', { urls: extraUrls, save: true }));
-  expect(news.paths()).toEqual(['/a/unlinked']);
-  const found = await server.post('/api/v1/search', { query: 'walrus' });
-  expect(found.body.data.results).toMatchObject([{ url: extraUrls[0], spider: 'daily' }]);
-  expect((await curl('GET', '?withConfig=true')).config).toMatchObject({ ...patch, extraUrls });
+const curlTest = testWith('curl');
 
-  await finish(await curl('POST', '/reindex'));
-  const published = read('data/news/daily/latest.jsonl');
-  expect(published.match(/(?<="title":")\w+/g).sort()).toEqual(['One', 'Two', 'Unlinked']);
-  expect((await curl('GET', '/stats/urls')).data).toMatchObject([
-    { status: 'DONE', count: 4, nbUrls: 4 },
-    { status: 'SKIPPED', reason: 'excluded_by_pattern', count: 1 },
-  ]);
+curlTest(
+  'curl reindexes, polls, saves URLs, patches the config and reads why a crawl is blocked',
+  async () => {
+    const { news, pages, read, server } = await newsroom();
+    async function curl(method: string, path: string, json?: object) {
+      const body = json ? ['-H', 'Content-Type: application/json', '-d', JSON.stringify(json)] : [];
+      const flags = ['-sS', '--noproxy', '*', '-u', `user:${server.key}`, '-X', method, ...body];
+      return JSON.parse((await execa('curl', [...flags, server.url + DAILY + path])).stdout);
+    }
+    async function finish({ taskId }) {
+      await expect.poll(() => curl('GET', `/tasks/${taskId}`), { interval: 200 }).toEqual({ pending: false });
+      return taskId;
+    }
+    const patch = {
+      exclusionPatterns: ['**/drafts/**'],
+      maxUrls: 50,
+      schedule: 'every weekday at 3:00 pm',
+      safetyChecks: { beforeIndexPublishing: { maxFailedUrls: 0 } },
+    };
+    await finish(await curl('PATCH', '/config', patch));
+    const extraUrls = news.urls('/a/unlinked');
+    await finish(await curl('POST', '/urls/crawl', { urls: extraUrls, save: true }));
+    expect(news.paths()).toEqual(['/a/unlinked']);
+    const found = await server.post('/api/v1/search', { query: 'walrus' });
+    expect(found.body.data.results).toMatchObject([{ url: extraUrls[0], spider: 'daily' }]);
+    expect((await curl('GET', '?withConfig=true')).config).toMatchObject({ ...patch, extraUrls });
 
-  delete pages['/a/2'];
-  const blockingTaskId = await finish(await curl('POST', '/reindex'));
-  const state = await curl('GET', '');
-  expect(state).toMatchObject({ blocked: true, blockingTaskId, reindexing: false, running: true });
-  expect(state.blockingError).toContain('1 URL failed');
-  expect(state.lastReindexEndedAt > state.lastReindexStartAt).toBe(true);
-  await curl('POST', `/tasks/${blockingTaskId}/cancel`);
-  expect((await curl('GET', '')).blocked).toBe(false);
-  expect(read('data/news/daily/latest.jsonl')).toBe(published);
-}, 90_000);
+    await finish(await curl('POST', '/reindex'));
+    const published = read('data/news/daily/latest.jsonl');
+    expect(published.match(/(?<="title":")\w+/g).sort()).toEqual(['One', 'Two', 'Unlinked']);
+    expect((await curl('GET', '/stats/urls')).data).toMatchObject([
+      { status: 'DONE', count: 4, nbUrls: 4 },
+      { status: 'SKIPPED', reason: 'excluded_by_pattern', count: 1 },
+    ]);
+
+    delete pages['/a/2'];
+    const blockingTaskId = await finish(await curl('POST', '/reindex'));
+    const state = await curl('GET', '');
+    expect(state).toMatchObject({ blocked: true, blockingTaskId, reindexing: false, running: true });
+    expect(state.blockingError).toContain('1 URL failed');
+    expect(state.lastReindexEndedAt > state.lastReindexStartAt).toBe(true);
+    await curl('POST', `/tasks/${blockingTaskId}/cancel`);
+    expect((await curl('GET', '')).blocked).toBe(false);
+    expect(read('data/news/daily/latest.jsonl')).toBe(published);
+  },
+  90_000,
+);
 
 test('a pause and an unfinished task outlive the server', async () => {
   const { news, pages, home, server } = await newsroom({ schedule: 'every 1 day' });
