@@ -9,6 +9,7 @@ import io
 import logging
 import os
 import sys
+from pathlib import Path
 
 from scrapy import signals
 from scrapy.commands import crawl
@@ -83,6 +84,12 @@ class Output:
         self.file.flush()
 
 
+def mkdir(self, mode=0o777, parents=False, exist_ok=False):
+    """Scrapy looks for a folder and then makes it. If another spider made it in between, an item or a file is lost."""
+    is_for_scrapy = sys._getframe(1).f_globals.get("__name__", "").startswith("scrapy.")
+    stock_mkdir(self, mode, parents, exist_ok or is_for_scrapy)
+
+
 def process_options(self, args, opts):
     # Left to Scrapy, -o would override the FEEDS of a spider's custom_settings.
     output = opts.output.pop(0)
@@ -109,7 +116,9 @@ def run_list(self, args, opts):
 
 unseen = UnseenRecords()
 stock_options, stock_crawl, stock_list = Command.process_options, Command.run, list_command.Command.run
+stock_mkdir = Path.mkdir
 
 # The variable is removed, so that a Scrapy which a spider starts in turn is left alone.
 if os.environ.pop("PARALLEL_CRAWL_SCRAPY", None):
     Command.process_options, Command.run, list_command.Command.run = process_options, run_crawl, run_list
+    Path.mkdir = mkdir

@@ -71,6 +71,55 @@ testWith('scrapy')(
   SLOW,
 );
 
+/** Each folder appears just before it is made, as it does when another spider is a moment faster. */
+const SECOND_TO_EVERY_FOLDER = `import os
+make = os.mkdir
+
+def make_second(path, *rest):
+    make(path, *rest)
+    if "__pycache__" not in str(path):
+        make(path, *rest)
+
+os.mkdir = make_second
+`;
+const WITH_FILES = `import os, pathlib, scrapy
+
+class Shop(scrapy.Spider):
+    name = "files"
+    start_urls = [os.environ["SITE"]]
+
+    def parse(self, response):
+        yield {"number": 1, "file_urls": [response.urljoin("/list.txt")]}
+        try:
+            pathlib.Path("lock").mkdir()
+        except FileExistsError:
+            yield {"number": 2}
+`;
+
+testWith('scrapy')(
+  'a Scrapy spider loses nothing when another makes their shared folders at the same moment',
+  async () => {
+    const { origin } = await serve((_request, response) => response.end('<p>'));
+    const f = fleet({
+      'scrapy.cfg': '[settings]\ndefault = settings\n',
+      'settings.py': `${SETTINGS}${SECOND_TO_EVERY_FOLDER}
+HTTPCACHE_ENABLED = True
+FILES_STORE = "files"
+ITEM_PIPELINES = {"scrapy.pipelines.files.FilesPipeline": 1}
+`,
+      'stores.py': WITH_FILES,
+      '.env': `SITE=${origin}\n`,
+    });
+    const [job] = JSON.parse((await f.run(['shop', '--scrapy', '--json'])).stdout).jobs;
+    expect(job).toMatchObject({ outcome: 'ok', attempts: 1, warnings: [] });
+    // The second item shows that the spider's own mkdir still raises.
+    expect(f.lines('feeds/files.csv').toSorted()).toEqual(['1\r', '2\r', 'number\r']);
+    const [file] = f.items('files', 'shop').flatMap(({ files }) => files);
+    expect(f.read(`files/${file.path}`)).toBe('<p>');
+  },
+  SLOW,
+);
+
 const CHAIN = `import os, scrapy
 
 class Shop(scrapy.Spider):
