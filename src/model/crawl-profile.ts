@@ -131,6 +131,8 @@ export interface CrawlProfile {
   readonly isPartial?: true | undefined;
   /** The rest is known only of Scrapy. */
   readonly errors?: ErrorsProfile | undefined;
+  /** How many items it says that it scraped. */
+  readonly scraped?: number | undefined;
   readonly finishReason?: string | undefined;
   /** It logged no statistics and we saw no items, so `counts` says nothing. */
   readonly isUncounted?: boolean | undefined;

@@ -13,7 +13,7 @@ const RESUMING = 'INFO: Resuming crawl (16 requests scheduled)\n';
 
 function spider(command, own = {}) {
   const f = fleet({ ...project({ shop: { command, ...own } }), scrapai: STAND_IN, crawl: STAND_IN });
-  async function night(given, stats = {}, { pages = 0, before = '', closes = true } = {}) {
+  async function crawl(given, stats = {}, { pages = 0, before = '', closes = true } = {}) {
     const items = typeof given === 'number' ? range(0, given).map(product) : given;
     const read = pages || items.length + 1 + (stats['spider_exceptions/KeyError'] ?? 0);
     const all = {
@@ -26,11 +26,15 @@ function spider(command, own = {}) {
       log: `INFO: Scrapy 2.14.2 started (bot: shop)\nINFO: Spider opened\n${before}${closes ? end : ''}`,
       feed: items.map((item) => `${JSON.stringify(item)}\n`).join(''),
     });
-    const [job] = (await f.finish(['shop'])).jobs;
+    return (await f.finish(['shop'])).jobs[0];
+  }
+  async function night(...given) {
+    const job = await crawl(...given);
     return job.reason ?? (job.warnings.map(({ check }) => check).join() || 'ok');
   }
   return {
     ...f,
+    crawl,
     night,
     prices: () =>
       f
@@ -102,6 +106,21 @@ test.each([
 test('items that were scraped and not written are named', async () => {
   expect(await withOutput().night(10, { item_scraped_count: 30 })).toBe('errors');
 });
+
+test.each([
+  [10, { outcome: 'ok', warnings: [{ message: expect.stringMatching(/^10 of 30 scraped items were not written/) }] }],
+  [25, { reason: 'errors', detail: expect.stringMatching(/^25 of 30 scraped items were not written/) }],
+])(
+  "%i items that reached {output} and missed the project's own feed are weighed against all 30",
+  async (count, job) => {
+    const missed = `ERROR: Error caught on signal handler: <bound method FeedExporter.item_scraped of <FeedExporter>>
+Traceback (most recent call last):
+  File "feedexport.py", line 609, in item_scraped
+TypeError: Object of type bytes is not JSON serializable
+`;
+    expect(await withOutput().crawl(30, {}, { before: missed.repeat(count) })).toMatchObject(job);
+  },
+);
 
 test("a failed incremental crawl's items join the next one, even where only its log says that it is incremental", async () => {
   const { night, prices } = withOutput();

@@ -37,7 +37,8 @@ const RULES: readonly Rule[] = [
   {
     ...LOSS,
     kind: 'unwritten',
-    good: items,
+    // An item that missed the project's own feed may still be among ours.
+    good: (crawl, count) => (crawl.scraped === undefined ? items(crawl) : Math.max(0, crawl.scraped - count)),
     say: (count, of) => `${count} of ${counted(of, 'scraped item')} were not written`,
   },
   {

@@ -20,6 +20,7 @@ export function profileOfLog(logged: LoggedCrawl, items: number, incremental: bo
     definitionHash: COMMAND_HASH,
     pages: logged.counts ? logged.pages : { ...logged.pages, read: items, withItems: items },
     errors: logged.errors,
+    scraped: logged.counts?.items,
     finishReason: logged.finishReason ?? undefined,
     jobdir: logged.jobdir,
   };
