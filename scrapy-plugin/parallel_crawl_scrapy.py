@@ -14,6 +14,7 @@ from pathlib import Path
 from scrapy import signals
 from scrapy.commands import crawl
 from scrapy.commands import list as list_command
+from scrapy.exceptions import NotConfigured
 from scrapy.exporters import JsonLinesItemExporter
 from scrapy.utils.serialize import ScrapyJSONEncoder
 
@@ -84,6 +85,33 @@ class Output:
         self.file.flush()
 
 
+class JobdirGuard:
+    """An extension that refuses a JOBDIR which Scrapy never closed. From there, it would skip pages or never end."""
+
+    @classmethod
+    def from_crawler(cls, crawler):
+        if not crawler.settings["JOBDIR"]:
+            raise NotConfigured
+        guard = cls(Path(crawler.settings["JOBDIR"]))
+        crawler.signals.connect(guard.spider_opened, signals.spider_opened)
+        crawler.signals.connect(guard.spider_closed, signals.spider_closed)
+        return guard
+
+    def __init__(self, folder):
+        self.mark = folder / "parallel-crawl.open"
+        # A crawl that was killed before it saved either of these simply starts anew.
+        saved = (folder / "requests.seen", folder / "requests.queue" / "active.json")
+        if self.mark.exists() and any(file.exists() and file.stat().st_size > 0 for file in saved):
+            raise RuntimeError(f"its JOBDIR ({folder}) was never closed; delete it, and let no other spider use it")
+
+    def spider_opened(self):
+        self.mark.parent.mkdir(parents=True, exist_ok=True)
+        self.mark.touch()
+
+    def spider_closed(self):
+        self.mark.unlink(missing_ok=True)
+
+
 def mkdir(self, mode=0o777, parents=False, exist_ok=False):
     """Scrapy looks for a folder and then makes it. If another spider made it in between, an item or a file is lost."""
     is_for_scrapy = sys._getframe(1).f_globals.get("__name__", "").startswith("scrapy.")
@@ -96,7 +124,8 @@ def process_options(self, args, opts):
     stock_options(self, args, opts)
     self.settings.set("PARALLEL_CRAWL_OUTPUT", output, "cmdline")
     self.settings.set("STATS_DUMP", True, "cmdline")
-    self.settings["EXTENSIONS_BASE"].set(f"{__name__}.Output", 0, "default")
+    for extension in ("JobdirGuard", "Output"):
+        self.settings["EXTENSIONS_BASE"].set(f"{__name__}.{extension}", 0, "default")
 
 
 def run_crawl(self, args, opts):

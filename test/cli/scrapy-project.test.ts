@@ -120,6 +120,57 @@ ITEM_PIPELINES = {"scrapy.pipelines.files.FilesPipeline": 1}
   SLOW,
 );
 
+/** Its start page gives an item too, so that a crawl which skips all other pages is not empty. */
+const KILLED = `import os, scrapy
+
+class Shop(scrapy.Spider):
+    name = "shop"
+    start_urls = [os.environ["SITE"]]
+    custom_settings = {"JOBDIR": "jobs/shop", "CONCURRENT_REQUESTS": 1}
+
+    def parse(self, response):
+        yield {"url": response.url}
+        self.die_at("start")
+        yield from response.follow_all([f"/{number}" for number in range(5)], self.product)
+
+    def product(self, response):
+        self.die_at("product")
+        yield {"url": response.url}
+
+    def die_at(self, page):
+        if os.environ.get("KILLED_AT") == page:
+            os.kill(os.getpid(), 9)
+`;
+
+testWith('scrapy')(
+  'a JOBDIR that Scrapy never closed is refused until it is deleted, unless nothing was saved in it',
+  async () => {
+    const { origin } = await serve((_request, response) => response.end('<p>'));
+    const f = fleet({
+      'scrapy.cfg': '[settings]\ndefault = settings\n',
+      'settings.py': `${SETTINGS}ITEM_PIPELINES = {}\n`,
+      'stores.py': KILLED,
+      '.env': `SITE=${origin}\n`,
+      'projects/p/project.json': { scrapy: true },
+    });
+    const night = async (page = '') => {
+      f.write({ 'projects/p/spiders/shop.json': { env: { KILLED_AT: page } } });
+      return (await f.json(['p'])).jobs[0];
+    };
+    expect((await night('product')).detail).toContain('could not save its queue');
+    expect(await night()).toMatchObject({
+      outcome: 'failed',
+      detail: expect.stringContaining('its JOBDIR (jobs/shop) was never closed; delete it'),
+    });
+
+    rmSync(join(f.home, 'jobs'), { recursive: true });
+    expect((await night('start')).detail).toContain('could not save its queue');
+    expect(await night()).toMatchObject({ outcome: 'ok', items: 6, warnings: [] });
+    expect(f.has('jobs/shop/parallel-crawl.open')).toBe(false);
+  },
+  SLOW,
+);
+
 const CHAIN = `import os, scrapy
 
 class Shop(scrapy.Spider):
