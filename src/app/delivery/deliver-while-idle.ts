@@ -2,7 +2,7 @@ import type { Workspace } from '../../model/workspace.js';
 import { hasWarningsOf } from '../../store/health-records.js';
 import type { Store } from '../../store/store.js';
 import type { RunPlan } from '../run/plan/plan-run.js';
-import { isOneOff } from '../run/plan/run-request.js';
+import { isTrial } from '../run/plan/run-request.js';
 import { deliverOwed } from './deliver.js';
 import type { DeliveryReply } from './send-owed.js';
 
@@ -14,6 +14,6 @@ export async function deliverWhileIdle(
   signal?: AbortSignal,
 ): Promise<DeliveryReply> {
   const isCalmTick = request.options?.due === true && !hasWarningsOf(store, project, 'delivery');
-  if (isOneOff(request) || options.variant || isCalmTick) return { results: [], notes: [] };
+  if (isTrial({ request, options }) || isCalmTick) return { results: [], notes: [] };
   return deliverOwed(workspace, store, project, { signal });
 }

@@ -2,8 +2,7 @@ import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
 import { checkedName } from '../../text/names.js';
 import { readProjectConfig } from '../definitions/project-config.js';
-import type { RunRequest } from '../run/plan/run-request.js';
-import { isOneOff } from '../run/plan/run-request.js';
+import { isOneOff, type RunRequest } from '../run/plan/run-request.js';
 import type { BeforeRun } from './before-run.js';
 
 /** Null for a run that has no `beforeRun` to run. Otherwise plan with its `begun`, and close it whatever happens. */

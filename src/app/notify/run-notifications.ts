@@ -6,7 +6,7 @@ import type { RunReport } from '../../model/runs.js';
 import type { Workspace } from '../../model/workspace.js';
 import type { Store } from '../../store/store.js';
 import type { RunPlan } from '../run/plan/plan-run.js';
-import { isOneOff } from '../run/plan/run-request.js';
+import { isTrial } from '../run/plan/run-request.js';
 import { ListingFailure } from '../run/record/listing-failure.js';
 import type { AskedRun } from './notify-of-failed-start.js';
 import { forgetToldFault } from './told-fault.js';
@@ -14,8 +14,8 @@ import { forgetToldFault } from './told-fault.js';
 type Warn = (line: string) => void;
 
 /** A trial or a batch tells nobody. */
-function notifyOf({ request, options, source }: RunPlan): Notify | undefined {
-  return isOneOff(request) || options.variant ? undefined : source.loaded.config.notify;
+function notifyOf(plan: RunPlan): Notify | undefined {
+  return isTrial(plan) ? undefined : plan.source.loaded.config.notify;
 }
 
 /** Returns the function that tells of the run's end. It waits for no server, and nothing here fails the run. */

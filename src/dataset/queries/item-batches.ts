@@ -2,6 +2,7 @@
 import { createReadStream } from 'node:fs';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { explainStorageFault } from '../../errors/storage-fault.js';
+import { parsedJson } from '../../text/parsed-json.js';
 import { openForReading } from '../open-dataset.js';
 
 export type ItemBatches = AsyncIterable<readonly string[]>;
@@ -50,9 +51,5 @@ export async function* itemsInDataset(folder: string, crawl: number): ItemBatche
 
 /** Null for a line that is no JSON object, such as the half that a killed command left. */
 export function parseItem(line: string): Record<string, unknown> | null {
-  try {
-    return line.startsWith('{') ? JSON.parse(line) : null;
-  } catch {
-    return null;
-  }
+  return line.startsWith('{') ? (parsedJson<Record<string, unknown>>(line) ?? null) : null;
 }

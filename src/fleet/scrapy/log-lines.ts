@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { parsedJson } from '../../text/parsed-json.js';
 
 const MESSAGE_KEYS = ['message', 'msg', 'event', 'log'];
 const LEVEL_KEYS = ['levelname', 'level', 'severity', 'log.level'];
@@ -11,13 +12,9 @@ export function plainLines(text: string): string[] {
 }
 
 function unwrapped(line: string): string[] {
-  let record: Record<string, unknown>;
-  try {
-    record = JSON.parse(line);
-  } catch {
-    // A LOG_FORMAT that only looks like JSON leaves its messages unescaped.
-    return [line];
-  }
+  const record = parsedJson<Record<string, unknown>>(line);
+  // A LOG_FORMAT that only looks like JSON leaves its messages unescaped.
+  if (!record) return [line];
   const [message, level, traceback] = [MESSAGE_KEYS, LEVEL_KEYS, TRACEBACK_KEYS].map((keys) =>
     keys.map((key) => record[key]).find((value) => typeof value === 'string'),
   );

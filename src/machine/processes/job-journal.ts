@@ -1,6 +1,7 @@
 import { closeSync, existsSync, openSync, readFileSync, rmSync, writeSync } from 'node:fs';
 import { refuseNewerFormat } from '../../errors/newer-format.js';
 import type { StopPolicy } from '../../model/stop-policy.js';
+import { parsedJson } from '../../text/parsed-json.js';
 import type { ProcessIdentity } from './tree-membership.js';
 
 /** Stands in the first entry. The release that reads a journal need not be the one that wrote it. */
@@ -53,7 +54,8 @@ export function readJournal(file: string): { policy: StopPolicy; jobs: OpenJob[]
   if (!existsSync(file)) return null;
   let policy: StopPolicy | undefined;
   const jobs = new Map<string, OpenJob>();
-  for (const entry of readFileSync(file, 'utf8').split('\n').flatMap(parseWholeEntry)) {
+  const lines = readFileSync(file, 'utf8').split('\n');
+  for (const entry of lines.flatMap((line) => parsedJson<JournalEntry>(line) ?? [])) {
     if (entry.event === 'policy') {
       refuseNewerFormat(file, entry.format, FORMAT);
       policy = entry.policy;
@@ -67,12 +69,4 @@ export function readJournal(file: string): { policy: StopPolicy; jobs: OpenJob[]
     if (entry.event === 'ended') jobs.delete(entry.mark);
   }
   return policy ? { policy, jobs: [...jobs.values()] } : null;
-}
-
-function parseWholeEntry(text: string): JournalEntry[] {
-  try {
-    return [JSON.parse(text) as JournalEntry];
-  } catch {
-    return [];
-  }
 }

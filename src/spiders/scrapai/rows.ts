@@ -1,14 +1,12 @@
 // Turns ScrapAI's rows into a definition as its JSON files have it. A column that an older schema lacks is absent.
 import { ARTICLE_CALLBACK } from '../../model/definition.js';
+import { parsedJson } from '../../text/parsed-json.js';
 import { isObject } from '../problem.js';
 import type { Row } from './source.js';
 
 function parsedOr(text: string, otherwise: () => unknown): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return otherwise();
-  }
+  const parsed = parsedJson(text);
+  return parsed === undefined ? otherwise() : parsed;
 }
 
 function jsonColumn(value: unknown): unknown {

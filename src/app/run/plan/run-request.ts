@@ -44,3 +44,11 @@ export interface RunRequest {
 export function isOneOff({ limit, lists }: RunRequest): boolean {
   return limit !== undefined || lists !== undefined;
 }
+
+/** A one-off or a variant. What it finds is not delivered or notified, and says nothing of a spider's health. */
+export function isTrial(plan: {
+  readonly request: RunRequest;
+  readonly options: { readonly variant?: unknown };
+}): boolean {
+  return isOneOff(plan.request) || Boolean(plan.options.variant);
+}

@@ -24,7 +24,7 @@ import type { HookRow, RunRow } from '../../../store/tables.js';
 import { forgetPulse } from '../../../store/telemetry-records.js';
 import { takeOwedHooks } from '../../hooks/owed-hooks.js';
 import type { RunPlan } from '../plan/plan-run.js';
-import { isOneOff, type RunRequest } from '../plan/run-request.js';
+import { isTrial, type RunRequest } from '../plan/run-request.js';
 
 export interface OpenRun {
   readonly row: RunRow;
@@ -119,7 +119,7 @@ function takeRun(store: Store, plan: RunPlan, supervisor: string): RunRow {
     project: plan.project,
     selection: plan.selection,
     options: JSON.stringify(plan.options),
-    trial: isOneOff(plan.request) || plan.options.variant ? 1 : 0,
+    trial: isTrial(plan) ? 1 : 0,
     startedAt: (begun && runById(store, begun.id)?.startedAt) || live.seenAt,
     degraded: 0,
   };
