@@ -1,4 +1,5 @@
 """Lets parallel-crawl read a crawl's items and log, and leaves the project's own feeds and log as they are.
+It also guards the folders that a crawl shares with other spiders, or with its own earlier attempts.
 
 parallel-crawl puts this folder on PYTHONPATH, where Scrapy finds it as a plugin for its commands. It wraps the stock
 commands instead of replacing them, so that a project's own subclass of `crawl` is served too.
