@@ -137,7 +137,12 @@ testOnLinux.each(SEEDS)(
     for (const jobLog of [f.read('shared.log'), ...f.jobLogs().filter(Boolean)]) {
       expect(jobLog).toMatch(/^Seq\t.*\n(\d+\t:\t[\d.]+\t *[\d.]+\t0\t\d+\t-?\d+\t\d+\t[^\t\n]+\n)*$/);
     }
-    const logged = rowsOf(f.read('shared.log')).filter((row) => row[6] === '0');
+    const ownRows = f.jobLogs().filter(Boolean).flatMap(rowsOf);
+    const logged = ownRows.filter((row) => row[6] === '0');
     expect([...new Set(logged.map((row) => /(?:spider|crawl p) (\w+)/.exec(row[8])[1]))].sort()).toEqual(SPIDERS);
+    // A row goes to the run's own log first, and a kill may fall between the two writes.
+    const shared = new Set(rowsOf(f.read('shared.log')).map(String));
+    const unshared = ownRows.filter((row) => !shared.has(String(row)));
+    expect(unshared.length, String(unshared)).toBeLessThanOrEqual(runs.filter((run) => run.signalCode).length);
   },
 );
